@@ -1,0 +1,94 @@
+cmake_minimum_required(VERSION 3.22)
+
+file(STRINGS support/version.hpp version_line REGEX "kVersion")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(starquake VERSION ${version} LANGUAGES CXX)
+
+option(STARQUAKE_CUDA "Build the CUDA kernels if there is nvcc and StarPU has CUDA" ON)
+option(STARQUAKE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(STARQUAKE_WERROR "Treat warnings as errors" OFF)
+option(STARQUAKE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(cmake/Dependencies.cmake)
+include(cmake/Options.cmake)
+
+add_library(starquake_core STATIC
+  codelets/block_layout.cpp
+  codelets/block_phase.cpp
+  codelets/codelet.cpp
+  codelets/elastic.cpp
+  codelets/halo.cpp
+  codelets/kernels/cpu.cpp
+  codelets/kernels/elastic_cpu.cpp
+  codelets/update.cpp
+  formats/case_file.cpp
+  formats/case_points.cpp
+  formats/results_folder.cpp
+  formats/run_json.cpp
+  formats/seismogram_csv.cpp
+  formats/toml_table.cpp
+  mesh/averaging.cpp
+  mesh/blocks.cpp
+  mesh/edges.cpp
+  mesh/points.cpp
+  mesh/vertical.cpp
+  runtime/buffer.cpp
+  runtime/machine.cpp
+  runtime/model_folder.cpp
+  runtime/runtime.cpp
+  scenario/medium.cpp
+  scenario/moment_tensor.cpp
+  scenario/scenario.cpp
+  scenario/seismogram.cpp
+  scenario/synthetic.cpp
+  scenario/time_function.cpp
+  schedulers/planner.cpp
+  solver/block_store.cpp
+  solver/placement.cpp
+  solver/recorder.cpp
+  solver/simulation.cpp
+  solver/solve.cpp
+  solver/watchdog.cpp
+  support/environment.cpp
+  support/files.cpp
+  support/lagrange.cpp
+  support/sizes.cpp
+  support/suggest.cpp
+  support/text.cpp
+  support/text_table.cpp)
+target_include_directories(starquake_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(starquake_core PUBLIC
+  starquake_options PkgConfig::StarPU PkgConfig::hwloc PkgConfig::Highway fmt::fmt
+  nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus Threads::Threads)
+if(starquake_has_cuda)
+  target_sources(starquake_core PRIVATE codelets/kernels/cuda.cu codelets/kernels/elastic_cuda.cu)
+  target_link_libraries(starquake_core PUBLIC CUDA::cudart)
+endif()
+
+add_executable(starquake
+  app/bench.cpp
+  app/check.cpp
+  app/command_line.cpp
+  app/computing.cpp
+  app/console.cpp
+  app/devices.cpp
+  app/interrupt.cpp
+  app/main.cpp
+  app/misfit.cpp
+  app/progress.cpp
+  app/run.cpp)
+target_link_libraries(starquake PRIVATE starquake_core Boost::program_options)
+
+if(STARQUAKE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,46 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "app/commands.hpp"
+#include "app/computing.hpp"
+#include "scenario/synthetic.hpp"
+
+namespace starquake {
+namespace {
+
+/// They enter the checksum, so their number never depends on the settings.
+constexpr int kWarmUpSteps = 2;
+
+}  // namespace
+
+void bench_command(const Words& words) {
+  CommandLine line("bench --grid NXxNYxNZ --steps N [FLAGS]",
+                   "Times the solver on a medium that differs at every point, from pseudo-random\n"
+                   "fields. The clock covers the time loop, after set-up and two warm-up steps.");
+  line.add_value("grid", "NXxNYxNZ", "grid points, absorbing cells included");
+  line.add_value("steps", "N", "time steps to time");
+  line.add_value("absorbing", "CELLS", "absorbing cells at the sides and the bottom (default 0)");
+  line.add_value("physics", "elastic", "the equation");
+  line.add_value("output,o", "DIR", "also write DIR/run.json");
+  line.add_switch("overwrite", "replace earlier results there");
+  add_computing_flags(line);
+  if (!line.parse(words)) return;
+
+  one_of("--physics", line.value("physics").value_or("elastic"), {"elastic"});
+  const std::vector<int> grid = dimensions("--grid", line.required("grid"), 3, 3, "NXxNYxNZ");
+  const int steps = whole_number("--steps", line.required("steps"), 1, kMaxSteps);
+  const int cells =
+      whole_number("--absorbing", line.value("absorbing").value_or("0"), 0, kMaxAbsorbingCells);
+  if (grid[2] < kMinDepthPoints) {
+    throw InputError(fmt::format("--grid {} is too shallow: NZ must be at least {}",
+                                 fmt::join(grid, "x"), kMinDepthPoints));
+  }
+  if (grid[0] <= 2 * cells || grid[1] <= 2 * cells || grid[2] <= cells) {
+    throw InputError(fmt::format("--absorbing {} leaves nothing of the grid {}, since the absorbing "
+                                 "cells lie inside it", cells, fmt::join(grid, "x")));
+  }
+  compute(synthetic_scenario({grid[0], grid[1], grid[2]}, cells, steps), line, {},
+          line.value("output"), kWarmUpSteps);
+}
+
+}  // namespace starquake

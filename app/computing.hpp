@@ -1,0 +1,26 @@
+#pragma once
+
+// What the commands that plan or compute have in common.
+
+#include <optional>
+#include <string>
+
+#include "app/command_line.hpp"
+#include "formats/results_folder.hpp"
+#include "scenario/results.hpp"
+#include "scenario/scenario.hpp"
+
+namespace starquake {
+
+void add_computing_flags(CommandLine& line);
+
+/// Plans the scenario on this machine from the flags and the STARPU_* variables, and prints the
+/// warnings. It does not ask whether the machine can run it.
+RunSetup plan_here(const Scenario& scenario, const CommandLine& line, Warnings warnings);
+
+/// Plans and runs the scenario with progress, writes its results to `folder` if there is one, and
+/// prints the outcome. All that can be refused is refused first.
+void compute(const Scenario& scenario, const CommandLine& line, const Warnings& warnings,
+             const std::optional<std::string>& folder, int warm_up_steps);
+
+}  // namespace starquake

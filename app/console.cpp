@@ -1,0 +1,81 @@
+#include "app/console.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cstdio>
+
+#include "support/files.hpp"
+#include "support/sizes.hpp"
+
+namespace starquake {
+namespace {
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string describe_devices(const RunSetup& setup) {
+  const Plan& plan = setup.plan;
+  std::vector<std::string> parts;
+  if (plan.gpus > 0) {
+    parts.push_back(counted(plan.gpus, "GPU"));
+    if (!setup.machine.gpus.empty()) parts.back() += " (" + setup.machine.gpus.front().name + ")";
+  }
+  if (plan.cpus > 0) parts.push_back(counted(plan.cpus, "CPU worker"));
+  return fmt::format("{}, scheduler {}", fmt::join(parts, " and "), plan.scheduler);
+}
+
+}  // namespace
+
+void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw RunError("cannot write to standard output: " + system_error_text());
+  }
+}
+
+void note(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+void warn(const Warnings& warnings) {
+  for (const std::string& warning : warnings) note("warning: " + warning + "\n");
+}
+
+std::string labelled(std::string_view label, std::string_view value) {
+  return fmt::format("{:11}{}\n", label, value);
+}
+
+std::string describe(const Scenario& scenario, const RunSetup& setup) {
+  const Plan& plan = setup.plan;
+  std::string text;
+  const auto line = [&](const char* label, const std::string& value) {
+    text += labelled(label, value);
+  };
+  line("grid", fmt::format("{} points, {:g} m apart, absorbing cells included",
+                           fmt::join(setup.grid, " x "), scenario.domain.spacing));
+  line("time step", fmt::format("{:.4g} s, {}", setup.time_step, counted(setup.steps, "step")));
+  line("frequency", fmt::format("resolved up to {:.3g} Hz", scenario.max_frequency()));
+  if (!scenario.sources.empty()) {
+    const double moment = scenario.moment();
+    line("sources", moment > 0 ? fmt::format("{}, total moment {:.4g} N m, Mw {:.2f}",
+                                             scenario.sources.size(), moment,
+                                             magnitude_of_moment(moment))
+                               : fmt::format("{}, no net moment", scenario.sources.size()));
+    line("receivers", fmt::format("{}, with {} {:g} s apart", scenario.receivers.size(),
+                                  counted(scenario.output_samples, "sample"),
+                                  scenario.output_interval));
+  }
+  line("memory", format_bytes(plan.memory_bytes));
+  line("blocks", fmt::format("{} of {} columns, halo {}, wavefront {}", setup.blocks,
+                             fmt::join(plan.block_size, " x "),
+                             plan.halo_tasks ? "tasks" : "inline", plan.wavefront));
+  line("devices", describe_devices(setup));
+  return text;
+}
+
+std::string describe(const RunSetup& setup, const Results& results) {
+  return fmt::format("{} in {}: {} updates/s, checksum {:016x}\n", counted(setup.steps, "step"),
+                     format_duration(results.seconds),
+                     format_count(results.updates_per_second(setup)), results.checksum);
+}
+
+}  // namespace starquake

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "scenario/results.hpp"
+#include "scenario/scenario.hpp"
+
+namespace starquake {
+
+/// To standard output. Throws RunError if that fails.
+void print(std::string_view text);
+
+/// To standard error, where a failure is of no consequence.
+void note(std::string_view text);
+void warn(const Warnings& warnings);
+
+/// A line of a two-column list.
+std::string labelled(std::string_view label, std::string_view value);
+
+/// The plan in a few aligned lines.
+std::string describe(const Scenario& scenario, const RunSetup& setup);
+/// One line on the speed and the checksum.
+std::string describe(const RunSetup& setup, const Results& results);
+
+}  // namespace starquake

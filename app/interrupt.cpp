@@ -1,0 +1,42 @@
+#include "app/interrupt.hpp"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <csignal>
+#include <ctime>
+
+namespace starquake {
+namespace {
+
+/// The second in which the first signal came, plus one; 0 before. A handler can reach nothing but
+/// a global.
+std::atomic<std::time_t> interrupted_at = 0;  // NOLINT(*-avoid-non-const-global-variables)
+
+void note_signal(int number) {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  std::time_t first = 0;
+  // Launchers signal both the process and its group, so a prompt repeat is the same request.
+  if (!interrupted_at.compare_exchange_strong(first, now.tv_sec + 1) && now.tv_sec > first) {
+    std::signal(number, SIG_DFL);
+    std::raise(number);
+  }
+}
+
+}  // namespace
+
+void catch_interrupts() {
+  struct sigaction action {};
+  action.sa_handler = note_signal;
+  action.sa_flags = SA_RESTART;
+  for (const int number : {SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
+}
+
+void stop_if_interrupted(double steps_done, int steps) {
+  if (interrupted_at == 0) return;
+  throw Interrupted(fmt::format("stopped by a signal at step {:.0f} of {}; no results were written",
+                                steps_done, steps));
+}
+
+}  // namespace starquake

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <chrono>
+
+#include "scenario/results.hpp"
+#include "solver/simulation.hpp"
+
+namespace starquake {
+
+/// Rate, time left and peak velocity on standard error: a bar on a terminal, and otherwise a plain
+/// line for every tenth of the run or every minute.
+class ProgressMeter {
+ public:
+  explicit ProgressMeter(const RunSetup& setup);
+  ProgressMeter(const ProgressMeter&) = delete;
+  ProgressMeter& operator=(const ProgressMeter&) = delete;
+  ~ProgressMeter();
+
+  void show(const Progress& progress);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  double points_;
+  int steps_;
+  bool on_terminal_;
+  bool bar_is_drawn_ = false;
+  int tenths_shown_ = 0;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point last_shown_ = start_;
+};
+
+}  // namespace starquake

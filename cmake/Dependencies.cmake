@@ -1,0 +1,38 @@
+# Finds the libraries, and sets starquake_has_cuda.
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(Boost CONFIG REQUIRED COMPONENTS program_options)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(tomlplusplus REQUIRED)
+pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc>=2)
+pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy>=1)
+pkg_check_modules(StarPU IMPORTED_TARGET starpu-1.4)
+if(NOT StarPU_FOUND)
+  message(FATAL_ERROR "StarPU 1.4 was not found. Add the folder of its starpu-1.4.pc to "
+                      "PKG_CONFIG_PATH, or run scripts/build, which builds one.")
+endif()
+
+include(CheckCXXSymbolExists)
+include(CheckLanguage)
+set(CMAKE_REQUIRED_INCLUDES ${StarPU_INCLUDE_DIRS})
+check_cxx_symbol_exists(STARPU_USE_CUDA starpu_config.h starpu_has_cuda)
+unset(CMAKE_REQUIRED_INCLUDES)
+
+set(starquake_has_cuda OFF)
+if(STARQUAKE_CUDA AND starpu_has_cuda)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    set(starquake_has_cuda ON)
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+      # Machine code for Ampere, Ada and Hopper; the driver compiles the rest when it starts.
+      set(CMAKE_CUDA_ARCHITECTURES 75-virtual 80-real 90)
+    endif()
+    set(CMAKE_CUDA_STANDARD 17)  # what Debian's nvcc accepts
+    set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)  # the same one as StarPU's
+    enable_language(CUDA)
+    find_package(CUDAToolkit 11.8 REQUIRED)
+  endif()
+endif()
+message(STATUS "starquake: StarPU ${StarPU_VERSION} in ${StarPU_PREFIX}, CUDA ${starquake_has_cuda}")

@@ -1,0 +1,39 @@
+# The compiler flags of all our code, as the target starquake_options.
+
+add_library(starquake_options INTERFACE)
+
+function(starquake_flags language)
+  target_compile_options(starquake_options INTERFACE "$<$<COMPILE_LANGUAGE:${language}>:${ARGN}>")
+endfunction()
+
+# Every device must round alike: no contraction into fused multiply-adds, subnormals flushed.
+starquake_flags(CXX -ffp-contract=off)
+starquake_flags(CUDA -fmad=false -ftz=true)
+
+# Designated initializers leave fields to their defaults on purpose.
+starquake_flags(CXX -Wall -Wextra -Wpedantic -Wshadow -Wfloat-conversion -Wnon-virtual-dtor
+                -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  starquake_flags(CXX -Wno-restrict)  # false alarms on "text" + std::string (GCC bug 105329)
+endif()
+starquake_flags(CUDA -Xcompiler=-Wall,-Wextra)
+if(STARQUAKE_WERROR)
+  starquake_flags(CXX -Werror)
+  starquake_flags(CUDA -Werror=all-warnings -Xcompiler=-Werror)
+endif()
+
+# The kernels need vectors of a fixed size, at least four floats. On x86-64, SSSE3 is the floor.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  starquake_flags(CXX -mssse3 -DHWY_DISABLED_TARGETS=HWY_SSE4)
+else()
+  starquake_flags(CXX -DHWY_COMPILE_ONLY_STATIC)
+endif()
+
+if(STARQUAKE_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  starquake_flags(CXX ${sanitizers} -fno-omit-frame-pointer -g1 -D_GLIBCXX_ASSERTIONS)
+  target_link_options(starquake_options INTERFACE ${sanitizers})
+endif()
+
+target_compile_definitions(starquake_options INTERFACE
+  STARQUAKE_CUDA=$<BOOL:${starquake_has_cuda}>)

@@ -1,0 +1,124 @@
+#include "codelets/block_layout.hpp"
+
+#include <algorithm>
+
+#include "mesh/vertical.hpp"
+#include "support/sizes.hpp"
+
+namespace starquake {
+namespace {
+
+/// Appends an array to a buffer of `floats`, on a 128-byte boundary.
+template <class T>
+Offset<T> append(std::size_t& floats, std::size_t count) {
+  const Offset<T> offset{round_up<std::size_t>(floats, 32)};
+  floats = offset.floats + divide_up(count * sizeof(T), sizeof(float));
+  return offset;
+}
+
+int first_index(const Block& block, int axis) { return axis == 2 ? 0 : block.begin[axis]; }
+
+void find_absorbing_range(const Grid& grid, int axis, int begin, int size, AxisLayout& edges) {
+  edges.low = std::clamp(grid.boundaries.cells_before(axis) - begin, 0, size);
+  edges.high = std::clamp(grid.size[axis] - grid.boundaries.cells_after() - begin, 0, size);
+  if (axis == 2) {  // a GPU thread takes four levels at a time
+    edges.high = edges.high == size ? round_up(size, 4) : edges.high / 4 * 4;
+    edges.low = std::min(round_up(edges.low, 4), edges.high);
+    size = round_up(size, 4);
+  }
+  edges.absorbing = edges.low + size - edges.high;
+}
+
+void write_edge_table(const Edges& edges, const Phase& phase, int axis, int begin, int size,
+                      const AxisLayout& layout, float* constants) {
+  for (int index = 0; index < size; ++index) {
+    for (const int half : {0, 1}) {
+      const EdgeCoefficients here = edges.at(axis, begin + index, half == 1);
+      const auto set = [&](int row, double value) {
+        layout.table.in(constants)[(row + half) * layout.row_length + index] =
+            static_cast<float>(value);
+      };
+      set(AxisLayout::a, here.a);
+      set(AxisLayout::b, here.b);
+      set(AxisLayout::keep, here.*phase.keep);
+    }
+  }
+}
+
+void write_surface_rows(bool free_surface, float* rows) {
+  for (const auto coefficient : {backward_coefficient, forward_coefficient}) {
+    for (int tap = 0; tap < kSurfaceTaps; ++tap, rows += kMaxLanes) {
+      for (int level = 0; level < 4; ++level) {
+        rows[level] = static_cast<float>(coefficient(free_surface, level, tap) / (9.0 / 8));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Layout block_shape(const Grid& grid, const Block& block, const Phase& phase) {
+  return {.nx = block.size[0],
+          .ny = block.size[1],
+          .nz = grid.size[2],
+          .pitch = column_pitch(grid.size[2]),
+          .fields = phase.layout,
+          .free_surface = grid.boundaries.free_surface};
+}
+
+SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equation, int phase,
+                    const PointTables& points) {
+  SizedLayout layout{block_shape(grid, block, equation.phases()[phase])};
+  std::size_t& state = layout.state_floats;
+  std::size_t& constants = layout.constant_floats;
+  state = layout.column(layout.nx, 0);
+
+  const std::array sizes{layout.nx, layout.ny, layout.nz};
+  for (int axis = 0; axis < 3; ++axis) {
+    AxisLayout& edges = layout.axes[axis];
+    find_absorbing_range(grid, axis, first_index(block, axis), sizes[axis], edges);
+    edges.row_length = round_up(sizes[axis], kMaxLanes);
+    edges.table = append<float>(constants, std::size_t{AxisLayout::rows} * edges.row_length);
+    std::array<std::size_t, 3> stored{1U * layout.nx, 1U * layout.ny, 1U * layout.pitch};
+    stored[axis] = edges.absorbing;
+    edges.memory = append<float>(state, kMemoryFields * stored[0] * stored[1] * stored[2]);
+  }
+
+  const FieldSet& input = equation.phases()[equation.phases()[phase].input].layout;
+  layout.zeros = append<float>(constants, std::size_t{1} * input.in_face * layout.pitch);
+  layout.surface = append<float>(constants, std::size_t{2} * kSurfaceTaps * kMaxLanes);
+  layout.medium = append<float>(constants, equation.medium_floats(phase, layout));
+  layout.probe_count = static_cast<int>(points.probes.size());
+  layout.probes = append<Probe>(constants, points.probes.size());
+
+  SourceLayout& sources = layout.sources;
+  sources.target_count = static_cast<int>(points.targets.size());
+  sources.targets = append<SourceTarget>(constants, points.targets.size());
+  sources.terms = append<SourceTerm>(constants, points.terms.size());
+  sources.amplitudes = append<float>(constants, points.amplitudes.size());
+  sources.first_step = kMaxSteps;
+  for (const SourceTerm& term : points.terms) {
+    sources.first_step = std::min(sources.first_step, term.first_step);
+    sources.end_step = std::max(sources.end_step, term.first_step + term.steps);
+  }
+  return layout;
+}
+
+void write_constants(const Grid& grid, const Edges& edges, const Block& block, const Phase& phase,
+                     const PointTables& points, const Layout& layout, float* constants) {
+  const std::array sizes{layout.nx, layout.ny, layout.nz};
+  for (int axis = 0; axis < 3; ++axis) {
+    write_edge_table(edges, phase, axis, first_index(block, axis), sizes[axis], layout.axes[axis],
+                     constants);
+  }
+  write_surface_rows(grid.boundaries.free_surface, layout.surface.in(constants));
+  const auto copy = [&](const auto& values, const auto& offset) {
+    std::copy(values.begin(), values.end(), offset.in(constants));
+  };
+  copy(points.probes, layout.probes);
+  copy(points.targets, layout.sources.targets);
+  copy(points.terms, layout.sources.terms);
+  copy(points.amplitudes, layout.sources.amplitudes);
+}
+
+}  // namespace starquake

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "codelets/equation.hpp"
+#include "codelets/kernels/layout.hpp"
+#include "mesh/grid.hpp"
+
+namespace starquake {
+
+/// The sources and receivers of one phase in one block, as the kernels read them.
+struct PointTables {
+  std::vector<SourceTarget> targets;
+  std::vector<SourceTerm> terms;
+  std::vector<float> amplitudes;
+  std::vector<Probe> probes;
+};
+
+/// A layout with the sizes of its buffers, in floats.
+struct SizedLayout : Layout {
+  std::size_t state_floats = 0;
+  std::size_t constant_floats = 0;
+
+  [[nodiscard]] std::size_t face_floats(int side) const { return in_face(side, kHaloWidth, 0); }
+};
+
+/// The sizes and strides alone, which are enough to address the fields.
+Layout block_shape(const Grid& grid, const Block& block, const Phase& phase);
+
+SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equation, int phase,
+                    const PointTables& points);
+
+/// Writes all but the medium into a zero-filled buffer.
+void write_constants(const Grid& grid, const Edges& edges, const Block& block, const Phase& phase,
+                     const PointTables& points, const Layout& layout, float* constants);
+
+}  // namespace starquake

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "codelets/kernels/cpu.hpp"
+#include "codelets/kernels/cuda.hpp"
+#include "codelets/kernels/layout.hpp"
+#include "mesh/blocks.hpp"
+#include "mesh/edges.hpp"
+
+namespace starquake {
+
+/// A part of a time step: it advances its own fields from the derivatives of another phase's.
+struct Phase {
+  std::string name;
+  std::vector<Field> fields;  // in the order of storage
+  FieldSet layout;
+  int input = 0;           // the phase that it differentiates
+  double time_offset = 0;  // step n takes it from (n + time_offset) dt to one dt later
+  double EdgeCoefficients::*keep = nullptr;
+  cpu::ColumnKernel cpu = nullptr;
+  cuda::RectKernel cuda = nullptr;
+  std::string variant;  // tells apart the performance models of a phase's kernels
+};
+
+/// All that the solver knows of the physics. Receivers record the first phase's fields.
+class Equation {
+ public:
+  virtual ~Equation() = default;
+
+  [[nodiscard]] virtual const std::vector<Phase>& phases() const = 0;
+
+  /// The size of a phase's material in a block.
+  [[nodiscard]] virtual std::size_t medium_floats(int phase, const Layout& layout) const = 0;
+
+  /// Writes the part of every phase's material that belongs to the block's plane i. Called from
+  /// any thread, once for each i up to and including the block's size.
+  virtual void fill_medium(const Block& block, const Layout& layout, int i,
+                           std::span<float* const> per_phase) const = 0;
+};
+
+}  // namespace starquake

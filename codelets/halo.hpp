@@ -1,0 +1,24 @@
+#pragma once
+
+#include "codelets/block_phase.hpp"
+#include "codelets/codelet.hpp"
+
+namespace starquake {
+
+struct HaloJob {
+  Binding binding;
+  std::uint32_t footprint;
+
+  void run(const DeviceBuffers& buffers) const;
+  void run(const DeviceBuffers& buffers, cuda::Stream stream) const;
+};
+
+/// Packs a block's faces. Its neighbours' updates read them in place, so nothing is unpacked.
+class HaloCodelet final : public Codelet<HaloJob> {
+ public:
+  explicit HaloCodelet(Runtime& runtime) : Codelet(runtime, "halo", "pack") {}
+
+  void submit(const BlockPhase& data);
+};
+
+}  // namespace starquake

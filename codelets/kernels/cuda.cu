@@ -1,0 +1,107 @@
+#include <algorithm>
+
+#include "codelets/kernels/cuda.hpp"
+#include "codelets/kernels/pointwise.hpp"
+#include "codelets/kernels/quad.cuh"
+#include "support/sizes.hpp"
+
+namespace starquake::cuda {
+namespace {
+
+constexpr int kThreads = 256;
+constexpr int kProbeColumns = Probe::kWidth * Probe::kWidth;
+constexpr int kProbesPerBlock = 8;
+
+STARQUAKE_KERNEL std::ptrdiff_t thread_index() {
+  return std::ptrdiff_t{blockIdx.x} * blockDim.x + threadIdx.x;
+}
+
+unsigned blocks_for(std::ptrdiff_t threads) {
+  return static_cast<unsigned>(divide_up<std::ptrdiff_t>(threads, kThreads));
+}
+
+__global__ void inject_targets(const __grid_constant__ Update update, Rect columns) {
+  const Layout& layout = update.layout;
+  if (thread_index() >= layout.sources.target_count) return;
+  const SourceTarget& target = layout.sources.targets.in(update.constants)[thread_index()];
+  const std::ptrdiff_t column = target.at / layout.column(0, 1);
+  if (columns.holds(static_cast<int>(column / layout.ny), static_cast<int>(column % layout.ny))) {
+    inject(update, target);
+  }
+}
+
+/// One row of thread blocks per side.
+__global__ void pack_sides(const __grid_constant__ Update update) {
+  const int side = static_cast<int>(blockIdx.y);
+  const Rect face = update.layout.face(side);
+  const int quads = update.layout.pitch / Quad::kCount;
+  const int column = static_cast<int>(thread_index() / quads);
+  const int i = face.i0 + column / (face.j1 - face.j0);
+  const int j = face.j0 + column % (face.j1 - face.j0);
+  if (i >= face.i1) return;
+  pack_levels(update, side, i, j, static_cast<int>(thread_index() % quads) * Quad::kCount);
+}
+
+/// A thread per column, and then one to add them up in the CPU's order.
+__global__ void sum_probes(const __grid_constant__ Update update, float* readings) {
+  __shared__ float shares[kProbesPerBlock][kProbeColumns];
+  const int n = static_cast<int>(blockIdx.x * kProbesPerBlock + threadIdx.y);
+  const int column = static_cast<int>(threadIdx.x);
+  int columns = 0;
+  if (n < update.layout.probe_count) {
+    const Probe& probe = update.layout.probes.in(update.constants)[n];
+    columns = probe.count[0] * probe.count[1];
+    if (column < columns) {
+      shares[threadIdx.y][column] =
+          probe_column(update, probe, column / probe.count[1], column % probe.count[1]);
+    }
+  }
+  __syncthreads();
+  if (column != 0 || columns == 0) return;
+  float sum = 0;
+  for (int c = 0; c < columns; ++c) sum += shares[threadIdx.y][c];
+  readings[n] = sum;
+}
+
+__global__ void raise_peak(const uint4* values, std::ptrdiff_t count, unsigned* peak) {
+  unsigned largest = 0;
+  for (auto at = thread_index(); at < count; at += std::ptrdiff_t{gridDim.x} * blockDim.x) {
+    const uint4 bits = values[at];
+    largest = umax(umax(largest, umax(bits.x & kMagnitudeBits, bits.y & kMagnitudeBits)),
+                   umax(bits.z & kMagnitudeBits, bits.w & kMagnitudeBits));
+  }
+  for (int distance = 16; distance > 0; distance /= 2) {
+    largest = umax(largest, __shfl_xor_sync(~0U, largest, distance));
+  }
+  if (threadIdx.x % 32 == 0 && largest > *peak) atomicMax(peak, largest);
+}
+
+}  // namespace
+
+void inject_sources(const Update& update, const Rect& columns, Stream stream) {
+  if (columns.empty() || !update.layout.sources.act_in(update.step)) return;
+  launch(inject_targets, blocks_for(update.layout.sources.target_count), kThreads, stream, update,
+         columns);
+}
+
+void pack_faces(const Update& update, Stream stream) {
+  const Layout& layout = update.layout;
+  const std::ptrdiff_t longest = std::max(layout.nx, layout.ny);
+  const unsigned blocks = blocks_for(longest * kHaloWidth * layout.pitch / Quad::kCount);
+  launch(pack_sides, dim3(blocks, kSides), kThreads, stream, update);
+}
+
+void read_probes(const Update& update, float* readings, Stream stream) {
+  if (update.layout.probe_count == 0) return;
+  launch(sum_probes, divide_up(update.layout.probe_count, kProbesPerBlock),
+         dim3(kProbeColumns, kProbesPerBlock), stream, update, readings);
+}
+
+void find_peak(const Update& update, float* peak, Stream stream) {
+  const std::ptrdiff_t quads = update.layout.column(update.layout.nx, 0) / Quad::kCount;
+  cudaMemsetAsync(peak, 0, sizeof(float), stream);
+  launch(raise_peak, std::min(blocks_for(quads), 2048U), kThreads, stream,
+         reinterpret_cast<const uint4*>(update.state), quads, reinterpret_cast<unsigned*>(peak));
+}
+
+}  // namespace starquake::cuda

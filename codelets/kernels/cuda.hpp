@@ -1,0 +1,22 @@
+#pragma once
+
+// The GPU's twins of cpu.hpp, defined only in a build with CUDA. They queue work on the stream and
+// return; cudaGetLastError() tells whether that failed.
+
+#include "codelets/kernels/layout.hpp"
+
+struct CUstream_st;
+
+namespace starquake::cuda {
+
+using Stream = CUstream_st*;
+
+/// Advances the columns and packs those in a face.
+using RectKernel = void (*)(const Update& update, const Rect& columns, Stream stream);
+
+void inject_sources(const Update& update, const Rect& columns, Stream stream);
+void pack_faces(const Update& update, Stream stream);
+void read_probes(const Update& update, float* readings, Stream stream);
+void find_peak(const Update& update, float* peak, Stream stream);
+
+}  // namespace starquake::cuda

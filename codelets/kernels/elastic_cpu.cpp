@@ -1,0 +1,45 @@
+#include <algorithm>
+#include <cmath>
+
+#include "codelets/kernels/elastic.hpp"
+
+// Highway compiles the rest of this file once per instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "codelets/kernels/elastic_cpu.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+#include "codelets/kernels/lanes-inl.hpp"
+
+#include "codelets/kernels/staggered-inl.hpp"
+
+#include "codelets/kernels/column-inl.hpp"
+#include "codelets/kernels/elastic-inl.hpp"
+
+namespace starquake::HWY_NAMESPACE {
+
+cpu::ColumnKernel elastic_kernel(elastic::Kernel kernel) {
+  switch (kernel) {
+    case elastic::Kernel::layered_velocity: return column_kernel<VelocityRule<false>>;
+    case elastic::Kernel::layered_stress: return column_kernel<StressRule<false>>;
+    case elastic::Kernel::gridded_velocity: return column_kernel<VelocityRule<true>>;
+    case elastic::Kernel::gridded_stress: return column_kernel<StressRule<true>>;
+  }
+  return nullptr;
+}
+
+}  // namespace starquake::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace starquake {
+
+HWY_EXPORT(elastic_kernel);
+
+cpu::ColumnKernel elastic::cpu_kernel(Kernel kernel) {
+  return HWY_DYNAMIC_DISPATCH(elastic_kernel)(kernel);
+}
+
+}  // namespace starquake
+#endif

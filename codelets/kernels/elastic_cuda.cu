@@ -1,0 +1,19 @@
+#include "codelets/kernels/elastic.hpp"
+#include "codelets/kernels/rect.cuh"
+
+#include "codelets/kernels/elastic-inl.hpp"
+
+namespace starquake {
+
+cuda::RectKernel elastic::cuda_kernel(Kernel kernel) {
+  using cuda::rect_kernel;
+  switch (kernel) {
+    case Kernel::layered_velocity: return rect_kernel<cuda::VelocityRule<false>>;
+    case Kernel::layered_stress: return rect_kernel<cuda::StressRule<false>>;
+    case Kernel::gridded_velocity: return rect_kernel<cuda::VelocityRule<true>>;
+    case Kernel::gridded_stress: return rect_kernel<cuda::StressRule<true>>;
+  }
+  return nullptr;
+}
+
+}  // namespace starquake

@@ -1,0 +1,78 @@
+// The CPU's vector type, for one Highway target. Include it after HWY_BEFORE_NAMESPACE().
+
+#include <hwy/highway.h>
+
+#include <cmath>
+
+#undef STARQUAKE_TARGET
+#define STARQUAKE_TARGET HWY_NAMESPACE
+#define STARQUAKE_KERNEL inline __attribute__((always_inline))
+#define STARQUAKE_UNROLL _Pragma("GCC unroll 16")
+
+namespace starquake::STARQUAKE_TARGET {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+struct Lanes {
+  using Tag = hn::ScalableTag<float>;
+  static constexpr int kCount = hn::MaxLanes(Tag());
+  static_assert(kCount >= 4, "the surface rows must fit in one vector");
+
+  hn::Vec<Tag> raw;
+
+  static STARQUAKE_KERNEL Lanes splat(float value) { return {hn::Set(Tag(), value)}; }
+  static STARQUAKE_KERNEL Lanes load(const float* from) { return {hn::LoadU(Tag(), from)}; }
+  /// Says that a load will follow. Here the column kernel has prefetched already.
+  static STARQUAKE_KERNEL void announce(const float* /*from*/) {}
+  template <int kShift>
+  static STARQUAKE_KERNEL Lanes load_shifted(const float* from) {
+    return load(from + kShift);
+  }
+  STARQUAKE_KERNEL void store(float* to) const { hn::StoreU(raw, Tag(), to); }
+
+  /// The lanes [begin, end). Either may lie outside the vector.
+  static STARQUAKE_KERNEL hn::Mask<Tag> mask(int begin, int end) {
+    const hn::RebindToSigned<Tag> integers;
+    const auto lane = hn::Iota(integers, 0);
+    return hn::RebindMask(Tag(), hn::AndNot(hn::Lt(lane, hn::Set(integers, begin)),
+                                            hn::Lt(lane, hn::Set(integers, end))));
+  }
+  /// Zero in the other lanes.
+  [[nodiscard]] STARQUAKE_KERNEL Lanes between(int begin, int end) const {
+    return {hn::IfThenElseZero(mask(begin, end), raw)};
+  }
+  /// Leaves the other lanes' memory as it is.
+  STARQUAKE_KERNEL void store_between(int begin, int end, float* to) const {
+    hn::BlendedStore(raw, mask(begin, end), Tag(), to);
+  }
+};
+
+STARQUAKE_KERNEL Lanes operator+(Lanes a, Lanes b) { return {hn::Add(a.raw, b.raw)}; }
+STARQUAKE_KERNEL Lanes operator-(Lanes a, Lanes b) { return {hn::Sub(a.raw, b.raw)}; }
+STARQUAKE_KERNEL Lanes operator*(Lanes a, Lanes b) { return {hn::Mul(a.raw, b.raw)}; }
+
+/// Correctly rounded.
+STARQUAKE_KERNEL Lanes reciprocal(Lanes a) { return {hn::Div(Lanes::splat(1).raw, a.raw)}; }
+
+/// a b + c with a single rounding, also where the processor has no instruction for it.
+STARQUAKE_KERNEL Lanes fma(Lanes a, Lanes b, Lanes c) {
+#if HWY_NATIVE_FMA
+  return {hn::MulAdd(a.raw, b.raw, c.raw)};
+#else
+  float values[3][Lanes::kCount];
+  a.store(values[0]);
+  b.store(values[1]);
+  c.store(values[2]);
+  for (int n = 0; n < Lanes::kCount; ++n) {
+    values[2][n] = std::fma(values[0][n], values[1][n], values[2][n]);
+  }
+  return Lanes::load(values[2]);
+#endif
+}
+
+/// The first `count` lanes of `a`, then those of `b`.
+STARQUAKE_KERNEL Lanes first_lanes(int count, Lanes a, Lanes b) {
+  return {hn::IfThenElse(Lanes::mask(0, count), a.raw, b.raw)};
+}
+
+}  // namespace starquake::STARQUAKE_TARGET

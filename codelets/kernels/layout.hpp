@@ -1,0 +1,182 @@
+#pragma once
+
+// How one phase's data lie in a block's buffers. Plain values, shared by CPU and CUDA code.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "mesh/blocks.hpp"
+
+#ifdef __CUDACC__
+#define STARQUAKE_INLINE __host__ __device__ __forceinline__
+#else
+#define STARQUAKE_INLINE [[gnu::always_inline]] inline
+#endif
+
+namespace starquake {
+
+inline constexpr int kHaloWidth = 2;
+/// The floats in the widest vector. A kernel may read, but never use, that far outside a buffer.
+inline constexpr int kMaxLanes = 16;
+/// The first rows of a z derivative are a matrix over this many levels.
+inline constexpr int kSurfaceTaps = 5;
+/// The PML keeps this many memory variables per phase and axis.
+inline constexpr int kMemoryFields = 3;
+
+/// An array's place in a buffer that may be on any device.
+template <class T>
+struct Offset {
+  std::size_t floats = 0;
+
+  STARQUAKE_INLINE T* in(float* buffer) const { return reinterpret_cast<T*>(buffer + floats); }
+  STARQUAKE_INLINE const T* in(const float* buffer) const {
+    return reinterpret_cast<const T*>(buffer + floats);
+  }
+};
+
+/// The columns [i0, i1) x [j0, j1) of a block.
+struct Rect {
+  int i0 = 0;
+  int i1 = 0;
+  int j0 = 0;
+  int j1 = 0;
+
+  [[nodiscard]] STARQUAKE_INLINE bool empty() const { return i0 >= i1 || j0 >= j1; }
+  [[nodiscard]] STARQUAKE_INLINE bool holds(int i, int j) const {
+    return i >= i0 && i < i1 && j >= j0 && j < j1;
+  }
+};
+
+/// A phase's fields lie as [x][y][field][z]. A face holds those that are differentiated across
+/// it, which are consecutive, as [depth][along the face][field][z].
+struct FieldSet {
+  int count = 0;
+  int in_face = 0;
+  int first_in_x_face = 0;
+  int first_in_y_face = 0;
+
+  [[nodiscard]] STARQUAKE_INLINE constexpr int first_in_face(int axis) const {
+    return axis == 0 ? first_in_x_face : first_in_y_face;
+  }
+};
+
+/// The grid's edges along one axis of a block.
+struct AxisLayout {
+  enum Row : std::uint8_t { a = 0, b = 2, keep = 4, rows = 6 };  // plus 1 on half nodes
+
+  int low = 0;  // the indices below `low`, and from `high` on, have memory variables
+  int high = 0;
+  int absorbing = 0;  // how many those are
+  int row_length = 0;
+  Offset<float> table;   // in the constants: [Row][index]
+  Offset<float> memory;  // in the state: like the fields, with the other indices left out
+
+  [[nodiscard]] STARQUAKE_INLINE bool absorbs(int index) const {
+    return index < low || index >= high;
+  }
+  [[nodiscard]] STARQUAKE_INLINE int compact(int index) const {
+    return index < low ? index : low + index - high;
+  }
+};
+
+struct SourceTerm {
+  float weight;
+  int first_step;
+  int steps;
+  std::int64_t first_amplitude;
+};
+
+/// A value that sources add to, in the order of its terms.
+struct SourceTarget {
+  std::int64_t at;  // in the state; targets are sorted by it
+  std::int64_t first_term;
+  std::int64_t end_term;
+};
+
+struct SourceLayout {
+  int target_count = 0;
+  int first_step = 0;
+  int end_step = 0;
+  Offset<SourceTarget> targets;  // all three in the constants
+  Offset<SourceTerm> terms;
+  Offset<float> amplitudes;
+
+  [[nodiscard]] bool act_in(int step) const { return step >= first_step && step < end_step; }
+};
+
+/// A weighted sum over a box of one field.
+struct Probe {
+  static constexpr int kWidth = 6;
+
+  std::int64_t at;  // of the box's first value in the state
+  int count[3];
+  float weights[3][kWidth];
+};
+
+struct Layout {
+  int nx = 0;
+  int ny = 0;
+  int nz = 0;
+  int pitch = 0;
+  FieldSet fields;
+  bool free_surface = false;
+  AxisLayout axes[3];
+  SourceLayout sources;
+  int probe_count = 0;
+  // In the constants:
+  Offset<Probe> probes;
+  Offset<float> zeros;    // the column that stands for everything outside the grid
+  Offset<float> surface;  // [backward, forward][tap][lane]
+  Offset<float> medium;   // as the equation defines it
+
+  [[nodiscard]] STARQUAKE_INLINE int size(int axis) const { return axis == 0 ? nx : ny; }
+  [[nodiscard]] STARQUAKE_INLINE Rect all() const { return {0, nx, 0, ny}; }
+  /// The columns within the halo width of a side.
+  [[nodiscard]] STARQUAKE_INLINE Rect face(int side) const {
+    const int length = size(side / 2);
+    const int width = length < kHaloWidth ? length : kHaloWidth;
+    const int begin = side % 2 == 0 ? 0 : length - width;
+    return side < 2 ? Rect{begin, begin + width, 0, ny} : Rect{0, nx, begin, begin + width};
+  }
+  [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t index(int i, int j) const {
+    return std::ptrdiff_t{i} * ny + j;
+  }
+  /// Where column (i, j) of the first field starts in the state.
+  [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t column(int i, int j) const {
+    return index(i, j) * (fields.count * pitch);
+  }
+  /// Where a column starts in the face of `side`.
+  [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t in_face(int side, int depth, int along) const {
+    return (std::ptrdiff_t{depth} * size(1 - side / 2) + along) * (fields.in_face * pitch);
+  }
+  [[nodiscard]] bool has_memory() const {
+    return axes[0].absorbing + axes[1].absorbing + axes[2].absorbing > 0;
+  }
+};
+
+/// One phase of one block in one step, with its buffers on the device that runs it.
+struct Update {
+  Layout layout;
+  int step = 0;
+  float* state = nullptr;
+  const float* input = nullptr;  // the state of the phase that this one differentiates
+  const float* constants = nullptr;
+  /// The planes of `input` beyond each side, nearest first; null outside the grid.
+  const float* halo[kSides][kHaloWidth] = {};
+  /// The faces to pack; null for none.
+  float* faces[kSides] = {};
+
+  /// Where column (i, j) goes in the face of `side`, or null if it is not in it.
+  [[nodiscard]] STARQUAKE_INLINE float* face_slot(int side, int i, int j) const {
+    const int across = side < 2 ? i : j;
+    const int depth = side % 2 == 0 ? across : layout.size(side / 2) - 1 - across;
+    if (depth >= kHaloWidth || faces[side] == nullptr) return nullptr;
+    return faces[side] + layout.in_face(side, depth, side < 2 ? j : i);
+  }
+  /// The fields of column (i, j) that go there.
+  [[nodiscard]] STARQUAKE_INLINE const float* face_source(int side, int i, int j) const {
+    return state + layout.column(i, j) + layout.fields.first_in_face(side / 2) * layout.pitch;
+  }
+};
+
+}  // namespace starquake

@@ -1,0 +1,146 @@
+#include "runtime/machine.hpp"
+
+#include <fmt/format.h>
+#include <hwloc.h>
+#include <starpu.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <memory>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+#if STARQUAKE_CUDA
+#include <cuda_runtime_api.h>
+#endif
+
+namespace starquake {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string info_of(hwloc_obj_t object, const char* name) {
+  const char* value = object == nullptr ? nullptr : hwloc_obj_get_info_by_name(object, name);
+  return value == nullptr ? "unknown" : value;
+}
+
+void detect_processor(Machine& machine) {
+  hwloc_topology_t topology = nullptr;
+  if (hwloc_topology_init(&topology) != 0) throw RunError("hwloc cannot start");
+  const std::unique_ptr<hwloc_topology, void (*)(hwloc_topology_t)> owner(topology,
+                                                                         hwloc_topology_destroy);
+  if (hwloc_topology_load(topology) != 0) throw RunError("hwloc cannot describe this machine");
+  const std::unique_ptr<hwloc_bitmap_s, void (*)(hwloc_bitmap_t)> allowed(hwloc_bitmap_alloc(),
+                                                                         hwloc_bitmap_free);
+  if (hwloc_get_cpubind(topology, allowed.get(), HWLOC_CPUBIND_THREAD) == 0) {
+    hwloc_topology_restrict(topology, allowed.get(), 0);
+  }
+
+  const auto first = [&](hwloc_obj_type_t type) { return hwloc_get_obj_by_type(topology, type, 0); };
+  const auto count = [&](hwloc_obj_type_t type) { return hwloc_get_nbobjs_by_type(topology, type); };
+  machine.host = info_of(hwloc_get_root_obj(topology), "HostName");
+  machine.cpu = info_of(first(HWLOC_OBJ_PACKAGE), "CPUModel");
+  machine.cores = count(HWLOC_OBJ_CORE) > 0 ? count(HWLOC_OBJ_CORE) : count(HWLOC_OBJ_PU);
+  machine.numa_nodes = count(HWLOC_OBJ_NUMANODE);
+  machine.memory_bytes = static_cast<double>(hwloc_get_root_obj(topology)->total_memory);
+  std::size_t level = 0;
+  for (const auto type : {HWLOC_OBJ_L1CACHE, HWLOC_OBJ_L2CACHE, HWLOC_OBJ_L3CACHE}) {
+    const hwloc_obj* cache = first(type);
+    machine.cache_bytes[level++] = cache == nullptr ? 0 : static_cast<double>(cache->attr->cache.size);
+  }
+}
+
+void detect_gpus(Machine& machine) {
+#if STARQUAKE_CUDA
+  int count = 0;
+  if (const cudaError_t error = cudaGetDeviceCount(&count); error != cudaSuccess) {
+    machine.why_no_gpu = fmt::format("CUDA says: {}", cudaGetErrorString(error));
+    int driver = 0;
+    cudaDriverGetVersion(&driver);
+    if (driver == 0) machine.why_no_gpu = "there is no NVIDIA driver";
+    return;
+  }
+  for (int device = 0; device < std::min(count, STARPU_MAXCUDADEVS); ++device) {
+    cudaDeviceProp properties{};
+    if (cudaGetDeviceProperties(&properties, device) != cudaSuccess) break;
+    machine.gpus.push_back({properties.name, static_cast<double>(properties.totalGlobalMem),
+                            properties.multiProcessorCount});
+  }
+  if (machine.gpus.empty()) machine.why_no_gpu = "CUDA finds none";
+#else
+  machine.why_no_gpu = "this build has no CUDA";
+#endif
+}
+
+/// The file's word number `index`, if that is a positive number ("max" and -1 mean no limit).
+std::optional<double> limit_in(const fs::path& path, int index = 0) {
+  std::ifstream file(path);
+  std::string word;
+  for (int n = 0; n <= index; ++n) file >> word;
+  const std::optional<double> value = parse_number(word);
+  return file && value > 0 ? value : std::nullopt;
+}
+
+void tighten(std::optional<double>& limit, std::optional<double> value,
+             std::optional<double> divisor = 1) {
+  if (value && divisor) limit = std::min(limit.value_or(HUGE_VAL), *value / *divisor);
+}
+
+void apply_quotas(Machine& machine) {
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    const std::vector<std::string_view> parts = split(line, ':');  // id:controllers:group
+    if (parts.size() != 3) continue;
+    const Quota quota = read_quota(fs::path("/sys/fs/cgroup") / parts[1], parts[2]);
+    machine.memory_bytes = std::min(machine.memory_bytes, quota.memory_bytes.value_or(HUGE_VAL));
+    if (quota.cores && *quota.cores < machine.cores) {
+      machine.cores = std::max(1, static_cast<int>(*quota.cores));
+    }
+  }
+}
+
+}  // namespace
+
+Quota read_quota(const fs::path& root, const fs::path& group) {
+  Quota quota;
+  for (fs::path inner = group.relative_path();; inner = inner.parent_path()) {
+    const fs::path folder = root / inner;
+    tighten(quota.memory_bytes, limit_in(folder / "memory.max"));
+    tighten(quota.memory_bytes, limit_in(folder / "memory.limit_in_bytes"));
+    tighten(quota.cores, limit_in(folder / "cpu.max"), limit_in(folder / "cpu.max", 1));
+    tighten(quota.cores, limit_in(folder / "cpu.cfs_quota_us"),
+            limit_in(folder / "cpu.cfs_period_us"));
+    if (inner.empty()) return quota;
+  }
+}
+
+Machine detect_machine() {
+  Machine machine;
+  detect_processor(machine);
+  apply_quotas(machine);
+  machine.cores = std::min(machine.cores, STARPU_MAXCPUS);
+  detect_gpus(machine);
+  return machine;
+}
+
+BuildFeatures build_features() {
+  BuildFeatures features{
+      .starpu = fmt::format("{}.{}.{}", STARPU_MAJOR_VERSION, STARPU_MINOR_VERSION,
+                            STARPU_RELEASE_VERSION),
+      .max_cpus = STARPU_MAXCPUS};
+#if STARQUAKE_CUDA
+  features.cuda = true;
+  features.max_gpus = STARPU_MAXCUDADEVS;
+#endif
+#ifdef STARPU_USE_FXT
+  features.fxt = true;
+#endif
+#ifdef STARPU_USE_MPI
+  features.mpi = true;
+#endif
+  return features;
+}
+
+}  // namespace starquake

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "scenario/results.hpp"
+
+namespace starquake {
+
+/// The cores, caches, memory and GPUs that this process may use.
+Machine detect_machine();
+
+/// What a control group (a container, a batch job) allows.
+struct Quota {
+  std::optional<double> cores;
+  std::optional<double> memory_bytes;
+};
+
+/// The tightest limits from `root` down to its `group`, in the cgroup v2 or v1 layout.
+Quota read_quota(const std::filesystem::path& root, const std::filesystem::path& group);
+
+struct BuildFeatures {
+  std::string starpu;  // version
+  bool cuda = false;
+  bool fxt = false;
+  bool mpi = false;
+  int max_cpus = 0;
+  int max_gpus = 0;
+};
+
+BuildFeatures build_features();
+
+}  // namespace starquake

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <compare>
+
+namespace starquake {
+
+/// g(t), which scales a moment rate or a force.
+class TimeFunction {
+ public:
+  struct Shape;
+
+  static TimeFunction gaussian(double sigma, double delay);
+  static TimeFunction ricker(double frequency, double delay);
+  static TimeFunction triangle(double duration, double delay);
+  static TimeFunction brune(double corner_frequency, double delay);
+
+  [[nodiscard]] TimeFunction with_unit_peak() const;
+
+  [[nodiscard]] double operator()(double time) const;
+  /// The integral of g up to `time`.
+  [[nodiscard]] double integral(double time) const;
+  [[nodiscard]] double area() const;
+  [[nodiscard]] double peak() const;
+  /// Before begin() and after end(), g is below 1e-13 of its peak.
+  [[nodiscard]] double begin() const;
+  [[nodiscard]] double end() const;
+  /// The frequency below which 99.9% of the energy of g lies, in Hz.
+  [[nodiscard]] double bandwidth() const;
+
+  std::partial_ordering operator<=>(const TimeFunction&) const = default;
+
+ private:
+  TimeFunction(const Shape& shape, double width, double delay, double height)
+      : shape_(&shape), width_(width), delay_(delay), height_(height) {}
+
+  // g(t) = height * shape((t - delay) / width), where every shape peaks at 1.
+  const Shape* shape_;
+  double width_;
+  double delay_;
+  double height_;
+};
+
+}  // namespace starquake

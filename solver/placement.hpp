@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "codelets/block_layout.hpp"
+#include "mesh/blocks.hpp"
+#include "mesh/grid.hpp"
+
+namespace starquake {
+
+/// One probe's reading in one block.
+struct Piece {
+  std::int64_t block;
+  int probe;
+};
+
+/// The sources and receivers, dealt to the blocks that they touch.
+struct Placement {
+  std::vector<std::vector<PointTables>> tables;  // [phase][block]
+  /// A channel is the sum of its pieces, in order. A stencil that straddles blocks is cut into
+  /// single columns, so that it adds up exactly as it would inside one block.
+  std::vector<std::vector<Piece>> channels;  // [receiver * fields + field]
+};
+
+Placement place_points(const Scenario& scenario, const Grid& grid, const Partition& partition,
+                       const Equation& equation);
+
+}  // namespace starquake

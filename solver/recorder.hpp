@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "codelets/update.hpp"
+#include "solver/placement.hpp"
+
+namespace starquake {
+
+/// The largest recorded field after a step; NaN if any value is.
+struct Peak {
+  int steps_done = 0;
+  float value = 0;
+};
+
+/// Gathers what the updates measure. Each block writes its readings for a batch of steps into a
+/// buffer on its own device; one batch is brought to the host while the next is computed.
+class Recorder {
+ public:
+  static constexpr int kBatchSteps = 32;
+
+  Recorder(const Placement& placement, int steps, bool pinned);
+
+  static double estimate_bytes(const Scenario& scenario, const Phase& recorded);
+
+  /// Starts the next step. The `last` of a stretch ends its batch early.
+  void begin_step(int step, bool last);
+  /// What a block's update is to measure in that step.
+  [[nodiscard]] Recording recording(std::int64_t block) const;
+
+  /// Waits for the oldest batch and takes it in, if it ends no later than `step`. A batch must be
+  /// taken before the next but one begins.
+  std::optional<Peak> collect_up_to(int step);
+
+  /// At the scenario's output times, from every step's readings.
+  [[nodiscard]] std::vector<Seismogram> seismograms(const Scenario& scenario,
+                                                    const Phase& recorded) const;
+
+ private:
+  struct Batch {
+    int first_step;
+    int end_step;
+    std::size_t buffer;
+  };
+  struct BlockRecord {
+    std::size_t probes;
+    std::array<Buffer, 2> buffers;
+
+    /// The peak comes first.
+    [[nodiscard]] std::size_t readings_at(int step_in_batch) const {
+      return 1 + step_in_batch * probes;
+    }
+  };
+
+  std::vector<std::vector<Piece>> channels_;
+  std::vector<std::vector<float>> traces_;  // [channel][step]
+  std::unique_ptr<HostMemory> memory_;
+  std::vector<BlockRecord> blocks_;
+  Batch current_{0, 0, 1};
+  bool current_is_closed_ = true;
+  std::deque<Batch> waiting_;
+};
+
+}  // namespace starquake

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "codelets/halo.hpp"
+#include "codelets/update.hpp"
+#include "runtime/runtime.hpp"
+#include "solver/block_store.hpp"
+#include "solver/recorder.hpp"
+#include "solver/watchdog.hpp"
+
+namespace starquake {
+
+struct Progress {
+  double steps_done = 0;      // in this stretch, by the count of finished tasks
+  std::optional<float> peak;  // the latest measured, in m/s
+};
+
+/// Called after each step's submission. It may throw to stop the run.
+using Observer = std::function<void(const Progress&)>;
+
+/// The equation that a scenario calls for.
+std::unique_ptr<Equation> make_equation(const Scenario& scenario);
+
+/// A scenario's blocks, and the task graph that advances them.
+class Simulation {
+ public:
+  /// The runtime and the scenario must outlive it.
+  Simulation(Runtime& runtime, const Scenario& scenario, const RunSetup& setup);
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
+  ~Simulation();
+
+  /// Returns when the last task has ended. With receivers, the steps of all calls must not exceed
+  /// the scenario's. Throws RunError if the fields blow up.
+  void advance(int steps, const Observer& observer = {});
+
+  /// Per codelet, since the last call.
+  std::map<std::string, TaskCount> take_task_counts();
+  [[nodiscard]] const BlockStore& fields() const { return *store_; }
+  [[nodiscard]] std::vector<Seismogram> seismograms() const;
+
+ private:
+  void submit_step();
+  void wait_for_room() const;
+  void collect_up_to(int step);
+
+  const Scenario& scenario_;
+  std::unique_ptr<Equation> equation_;
+  std::vector<std::unique_ptr<UpdateCodelet>> updates_;  // per phase
+  std::unique_ptr<HaloCodelet> halo_;                    // null if the updates pack the faces
+  std::vector<CodeletBase*> codelets_;
+  std::unique_ptr<BlockStore> store_;
+  std::unique_ptr<Recorder> recorder_;
+  Watchdog watchdog_;
+  std::int64_t tasks_per_step_ = 0;
+  int step_ = 0;
+  std::optional<float> peak_;
+};
+
+}  // namespace starquake

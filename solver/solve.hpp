@@ -1,0 +1,19 @@
+#pragma once
+
+#include "scenario/results.hpp"
+#include "scenario/scenario.hpp"
+#include "schedulers/planner.hpp"
+#include "solver/simulation.hpp"
+
+namespace starquake {
+
+/// Plans a run on a machine. It allocates nothing, whatever the grid's size.
+RunSetup set_up(const Scenario& scenario, const Machine& machine, const Request& request,
+                Warnings& warnings);
+
+/// Starts StarPU, runs the scenario and gathers the results. The `warm_up_steps` come before the
+/// scenario's own and outside the timing; they are for scenarios without receivers.
+Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& observer = {},
+              int warm_up_steps = 0);
+
+}  // namespace starquake

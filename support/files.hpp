@@ -1,0 +1,52 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace starquake {
+
+/// Owns an open file descriptor; a negative one means that opening failed.
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() { close(); }
+
+  [[nodiscard]] int number() const { return number_; }
+  /// False on an error, which is where network file systems report a full disk.
+  bool close();
+
+ private:
+  int number_;
+};
+
+/// A new folder with a name of its own. It goes away with all that it holds.
+class TemporaryFolder {
+ public:
+  /// Throws RunError.
+  explicit TemporaryFolder(const std::filesystem::path& parent, std::string_view prefix);
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+/// The system's words for the current errno.
+std::string system_error_text();
+
+/// Throws InputError.
+std::string read_file(const std::filesystem::path& path);
+
+/// Throws RunError, also when the disk is full.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Like write_file, but readers see either the old file or the whole new one.
+void replace_file(const std::filesystem::path& path, std::string_view bytes);
+
+}  // namespace starquake

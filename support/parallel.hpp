@@ -1,0 +1,26 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <future>
+#include <vector>
+
+namespace starquake {
+
+/// Calls body(0) ... body(count - 1) on up to `threads` threads, and passes an exception on.
+template <class Body>
+void parallel_for(std::size_t count, int threads, const Body& body) {
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t index = next++; index < count; index = next++) body(index);
+  };
+  std::vector<std::future<void>> helpers;
+  for (std::size_t helper = 1; helper < std::min<std::size_t>(threads, count); ++helper) {
+    helpers.push_back(std::async(std::launch::async, work));
+  }
+  work();
+  for (std::future<void>& helper : helpers) helper.get();
+}
+
+}  // namespace starquake

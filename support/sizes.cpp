@@ -1,0 +1,36 @@
+#include "support/sizes.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+
+namespace starquake {
+namespace {
+
+template <std::size_t kCount>
+std::string with_unit(double value, double base, const std::array<const char*, kCount>& units) {
+  std::size_t unit = 0;
+  for (; value >= 999.5 && unit + 1 < kCount; ++unit) value /= base;
+  return fmt::format("{:.3g}{}", value, units[unit]);
+}
+
+}  // namespace
+
+std::string format_bytes(double bytes) {
+  return with_unit(bytes, 1024, std::array{" B", " KiB", " MiB", " GiB", " TiB", " PiB", " EiB"});
+}
+
+std::string format_count(double count) {
+  return with_unit(count, 1000, std::array{"", " thousand", " million", " billion", " trillion"});
+}
+
+std::string format_duration(double seconds) {
+  if (seconds < 10) return fmt::format("{:.2f} s", seconds);
+  const long long whole = std::llround(seconds);
+  if (whole < 60) return fmt::format("{} s", whole);
+  if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
+  return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+}
+
+}  // namespace starquake

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace starquake {
+
+/// The file as UTF-8 with "\n" line ends and no byte-order mark. Reads UTF-8, UTF-16 and, where
+/// the bytes are neither, Latin-1.
+std::string read_text(const std::filesystem::path& path);
+
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+
+/// Nothing unless the whole text is one finite number.
+std::optional<double> parse_number(std::string_view text);
+std::optional<std::int64_t> parse_integer(std::string_view text);
+
+}  // namespace starquake
