@@ -63,12 +63,14 @@ Layout block_shape(const Grid& grid, const Block& block, const Phase& phase) {
           .nz = grid.size[2],
           .pitch = column_pitch(grid.size[2]),
           .fields = phase.layout,
+          .medium_arrays = phase.medium_arrays,
           .free_surface = grid.boundaries.free_surface};
 }
 
 SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equation, int phase,
                     const PointTables& points) {
-  SizedLayout layout{block_shape(grid, block, equation.phases()[phase])};
+  const Phase& own = equation.phases()[phase];
+  SizedLayout layout{block_shape(grid, block, own)};
   std::size_t& state = layout.state_floats;
   std::size_t& constants = layout.constant_floats;
   state = layout.column(layout.nx, 0);
@@ -84,10 +86,11 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
     edges.memory = append<float>(state, kMemoryFields * stored[0] * stored[1] * stored[2]);
   }
 
-  const FieldSet& input = equation.phases()[equation.phases()[phase].input].layout;
+  const FieldSet& input = equation.phases()[own.input].layout;
+  layout.input_fields = input.count;
   layout.zeros = append<float>(constants, std::size_t{1} * input.in_face * layout.pitch);
   layout.surface = append<float>(constants, std::size_t{2} * kSurfaceTaps * kMaxLanes);
-  layout.medium = append<float>(constants, equation.medium_floats(phase, layout));
+  layout.medium = append<float>(constants, medium_column(layout, layout.medium_arrays, layout.nx + 1, 0) + std::ptrdiff_t{own.medium_tables} * layout.pitch);
   layout.probe_count = static_cast<int>(points.probes.size());
   layout.probes = append<Probe>(constants, points.probes.size());
 

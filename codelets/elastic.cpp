@@ -29,6 +29,8 @@ ElasticEquation::ElasticEquation(const Grid& grid, const Medium& medium)
   phases_.push_back(with_kernel({.name = "velocity",
                                  .fields = {vx, vy, vz},
                                  .layout = elastic::velocity_fields(),
+.medium_arrays = gridded_ ? elastic::velocity_arrays : 0,
+.medium_tables = gridded_ ? 0 : elastic::velocity_tables,
                                  .input = kStress,
                                  .time_offset = -0.5,
                                  .keep = &EdgeCoefficients::keep_velocity},
@@ -36,20 +38,12 @@ ElasticEquation::ElasticEquation(const Grid& grid, const Medium& medium)
   phases_.push_back(with_kernel({.name = "stress",
                                  .fields = {sxx, sxz, sxy, syz, syy, szz},
                                  .layout = elastic::stress_fields(),
+.medium_arrays = gridded_ ? elastic::stress_arrays : 0,
+.medium_tables = gridded_ ? 0 : elastic::stress_tables,
                                  .input = kVelocity,
                                  .time_offset = 0,
                                  .keep = &EdgeCoefficients::keep_stress},
                                 gridded_ ? gridded_stress : layered_stress, gridded_));
-}
-
-std::size_t ElasticEquation::medium_floats(int phase, const Layout& layout) const {
-  using namespace elastic;  // NOLINT(google-build-using-namespace): the arrays' names
-  if (gridded_) {
-    const int arrays = phase == kVelocity ? int{velocity_arrays} : int{stress_arrays};
-    return gridded_column(layout, arrays, layout.nx + 1, 0);
-  }
-  const std::size_t tables = phase == kVelocity ? int{velocity_tables} : int{stress_tables};
-  return tables * layout.pitch;
 }
 
 void ElasticEquation::fill_medium(const Block& block, const Layout& layout, int i,
@@ -85,8 +79,8 @@ void ElasticEquation::fill_arrays(const Block& block, const Layout& layout, int 
   for (int j = 0; j <= layout.ny; ++j) {
     const Vec3 top = grid_.position(block.begin[0] + i, block.begin[1] + j, 0);
     medium_.sample({top, grid_.spacing, {1, 1, layout.nz}}, column);
-    float* inertia = velocity + elastic::gridded_column(layout, elastic::velocity_arrays, i, j);
-    float* moduli = stress + elastic::gridded_column(layout, elastic::stress_arrays, i, j);
+    float* inertia = velocity + medium_column(layout, elastic::velocity_arrays, i, j);
+    float* moduli = stress + medium_column(layout, elastic::stress_arrays, i, j);
     for (int k = 0; k < layout.pitch; ++k) {
       const Material& material = column[std::min(k, layout.nz - 1)];
       const auto set = [&](float* arrays, int array, double value) {

@@ -11,7 +11,6 @@ class ElasticEquation final : public Equation {
   ElasticEquation(const Grid& grid, const Medium& medium);
 
   [[nodiscard]] const std::vector<Phase>& phases() const override { return phases_; }
-  [[nodiscard]] std::size_t medium_floats(int phase, const Layout& layout) const override;
   void fill_medium(const Block& block, const Layout& layout, int i,
                    std::span<float* const> per_phase) const override;
 

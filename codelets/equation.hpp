@@ -17,10 +17,12 @@ struct Phase {
   std::string name;
   std::vector<Field> fields;  // in the order of storage
   FieldSet layout;
+  int medium_arrays = 0;   // of a gridded medium
+  int medium_tables = 0;   // along z, of a layered one
   int input = 0;           // the phase that it differentiates
   double time_offset = 0;  // step n takes it from (n + time_offset) dt to one dt later
   double EdgeCoefficients::*keep = nullptr;
-  cpu::ColumnKernel cpu = nullptr;
+  cpu::RowKernel cpu = nullptr;
   cuda::RectKernel cuda = nullptr;
   std::string variant;  // tells apart the performance models of a phase's kernels
 };
@@ -31,9 +33,6 @@ class Equation {
   virtual ~Equation() = default;
 
   [[nodiscard]] virtual const std::vector<Phase>& phases() const = 0;
-
-  /// The size of a phase's material in a block.
-  [[nodiscard]] virtual std::size_t medium_floats(int phase, const Layout& layout) const = 0;
 
   /// Writes the part of every phase's material that belongs to the block's plane i. Called from
   /// any thread, once for each i up to and including the block's size.

@@ -11,7 +11,7 @@ const char* suffix(Part part) {
 
 void UpdateJob::run(const DeviceBuffers& buffers) const {
   const Update update = own.resolve(buffers, step);
-  const cpu::ColumnKernel kernel = own.data().phase->cpu;
+  const cpu::RowKernel kernel = own.data().phase->cpu;
   switch (part) {
     case Part::whole: cpu::sweep({kernel, update, update.layout.all()}, tile_width); break;
     case Part::fused:

@@ -61,15 +61,12 @@ double BlockStore::estimate_bytes(const Grid& grid, const Equation& equation,
   double floats = 0;
   for (int phase = 0; phase < phases; ++phase) {
     const SizedLayout column = lay_out(grid, {{0, 0}, {1, 1}}, equation, phase, {});
-    const SizedLayout pair = lay_out(grid, {{0, 0}, {2, 1}}, equation, phase, {});
-    // The medium of an a x b block has (a + 1) (b + 1) columns, or none.
-    const double medium = static_cast<double>(equation.medium_floats(phase, pair) -
-                                              equation.medium_floats(phase, column)) / 2;
+    const double medium = column.medium_arrays * pitch;
     floats += nx * ny * (column.fields.count * pitch + kMemoryFields * column.axes[2].absorbing) +
               side_cells * (nx + ny) * kMemoryFields * pitch +
               face_columns * column.fields.in_face * pitch +
               (nx + along_x) * (ny + along_y) * medium +
-              along_x * along_y * (static_cast<double>(column.constant_floats) - 4 * medium);
+              along_x * along_y * static_cast<double>(column.constant_floats);
   }
   return floats * sizeof(float) + along_x * along_y * phases * (2 + kSides) * kHandleBytes;
 }

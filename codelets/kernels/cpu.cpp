@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 
 #include "codelets/kernels/pointwise.hpp"
 #include "support/sizes.hpp"
@@ -32,13 +31,12 @@ void set_control_word(std::uint64_t word) { asm volatile("msr fpcr, %0" : : "r"(
 #error "starquake knows how to flush subnormal numbers only on x86-64 and aarch64"
 #endif
 
-void inject_column(const Update& update, int i, int j) {
+void inject_row(const Update& update, const Row& row) {
   const SourceLayout& sources = update.layout.sources;
   const SourceTarget* begin = sources.targets.in(update.constants);
   const SourceTarget* end = begin + sources.target_count;
-  const std::ptrdiff_t from = update.layout.column(i, j);
-  const std::ptrdiff_t to = update.layout.column(i, j + 1);
-  if (to <= begin->at || from > end[-1].at) return;
+  const std::ptrdiff_t from = update.layout.column(row.i, row.j0);
+  const std::ptrdiff_t to = update.layout.column(row.i, row.j1);
   const auto before = [&](const SourceTarget& target) { return target.at < from; };
   for (const SourceTarget* target = std::partition_point(begin, end, before);
        target != end && target->at < to; ++target) {
@@ -46,30 +44,60 @@ void inject_column(const Update& update, int i, int j) {
   }
 }
 
-void pack_column(const Update& update, int side, int i, int j) {
-  if (float* slot = update.face_slot(side, i, j)) {
-    std::copy_n(update.face_source(side, i, j), update.layout.fields.in_face * update.layout.pitch,
-                slot);
+/// The part of `row` inside `rect`; j0 >= j1 if there is none.
+Row clip(const Row& row, const Rect& rect) {
+  if (row.i < rect.i0 || row.i >= rect.i1) return {0, 0, 0};
+  return {row.i, std::max(row.j0, rect.j0), std::min(row.j1, rect.j1)};
+}
+
+void pack_row(const Update& update, const Row& row) {
+  const int floats = update.layout.fields.in_face * update.layout.pitch;
+  for (int side = 0; side < kSides; ++side) {
+    if (update.faces[side] == nullptr) continue;
+    const Row part = clip(row, update.layout.face(side));
+    for (int j = part.j0; j < part.j1; ++j) {
+      std::copy_n(update.face_source(side, row.i, j), floats, update.face_slot(side, row.i, j));
+    }
   }
 }
 
-void advance(const Pass& pass, int i, int j, const Ahead& ahead) {
-  if (pass.update.layout.sources.act_in(pass.update.step)) inject_column(pass.update, i, j);
-  pass.kernel(pass.update, i, j, ahead);
-  for (int side = 0; side < kSides; ++side) pack_column(pass.update, side, i, j);
+/// A row of the block in arrays of `count` fields.
+Span fields_of(const Layout& layout, const float* fields, int count, const Row& wanted) {
+  const Row row = clip(wanted, layout.all());
+  const std::ptrdiff_t column = std::ptrdiff_t{count} * layout.pitch;
+  if (row.j0 >= row.j1) return {fields, 0};
+  return {fields + layout.index(row.i, row.j0) * column, (row.j1 - row.j0) * column};
 }
 
-/// Calls visit(i, j, next_i, next_j) for every column, tile by tile.
+/// The columns of a gridded medium that the row after `row` is the first to need.
+Span medium_after(const Update& update, const Row& row) {
+  const Layout& layout = update.layout;
+  const int i = std::min(row.i + 2, layout.nx);
+  const std::ptrdiff_t begin = medium_column(layout, layout.medium_arrays, i, row.j0);
+  return {layout.medium.in(update.constants) + begin,
+          medium_column(layout, layout.medium_arrays, i, row.j1 + 1) - begin};
+}
+
+void advance(const Pass& pass, const Row& wanted, const Span& state, const Span& input) {
+  const Row row = clip(wanted, pass.columns);
+  if (row.j0 >= row.j1) return;
+  if (pass.update.layout.sources.act_in(pass.update.step)) inject_row(pass.update, row);
+  pass.kernel(pass.update, row, {state, input, medium_after(pass.update, row)});
+  pack_row(pass.update, row);
+}
+
+/// The plane of its input that the row after `row` is the first to need.
+Span input_after(const Update& update, const Row& row) {
+  return fields_of(update.layout, update.input, update.layout.input_fields,
+                   {row.i + 1 + kHaloWidth, row.j0 - kHaloWidth, row.j1 + kHaloWidth});
+}
+
 template <class Visit>
-void for_each_column(const Rect& rect, int tile_width, const Visit& visit) {
+void for_each_row(const Rect& rect, int tile_width, const Visit& visit) {
   if (rect.empty()) return;
   const int width = divide_up(rect.j1 - rect.j0, divide_up(rect.j1 - rect.j0, tile_width));
   for (int j0 = rect.j0; j0 < rect.j1; j0 += width) {
-    const int j1 = std::min(j0 + width, rect.j1);
-    for (int i = rect.i0; i < rect.i1; ++i) {
-      for (int j = j0; j < j1 - 1; ++j) visit(i, j, i, j + 1);
-      visit(i, j1 - 1, i + 1, j0);
-    }
+    for (int i = rect.i0; i < rect.i1; ++i) visit(Row{i, j0, std::min(j0 + width, rect.j1)});
   }
 }
 
@@ -77,40 +105,30 @@ void for_each_column(const Rect& rect, int tile_width, const Visit& visit) {
 
 void sweep(const Pass& pass, int tile_width) {
   const FlushSubnormals flush;
-  const Update& u = pass.update;
-  const Layout& l = u.layout;
-  for_each_column(pass.columns, tile_width, [&](int i, int j, int ni, int nj) {
-    const int inputs = 9 - l.fields.count;
-    const float* own = u.state + l.column(ni, nj);
-    const float* in = u.input + l.index(ni + 2, nj) * inputs * l.pitch;
-    advance(pass, i, j, {ni, nj, inputs == 3 ? in : own, inputs == 3 ? own : in});
+  const Update& update = pass.update;
+  for_each_row(pass.columns, tile_width, [&](const Row& row) {
+    const Row next{row.i + 1, row.j0, row.j1};
+    advance(pass, row, fields_of(update.layout, update.state, update.layout.fields.count, next),
+            input_after(update, row));
   });
 }
 
 void sweep(const Pass& first, const Pass& second, int tile_width) {
   const FlushSubnormals flush;
+  const Update& update = first.update;
   const Rect& lead = first.columns;
   const Rect both{lead.i0, lead.i1 + kHaloWidth, lead.j0, lead.j1 + kHaloWidth};
-  const Layout& l = first.update.layout;
-  static const int mode = getenv("PF") ? atoi(getenv("PF")) : 0;
-  for_each_column(both, tile_width, [&](int i, int j, int ni, int nj) {
-    const float* v = first.update.state + l.column(ni, nj);
-    const float* s = second.update.state + second.update.layout.column(ni + 2, nj);
-    if (lead.holds(i, j)) advance(first, i, j, {ni, nj, v, mode == 1 ? s : nullptr});
-    if (second.columns.holds(i - kHaloWidth, j - kHaloWidth)) {
-      advance(second, i - kHaloWidth, j - kHaloWidth, {ni - kHaloWidth, nj - kHaloWidth, v, mode == 0 ? s : nullptr});
-    }
+  for_each_row(both, tile_width, [&](const Row& row) {
+    // Each phase prefetches its own fields for both, which spreads the traffic evenly.
+    const Row next{row.i + 1, row.j0 - 2 * kHaloWidth, row.j1};
+    advance(first, row, fields_of(update.layout, update.state, update.layout.fields.count, next), {});
+    advance(second, {row.i - kHaloWidth, row.j0 - kHaloWidth, row.j1 - kHaloWidth},
+            input_after(update, row), {});
   });
 }
 
 void pack_faces(const Update& update) {
-  const Layout& layout = update.layout;
-  for (int side = 0; side < kSides; ++side) {
-    const Rect face = layout.face(side);
-    for (int i = face.i0; i < face.i1; ++i) {
-      for (int j = face.j0; j < face.j1; ++j) pack_column(update, side, i, j);
-    }
-  }
+  for (int i = 0; i < update.layout.nx; ++i) pack_row(update, {i, 0, update.layout.ny});
 }
 
 void read_probes(const Update& update, float* readings) {

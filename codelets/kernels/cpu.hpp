@@ -2,24 +2,36 @@
 
 // The CPU's loops over a block, for any equation.
 
+#include <cstddef>
 #include <cstdint>
 
 #include "codelets/kernels/layout.hpp"
 
 namespace starquake::cpu {
 
-/// What a column kernel prefetches while it computes.
-struct Ahead {
-  int i;  // the column that it will be given next
-  int j;
-  const float* first;
-  const float* second;
+/// The columns (i, j0) to (i, j1 - 1).
+struct Row {
+  int i;
+  int j0;
+  int j1;
 };
 
-using ColumnKernel = void (*)(const Update& update, int i, int j, const Ahead& ahead);
+struct Span {
+  const float* begin = nullptr;
+  std::ptrdiff_t floats = 0;
+};
+
+/// What later rows will need, for a kernel to prefetch evenly while it computes.
+struct Ahead {
+  Span state;
+  Span input;
+  Span medium;
+};
+
+using RowKernel = void (*)(const Update& update, const Row& row, const Ahead& ahead);
 
 struct Pass {
-  ColumnKernel kernel;
+  RowKernel kernel;
   const Update& update;
   Rect columns;
 };

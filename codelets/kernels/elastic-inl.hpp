@@ -5,29 +5,16 @@
 namespace starquake::STARQUAKE_TARGET {
 
 /// A gridded array one level down. The last level stands in for the one below the grid.
-template <class V, bool kEdge>
-STARQUAKE_KERNEL V level_below(const Levels<V, kEdge>& levels, const float* here) {
+template <class V, int kNear>
+STARQUAKE_KERNEL V level_below(const Levels<V, kNear>& levels, const float* here) {
   const V below = V::template load_shifted<1>(here);
-  return kEdge ? first_lanes(levels.valid() - 1, below, V::load(here)) : below;
+  return levels.kBottom ? first_lanes(levels.valid() - 1, below, V::load(here)) : below;
 }
-
-template <bool kGridded, int kArrays>
-struct MediumRule {
-  static constexpr int kMediumArrays = kGridded ? kArrays : 0;
-
-  static STARQUAKE_KERNEL const float* medium(const Update& update, int i, int j) {
-    return update.layout.medium.in(update.constants) +
-           elastic::gridded_column(update.layout, kMediumArrays, i, j);
-  }
-  /// The distance in floats to the next column of a gridded medium along x or y.
-  static STARQUAKE_KERNEL std::ptrdiff_t next(const Layout& layout, int axis) {
-    return elastic::gridded_column(layout, kMediumArrays, 1 - axis, axis);
-  }
-};
 
 /// rho dv/dt = div(sigma)
 template <bool kGridded>
-struct VelocityRule : MediumRule<kGridded, elastic::velocity_arrays> {
+struct VelocityRule {
+  static constexpr int kMediumArrays = kGridded ? elastic::velocity_arrays : 0;
   static constexpr int kFields = 3;
 
   template <class V>
@@ -46,17 +33,21 @@ struct VelocityRule : MediumRule<kGridded, elastic::velocity_arrays> {
   }
   static STARQUAKE_KERNEL constexpr bool half(int field, int axis) { return field == axis; }
 
-  template <class V, bool kEdge>
-  static STARQUAKE_KERNEL Buoyancy<V> material(const Levels<V, kEdge>& levels) {
-    const float* medium = levels.column.medium;
+  template <class V, int kNear>
+  static STARQUAKE_KERNEL Buoyancy<V> material(const Levels<V, kNear>& levels) {
+    const float* medium = levels.column.medium[0][0];
     if constexpr (kGridded) {
-      const Layout& layout = levels.update.layout;
-      const float* here = medium + levels.at(elastic::half_density);
+      const Index at = levels.at(elastic::half_density);
+      const float* here = medium + at;
       const V own = V::load(here);
-      const V x = own + V::load(here + VelocityRule::next(layout, 0));
-      const V y = own + V::load(here + VelocityRule::next(layout, 1));
+      const V x = own + V::load(levels.column.medium[1][0] + at);
+      const V y = own + V::load(levels.column.medium[0][1] + at);
       const V z = own + level_below(levels, here);
-      return {{reciprocal(x), reciprocal(y), reciprocal(z)}};
+      // Division is slow, so one serves all three.
+      const V xy = x * y;
+      const V inverse = reciprocal(xy * z);
+      const V inverse_xy = inverse * z;
+      return {{inverse_xy * y, inverse_xy * x, inverse * xy}};
     } else {
       const V node = V::load(medium + levels.at(elastic::node_buoyancy));
       return {{node, node, V::load(medium + levels.at(elastic::half_buoyancy))}};
@@ -75,7 +66,8 @@ struct VelocityRule : MediumRule<kGridded, elastic::velocity_arrays> {
 
 /// dsigma/dt = C : grad(v)
 template <bool kGridded>
-struct StressRule : MediumRule<kGridded, elastic::stress_arrays> {
+struct StressRule {
+  static constexpr int kMediumArrays = kGridded ? elastic::stress_arrays : 0;
   static constexpr int kFields = 6;
 
   template <class V>
@@ -95,38 +87,55 @@ struct StressRule : MediumRule<kGridded, elastic::stress_arrays> {
            (field == elastic::syz && axis != 0);
   }
 
-  template <class V, bool kEdge>
-  static STARQUAKE_KERNEL Stiffness<V> from_arrays(const Levels<V, kEdge>& levels) {
-    const float* here = levels.column.medium + levels.at(elastic::quarter_compliance);
-    const float* next_x = here + StressRule::next(levels.update.layout, 0);
-    const float* next_y = here + StressRule::next(levels.update.layout, 1);
-    const V lambda = V::load(levels.column.medium + levels.at(elastic::lambda));
+  template <class V, int kNear>
+  static STARQUAKE_KERNEL void from_arrays(const Levels<V, kNear>& levels, Stiffness<V>& c) {
+    const auto& medium = levels.column.medium;
+    const Index at = levels.at(elastic::quarter_compliance);
+    const float* here = medium[0][0] + at;
+    const float* next_x = medium[1][0] + at;
+    const float* next_y = medium[0][1] + at;
+    const V lambda = V::load(medium[0][0] + levels.at(elastic::lambda));
     const V own = V::load(here);
     const V own_and_below = own + level_below(levels, here);
     const V yz = own_and_below + (V::load(next_y) + level_below(levels, next_y));
     const V xz = own_and_below + (V::load(next_x) + level_below(levels, next_x));
     const V xy = (own + V::load(next_x)) +
-                 (V::load(next_y) + V::load(next_x + StressRule::next(levels.update.layout, 1)));
-    const V p_modulus = fma(V::splat(0.5F), reciprocal(own), lambda);
-    return {p_modulus, lambda, lambda, p_modulus, reciprocal(yz), reciprocal(xz), reciprocal(xy)};
+                 (V::load(next_y) + V::load(medium[1][1] + at));
+    // One division serves all four. Each factor is near 1e-7, and their product far from underflow.
+    const V first_pair = own * xy;
+    const V second_pair = yz * xz;
+    const V inverse = reciprocal(first_pair * second_pair);
+    const V inverse_first = inverse * second_pair;
+    const V inverse_second = inverse * first_pair;
+    c.c11 = fma(V::splat(0.5F), inverse_first * xy, lambda);
+    c.c12 = lambda;
+    c.c13 = lambda;
+    c.c33 = c.c11;
+    c.c44 = inverse_second * xz;
+    c.c55 = inverse_second * yz;
+    c.c66 = inverse_first * own;
   }
 
-  template <class V, bool kEdge>
-  static STARQUAKE_KERNEL Stiffness<V> from_tables(const Levels<V, kEdge>& levels) {
-    const float* tables = levels.column.medium;
-    const V c44 = V::load(tables + levels.at(elastic::c44));
-    return {V::load(tables + levels.at(elastic::c11)),
-            V::load(tables + levels.at(elastic::c12)),
-            V::load(tables + levels.at(elastic::c13)),
-            V::load(tables + levels.at(elastic::c33)),
-            c44,
-            c44,
-            V::load(tables + levels.at(elastic::c66))};
+  template <class V, int kNear>
+  static STARQUAKE_KERNEL void from_tables(const Levels<V, kNear>& levels, Stiffness<V>& c) {
+    const float* tables = levels.column.medium[0][0];
+    c.c11 = V::load(tables + levels.at(elastic::c11));
+    c.c12 = V::load(tables + levels.at(elastic::c12));
+    c.c13 = V::load(tables + levels.at(elastic::c13));
+    c.c33 = V::load(tables + levels.at(elastic::c33));
+    c.c44 = V::load(tables + levels.at(elastic::c44));
+    c.c55 = c.c44;
+    c.c66 = V::load(tables + levels.at(elastic::c66));
   }
 
-  template <class V, bool kEdge>
-  static STARQUAKE_KERNEL Stiffness<V> material(const Levels<V, kEdge>& levels) {
-    Stiffness<V> c = kGridded ? from_arrays(levels) : from_tables(levels);
+  template <class V, int kNear>
+  static STARQUAKE_KERNEL Stiffness<V> material(const Levels<V, kNear>& levels) {
+    Stiffness<V> c;
+    if constexpr (kGridded) {
+      from_arrays(levels, c);
+    } else {
+      from_tables(levels, c);
+    }
     if (levels.at_top() && levels.update.layout.free_surface) {
       // szz = 0 fixes the vertical strain at the top node, which leaves plane stress.
       const V shed = (c.c13 * (c.c13 * reciprocal(c.c33))).between(0, 1);

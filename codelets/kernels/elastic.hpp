@@ -21,14 +21,10 @@ STARQUAKE_INLINE constexpr FieldSet stress_fields() { return {6, 3, sxx, sxy}; }
 enum VelocityTable : std::uint8_t { node_buoyancy, half_buoyancy, velocity_tables };
 enum StressTable : std::uint8_t { c11, c12, c13, c33, c44, c66, stress_tables };
 
-/// A gridded medium is arrays at the nodes, as [nx + 1][ny + 1][array][z], in the form that makes
-/// each average the reciprocal of a sum: density / 2s, and 1 / (4 mu s).
+/// A gridded medium is arrays at the nodes, in the form that makes each average the reciprocal of
+/// a sum: density / 2s, and 1 / (4 mu s).
 enum VelocityArray : std::uint8_t { half_density, velocity_arrays };
 enum StressArray : std::uint8_t { lambda, quarter_compliance, stress_arrays };
-
-STARQUAKE_INLINE std::ptrdiff_t gridded_column(const Layout& layout, int arrays, int i, int j) {
-  return (std::ptrdiff_t{i} * (layout.ny + 1) + j) * (arrays * layout.pitch);
-}
 
 enum class Kernel : std::uint8_t {
   layered_velocity,
@@ -38,7 +34,7 @@ enum class Kernel : std::uint8_t {
 };
 
 /// For the best instruction set that this processor has.
-cpu::ColumnKernel cpu_kernel(Kernel kernel);
+cpu::RowKernel cpu_kernel(Kernel kernel);
 
 /// Only in a build with CUDA.
 cuda::RectKernel cuda_kernel(Kernel kernel);

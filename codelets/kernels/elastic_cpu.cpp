@@ -14,17 +14,17 @@ HWY_BEFORE_NAMESPACE();
 
 #include "codelets/kernels/staggered-inl.hpp"
 
-#include "codelets/kernels/column-inl.hpp"
+#include "codelets/kernels/row-inl.hpp"
 #include "codelets/kernels/elastic-inl.hpp"
 
 namespace starquake::HWY_NAMESPACE {
 
-cpu::ColumnKernel elastic_kernel(elastic::Kernel kernel) {
+cpu::RowKernel elastic_kernel(elastic::Kernel kernel) {
   switch (kernel) {
-    case elastic::Kernel::layered_velocity: return column_kernel<VelocityRule<false>>;
-    case elastic::Kernel::layered_stress: return column_kernel<StressRule<false>>;
-    case elastic::Kernel::gridded_velocity: return column_kernel<VelocityRule<true>>;
-    case elastic::Kernel::gridded_stress: return column_kernel<StressRule<true>>;
+    case elastic::Kernel::layered_velocity: return row_kernel<VelocityRule<false>>;
+    case elastic::Kernel::layered_stress: return row_kernel<StressRule<false>>;
+    case elastic::Kernel::gridded_velocity: return row_kernel<VelocityRule<true>>;
+    case elastic::Kernel::gridded_stress: return row_kernel<StressRule<true>>;
   }
   return nullptr;
 }
@@ -37,7 +37,7 @@ namespace starquake {
 
 HWY_EXPORT(elastic_kernel);
 
-cpu::ColumnKernel elastic::cpu_kernel(Kernel kernel) {
+cpu::RowKernel elastic::cpu_kernel(Kernel kernel) {
   return HWY_DYNAMIC_DISPATCH(elastic_kernel)(kernel);
 }
 

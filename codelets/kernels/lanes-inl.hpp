@@ -13,6 +13,9 @@ namespace starquake::STARQUAKE_TARGET {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+/// An offset within a column, as wide as an address.
+using Index = std::ptrdiff_t;
+
 struct Lanes {
   using Tag = hn::ScalableTag<float>;
   static constexpr int kCount = hn::MaxLanes(Tag());
@@ -26,6 +29,10 @@ struct Lanes {
   static STARQUAKE_KERNEL void announce(const float* /*from*/) {}
   template <int kShift>
   static STARQUAKE_KERNEL Lanes load_shifted(const float* from) {
+#if HWY_TARGET == HWY_AVX3 && defined(ALIGNR)
+    const float* low = kShift < 0 ? from - 16 : from;
+    return {{_mm512_castsi512_ps(_mm512_alignr_epi32(_mm512_loadu_si512(low + 16), _mm512_loadu_si512(low), kShift & 15))}};
+#endif
     return load(from + kShift);
   }
   STARQUAKE_KERNEL void store(float* to) const { hn::StoreU(raw, Tag(), to); }
@@ -52,7 +59,11 @@ STARQUAKE_KERNEL Lanes operator-(Lanes a, Lanes b) { return {hn::Sub(a.raw, b.ra
 STARQUAKE_KERNEL Lanes operator*(Lanes a, Lanes b) { return {hn::Mul(a.raw, b.raw)}; }
 
 /// Correctly rounded.
-STARQUAKE_KERNEL Lanes reciprocal(Lanes a) { return {hn::Div(Lanes::splat(1).raw, a.raw)}; }
+STARQUAKE_KERNEL Lanes reciprocal(Lanes a) {
+#if HWY_TARGET == HWY_AVX3 && defined(NODIV)
+ return {hn::ApproximateReciprocal(a.raw)};
+#endif
+ return {hn::Div(Lanes::splat(1).raw, a.raw)}; }
 
 /// a b + c with a single rounding, also where the processor has no instruction for it.
 STARQUAKE_KERNEL Lanes fma(Lanes a, Lanes b, Lanes c) {

@@ -119,6 +119,8 @@ struct Layout {
   int nz = 0;
   int pitch = 0;
   FieldSet fields;
+  int input_fields = 0;
+  int medium_arrays = 0;  // 0 if the medium is tables along z
   bool free_surface = false;
   AxisLayout axes[3];
   SourceLayout sources;
@@ -153,6 +155,11 @@ struct Layout {
     return axes[0].absorbing + axes[1].absorbing + axes[2].absorbing > 0;
   }
 };
+
+/// Where column (i, j) starts in a gridded medium, which lies as [nx + 1][ny + 1][array][z].
+STARQUAKE_INLINE std::ptrdiff_t medium_column(const Layout& layout, int arrays, int i, int j) {
+  return (std::ptrdiff_t{i} * (layout.ny + 1) + j) * (arrays * layout.pitch);
+}
 
 /// One phase of one block in one step, with its buffers on the device that runs it.
 struct Update {

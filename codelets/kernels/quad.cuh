@@ -12,6 +12,9 @@
 
 namespace starquake::cuda {
 
+/// An offset within a column.
+using Index = int;
+
 struct Quad {
   static constexpr int kCount = 4;
 

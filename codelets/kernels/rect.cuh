@@ -33,7 +33,8 @@ __global__ void __launch_bounds__(kTileThreads, kMin)
   const int i = columns.i0 + static_cast<int>(in_sweep % order.along_x * blockDim.z + threadIdx.z);
   if (k >= update.layout.nz || j >= columns.j1 || i >= columns.i1) return;
 
-  advance<Rule, Quad, true, kAbsorbing>(update, locate<Rule, kAbsorbing>(update, i, j), k);
+  constexpr int kNear = near_top | near_bottom | near_sides | (kAbsorbing ? with_memory : 0);
+  advance<Rule, Quad, kNear>(update, locate<Rule, kAbsorbing>(update, i, j), k);
   STARQUAKE_UNROLL
   for (int side = 0; side < kSides; ++side) pack_levels(update, side, i, j, k);
 }

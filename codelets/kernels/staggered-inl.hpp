@@ -11,15 +11,18 @@
 
 namespace starquake::STARQUAKE_TARGET {
 
-/// Everything about an update that is the same along one column.
+/// Everything about an update that is the same along one column. It repeats the sizes, which the
+/// compiler would otherwise read again after every store.
 struct Column {
+  Index pitch;
+  int nz;
   float* state;
   const float* input;
   const float* line[2][2 * kHaloWidth + 1];  // the input's face fields from -2 to +2 along x and y
   const float* table[2];                     // this column's entry in the x and y edge tables
   float* memory[3];                          // null where the axis does not absorb
   float keep[2][2];                          // by staggering in x and y
-  const float* medium;
+  const float* medium[2][2];                 // this column's and the next along x and y
 };
 
 template <class Rule>
@@ -44,7 +47,8 @@ STARQUAKE_KERNEL Column locate(const Update& update, int i, int j) {
   Column column{};
   column.state = update.state + layout.column(i, j);
   column.input = update.input + layout.index(i, j) * (Rule::input().count * layout.pitch);
-  column.medium = Rule::medium(update, i, j);
+  column.pitch = layout.pitch;
+  column.nz = layout.nz;
   float keep[2][2];
   STARQUAKE_UNROLL
   for (int axis = 0; axis < 2; ++axis) {
@@ -68,7 +72,11 @@ STARQUAKE_KERNEL Column locate(const Update& update, int i, int j) {
     }
   }
   STARQUAKE_UNROLL
-  for (int n = 0; n < 4; ++n) column.keep[n / 2][n % 2] = keep[0][n / 2] * keep[1][n % 2];
+  for (int n = 0; n < 4; ++n) {
+    column.keep[n / 2][n % 2] = keep[0][n / 2] * keep[1][n % 2];
+    column.medium[n / 2][n % 2] = layout.medium.in(update.constants) +
+ medium_column(layout, Rule::kMediumArrays, i + n / 2, j + n % 2);
+  }
   if (kAbsorbing) {
     column.memory[2] = layout.axes[2].memory.in(update.state) +
                        layout.index(i, j) * (kMemoryFields * layout.axes[2].absorbing);
@@ -82,21 +90,31 @@ STARQUAKE_KERNEL V difference(V a, V b, V c, V d) {
   return fma(V::splat(-1.0F / 27), d - a, c - b);
 }
 
-/// The levels from k of a column. Without kEdge they are known to be clear of its top and bottom
-/// and of the absorbing layers there.
-template <class V, bool kEdge>
+/// What may be near the levels that an update takes. It pays only for those.
+enum Near : std::uint8_t {
+  near_top = 1,     // level 0, or an absorbing layer above the domain
+  near_bottom = 2,  // the last levels, or an absorbing layer below the domain
+  near_sides = 4,   // a wall or an absorbing layer in x or y
+  with_memory = 8,  // without this, there is no absorbing layer
+};
+
+/// The levels from k of a column.
+template <class V, int kNear>
 struct Levels {
+  static constexpr bool kTop = (kNear & near_top) != 0;
+  static constexpr bool kBottom = (kNear & near_bottom) != 0;
+
   const Update& update;
   const Column& column;
-  int k;
+  Index k;
 
   /// Lanes from here on lie below the grid.
-  [[nodiscard]] STARQUAKE_KERNEL int valid() const { return update.layout.nz - k; }
-  [[nodiscard]] STARQUAKE_KERNEL bool at_top() const { return kEdge && k == 0; }
-  [[nodiscard]] STARQUAKE_KERNEL int at(int field) const { return field * update.layout.pitch + k; }
+  [[nodiscard]] STARQUAKE_KERNEL int valid() const { return column.nz - static_cast<int>(k); }
+  [[nodiscard]] STARQUAKE_KERNEL bool at_top() const { return kTop && k == 0; }
+  [[nodiscard]] STARQUAKE_KERNEL Index at(int field) const { return field * column.pitch + k; }
 
   STARQUAKE_KERNEL void store(V value, float* to) const {
-    if (kEdge && valid() < V::kCount) {
+    if (kBottom && valid() < V::kCount) {
       value.store_between(0, valid(), to);
     } else {
       value.store(to);
@@ -105,7 +123,7 @@ struct Levels {
 
   [[nodiscard]] STARQUAKE_KERNEL V across(int axis, int face_field, bool forward) const {
     const int first = forward ? 1 : 0;
-    const int offset = at(face_field);
+    const Index offset = at(face_field);
     return difference(V::load(column.line[axis][first] + offset),
                       V::load(column.line[axis][first + 1] + offset),
                       V::load(column.line[axis][first + 2] + offset),
@@ -117,12 +135,12 @@ struct Levels {
     const float* here = column.input + at(field);
     const V above = V::template load_shifted<-1>(here);
     V below = V::template load_shifted<1>(here);
-    if (kEdge) below = below.between(0, valid() - 1);
+    if (kBottom) below = below.between(0, valid() - 1);
     if (!forward) {
       return difference(V::template load_shifted<-2>(here), above, V::load(here), below);
     }
     V further = V::template load_shifted<2>(here);
-    if (kEdge) further = further.between(0, valid() - 2);
+    if (kBottom) further = further.between(0, valid() - 2);
     return difference(above, V::load(here), below, further);
   }
 
@@ -165,30 +183,43 @@ struct Levels {
   template <class Rule>
   STARQUAKE_KERNEL void absorb_down(int begin, int end, int stored_from,
                                     V (&derivatives)[3]) const {
-    if (begin >= end || k >= end || k + V::kCount <= begin) return;
+    const int first_lane = begin - static_cast<int>(k);
+    const int end_lane = end - static_cast<int>(k);
+    if (begin >= end || end_lane <= 0 || first_lane >= V::kCount) return;
     const int length = update.layout.axes[2].absorbing;
-    float* stored = column.memory[2] + (stored_from + k - begin);
-    const int end_lane = end - k < valid() ? end - k : valid();
+    float* stored = column.memory[2] + (stored_from - first_lane);
     V memory[3];
     STARQUAKE_UNROLL
     for (int c = 0; c < 3; ++c) {
       const bool half = Rule::forward(2, c);
       memory[c] = fma(z_table(AxisLayout::b, half), V::load(stored + c * length),
                       z_table(AxisLayout::a, half) * derivatives[c])
-                      .between(begin - k, end_lane);
+                      .between(first_lane, end_lane);
       derivatives[c] = derivatives[c] + memory[c];
     }
     STARQUAKE_UNROLL
-    for (int c = 0; c < 3; ++c) memory[c].store_between(begin - k, end_lane, stored + c * length);
+    for (int c = 0; c < 3; ++c) memory[c].store_between(first_lane, end_lane, stored + c * length);
+  }
+
+  template <class Rule>
+  STARQUAKE_KERNEL void absorb(V (&derivatives)[3][3]) const {
+    if constexpr ((kNear & near_sides) != 0) {
+      if (column.memory[0] != nullptr) absorb_across<Rule>(0, derivatives[0]);
+      if (column.memory[1] != nullptr) absorb_across<Rule>(1, derivatives[1]);
+    }
+    const AxisLayout& edges = update.layout.axes[2];
+    if (kTop) absorb_down<Rule>(0, edges.low < column.nz ? edges.low : column.nz, 0, derivatives[2]);
+    if (kBottom) absorb_down<Rule>(edges.high, column.nz, edges.low, derivatives[2]);
   }
 };
 
 /// Advances the levels from k of one column. The loads come first, so that a GPU has them all in
 /// flight before the first branch.
-template <class Rule, class V, bool kEdge, bool kAbsorbing>
-STARQUAKE_KERNEL void advance(const Update& update, const Column& column, int k) {
+template <class Rule, class V, int kNear>
+STARQUAKE_KERNEL void advance(const Update& update, const Column& column, Index k) {
   constexpr int kFields = Rule::kFields;
-  const Levels<V, kEdge> levels{update, column, k};
+  constexpr bool kSides = (kNear & near_sides) != 0;
+  const Levels<V, kNear> levels{update, column, k};
 
   V fields[kFields];
   STARQUAKE_UNROLL
@@ -198,6 +229,9 @@ STARQUAKE_KERNEL void advance(const Update& update, const Column& column, int k)
   for (int f = 0; f < kFields; ++f) V::announce(column.state + levels.at(f));
 #endif
 
+#if !defined(MLATE)
+  const auto material = Rule::material(levels);
+#endif
   V derivatives[3][3];  // [axis][component]
   STARQUAKE_UNROLL
   for (int c = 0; c < 3; ++c) {
@@ -208,8 +242,9 @@ STARQUAKE_KERNEL void advance(const Update& update, const Column& column, int k)
     }
     derivatives[2][c] = levels.down(Rule::input_field(2, c), Rule::forward(2, c));
   }
+#if defined(MLATE)
   const auto material = Rule::material(levels);
-
+#endif
   if (levels.at_top()) {
     STARQUAKE_UNROLL
     for (int c = 0; c < 3; ++c) {
@@ -217,15 +252,7 @@ STARQUAKE_KERNEL void advance(const Update& update, const Column& column, int k)
           levels.from_top(Rule::input_field(2, c), Rule::forward(2, c), derivatives[2][c]);
     }
   }
-  if (kAbsorbing) {
-    if (column.memory[0] != nullptr) levels.template absorb_across<Rule>(0, derivatives[0]);
-    if (column.memory[1] != nullptr) levels.template absorb_across<Rule>(1, derivatives[1]);
-    if (kEdge) {
-      const AxisLayout& edges = update.layout.axes[2];
-      levels.template absorb_down<Rule>(0, edges.low, 0, derivatives[2]);
-      levels.template absorb_down<Rule>(edges.high, update.layout.nz, edges.low, derivatives[2]);
-    }
-  }
+  if constexpr ((kNear & with_memory) != 0) levels.template absorb<Rule>(derivatives);
 
 #if !defined(LATE) || LATE != 0
   STARQUAKE_UNROLL
@@ -233,7 +260,7 @@ STARQUAKE_KERNEL void advance(const Update& update, const Column& column, int k)
 #endif
   Rule::apply(material, derivatives, fields);
 
-  if (kEdge && levels.valid() <= V::kCount) {
+  if (levels.kBottom && levels.valid() <= V::kCount) {
     STARQUAKE_UNROLL
     for (int f = 0; f < kFields; ++f) {
       fields[f] = fields[f] * levels.z_table(AxisLayout::keep, Rule::half(f, 2));
@@ -242,7 +269,7 @@ STARQUAKE_KERNEL void advance(const Update& update, const Column& column, int k)
   STARQUAKE_UNROLL
   for (int f = 0; f < kFields; ++f) {
     const float keep = column.keep[Rule::half(f, 0) ? 1 : 0][Rule::half(f, 1) ? 1 : 0];
-    levels.store(fields[f] * V::splat(keep), column.state + levels.at(f));
+    levels.store(kSides ? fields[f] * V::splat(keep) : fields[f], column.state + levels.at(f));
   }
 }
 
