@@ -69,12 +69,17 @@ target_include_directories(starquake_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(starquake_core PUBLIC
   starquake_options PkgConfig::StarPU PkgConfig::hwloc PkgConfig::Highway fmt::fmt
   nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus Threads::Threads)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC would keep a pointer for each of the stencil's 40 streams, and spill them all.
+  set_source_files_properties(codelets/kernels/elastic_cpu.cpp PROPERTIES COMPILE_OPTIONS -fno-ivopts)
+endif()
 if(starquake_has_cuda)
   target_sources(starquake_core PRIVATE codelets/kernels/cuda.cu codelets/kernels/elastic_cuda.cu)
   target_link_libraries(starquake_core PUBLIC CUDA::cudart)
 endif()
 
 add_executable(starquake
+  app/affinity.cpp
   app/bench.cpp
   app/check.cpp
   app/command_line.cpp

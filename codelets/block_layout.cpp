@@ -16,11 +16,18 @@ Offset<T> append(std::size_t& floats, std::size_t count) {
   return offset;
 }
 
+/// An odd number of 128-byte lines, so that the fields fall into different cache sets.
+std::ptrdiff_t field_stride(int columns, int pitch) {
+  return (divide_up<std::ptrdiff_t>(std::ptrdiff_t{columns} * pitch, 32) | 1) * 32;
+}
+
 int first_index(const Block& block, int axis) { return axis == 2 ? 0 : block.begin[axis]; }
 
 void find_absorbing_range(const Grid& grid, int axis, int begin, int size, AxisLayout& edges) {
   edges.low = std::clamp(grid.boundaries.cells_before(axis) - begin, 0, size);
   edges.high = std::clamp(grid.size[axis] - grid.boundaries.cells_after() - begin, 0, size);
+  edges.plain_begin = std::max(grid.boundaries.cells_before(axis), kHaloWidth) - begin;
+  edges.plain_end = grid.size[axis] - std::max(grid.boundaries.cells_after(), kHaloWidth) - begin;
   if (axis == 2) {  // a GPU thread takes four levels at a time
     edges.high = edges.high == size ? round_up(size, 4) : edges.high / 4 * 4;
     edges.low = std::min(round_up(edges.low, 4), edges.high);
@@ -58,12 +65,15 @@ void write_surface_rows(bool free_surface, float* rows) {
 }  // namespace
 
 Layout block_shape(const Grid& grid, const Block& block, const Phase& phase) {
+  const int pitch = column_pitch(grid.size[2]);
   return {.nx = block.size[0],
           .ny = block.size[1],
           .nz = grid.size[2],
-          .pitch = column_pitch(grid.size[2]),
+          .pitch = pitch,
+ .stride = field_stride(block.size[1], pitch),
+ .y_face_stride = field_stride(block.size[0], pitch),
+ .medium_stride = field_stride(block.size[1] + 1, pitch),
           .fields = phase.layout,
-          .medium_arrays = phase.medium_arrays,
           .free_surface = grid.boundaries.free_surface};
 }
 
@@ -81,16 +91,14 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
     find_absorbing_range(grid, axis, first_index(block, axis), sizes[axis], edges);
     edges.row_length = round_up(sizes[axis], kMaxLanes);
     edges.table = append<float>(constants, std::size_t{AxisLayout::rows} * edges.row_length);
-    std::array<std::size_t, 3> stored{1U * layout.nx, 1U * layout.ny, 1U * layout.pitch};
-    stored[axis] = edges.absorbing;
-    edges.memory = append<float>(state, kMemoryFields * stored[0] * stored[1] * stored[2]);
+    const std::array<std::ptrdiff_t, 3> per_index{layout.stride, std::ptrdiff_t{layout.nx} * layout.pitch,
+                                                  std::ptrdiff_t{layout.nx} * layout.ny};
+    edges.memory = append<float>(state, per_index[axis] * kMemoryFields * edges.absorbing);
   }
 
-  const FieldSet& input = equation.phases()[own.input].layout;
-  layout.input_fields = input.count;
-  layout.zeros = append<float>(constants, std::size_t{1} * input.in_face * layout.pitch);
+  layout.zeros = append<float>(constants, layout.pitch);
   layout.surface = append<float>(constants, std::size_t{2} * kSurfaceTaps * kMaxLanes);
-  layout.medium = append<float>(constants, medium_column(layout, layout.medium_arrays, layout.nx + 1, 0) + std::ptrdiff_t{own.medium_tables} * layout.pitch);
+  layout.medium = append<float>(constants, layout.medium_column(layout.nx + 1, 0, own.medium_arrays) + std::ptrdiff_t{own.medium_tables} * layout.pitch);
   layout.probe_count = static_cast<int>(points.probes.size());
   layout.probes = append<Probe>(constants, points.probes.size());
 

@@ -79,12 +79,12 @@ void ElasticEquation::fill_arrays(const Block& block, const Layout& layout, int 
   for (int j = 0; j <= layout.ny; ++j) {
     const Vec3 top = grid_.position(block.begin[0] + i, block.begin[1] + j, 0);
     medium_.sample({top, grid_.spacing, {1, 1, layout.nz}}, column);
-    float* inertia = velocity + medium_column(layout, elastic::velocity_arrays, i, j);
-    float* moduli = stress + medium_column(layout, elastic::stress_arrays, i, j);
+    float* inertia = velocity + layout.medium_column(i, j, elastic::velocity_arrays);
+    float* moduli = stress + layout.medium_column(i, j, elastic::stress_arrays);
     for (int k = 0; k < layout.pitch; ++k) {
       const Material& material = column[std::min(k, layout.nz - 1)];
       const auto set = [&](float* arrays, int array, double value) {
-        arrays[array * layout.pitch + k] = static_cast<float>(value);
+        arrays[array * layout.medium_stride + k] = static_cast<float>(value);
       };
       set(inertia, elastic::half_density, material.density / (2 * scale_));
       set(moduli, elastic::lambda, material.lambda() * scale_);

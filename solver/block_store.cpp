@@ -61,7 +61,7 @@ double BlockStore::estimate_bytes(const Grid& grid, const Equation& equation,
   double floats = 0;
   for (int phase = 0; phase < phases; ++phase) {
     const SizedLayout column = lay_out(grid, {{0, 0}, {1, 1}}, equation, phase, {});
-    const double medium = column.medium_arrays * pitch;
+    const double medium = equation.phases()[phase].medium_arrays * pitch;
     floats += nx * ny * (column.fields.count * pitch + kMemoryFields * column.axes[2].absorbing) +
               side_cells * (nx + ny) * kMemoryFields * pitch +
               face_columns * column.fields.in_face * pitch +
@@ -135,7 +135,7 @@ void BlockStore::fill_plane(const Scenario& scenario, const Equation& equation, 
         } else {
           column[0] = 0;  // maps the page now, and not in the time loop
         }
-        column += layout.pitch;
+        column += layout.stride;
       }
     }
   }
@@ -174,7 +174,7 @@ void BlockStore::visit_columns(const ColumnVisitor& visit) const {
         const float* column = data.state.host() + data.layout.column(i, j);
         for (const Field field : data.phase->fields) {
           visit(field, where.begin[0] + i, where.begin[1] + j, std::span(column, data.layout.nz));
-          column += data.layout.pitch;
+          column += data.layout.stride;
         }
       }
     }

@@ -8,6 +8,15 @@
 namespace starquake {
 namespace {
 
+/// Where a value lies in its block.
+struct Value {
+  int i;
+  int j;
+  std::int64_t at;
+
+  auto operator<=>(const Value&) const = default;
+};
+
 class PhasePlacer {
  public:
   PhasePlacer(const Grid& grid, const Partition& partition, const Phase& phase)
@@ -21,7 +30,7 @@ class PhasePlacer {
       if (integrals == nullptr) integrals = &integrals_of(g, steps);
       if (integrals->values.empty()) return;
 
-      const auto [block, at] = locate(field - phase_.fields.begin(), injection.point);
+      const auto [block, value] = locate(field - phase_.fields.begin(), injection.point);
       PointTables& tables = tables_[block];
       const auto [series, fresh] =
           series_at_.try_emplace({block, integrals}, std::ssize(tables.amplitudes));
@@ -29,7 +38,7 @@ class PhasePlacer {
         tables.amplitudes.insert(tables.amplitudes.end(), integrals->values.begin(),
                                  integrals->values.end());
       }
-      terms_[block].push_back({at, {static_cast<float>(injection.weight), integrals->first_step,
+      terms_[block].push_back({value, {static_cast<float>(injection.weight), integrals->first_step,
                                     static_cast<int>(integrals->values.size()), series->second}});
     }
   }
@@ -57,9 +66,9 @@ class PhasePlacer {
       std::stable_sort(terms.begin(), terms.end(),
                        [](const auto& a, const auto& b) { return a.first < b.first; });
       PointTables& tables = tables_[block];
-      for (const auto& [at, term] : terms) {
-        if (tables.targets.empty() || tables.targets.back().at != at) {
-          tables.targets.push_back({at, std::ssize(tables.terms), 0});
+      for (const auto& [value, term] : terms) {
+        if (tables.targets.empty() || tables.targets.back().at != value.at) {
+          tables.targets.push_back({value.i, value.j, value.at, std::ssize(tables.terms), 0});
         }
         tables.terms.push_back(term);
         tables.targets.back().end_term = std::ssize(tables.terms);
@@ -69,14 +78,15 @@ class PhasePlacer {
   }
 
  private:
-  /// The block that holds a value, and its place in that block's state.
-  [[nodiscard]] std::pair<std::int64_t, std::int64_t> locate(
+  /// The block that holds a value, and its place there.
+  [[nodiscard]] std::pair<std::int64_t, Value> locate(
       std::ptrdiff_t field, const std::array<int, 3>& point) const {
     const std::int64_t owner = partition_.owner(point[0], point[1]);
     const Block block = partition_.block(owner);
     const Layout shape = block_shape(grid_, block, phase_);
-    return {owner, shape.column(point[0] - block.begin[0], point[1] - block.begin[1]) +
-                       field * shape.pitch + point[2]};
+    const int i = point[0] - block.begin[0];
+    const int j = point[1] - block.begin[1];
+    return {owner, {i, j, shape.column(i, j) + field * shape.stride + point[2]}};
   }
 
   const StepIntegrals& integrals_of(const TimeFunction& g, int steps) {
@@ -86,8 +96,8 @@ class PhasePlacer {
   }
 
   Piece add_probe(std::ptrdiff_t field, const PointStencil& stencil) {
-    const auto [block, at] = locate(field, {stencil[0].first, stencil[1].first, stencil[2].first});
-    Probe probe{.at = at};
+    const auto [block, first] = locate(field, {stencil[0].first, stencil[1].first, stencil[2].first});
+    Probe probe{.at = first.at};
     for (int axis = 0; axis < 3; ++axis) {
       probe.count[axis] = stencil[axis].count;
       for (int n = 0; n < stencil[axis].count; ++n) {
@@ -105,7 +115,7 @@ class PhasePlacer {
   std::vector<PointTables> tables_;
   std::map<TimeFunction, StepIntegrals> integrals_;
   std::map<std::pair<std::int64_t, const StepIntegrals*>, std::int64_t> series_at_;
-  std::map<std::int64_t, std::vector<std::pair<std::int64_t, SourceTerm>>> terms_;  // by block
+  std::map<std::int64_t, std::vector<std::pair<Value, SourceTerm>>> terms_;  // by block
 };
 
 }  // namespace

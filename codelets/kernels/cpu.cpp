@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "codelets/kernels/pointwise.hpp"
 #include "support/sizes.hpp"
@@ -35,11 +36,11 @@ void inject_row(const Update& update, const Row& row) {
   const SourceLayout& sources = update.layout.sources;
   const SourceTarget* begin = sources.targets.in(update.constants);
   const SourceTarget* end = begin + sources.target_count;
-  const std::ptrdiff_t from = update.layout.column(row.i, row.j0);
-  const std::ptrdiff_t to = update.layout.column(row.i, row.j1);
-  const auto before = [&](const SourceTarget& target) { return target.at < from; };
+  const auto before = [&](const SourceTarget& target) {
+    return std::pair(target.i, target.j) < std::pair(row.i, row.j0);
+  };
   for (const SourceTarget* target = std::partition_point(begin, end, before);
-       target != end && target->at < to; ++target) {
+       target != end && target->i == row.i && target->j < row.j1; ++target) {
     inject(update, *target);
   }
 }
@@ -51,45 +52,25 @@ Row clip(const Row& row, const Rect& rect) {
 }
 
 void pack_row(const Update& update, const Row& row) {
-  const int floats = update.layout.fields.in_face * update.layout.pitch;
+  const Layout& layout = update.layout;
   for (int side = 0; side < kSides; ++side) {
     if (update.faces[side] == nullptr) continue;
-    const Row part = clip(row, update.layout.face(side));
-    for (int j = part.j0; j < part.j1; ++j) {
-      std::copy_n(update.face_source(side, row.i, j), floats, update.face_slot(side, row.i, j));
+    const Row part = clip(row, layout.face(side));
+    for (int field = 0; field < layout.fields.in_face; ++field) {
+      for (int j = part.j0; j < part.j1; ++j) {
+        std::copy_n(update.face_source(side, row.i, j) + field * layout.stride, layout.pitch,
+                    update.face_slot(side, row.i, j) + field * layout.face_stride(side));
+      }
     }
   }
 }
 
-/// A row of the block in arrays of `count` fields.
-Span fields_of(const Layout& layout, const float* fields, int count, const Row& wanted) {
-  const Row row = clip(wanted, layout.all());
-  const std::ptrdiff_t column = std::ptrdiff_t{count} * layout.pitch;
-  if (row.j0 >= row.j1) return {fields, 0};
-  return {fields + layout.index(row.i, row.j0) * column, (row.j1 - row.j0) * column};
-}
-
-/// The columns of a gridded medium that the row after `row` is the first to need.
-Span medium_after(const Update& update, const Row& row) {
-  const Layout& layout = update.layout;
-  const int i = std::min(row.i + 2, layout.nx);
-  const std::ptrdiff_t begin = medium_column(layout, layout.medium_arrays, i, row.j0);
-  return {layout.medium.in(update.constants) + begin,
-          medium_column(layout, layout.medium_arrays, i, row.j1 + 1) - begin};
-}
-
-void advance(const Pass& pass, const Row& wanted, const Span& state, const Span& input) {
+void advance(const Pass& pass, const Row& wanted) {
   const Row row = clip(wanted, pass.columns);
   if (row.j0 >= row.j1) return;
   if (pass.update.layout.sources.act_in(pass.update.step)) inject_row(pass.update, row);
-  pass.kernel(pass.update, row, {state, input, medium_after(pass.update, row)});
+  pass.kernel(pass.update, row);
   pack_row(pass.update, row);
-}
-
-/// The plane of its input that the row after `row` is the first to need.
-Span input_after(const Update& update, const Row& row) {
-  return fields_of(update.layout, update.input, update.layout.input_fields,
-                   {row.i + 1 + kHaloWidth, row.j0 - kHaloWidth, row.j1 + kHaloWidth});
 }
 
 template <class Visit>
@@ -105,25 +86,16 @@ void for_each_row(const Rect& rect, int tile_width, const Visit& visit) {
 
 void sweep(const Pass& pass, int tile_width) {
   const FlushSubnormals flush;
-  const Update& update = pass.update;
-  for_each_row(pass.columns, tile_width, [&](const Row& row) {
-    const Row next{row.i + 1, row.j0, row.j1};
-    advance(pass, row, fields_of(update.layout, update.state, update.layout.fields.count, next),
-            input_after(update, row));
-  });
+  for_each_row(pass.columns, tile_width, [&](const Row& row) { advance(pass, row); });
 }
 
 void sweep(const Pass& first, const Pass& second, int tile_width) {
   const FlushSubnormals flush;
-  const Update& update = first.update;
   const Rect& lead = first.columns;
   const Rect both{lead.i0, lead.i1 + kHaloWidth, lead.j0, lead.j1 + kHaloWidth};
   for_each_row(both, tile_width, [&](const Row& row) {
-    // Each phase prefetches its own fields for both, which spreads the traffic evenly.
-    const Row next{row.i + 1, row.j0 - 2 * kHaloWidth, row.j1};
-    advance(first, row, fields_of(update.layout, update.state, update.layout.fields.count, next), {});
-    advance(second, {row.i - kHaloWidth, row.j0 - kHaloWidth, row.j1 - kHaloWidth},
-            input_after(update, row), {});
+    advance(first, row);
+    advance(second, {row.i - kHaloWidth, row.j0 - kHaloWidth, row.j1 - kHaloWidth});
   });
 }
 

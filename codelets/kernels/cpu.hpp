@@ -16,19 +16,7 @@ struct Row {
   int j1;
 };
 
-struct Span {
-  const float* begin = nullptr;
-  std::ptrdiff_t floats = 0;
-};
-
-/// What later rows will need, for a kernel to prefetch evenly while it computes.
-struct Ahead {
-  Span state;
-  Span input;
-  Span medium;
-};
-
-using RowKernel = void (*)(const Update& update, const Row& row, const Ahead& ahead);
+using RowKernel = void (*)(const Update& update, const Row& row);
 
 struct Pass {
   RowKernel kernel;

@@ -24,10 +24,7 @@ __global__ void inject_targets(const __grid_constant__ Update update, Rect colum
   const Layout& layout = update.layout;
   if (thread_index() >= layout.sources.target_count) return;
   const SourceTarget& target = layout.sources.targets.in(update.constants)[thread_index()];
-  const std::ptrdiff_t column = target.at / layout.column(0, 1);
-  if (columns.holds(static_cast<int>(column / layout.ny), static_cast<int>(column % layout.ny))) {
-    inject(update, target);
-  }
+  if (columns.holds(target.i, target.j)) inject(update, target);
 }
 
 /// One row of thread blocks per side.

@@ -35,13 +35,11 @@ struct VelocityRule {
 
   template <class V, int kNear>
   static STARQUAKE_KERNEL Buoyancy<V> material(const Levels<V, kNear>& levels) {
-    const float* medium = levels.column.medium[0][0];
     if constexpr (kGridded) {
-      const Index at = levels.at(elastic::half_density);
-      const float* here = medium + at;
+      const float* here = levels.in_array(elastic::half_density, 0, 0);
       const V own = V::load(here);
-      const V x = own + V::load(levels.column.medium[1][0] + at);
-      const V y = own + V::load(levels.column.medium[0][1] + at);
+      const V x = own + V::load(levels.in_array(elastic::half_density, 1, 0));
+      const V y = own + V::load(levels.in_array(elastic::half_density, 0, 1));
       const V z = own + level_below(levels, here);
       // Division is slow, so one serves all three.
       const V xy = x * y;
@@ -49,8 +47,8 @@ struct VelocityRule {
       const V inverse_xy = inverse * z;
       return {{inverse_xy * y, inverse_xy * x, inverse * xy}};
     } else {
-      const V node = V::load(medium + levels.at(elastic::node_buoyancy));
-      return {{node, node, V::load(medium + levels.at(elastic::half_buoyancy))}};
+      const V node = levels.table(elastic::node_buoyancy);
+      return {{node, node, levels.table(elastic::half_buoyancy)}};
     }
   }
 
@@ -89,18 +87,17 @@ struct StressRule {
 
   template <class V, int kNear>
   static STARQUAKE_KERNEL void from_arrays(const Levels<V, kNear>& levels, Stiffness<V>& c) {
-    const auto& medium = levels.column.medium;
-    const Index at = levels.at(elastic::quarter_compliance);
-    const float* here = medium[0][0] + at;
-    const float* next_x = medium[1][0] + at;
-    const float* next_y = medium[0][1] + at;
-    const V lambda = V::load(medium[0][0] + levels.at(elastic::lambda));
+    const float* here = levels.in_array(elastic::quarter_compliance, 0, 0);
+    const float* next_x = levels.in_array(elastic::quarter_compliance, 1, 0);
+    const float* next_y = levels.in_array(elastic::quarter_compliance, 0, 1);
+    const float* next_xy = levels.in_array(elastic::quarter_compliance, 1, 1);
+    const V lambda = V::load(levels.in_array(elastic::lambda, 0, 0));
     const V own = V::load(here);
     const V own_and_below = own + level_below(levels, here);
     const V yz = own_and_below + (V::load(next_y) + level_below(levels, next_y));
     const V xz = own_and_below + (V::load(next_x) + level_below(levels, next_x));
     const V xy = (own + V::load(next_x)) +
-                 (V::load(next_y) + V::load(medium[1][1] + at));
+                 (V::load(next_y) + V::load(next_xy));
     // One division serves all four. Each factor is near 1e-7, and their product far from underflow.
     const V first_pair = own * xy;
     const V second_pair = yz * xz;
@@ -118,14 +115,13 @@ struct StressRule {
 
   template <class V, int kNear>
   static STARQUAKE_KERNEL void from_tables(const Levels<V, kNear>& levels, Stiffness<V>& c) {
-    const float* tables = levels.column.medium[0][0];
-    c.c11 = V::load(tables + levels.at(elastic::c11));
-    c.c12 = V::load(tables + levels.at(elastic::c12));
-    c.c13 = V::load(tables + levels.at(elastic::c13));
-    c.c33 = V::load(tables + levels.at(elastic::c33));
-    c.c44 = V::load(tables + levels.at(elastic::c44));
+    c.c11 = levels.table(elastic::c11);
+    c.c12 = levels.table(elastic::c12);
+    c.c13 = levels.table(elastic::c13);
+    c.c33 = levels.table(elastic::c33);
+    c.c44 = levels.table(elastic::c44);
     c.c55 = c.c44;
-    c.c66 = V::load(tables + levels.at(elastic::c66));
+    c.c66 = levels.table(elastic::c66);
   }
 
   template <class V, int kNear>

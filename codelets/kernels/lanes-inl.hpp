@@ -13,9 +13,6 @@ namespace starquake::STARQUAKE_TARGET {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// An offset within a column, as wide as an address.
-using Index = std::ptrdiff_t;
-
 struct Lanes {
   using Tag = hn::ScalableTag<float>;
   static constexpr int kCount = hn::MaxLanes(Tag());
@@ -25,15 +22,18 @@ struct Lanes {
 
   static STARQUAKE_KERNEL Lanes splat(float value) { return {hn::Set(Tag(), value)}; }
   static STARQUAKE_KERNEL Lanes load(const float* from) { return {hn::LoadU(Tag(), from)}; }
-  /// Says that a load will follow. Here the column kernel has prefetched already.
+  /// Says that a load will follow. Here the hardware's prefetcher knows already.
   static STARQUAKE_KERNEL void announce(const float* /*from*/) {}
   template <int kShift>
   static STARQUAKE_KERNEL Lanes load_shifted(const float* from) {
-#if HWY_TARGET == HWY_AVX3 && defined(ALIGNR)
-    const float* low = kShift < 0 ? from - 16 : from;
-    return {{_mm512_castsi512_ps(_mm512_alignr_epi32(_mm512_loadu_si512(low + 16), _mm512_loadu_si512(low), kShift & 15))}};
-#endif
+#if HWY_TARGET <= HWY_AVX3 && HWY_ARCH_X86
+    // Every shifted load would span two cache lines; joining the neighbouring vectors is faster.
+    const float* low = kShift < 0 ? from - kCount : from;
+    return {{_mm512_castsi512_ps(_mm512_maskz_alignr_epi32(
+        0xFFFF, _mm512_loadu_si512(low + kCount), _mm512_loadu_si512(low), kShift & (kCount - 1)))}};
+#else
     return load(from + kShift);
+#endif
   }
   STARQUAKE_KERNEL void store(float* to) const { hn::StoreU(raw, Tag(), to); }
 
@@ -60,9 +60,6 @@ STARQUAKE_KERNEL Lanes operator*(Lanes a, Lanes b) { return {hn::Mul(a.raw, b.ra
 
 /// Correctly rounded.
 STARQUAKE_KERNEL Lanes reciprocal(Lanes a) {
-#if HWY_TARGET == HWY_AVX3 && defined(NODIV)
- return {hn::ApproximateReciprocal(a.raw)};
-#endif
  return {hn::Div(Lanes::splat(1).raw, a.raw)}; }
 
 /// a b + c with a single rounding, also where the processor has no instruction for it.

@@ -47,8 +47,8 @@ struct Rect {
   }
 };
 
-/// A phase's fields lie as [x][y][field][z]. A face holds those that are differentiated across
-/// it, which are consecutive, as [depth][along the face][field][z].
+/// A phase's fields lie as [x][field][y][z]. A face holds those that are differentiated across
+/// it, which are consecutive, as [depth][field][along the face][z].
 struct FieldSet {
   int count = 0;
   int in_face = 0;
@@ -67,6 +67,8 @@ struct AxisLayout {
   int low = 0;  // the indices below `low`, and from `high` on, have memory variables
   int high = 0;
   int absorbing = 0;  // how many those are
+  int plain_begin = 0;  // these indices meet no absorbing layer, no wall and no edge of the grid
+  int plain_end = 0;
   int row_length = 0;
   Offset<float> table;   // in the constants: [Row][index]
   Offset<float> memory;  // in the state: like the fields, with the other indices left out
@@ -88,7 +90,9 @@ struct SourceTerm {
 
 /// A value that sources add to, in the order of its terms.
 struct SourceTarget {
-  std::int64_t at;  // in the state; targets are sorted by it
+  int i;  // targets are sorted by column
+  int j;
+  std::int64_t at;  // in the state
   std::int64_t first_term;
   std::int64_t end_term;
 };
@@ -117,10 +121,12 @@ struct Layout {
   int nx = 0;
   int ny = 0;
   int nz = 0;
-  int pitch = 0;
+  int pitch = 0;  // floats from one column to the next along y
+  // Floats from one field to the next:
+  std::ptrdiff_t stride = 0;         // in the state and in x faces
+  std::ptrdiff_t y_face_stride = 0;  // in y faces
+  std::ptrdiff_t medium_stride = 0;  // in a gridded medium, which is [nx + 1][array][ny + 1][z]
   FieldSet fields;
-  int input_fields = 0;
-  int medium_arrays = 0;  // 0 if the medium is tables along z
   bool free_surface = false;
   AxisLayout axes[3];
   SourceLayout sources;
@@ -140,26 +146,27 @@ struct Layout {
     const int begin = side % 2 == 0 ? 0 : length - width;
     return side < 2 ? Rect{begin, begin + width, 0, ny} : Rect{0, nx, begin, begin + width};
   }
-  [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t index(int i, int j) const {
-    return std::ptrdiff_t{i} * ny + j;
+  /// Where column (i, j) starts in an array of `count` fields like the state.
+  [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t column(int i, int j, int count) const {
+    return i * (count * stride) + std::ptrdiff_t{j} * pitch;
   }
-  /// Where column (i, j) of the first field starts in the state.
   [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t column(int i, int j) const {
-    return index(i, j) * (fields.count * pitch);
+    return column(i, j, fields.count);
+  }
+  [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t medium_column(int i, int j, int arrays) const {
+    return i * (arrays * medium_stride) + std::ptrdiff_t{j} * pitch;
+  }
+  [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t face_stride(int side) const {
+    return side < 2 ? stride : y_face_stride;
   }
   /// Where a column starts in the face of `side`.
   [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t in_face(int side, int depth, int along) const {
-    return (std::ptrdiff_t{depth} * size(1 - side / 2) + along) * (fields.in_face * pitch);
+    return depth * (fields.in_face * face_stride(side)) + std::ptrdiff_t{along} * pitch;
   }
   [[nodiscard]] bool has_memory() const {
     return axes[0].absorbing + axes[1].absorbing + axes[2].absorbing > 0;
   }
 };
-
-/// Where column (i, j) starts in a gridded medium, which lies as [nx + 1][ny + 1][array][z].
-STARQUAKE_INLINE std::ptrdiff_t medium_column(const Layout& layout, int arrays, int i, int j) {
-  return (std::ptrdiff_t{i} * (layout.ny + 1) + j) * (arrays * layout.pitch);
-}
 
 /// One phase of one block in one step, with its buffers on the device that runs it.
 struct Update {
@@ -182,7 +189,7 @@ struct Update {
   }
   /// The fields of column (i, j) that go there.
   [[nodiscard]] STARQUAKE_INLINE const float* face_source(int side, int i, int j) const {
-    return state + layout.column(i, j) + layout.fields.first_in_face(side / 2) * layout.pitch;
+    return state + layout.column(i, j) + layout.fields.first_in_face(side / 2) * layout.stride;
   }
 };
 

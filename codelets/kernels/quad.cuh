@@ -12,9 +12,6 @@
 
 namespace starquake::cuda {
 
-/// An offset within a column.
-using Index = int;
-
 struct Quad {
   static constexpr int kCount = 4;
 
@@ -82,8 +79,8 @@ STARQUAKE_KERNEL void pack_levels(const Update& update, int side, int i, int j, 
   if (slot == nullptr) return;
   const float* source = update.face_source(side, i, j);
   for (int field = 0; field < update.layout.fields.in_face; ++field) {
-    const int at = field * update.layout.pitch + k;
-    Quad::load(source + at).store(slot + at);
+    Quad::load(source + field * update.layout.stride + k)
+        .store(slot + field * update.layout.face_stride(side) + k);
   }
 }
 

@@ -34,7 +34,8 @@ __global__ void __launch_bounds__(kTileThreads, kMin)
   if (k >= update.layout.nz || j >= columns.j1 || i >= columns.i1) return;
 
   constexpr int kNear = near_top | near_bottom | near_sides | (kAbsorbing ? with_memory : 0);
-  advance<Rule, Quad, kNear>(update, locate<Rule, kAbsorbing>(update, i, j), k);
+  const Column column = locate<Rule, kAbsorbing>(update, i, j);
+  advance<Rule>(Levels<Quad, kNear>{update, column, k, k, column.memory[2]});
   STARQUAKE_UNROLL
   for (int side = 0; side < kSides; ++side) pack_levels(update, side, i, j, k);
 }

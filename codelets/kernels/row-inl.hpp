@@ -7,81 +7,50 @@
 
 namespace starquake::STARQUAKE_TARGET {
 
-/// Brings a span of about kArrays arrays per column into the L2 cache, a share with each vector.
-/// The hardware does not do it, since a column's fields are several streams within one page.
-template <int kArrays>
-class Prefetcher {
- public:
-  STARQUAKE_KERNEL Prefetcher(const cpu::Span& span, Index vectors)
-      : next_(span.begin), step_(std::min<Index>(span.floats / vectors, kFloats)) {}
-
-  STARQUAKE_KERNEL void step() {
-    STARQUAKE_UNROLL
-    for (int at = 0; at < kFloats; at += kLine) __builtin_prefetch(next_ + at, 0, 2);
-    next_ += step_;
-  }
-
- private:
-  static constexpr int kLine = 16;
-  /// With a third more, for the columns beside the row.
-  static constexpr int kFloats = round_up((kArrays + kArrays / 3) * Lanes::kCount, kLine);
-
-  const float* next_;
-  Index step_;
-};
-
-template <class Rule>
-struct RowSweep {
-  const Update& update;
-  Prefetcher<Rule::kFields> state;
-  Prefetcher<Rule::input().count> input;
-  Prefetcher<Rule::kMediumArrays> medium;
-  bool prefetches_input;
-
-  /// Advances the vectors that start in [begin, end).
-  template <int kNear>
-  STARQUAKE_KERNEL void advance_levels(const Column& column, Index begin, Index end) {
-    for (Index k = begin; k < end; k += Lanes::kCount) {
-      state.step();
-      medium.step();
-      if (prefetches_input) input.step();
-      advance<Rule, Lanes, kNear | with_memory>(update, column, k);
+/// Advances `count` columns along y, from `column`. There may be several only if they are plain.
+template <class Rule, int kNear>
+STARQUAKE_KERNEL void advance_columns(const Update& update, const Column& column, int count,
+                                      int top_end, int bottom_begin) {
+  constexpr int kAny = kNear | with_memory;
+  const Layout& layout = update.layout;
+  float* memory = column.memory[2];
+  for (std::ptrdiff_t top = 0; count > 0; --count, top += layout.pitch) {
+    int k = 0;
+    for (; k < top_end; k += Lanes::kCount) {
+      advance<Rule>(Levels<Lanes, kAny | near_top>{update, column, k, top + k, memory});
     }
+    for (; k < bottom_begin; k += Lanes::kCount) {
+      advance<Rule>(Levels<Lanes, kAny>{update, column, k, top + k, memory});
+    }
+    for (; k < layout.nz; k += Lanes::kCount) {
+      advance<Rule>(Levels<Lanes, kAny | near_bottom>{update, column, k, top + k, memory});
+    }
+    memory += std::ptrdiff_t{kMemoryFields} * layout.axes[2].absorbing;
   }
-
-  template <int kNear>
-  STARQUAKE_KERNEL void advance_column(const Column& column, Index top_end, Index bottom_begin) {
-    advance_levels<kNear | near_top>(column, 0, top_end);
-    advance_levels<kNear>(column, top_end, bottom_begin);
-    advance_levels<kNear | near_bottom>(column, bottom_begin, column.nz);
-  }
-};
+}
 
 template <class Rule>
-void row_kernel(const Update& shared, const cpu::Row& row, const cpu::Ahead& ahead) {
+void row_kernel(const Update& shared, const cpu::Row& row) {
   const Update update = shared;  // a copy, which no store can be suspected of changing
   const Layout& layout = update.layout;
-  const auto [i, j0, j1] = row;
-  const Index vectors = Index{j1 - j0} * divide_up(layout.nz, Lanes::kCount);
-  RowSweep<Rule> sweep{update,
-                       {ahead.state, vectors},
-                       {ahead.input, vectors},
-                       {ahead.medium, vectors},
-                       ahead.input.floats > 0};
+  const auto& [x, y, z] = layout.axes;
+  const int top_end = round_up(std::max(1, z.low), Lanes::kCount);
+  const int bottom_begin = std::min(layout.nz - kHaloWidth, z.high) / Lanes::kCount * Lanes::kCount;
+  const bool plain_row = row.i >= x.plain_begin && row.i < x.plain_end;
+  const int plain_end = plain_row ? std::min({row.j1, y.plain_end, layout.ny - kHaloWidth}) : 0;
 
-  const int top_end = round_up(std::max(1, layout.axes[2].low), Lanes::kCount);
-  const int bottom_begin =
-      std::min(layout.nz - kHaloWidth, layout.axes[2].high) / Lanes::kCount * Lanes::kCount;
-  for (int j = j0; j < j1; ++j) {
-    const Column column = locate<Rule, true>(update, i, j);
-    const bool plain = column.memory[0] == nullptr && column.memory[1] == nullptr &&
-                       column.keep[0][0] * column.keep[1][1] == 1;
+  for (int j = row.j0; j < row.j1; ++j) {
+    const Column column = locate<Rule, true>(update, row.i, j);
     if (bottom_begin < top_end) {
-      sweep.template advance_levels<near_top | near_bottom | near_sides>(column, 0, column.nz);
-    } else if (plain) {
-      sweep.template advance_column<0>(column, top_end, bottom_begin);
+      for (int k = 0; k < layout.nz; k += Lanes::kCount) {
+        constexpr int kAll = near_top | near_bottom | near_sides | with_memory;
+        advance<Rule>(Levels<Lanes, kAll>{update, column, k, k, column.memory[2]});
+      }
+    } else if (j >= std::max(y.plain_begin, kHaloWidth) && j < plain_end) {
+      advance_columns<Rule, 0>(update, column, plain_end - j, top_end, bottom_begin);
+      j = plain_end - 1;
     } else {
-      sweep.template advance_column<near_sides>(column, top_end, bottom_begin);
+      advance_columns<Rule, near_sides>(update, column, 1, top_end, bottom_begin);
     }
   }
 }

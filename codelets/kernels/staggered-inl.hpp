@@ -11,75 +11,82 @@
 
 namespace starquake::STARQUAKE_TARGET {
 
-/// Everything about an update that is the same along one column. It repeats the sizes, which the
-/// compiler would otherwise read again after every store.
+/// A column of consecutive fields.
+struct Line {
+  const float* first;
+  std::ptrdiff_t stride;
+};
+
+/// Everything about an update that is the same along one column.
 struct Column {
-  Index pitch;
-  int nz;
   float* state;
   const float* input;
-  const float* line[2][2 * kHaloWidth + 1];  // the input's face fields from -2 to +2 along x and y
-  const float* table[2];                     // this column's entry in the x and y edge tables
-  float* memory[3];                          // null where the axis does not absorb
-  float keep[2][2];                          // by staggering in x and y
-  const float* medium[2][2];                 // this column's and the next along x and y
+  Line line[2][2 * kHaloWidth + 1];  // the input's face fields from -2 to +2 along x and y
+  const float* medium[2];            // this column's, and the next along x
+  const float* table[2];             // this column's entry in the x and y edge tables
+  float* memory[3];                  // null where the axis does not absorb
+  float keep[2][2];                  // by staggering in x and y
 };
 
 template <class Rule>
-STARQUAKE_KERNEL const float* neighbour(const Update& update, const Column& column, int axis,
-                                        int index, int along, int distance) {
+STARQUAKE_KERNEL Line neighbour(const Update& update, const Column& column, int axis, int index,
+                                int along, int distance) {
   constexpr FieldSet kInput = Rule::input();
   const Layout& layout = update.layout;
   const int target = index + distance;
-  if (distance < 0 ? target >= 0 : target < layout.size(axis)) {
-    const std::ptrdiff_t columns = axis == 0 ? layout.index(distance, 0) : distance;
-    return column.input + (columns * kInput.count + kInput.first_in_face(axis)) * layout.pitch;
+  if (distance == 0 || (distance < 0 ? target >= 0 : target < layout.size(axis))) {
+    const std::ptrdiff_t step = axis == 0 ? kInput.count * layout.stride : layout.pitch;
+    return {column.input + kInput.first_in_face(axis) * layout.stride + distance * step,
+            layout.stride};
   }
   const float* plane = distance < 0 ? update.halo[2 * axis][-1 - target]
                                     : update.halo[2 * axis + 1][target - layout.size(axis)];
-  return plane != nullptr ? plane + std::ptrdiff_t{along} * (kInput.in_face * layout.pitch)
-                          : layout.zeros.in(update.constants);
+  if (plane == nullptr) return {layout.zeros.in(update.constants), 0};
+  return {plane + std::ptrdiff_t{along} * layout.pitch, layout.face_stride(2 * axis)};
+}
+
+/// Floats from one memory variable of x or y to the next.
+STARQUAKE_KERNEL std::ptrdiff_t memory_stride(const Layout& layout, int axis) {
+  return axis == 0 ? layout.stride : std::ptrdiff_t{layout.axes[1].absorbing} * layout.pitch;
 }
 
 template <class Rule, bool kAbsorbing>
 STARQUAKE_KERNEL Column locate(const Update& update, int i, int j) {
   const Layout& layout = update.layout;
   Column column{};
-  column.state = update.state + layout.column(i, j);
-  column.input = update.input + layout.index(i, j) * (Rule::input().count * layout.pitch);
-  column.pitch = layout.pitch;
-  column.nz = layout.nz;
+  column.state = update.state + layout.column(i, j, Rule::kFields);
+  column.input = update.input + layout.column(i, j, Rule::input().count);
   float keep[2][2];
   STARQUAKE_UNROLL
   for (int axis = 0; axis < 2; ++axis) {
     const int index = axis == 0 ? i : j;
-    const int along = axis == 0 ? j : i;
     STARQUAKE_UNROLL
     for (int distance = -kHaloWidth; distance <= kHaloWidth; ++distance) {
       column.line[axis][kHaloWidth + distance] =
-          distance == 0 ? column.input + Rule::input().first_in_face(axis) * layout.pitch
-                        : neighbour<Rule>(update, column, axis, index, along, distance);
+          neighbour<Rule>(update, column, axis, index, axis == 0 ? j : i, distance);
     }
     const AxisLayout& edges = layout.axes[axis];
     column.table[axis] = edges.table.in(update.constants) + index;
     keep[axis][0] = column.table[axis][AxisLayout::keep * edges.row_length];
     keep[axis][1] = column.table[axis][(AxisLayout::keep + 1) * edges.row_length];
     if (kAbsorbing && edges.absorbs(index)) {
-      const std::ptrdiff_t slot = axis == 0
-                                      ? layout.index(edges.compact(i), j)
-                                      : std::ptrdiff_t{i} * edges.absorbing + edges.compact(j);
-      column.memory[axis] = edges.memory.in(update.state) + slot * (kMemoryFields * layout.pitch);
+      const std::ptrdiff_t plane = axis == 0 ? edges.compact(i) : i;
+      const std::ptrdiff_t in_plane = axis == 0 ? j : edges.compact(j);
+      column.memory[axis] = edges.memory.in(update.state) +
+                            plane * kMemoryFields * memory_stride(layout, axis) +
+                            in_plane * layout.pitch;
     }
   }
   STARQUAKE_UNROLL
-  for (int n = 0; n < 4; ++n) {
-    column.keep[n / 2][n % 2] = keep[0][n / 2] * keep[1][n % 2];
-    column.medium[n / 2][n % 2] = layout.medium.in(update.constants) +
- medium_column(layout, Rule::kMediumArrays, i + n / 2, j + n % 2);
+  for (int n = 0; n < 4; ++n) column.keep[n / 2][n % 2] = keep[0][n / 2] * keep[1][n % 2];
+  column.medium[0] = layout.medium.in(update.constants);
+  if (Rule::kMediumArrays > 0) {
+    column.medium[0] += layout.medium_column(i, j, Rule::kMediumArrays);
+    column.medium[1] = column.medium[0] + layout.medium_column(1, 0, Rule::kMediumArrays);
   }
   if (kAbsorbing) {
     column.memory[2] = layout.axes[2].memory.in(update.state) +
-                       layout.index(i, j) * (kMemoryFields * layout.axes[2].absorbing);
+                       (std::ptrdiff_t{i} * layout.ny + j) * (kMemoryFields * layout.axes[2].absorbing);
   }
   return column;
 }
@@ -94,7 +101,7 @@ STARQUAKE_KERNEL V difference(V a, V b, V c, V d) {
 enum Near : std::uint8_t {
   near_top = 1,     // level 0, or an absorbing layer above the domain
   near_bottom = 2,  // the last levels, or an absorbing layer below the domain
-  near_sides = 4,   // a wall or an absorbing layer in x or y
+  near_sides = 4,   // a wall, an absorbing layer in x or y, or a y face
   with_memory = 8,  // without this, there is no absorbing layer
 };
 
@@ -103,15 +110,23 @@ template <class V, int kNear>
 struct Levels {
   static constexpr bool kTop = (kNear & near_top) != 0;
   static constexpr bool kBottom = (kNear & near_bottom) != 0;
+  static constexpr bool kSides = (kNear & near_sides) != 0;
 
   const Update& update;
   const Column& column;
-  Index k;
+  int k;
+  /// The offset of the levels in `column`'s arrays. It is k, or more to take a later column along
+  /// y, where all in between are plain.
+  std::ptrdiff_t along;
+  float* z_memory;
 
   /// Lanes from here on lie below the grid.
-  [[nodiscard]] STARQUAKE_KERNEL int valid() const { return column.nz - static_cast<int>(k); }
+  [[nodiscard]] STARQUAKE_KERNEL int valid() const { return update.layout.nz - k; }
   [[nodiscard]] STARQUAKE_KERNEL bool at_top() const { return kTop && k == 0; }
-  [[nodiscard]] STARQUAKE_KERNEL Index at(int field) const { return field * column.pitch + k; }
+  [[nodiscard]] STARQUAKE_KERNEL std::ptrdiff_t at(int field) const { return field * update.layout.stride + along; }
+  [[nodiscard]] STARQUAKE_KERNEL const float* in_array(int array, int next_x, int next_y) const {
+ const std::ptrdiff_t y = next_y * update.layout.pitch; return column.medium[next_x] + (array * update.layout.medium_stride + y + along); }
+  [[nodiscard]] STARQUAKE_KERNEL V table(int table) const { return V::load(column.medium[0] + (table * update.layout.pitch + k)); }
 
   STARQUAKE_KERNEL void store(V value, float* to) const {
     if (kBottom && valid() < V::kCount) {
@@ -121,13 +136,24 @@ struct Levels {
     }
   }
 
-  [[nodiscard]] STARQUAKE_KERNEL V across(int axis, int face_field, bool forward) const {
-    const int first = forward ? 1 : 0;
-    const Index offset = at(face_field);
-    return difference(V::load(column.line[axis][first] + offset),
-                      V::load(column.line[axis][first + 1] + offset),
-                      V::load(column.line[axis][first + 2] + offset),
-                      V::load(column.line[axis][first + 3] + offset));
+  /// The input at one of the five places along x or y.
+  template <class Rule>
+  [[nodiscard]] STARQUAKE_KERNEL V beside(int axis, int place, int field) const {
+    const int in_face = field - Rule::input().first_in_face(axis);
+    if (kSides) {
+      const Line& line = column.line[axis][place];
+      return V::load(line.first + (in_face * line.stride + along));
+    }
+    if (axis == 0 && place != kHaloWidth) return V::load(column.line[0][place].first + at(in_face));
+    return V::load(column.input + at(field) + (place - kHaloWidth) * update.layout.pitch);
+  }
+
+  template <class Rule>
+  [[nodiscard]] STARQUAKE_KERNEL V across(int axis, int component) const {
+    const int field = Rule::input_field(axis, component);
+    const int first = Rule::forward(axis, component) ? 1 : 0;
+    return difference(beside<Rule>(axis, first, field), beside<Rule>(axis, first + 1, field),
+                      beside<Rule>(axis, first + 2, field), beside<Rule>(axis, first + 3, field));
   }
 
   /// Wrong in the first levels, which from_top() replaces.
@@ -164,9 +190,11 @@ struct Levels {
 
   template <class Rule>
   STARQUAKE_KERNEL void absorb_across(int axis, V (&derivatives)[3]) const {
+    float* stored = column.memory[axis] + along;
+    const std::ptrdiff_t stride = memory_stride(update.layout, axis);
     V memory[3];
     STARQUAKE_UNROLL
-    for (int c = 0; c < 3; ++c) memory[c] = V::load(column.memory[axis] + at(c));
+    for (int c = 0; c < 3; ++c) memory[c] = V::load(stored + c * stride);
     STARQUAKE_UNROLL
     for (int c = 0; c < 3; ++c) {
       const int length = update.layout.axes[axis].row_length;
@@ -176,18 +204,18 @@ struct Levels {
       derivatives[c] = derivatives[c] + memory[c];
     }
     STARQUAKE_UNROLL
-    for (int c = 0; c < 3; ++c) store(memory[c], column.memory[axis] + at(c));
+    for (int c = 0; c < 3; ++c) store(memory[c], stored + c * stride);
   }
 
   /// The layer over the levels [begin, end), whose memory variables start at `stored_from`.
   template <class Rule>
   STARQUAKE_KERNEL void absorb_down(int begin, int end, int stored_from,
                                     V (&derivatives)[3]) const {
-    const int first_lane = begin - static_cast<int>(k);
-    const int end_lane = end - static_cast<int>(k);
+    const int first_lane = begin - k;
+    const int end_lane = end - k;
     if (begin >= end || end_lane <= 0 || first_lane >= V::kCount) return;
     const int length = update.layout.axes[2].absorbing;
-    float* stored = column.memory[2] + (stored_from - first_lane);
+    float* stored = z_memory + (stored_from - first_lane);
     V memory[3];
     STARQUAKE_UNROLL
     for (int c = 0; c < 3; ++c) {
@@ -203,23 +231,22 @@ struct Levels {
 
   template <class Rule>
   STARQUAKE_KERNEL void absorb(V (&derivatives)[3][3]) const {
-    if constexpr ((kNear & near_sides) != 0) {
+    if constexpr (kSides) {
       if (column.memory[0] != nullptr) absorb_across<Rule>(0, derivatives[0]);
       if (column.memory[1] != nullptr) absorb_across<Rule>(1, derivatives[1]);
     }
     const AxisLayout& edges = update.layout.axes[2];
-    if (kTop) absorb_down<Rule>(0, edges.low < column.nz ? edges.low : column.nz, 0, derivatives[2]);
-    if (kBottom) absorb_down<Rule>(edges.high, column.nz, edges.low, derivatives[2]);
+    if (kTop) absorb_down<Rule>(0, edges.low < update.layout.nz ? edges.low : update.layout.nz, 0, derivatives[2]);
+    if (kBottom) absorb_down<Rule>(edges.high, update.layout.nz, edges.low, derivatives[2]);
   }
 };
 
 /// Advances the levels from k of one column. The loads come first, so that a GPU has them all in
 /// flight before the first branch.
 template <class Rule, class V, int kNear>
-STARQUAKE_KERNEL void advance(const Update& update, const Column& column, Index k) {
+STARQUAKE_KERNEL void advance(const Levels<V, kNear>& levels) {
   constexpr int kFields = Rule::kFields;
-  constexpr bool kSides = (kNear & near_sides) != 0;
-  const Levels<V, kNear> levels{update, column, k};
+  const Column& column = levels.column;
 
   V fields[kFields];
   STARQUAKE_UNROLL
@@ -235,11 +262,8 @@ STARQUAKE_KERNEL void advance(const Update& update, const Column& column, Index 
   V derivatives[3][3];  // [axis][component]
   STARQUAKE_UNROLL
   for (int c = 0; c < 3; ++c) {
-    STARQUAKE_UNROLL
-    for (int axis = 0; axis < 2; ++axis) {
-      const int face_field = Rule::input_field(axis, c) - Rule::input().first_in_face(axis);
-      derivatives[axis][c] = levels.across(axis, face_field, Rule::forward(axis, c));
-    }
+    derivatives[0][c] = levels.template across<Rule>(0, c);
+    derivatives[1][c] = levels.template across<Rule>(1, c);
     derivatives[2][c] = levels.down(Rule::input_field(2, c), Rule::forward(2, c));
   }
 #if defined(MLATE)
@@ -269,7 +293,7 @@ STARQUAKE_KERNEL void advance(const Update& update, const Column& column, Index 
   STARQUAKE_UNROLL
   for (int f = 0; f < kFields; ++f) {
     const float keep = column.keep[Rule::half(f, 0) ? 1 : 0][Rule::half(f, 1) ? 1 : 0];
-    levels.store(kSides ? fields[f] * V::splat(keep) : fields[f], column.state + levels.at(f));
+    levels.store(levels.kSides ? fields[f] * V::splat(keep) : fields[f], column.state + levels.at(f));
   }
 }
 
