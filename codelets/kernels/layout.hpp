@@ -139,6 +139,13 @@ struct Layout {
 
   [[nodiscard]] STARQUAKE_INLINE int size(int axis) const { return axis == 0 ? nx : ny; }
   [[nodiscard]] STARQUAKE_INLINE Rect all() const { return {0, nx, 0, ny}; }
+  /// The columns that meet no absorbing layer in x or y, no wall and no y face.
+  [[nodiscard]] STARQUAKE_INLINE Rect plain() const {
+    const AxisLayout& y = axes[1];
+    return {axes[0].plain_begin, axes[0].plain_end,
+            y.plain_begin > kHaloWidth ? y.plain_begin : kHaloWidth,
+            y.plain_end < ny - kHaloWidth ? y.plain_end : ny - kHaloWidth};
+  }
   /// The columns within the halo width of a side.
   [[nodiscard]] STARQUAKE_INLINE Rect face(int side) const {
     const int length = size(side / 2);

@@ -33,9 +33,17 @@ __global__ void __launch_bounds__(kTileThreads, kMin)
   const int i = columns.i0 + static_cast<int>(in_sweep % order.along_x * blockDim.z + threadIdx.z);
   if (k >= update.layout.nz || j >= columns.j1 || i >= columns.i1) return;
 
-  constexpr int kNear = near_top | near_bottom | near_sides | (kAbsorbing ? with_memory : 0);
-  const Column column = locate<Rule, kAbsorbing>(update, i, j);
-  advance<Rule>(Levels<Quad, kNear>{update, column, k, k, column.memory[2]});
+  constexpr int kNear = near_top | near_bottom | (kAbsorbing ? with_memory : 0);
+#ifdef PLAIN
+  if (update.layout.plain().holds(i, j)) {
+    const Column column = locate<Rule, kAbsorbing>(update, i, j);
+    advance<Rule>(Levels<Quad, kNear>{update, column, k, k, column.memory[2]});
+  } else
+#endif
+  {
+    const Column column = locate<Rule, kAbsorbing>(update, i, j);
+    advance<Rule>(Levels<Quad, kNear | near_sides>{update, column, k, k, column.memory[2]});
+  }
   STARQUAKE_UNROLL
   for (int side = 0; side < kSides; ++side) pack_levels(update, side, i, j, k);
 }

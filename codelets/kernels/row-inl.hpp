@@ -33,11 +33,11 @@ template <class Rule>
 void row_kernel(const Update& shared, const cpu::Row& row) {
   const Update update = shared;  // a copy, which no store can be suspected of changing
   const Layout& layout = update.layout;
-  const auto& [x, y, z] = layout.axes;
+  const AxisLayout& z = layout.axes[2];
   const int top_end = round_up(std::max(1, z.low), Lanes::kCount);
   const int bottom_begin = std::min(layout.nz - kHaloWidth, z.high) / Lanes::kCount * Lanes::kCount;
-  const bool plain_row = row.i >= x.plain_begin && row.i < x.plain_end;
-  const int plain_end = plain_row ? std::min({row.j1, y.plain_end, layout.ny - kHaloWidth}) : 0;
+  const Rect plain = layout.plain();
+  const int plain_end = std::min(row.j1, plain.j1);
 
   for (int j = row.j0; j < row.j1; ++j) {
     const Column column = locate<Rule, true>(update, row.i, j);
@@ -46,7 +46,7 @@ void row_kernel(const Update& shared, const cpu::Row& row) {
         constexpr int kAll = near_top | near_bottom | near_sides | with_memory;
         advance<Rule>(Levels<Lanes, kAll>{update, column, k, k, column.memory[2]});
       }
-    } else if (j >= std::max(y.plain_begin, kHaloWidth) && j < plain_end) {
+    } else if (plain.holds(row.i, j)) {
       advance_columns<Rule, 0>(update, column, plain_end - j, top_end, bottom_begin);
       j = plain_end - 1;
     } else {

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <vector>
+
+#include "scenario/scenario.hpp"
+
+namespace starquake::test {
+
+using Point = std::array<int, 3>;
+
+inline constexpr std::array kFields{Field::vx,  Field::vy,  Field::vz,  Field::sxx, Field::syy,
+                                    Field::szz, Field::sxy, Field::sxz, Field::syz};
+
+/// Nine arrays over the whole grid, in float64.
+class Fields {
+ public:
+  explicit Fields(const Point& size)
+      : size_(size), values_(kFields.size() * size[0] * size[1] * size[2]) {}
+
+  double& operator()(Field field, const Point& p) { return values_[index(field, p)]; }
+
+  /// Zero outside the grid.
+  [[nodiscard]] double at(Field field, const Point& p) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (p[axis] < 0 || p[axis] >= size_[axis]) return 0;
+    }
+    return values_[index(field, p)];
+  }
+
+  template <class Visit>
+  void for_each_point(const Visit& visit) const {
+    for (int i = 0; i < size_[0]; ++i) {
+      for (int j = 0; j < size_[1]; ++j) {
+        for (int k = 0; k < size_[2]; ++k) visit(Point{i, j, k});
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] std::size_t index(Field field, const Point& p) const {
+    return ((static_cast<std::size_t>(field) * size_[0] + p[0]) * size_[1] + p[1]) * size_[2] + p[2];
+  }
+
+  Point size_;
+  std::vector<double> values_;
+};
+
+}  // namespace starquake::test

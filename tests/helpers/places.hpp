@@ -1,0 +1,50 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <string>
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+
+namespace starquake::test {
+
+/// The folder of the test program, which is also that of starquake.
+inline std::filesystem::path program_folder() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path();
+}
+
+/// A path of the source tree. A bundle carries its own copy.
+inline std::filesystem::path project_path(const std::string& relative) {
+  const std::filesystem::path bundled = program_folder() / "../share" / relative;
+  return exists(bundled) ? bundled : std::filesystem::path(STARQUAKE_SOURCE_DIR) / relative;
+}
+
+/// A test's own folder.
+class Scratch : public TemporaryFolder {
+ public:
+  Scratch() : TemporaryFolder(std::filesystem::temp_directory_path(), "starquake-test-") {}
+
+  std::filesystem::path operator/(const std::string& name) const { return path() / name; }
+
+  /// Writes a file, and the folders above it. Returns its path.
+  std::filesystem::path put(const std::string& name, std::string_view bytes) {
+    create_directories((*this / name).parent_path());
+    write_file(*this / name, bytes);
+    return *this / name;
+  }
+};
+
+/// The message of the Error that `action` throws; empty if it throws none.
+template <class Error = InputError, class Action>
+std::string error_of(const Action& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "";
+}
+
+}  // namespace starquake::test

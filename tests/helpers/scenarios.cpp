@@ -1,0 +1,71 @@
+#include "tests/helpers/scenarios.hpp"
+
+#include <string>
+
+#include "scenario/synthetic.hpp"
+
+namespace starquake::test {
+namespace {
+
+std::vector<Layer> random_layers(Dice& dice, double depth) {
+  std::vector<Layer> layers;
+  for (int count = dice.between(1, 4); count > 0; --count) {
+    const double top = layers.empty() ? 0 : dice.real(layers.back().top + 1, depth + 4);
+    const double vs = dice.real(1000, 3000);
+    layers.push_back({top, {vs * dice.real(1.5, 3), vs, dice.real(1800, 3000)}});
+  }
+  return layers;
+}
+
+/// Each coordinate lies on a side of the domain, on a node or anywhere.
+Vec3 random_position(Dice& dice, const Domain& domain) {
+  Vec3 position{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::array choices{0.0, domain.end(axis),
+                             domain.spacing * dice.between(0, domain.nodes[axis] - 1),
+                             dice.real(0, domain.end(axis)), dice.real(0, domain.end(axis))};
+    position[axis] = choices[dice.between(0, 4)];
+  }
+  return position;
+}
+
+}  // namespace
+
+Scenario layered_scenario(const Point& nodes, double spacing, std::vector<Layer> layers,
+                          const Boundaries& boundaries, double duration) {
+  Scenario scenario{.domain = {.nodes = nodes, .spacing = spacing},
+                    .boundaries = boundaries,
+                    .medium = std::make_shared<LayeredMedium>(std::move(layers))};
+  scenario.time_step = time_step_for(kDefaultCourant, scenario.domain, *scenario.medium);
+  scenario.output_interval = scenario.time_step;
+  scenario.set_duration(duration);
+  return scenario;
+}
+
+Scenario random_scenario(Dice& dice, bool gridded) {
+  const int deepest = dice.between(0, 7) == 0 ? 150 : 50;
+  const Point nodes{dice.between(2, 13), dice.between(2, 13), dice.between(kMinDepthPoints, deepest)};
+  Scenario scenario = synthetic_scenario(nodes, 0, 0);
+  scenario.boundaries = {dice.coin(), dice.coin(), dice.between(1, 6)};
+  if (!gridded) {
+    scenario.medium = std::make_shared<LayeredMedium>(random_layers(dice, scenario.domain.end(2)));
+  }
+  scenario.time_step = time_step_for(kDefaultCourant, scenario.domain, *scenario.medium);
+  scenario.output_interval = scenario.time_step;
+  scenario.set_duration(2.25 * scenario.time_step);
+
+  // Of a size that neither drowns the initial fields nor is lost in them.
+  const auto moment = [&] { return dice.real(-2e13, 2e13); };
+  const auto force = [&] { return dice.real(-5e9, 5e9); };
+  for (int n = 0; n < 3; ++n) {
+    scenario.sources.push_back(
+        {.position = random_position(dice, scenario.domain),
+         .moment = {moment(), moment(), moment(), moment(), moment(), moment()},
+         .force = {force(), force(), force()},
+         .time_function = TimeFunction::triangle(3 * scenario.time_step, n * scenario.time_step)});
+    scenario.receivers.push_back({std::to_string(n), random_position(dice, scenario.domain)});
+  }
+  return scenario;
+}
+
+}  // namespace starquake::test

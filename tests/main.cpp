@@ -1,0 +1,17 @@
+#include <gtest/gtest.h>
+
+#include "support/environment.hpp"
+#include "tests/helpers/places.hpp"
+
+int main(int argc, char** argv) {
+  testing::InitGoogleMock(&argc, argv);
+  // The tests neither depend on the user's settings nor touch the user's cache.
+  const starquake::test::Scratch cache;
+  starquake::ScopedEnvironment environment;
+  environment.set("STARQUAKE_CACHE", cache.path().string());
+  for (const char* name :
+       {"STARPU_PERF_MODEL_DIR", "STARPU_SCHED", "STARPU_NCPU", "STARPU_NCPUS", "STARPU_NCUDA"}) {
+    environment.set(name, std::nullopt);
+  }
+  return RUN_ALL_TESTS();
+}

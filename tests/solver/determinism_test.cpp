@@ -1,0 +1,155 @@
+// No choice of blocks, workers, devices or scheduler may change one bit of the answer.
+
+#include <cmath>
+#include <limits>
+
+#include "scenario/synthetic.hpp"
+#include "tests/helpers/lab.hpp"
+#include "tests/helpers/scenarios.hpp"
+
+namespace starquake::test {
+namespace {
+
+/// The checksum, and every seismogram's samples.
+using Answer = std::pair<std::uint64_t, std::vector<float>>;
+
+Answer answer_of(const Simulation& simulation) {
+  Answer answer{simulation.fields().checksum(), {}};
+  for (const Seismogram& seismogram : simulation.seismograms()) {
+    for (const Channel& channel : seismogram.channels) {
+      answer.second.insert(answer.second.end(), channel.samples.begin(), channel.samples.end());
+    }
+  }
+  return answer;
+}
+
+/// From rest, so that the wave's front passes through the smallest numbers. It is long enough for
+/// several batches of readings, and for StarPU to trust its models.
+Scenario small_earthquake() {
+  Scenario scenario = layered_scenario({27, 22, 15}, 100, {{0, {2000, 900, 2000}}, {330, kRock}},
+                                       {.absorbing_cells = 4}, 0.9);
+  scenario.sources = {{.position = {790, 810, 130},
+                       .moment = double_couple(30, 60, 100, 1e15),
+                       .time_function = TimeFunction::gaussian(0.06, 0.6)},
+                      {.position = {2000, 400, 0},
+                       .force = {1e9, 0, 2e9},
+                       .time_function = TimeFunction::ricker(2, 0.75)}};
+  scenario.receivers = {{"A", {820, 770, 0}}, {"B", {2600, 0, 1400}}, {"C", {1234, 1500, 50}}};
+  return scenario;
+}
+
+Answer answer_on_one_core(const Scenario& scenario) { return answer_of(*Lab(1, 0).run(scenario)); }
+
+void expect_any_cut_agrees(int cpus, int gpus, const std::string& scheduler) {
+  std::vector<std::pair<Scenario, Cut>> trials;
+  std::vector<Answer> expected;
+  {
+    Lab lab(1, 0);
+    for (unsigned seed = 0; seed < 40; ++seed) {
+      Dice dice(seed + 200);
+      const Scenario scenario = random_scenario(dice, /*gridded=*/seed % 2 == 0);
+      const int widest = seed % 5 == 0 ? 2 : 20;
+      trials.emplace_back(scenario, Cut{{dice.between(1, widest), dice.between(1, widest)},
+                                        dice.coin(), dice.between(0, 1)});
+      expected.push_back(answer_of(*lab.run(scenario)));
+    }
+  }
+  Lab lab(cpus, gpus, scheduler);
+  for (std::size_t n = 0; n < trials.size(); ++n) {
+    const auto& [scenario, cut] = trials[n];
+    EXPECT_EQ(answer_of(*lab.run(scenario, cut)), expected[n]) << "trial " << n << ", " << cut;
+  }
+}
+
+/// Returns where the tasks ran.
+TaskCount expect_every_scheduler_agrees(int cpus, int gpus) {
+  const Scenario scenario = small_earthquake();
+  const Answer expected = answer_on_one_core(scenario);
+  TaskCount total;
+  for (const std::string_view scheduler : scheduler_names()) {
+    Lab lab(cpus, gpus, std::string(scheduler));
+    for (const Cut& cut : {Cut{{12, 12}, true, 0}, Cut{{16, 13}, false, 1}}) {
+      const auto simulation = lab.run(scenario, cut);
+      EXPECT_EQ(answer_of(*simulation), expected) << scheduler << ", " << cut;
+      for (const auto& [name, count] : simulation->take_task_counts()) {
+        total = {total.cpu + count.cpu, total.cuda + count.cuda};
+      }
+    }
+  }
+  return total;
+}
+
+TEST(Determinism, AnyCutOnCores) { expect_any_cut_agrees(2, 0, "lws"); }
+
+TEST(Determinism, AnyCutOnTheGpu) {
+  SKIP_WITHOUT_GPU();
+  expect_any_cut_agrees(0, 1, "dmdar");
+}
+
+TEST(Determinism, AnyCutOnCoresAndTheGpu) {
+  SKIP_WITHOUT_GPU();
+  expect_any_cut_agrees(2, 1, "eager");
+}
+
+TEST(Determinism, EverySchedulerOnCores) { EXPECT_GT(expect_every_scheduler_agrees(2, 0).cpu, 0); }
+
+TEST(Determinism, EverySchedulerOnTheGpu) {
+  SKIP_WITHOUT_GPU();
+  EXPECT_EQ(expect_every_scheduler_agrees(0, 1).cpu, 0);
+}
+
+TEST(Determinism, EverySchedulerOnCoresAndTheGpu) {
+  SKIP_WITHOUT_GPU();
+  const TaskCount tasks = expect_every_scheduler_agrees(3, 1);
+  EXPECT_GT(tasks.cpu, 0);
+  EXPECT_GT(tasks.cuda, 0);
+}
+
+TEST(Determinism, AnyNumberOfWorkers) {
+  const Scenario scenario = small_earthquake();
+  const Answer expected = answer_on_one_core(scenario);
+  for (const int cpus : {1, 3, 5}) {
+    EXPECT_EQ(answer_of(*Lab(cpus, 0).run(scenario, {{9, 16}, false, 1})), expected) << cpus;
+  }
+}
+
+TEST(Determinism, TheGpuFlushesTinyNumbersAsTheCpuDoes) {
+  SKIP_WITHOUT_GPU();
+  // Millions of results lie next to the smallest normal number, so some round across it.
+  Scenario scenario = synthetic_scenario({160, 160, 128}, 6, 30);
+  scenario.initial_state = [noise = scenario.initial_state](Field field, int i, int j,
+                                                            std::span<float> column) {
+    noise(field, i, j, column);
+    for (float& value : column) value *= 4 * std::numeric_limits<float>::min();
+  };
+  const Answer expected = answer_on_one_core(scenario);
+  EXPECT_EQ(answer_of(*Lab(0, 1).run(scenario)), expected);
+}
+
+TEST(Determinism, StretchesAddUpToTheWholeRun) {
+  const Scenario scenario = small_earthquake();
+  Lab lab(2, 0);
+  const auto simulation = lab.start(scenario, {{20, 20}});
+  for (const int steps : {1, 33, scenario.steps - 34}) simulation->advance(steps);
+  EXPECT_EQ(answer_of(*simulation), answer_of(*lab.run(scenario)));
+}
+
+TEST(Checksum, SeesEveryBitAndPositionButNotTheSignOfZero) {
+  Lab lab(1, 0);
+  Scenario scenario = layered_scenario({5, 5, 9}, 100, {{0, kRock}}, {.rigid_sides = true}, 0);
+  const auto checksum = [&](Field where, const Point& p, float value) {
+    scenario.initial_state = [=](Field field, int i, int j, std::span<float> column) {
+      if (field == where && i == p[0] && j == p[1]) column[p[2]] = value;
+    };
+    return lab.start(scenario)->fields().checksum();
+  };
+  const std::uint64_t base = checksum(Field::vx, {1, 2, 3}, 1);
+  EXPECT_NE(checksum(Field::vx, {1, 2, 3}, std::nextafter(1.0F, 2.0F)), base);
+  EXPECT_NE(checksum(Field::vx, {2, 1, 3}, 1), base);
+  EXPECT_NE(checksum(Field::vx, {1, 2, 4}, 1), base);
+  EXPECT_NE(checksum(Field::syz, {1, 2, 3}, 1), base);
+  EXPECT_EQ(checksum(Field::vx, {1, 2, 3}, -0.0F), checksum(Field::vx, {1, 2, 3}, 0));
+}
+
+}  // namespace
+}  // namespace starquake::test
