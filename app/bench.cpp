@@ -36,8 +36,10 @@ void bench_command(const Words& words) {
                                  fmt::join(grid, "x"), kMinDepthPoints));
   }
   if (grid[0] <= 2 * cells || grid[1] <= 2 * cells || grid[2] <= cells) {
-    throw InputError(fmt::format("--absorbing {} leaves nothing of the grid {}, since the absorbing "
-                                 "cells lie inside it", cells, fmt::join(grid, "x")));
+    throw InputError(
+        fmt::format("--absorbing {} leaves nothing of the grid {}, since the absorbing "
+                    "cells lie inside it",
+                    cells, fmt::join(grid, "x")));
   }
   compute(synthetic_scenario({grid[0], grid[1], grid[2]}, cells, steps), line, {},
           line.value("output"), kWarmUpSteps);

@@ -24,7 +24,9 @@ CommandLine::CommandLine(std::string usage, std::string about, std::vector<std::
   add_switch("json", "print one JSON object, and nothing else, on standard output");
 }
 
-void CommandLine::add_switch(const char* name, const char* help) { flags_.add_options()(name, help); }
+void CommandLine::add_switch(const char* name, const char* help) {
+  flags_.add_options()(name, help);
+}
 
 void CommandLine::add_value(const char* name, const char* value_name, const std::string& help) {
   flags_.add_options()(name, po::value<std::string>()->value_name(value_name), help.c_str());
@@ -101,7 +103,8 @@ std::vector<int> dimensions(const std::string& origin, const std::string& text, 
     const std::int64_t value = parse_integer(part).value_or(0);
     sizes.push_back(value >= 1 && value <= kMaxAxisPoints ? static_cast<int>(value) : 0);
   }
-  if (sizes.size() < fewest || sizes.size() > most || std::count(sizes.begin(), sizes.end(), 0) > 0) {
+  if (sizes.size() < fewest || sizes.size() > most ||
+      std::count(sizes.begin(), sizes.end(), 0) > 0) {
     throw InputError(fmt::format("{} '{}' must be {}, in whole numbers from 1 to {}", origin, text,
                                  form, kMaxAxisPoints));
   }

@@ -44,8 +44,8 @@ class CommandLine {
 int whole_number(const std::string& origin, const std::string& text, int least, int most);
 
 /// Positive whole numbers joined by "x"; `form` shows one in a message.
-std::vector<int> dimensions(const std::string& origin, const std::string& text,
-                            std::size_t fewest, std::size_t most, std::string_view form);
+std::vector<int> dimensions(const std::string& origin, const std::string& text, std::size_t fewest,
+                            std::size_t most, std::string_view form);
 
 std::string one_of(const std::string& origin, const std::string& text,
                    const std::vector<std::string_view>& known);

@@ -72,9 +72,11 @@ void add_computing_flags(CommandLine& line) {
                              fmt::join(scheduler_names(), " ")));
   line.add_value("cpus", "N", "CPU workers, not counting cores that drive a GPU");
   line.add_value("gpus", "N", "GPUs");
-  line.add_value("halo", "auto|tasks|inline", "pack faces in tasks of their own, or in the updates");
-  line.add_value("wavefront", "auto|0|1",
-                 "1 advances a block by a whole step in one pass over memory; 0 goes phase by phase");
+  line.add_value("halo", "auto|tasks|inline",
+                 "pack faces in tasks of their own, or in the updates");
+  line.add_value(
+      "wavefront", "auto|0|1",
+      "1 advances a block by a whole step in one pass over memory; 0 goes phase by phase");
   line.add_switch("no-tuning", "neither read nor save the performance models");
   line.add_switch("calibrate", "warm the performance models before timing");
 }

@@ -56,13 +56,13 @@ std::string describe(const Scenario& scenario, const RunSetup& setup) {
   line("frequency", fmt::format("resolved up to {:.3g} Hz", scenario.max_frequency()));
   if (!scenario.sources.empty()) {
     const double moment = scenario.moment();
-    line("sources", moment > 0 ? fmt::format("{}, total moment {:.4g} N m, Mw {:.2f}",
-                                             scenario.sources.size(), moment,
-                                             magnitude_of_moment(moment))
-                               : fmt::format("{}, no net moment", scenario.sources.size()));
-    line("receivers", fmt::format("{}, with {} {:g} s apart", scenario.receivers.size(),
-                                  counted(scenario.output_samples, "sample"),
-                                  scenario.output_interval));
+    line("sources", moment > 0
+                        ? fmt::format("{}, total moment {:.4g} N m, Mw {:.2f}",
+                                      scenario.sources.size(), moment, magnitude_of_moment(moment))
+                        : fmt::format("{}, no net moment", scenario.sources.size()));
+    line("receivers",
+         fmt::format("{}, with {} {:g} s apart", scenario.receivers.size(),
+                     counted(scenario.output_samples, "sample"), scenario.output_interval));
   }
   line("memory", format_bytes(plan.memory_bytes));
   line("blocks", fmt::format("{} of {} columns, halo {}, wavefront {}", setup.blocks,

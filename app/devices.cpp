@@ -37,17 +37,19 @@ std::string devices_text(const Machine& machine, const BuildFeatures& build) {
     text += labelled(label, value);
   };
   line("host", machine.host);
-  line("cores", fmt::format("{} of {}, using {}", machine.cores, machine.cpu, cpu::instruction_set()));
-  line("caches", fmt::format("L1 {}, L2 {}, L3 {}", format_bytes(machine.cache_bytes[0]),
-                             format_bytes(machine.cache_bytes[1]),
-                             format_bytes(machine.cache_bytes[2])));
-  line("memory", fmt::format("{}, NUMA nodes: {}", format_bytes(machine.memory_bytes),
-                             machine.numa_nodes));
+  line("cores",
+       fmt::format("{} of {}, using {}", machine.cores, machine.cpu, cpu::instruction_set()));
+  line("caches",
+       fmt::format("L1 {}, L2 {}, L3 {}", format_bytes(machine.cache_bytes[0]),
+                   format_bytes(machine.cache_bytes[1]), format_bytes(machine.cache_bytes[2])));
+  line("memory",
+       fmt::format("{}, NUMA nodes: {}", format_bytes(machine.memory_bytes), machine.numa_nodes));
   if (machine.gpus.empty()) line("GPUs", "none: " + machine.why_no_gpu);
   for (std::size_t n = 0; n < machine.gpus.size(); ++n) {
     const GpuInfo& gpu = machine.gpus[n];
-    line(fmt::format("GPU {}", n), fmt::format("{}, {}, {} multiprocessors", gpu.name,
-                                               format_bytes(gpu.memory_bytes), gpu.multiprocessors));
+    line(fmt::format("GPU {}", n),
+         fmt::format("{}, {}, {} multiprocessors", gpu.name, format_bytes(gpu.memory_bytes),
+                     gpu.multiprocessors));
   }
   line("energy", "this version reads no meters");
   line("build", fmt::format("starquake {} {} CUDA, on StarPU {} {} FxT and {} MPI", kVersion,

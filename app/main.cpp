@@ -34,8 +34,9 @@ constexpr std::array kCommands{
 };
 
 std::string overview() {
-  std::string text = "starquake simulates seismic waves in 3D.\n\n"
-                     "Usage: starquake COMMAND [ARGUMENTS]\n\nCommands:\n";
+  std::string text =
+      "starquake simulates seismic waves in 3D.\n\n"
+      "Usage: starquake COMMAND [ARGUMENTS]\n\nCommands:\n";
   for (const Command& command : kCommands) {
     text += fmt::format("  {:9}{}\n", command.name, command.summary);
   }
@@ -67,7 +68,7 @@ int fail(ExitStatus status, const char* message) {
 }  // namespace starquake
 
 int main(int argc, char** argv) {
-  using namespace starquake;  // NOLINT(google-build-using-namespace)
+  using namespace starquake;      // NOLINT(google-build-using-namespace)
   std::signal(SIGXFSZ, SIG_IGN);  // a file-size limit then fails a write, like a full disk
   try {
     dispatch({argv + 1, argv + argc});

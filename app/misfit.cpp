@@ -46,11 +46,12 @@ std::map<std::string, double> compare_folders(const std::string& folder,
 }  // namespace
 
 void misfit_command(const Words& words) {
-  CommandLine line("misfit DIR REFERENCE_DIR [--json]",
-                   "Prints each receiver's misfit: the L2 norm of the difference over that of the\n"
-                   "reference, over all samples and components. Each folder holds CSV seismograms,\n"
-                   "or is a run's output folder.",
-                   {"the folder of seismograms", "the folder of references"});
+  CommandLine line(
+      "misfit DIR REFERENCE_DIR [--json]",
+      "Prints each receiver's misfit: the L2 norm of the difference over that of the\n"
+      "reference, over all samples and components. Each folder holds CSV seismograms,\n"
+      "or is a run's output folder.",
+      {"the folder of seismograms", "the folder of references"});
   if (!line.parse(words)) return;
 
   const std::map<std::string, double> misfits = compare_folders(line.operand(0), line.operand(1));
@@ -58,11 +59,13 @@ void misfit_command(const Words& words) {
                                       [](auto& a, auto& b) { return a.second < b.second; });
   if (line.has("json")) {
     Json json = versioned_json();
-    json.update({{"receivers", misfits}, {"worst", worst->second}, {"worst_receiver", worst->first}});
+    json.update(
+        {{"receivers", misfits}, {"worst", worst->second}, {"worst_receiver", worst->first}});
     return print(format_json(json));
   }
   std::string text;
-  for (const auto& [name, value] : misfits) text += fmt::format("{:10} {:8.3f}%\n", name, 100 * value);
+  for (const auto& [name, value] : misfits)
+    text += fmt::format("{:10} {:8.3f}%\n", name, 100 * value);
   print(text + fmt::format("{:10} {:8.3f}% at {}\n", "worst", 100 * worst->second, worst->first));
 }
 

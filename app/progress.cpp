@@ -55,11 +55,11 @@ void ProgressMeter::show(const Progress& progress) {
   last_shown_ = now;
 
   const double seconds = std::chrono::duration<double>(now - start_).count();
-  const std::string status = fmt::format(
-      "{:3}%  {} updates/s, {} left, peak {}", static_cast<int>(100 * share),
-      format_count(points_ * progress.steps_done / seconds),
-      format_duration(seconds * (1 - share) / share),
-      progress.peak ? fmt::format("{:.2g} m/s", *progress.peak) : "to come");
+  const std::string status =
+      fmt::format("{:3}%  {} updates/s, {} left, peak {}", static_cast<int>(100 * share),
+                  format_count(points_ * progress.steps_done / seconds),
+                  format_duration(seconds * (1 - share) / share),
+                  progress.peak ? fmt::format("{:.2g} m/s", *progress.peak) : "to come");
   bar_is_drawn_ = on_terminal_;
   note(on_terminal_ ? with_bar(share, status)
                     : fmt::format("step {:.0f} of {} {}\n", progress.steps_done, steps_, status));

@@ -70,9 +70,9 @@ Layout block_shape(const Grid& grid, const Block& block, const Phase& phase) {
           .ny = block.size[1],
           .nz = grid.size[2],
           .pitch = pitch,
- .stride = field_stride(block.size[1], pitch),
- .y_face_stride = field_stride(block.size[0], pitch),
- .medium_stride = field_stride(block.size[1] + 1, pitch),
+          .stride = field_stride(block.size[1], pitch),
+          .y_face_stride = field_stride(block.size[0], pitch),
+          .medium_stride = field_stride(block.size[1] + 1, pitch),
           .fields = phase.layout,
           .free_surface = grid.boundaries.free_surface};
 }
@@ -91,14 +91,17 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
     find_absorbing_range(grid, axis, first_index(block, axis), sizes[axis], edges);
     edges.row_length = round_up(sizes[axis], kMaxLanes);
     edges.table = append<float>(constants, std::size_t{AxisLayout::rows} * edges.row_length);
-    const std::array<std::ptrdiff_t, 3> per_index{layout.stride, std::ptrdiff_t{layout.nx} * layout.pitch,
+    const std::array<std::ptrdiff_t, 3> per_index{layout.stride,
+                                                  std::ptrdiff_t{layout.nx} * layout.pitch,
                                                   std::ptrdiff_t{layout.nx} * layout.ny};
     edges.memory = append<float>(state, per_index[axis] * kMemoryFields * edges.absorbing);
   }
 
   layout.zeros = append<float>(constants, layout.pitch);
   layout.surface = append<float>(constants, std::size_t{2} * kSurfaceTaps * kMaxLanes);
-  layout.medium = append<float>(constants, layout.medium_column(layout.nx + 1, 0, own.medium_arrays) + std::ptrdiff_t{own.medium_tables} * layout.pitch);
+  layout.medium =
+      append<float>(constants, layout.medium_column(layout.nx + 1, 0, own.medium_arrays) +
+                                   std::ptrdiff_t{own.medium_tables} * layout.pitch);
   layout.probe_count = static_cast<int>(points.probes.size());
   layout.probes = append<Probe>(constants, points.probes.size());
 

@@ -54,7 +54,8 @@ Binding::Binding(const BlockPhase& data, Accesses& accesses, bool with_halo, boo
 }
 
 void Binding::add_faces(Accesses& accesses) {
-  for (int side = 0; side < kSides; ++side) faces_[side] = accesses.add(data_->faces[side], STARPU_W);
+  for (int side = 0; side < kSides; ++side)
+    faces_[side] = accesses.add(data_->faces[side], STARPU_W);
 }
 
 Update Binding::resolve(const DeviceBuffers& buffers, int step) const {

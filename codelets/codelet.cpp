@@ -62,8 +62,10 @@ CodeletBase::CodeletBase(std::string name, starpu_perfmodel& model, starpu_cpu_f
 
 void CodeletBase::check() const {
   if (const char* failure = failure_) {
-    throw RunError(fmt::format("the GPU cannot run the {} kernel: {}. With --gpus 0 the cores do "
-                               "the work.", name_, failure));
+    throw RunError(
+        fmt::format("the GPU cannot run the {} kernel: {}. With --gpus 0 the cores do "
+                    "the work.",
+                    name_, failure));
   }
 }
 

@@ -20,7 +20,8 @@ void UpdateJob::run(const DeviceBuffers& buffers) const {
                  tile_width);
       break;
     case Part::rim:
-      for (const Rect& columns : own.data().rim()) cpu::sweep({kernel, update, columns}, tile_width);
+      for (const Rect& columns : own.data().rim())
+        cpu::sweep({kernel, update, columns}, tile_width);
       break;
   }
   if (float* record = buffers[record_slot]) {
@@ -68,8 +69,8 @@ void UpdateCodelet::submit(const BlockPhase& data, const BlockPhase& next, int s
                   ? Binding(next, accesses, /*with_halo=*/false, /*with_faces=*/false)
                   : Binding(),
       .recording = recording,
-      .record_slot =
-          recording.buffer != nullptr ? accesses.add(*recording.buffer, STARPU_RW) : Accesses::kNone,
+      .record_slot = recording.buffer != nullptr ? accesses.add(*recording.buffer, STARPU_RW)
+                                                 : Accesses::kNone,
       .footprint = data.footprint()};
   submit_job(job, accesses);
 }

@@ -40,7 +40,8 @@ Domain read_domain(const TomlTable& table, const Boundaries& boundaries) {
     const char* key = axis == 0 ? "x" : "y";
     const std::vector<double> range = table.numbers(key, 2);
     if (range[1] <= range[0]) {
-      table.refuse(key, fmt::format("= [{:g}, {:g}] must run from low to high", range[0], range[1]));
+      table.refuse(key,
+                   fmt::format("= [{:g}, {:g}] must run from low to high", range[0], range[1]));
     }
     domain.corner[axis] = range[0];
     extent[axis] = range[1] - range[0];
@@ -70,8 +71,9 @@ Domain read_domain(const TomlTable& table, const Boundaries& boundaries) {
 
 Material read_material(const TomlTable& table, Warnings& warnings) {
   if (table.number("vs") == 0) {
-    table.refuse("vs", "= 0 is a fluid, which the elastic equation cannot hold. Leave the water "
-                       "out, or use an acoustic solver.");
+    table.refuse("vs",
+                 "= 0 is a fluid, which the elastic equation cannot hold. Leave the water "
+                 "out, or use an acoustic solver.");
   }
   const Material material{table.positive("vp"), table.positive("vs"), table.positive("density")};
   const double vs_limit = material.vp * std::sqrt(0.75);
@@ -96,18 +98,20 @@ std::vector<Layer> read_layers(const TomlTable& root, const Domain& domain, Warn
     const double top = table.number("top");
     if (layers.empty() && top != 0) {
       table.refuse("top", fmt::format("= {:g} m must be 0 for the first layer. List the layers in "
-                                      "order, from the top down.", top));
+                                      "order, from the top down.",
+                                      top));
     }
     if (!layers.empty() && top <= previous_top) {
       table.refuse("top", fmt::format("= {:g} m is not below the layer before it, at {:g} m. List "
-                                      "the layers in order, from the top down.", top, previous_top));
+                                      "the layers in order, from the top down.",
+                                      top, previous_top));
     }
     const Material material = read_material(table, warnings);
     if (top <= domain.end(2)) {
       layers.push_back({top, material});
     } else if (previous_top <= domain.end(2)) {
-      warnings.push_back(table.place("top").describe(fmt::format(
-          "the layers from {:g} m down lie below the domain and are left out.", top)));
+      warnings.push_back(table.place("top").describe(
+          fmt::format("the layers from {:g} m down lie below the domain and are left out.", top)));
     }
     previous_top = top;
   }
@@ -122,8 +126,8 @@ double read_time_step(const TomlTable& time, const Scenario& scenario) {
   if (step > limit * (1 + 1e-12)) {
     time.refuse("step", fmt::format("= {:g} s is unstable: the limit for vp = {:g} m/s at {:g} m "
                                     "spacing is {:.4g} s. Leave it out to get a stable step.",
-                                    step, scenario.medium->bounds().vp_max,
-                                    scenario.domain.spacing, limit));
+                                    step, scenario.medium->bounds().vp_max, scenario.domain.spacing,
+                                    limit));
   }
   return step;
 }
@@ -152,7 +156,8 @@ void read_times(const TomlTable& root, Scenario& scenario) {
   const double shortest = std::min(scenario.time_step, scenario.output_interval);
   if (duration / shortest > kMaxSteps) {
     time.refuse("duration", fmt::format("= {:g} s is {:g} steps or samples of {:g} s; the limit "
-                                        "is {}", duration, duration / shortest, shortest, kMaxSteps));
+                                        "is {}",
+                                        duration, duration / shortest, shortest, kMaxSteps));
   }
   scenario.set_duration(duration);
 }
@@ -163,8 +168,9 @@ Scenario parse_case(std::string_view text, const std::string& file, Warnings& wa
   const toml::table document = parse_toml(text, file);
   const TomlTable root(document);
   if (root.number_or("format", kCaseFormat) != kCaseFormat) {
-    root.refuse("format", fmt::format("= {:g} is unknown: this version of starquake reads format {}",
-                                      root.number("format"), kCaseFormat));
+    root.refuse("format",
+                fmt::format("= {:g} is unknown: this version of starquake reads format {}",
+                            root.number("format"), kCaseFormat));
   }
   root.allow_only({"format", "physics", "domain", "time", "boundaries", "layer", "source",
                    "receiver", "output"},

@@ -38,7 +38,8 @@ Vec3 read_position(const TomlTable& table, std::string_view key, const Domain& d
 
 TimeFunction read_time_function(const TomlTable& table) {
   if (!table.has("shape")) {  // a misspelt "shape" is better named than reported missing
-    table.allow_only({"shape", "sigma", "frequency", "duration", "corner_frequency", "delay", "unit"});
+    table.allow_only(
+        {"shape", "sigma", "frequency", "duration", "corner_frequency", "delay", "unit"});
   }
   const std::string shape =
       table.choice("shape", {"gaussian", "ricker", "triangle", "brune"}, {"samples"});
@@ -83,7 +84,8 @@ MomentTensor read_double_couple(const TomlTable& table) {
   const double magnitude = table.number("magnitude");
   if (std::abs(magnitude) > 15) {
     table.refuse("magnitude", fmt::format("= {:g} is no moment magnitude. For a moment in N m, "
-                                          "use the key 'moment'.", magnitude));
+                                          "use the key 'moment'.",
+                                          magnitude));
   }
   return double_couple(strike, dip, rake, moment_of_magnitude(magnitude));
 }
@@ -96,8 +98,9 @@ Source read_source(const TomlTable& table, const Domain& domain) {
                      table.has("moment") || table.has("magnitude");
   const std::array kinds{table.has("moment_tensor"), table.has("force"), fault};
   if (std::count(kinds.begin(), kinds.end(), true) != 1) {
-    table.refuse("", "needs exactly one of: moment_tensor; force; strike, dip and rake with a "
-                     "moment or magnitude");
+    table.refuse("",
+                 "needs exactly one of: moment_tensor; force; strike, dip and rake with a "
+                 "moment or magnitude");
   }
   Source source{.position = read_position(table, "position", domain),
                 .time_function = read_time_function(table.table("time_function")),
@@ -123,7 +126,8 @@ std::string read_name(const TomlTable& table) {
   }
   if (name.find_first_of("/\\") != std::string::npos || name == "." || name == "..") {
     table.refuse("name", fmt::format("= \"{}\" cannot name a file inside the output folder. Use "
-                                     "no / or \\, and neither \".\" nor \"..\".", name));
+                                     "no / or \\, and neither \".\" nor \"..\".",
+                                     name));
   }
   return name;
 }
@@ -157,7 +161,8 @@ std::vector<Receiver> read_receiver_entry(const TomlTable& table, const Domain& 
 
 std::vector<Source> read_sources(const TomlTable& root, const Domain& domain) {
   std::vector<Source> sources;
-  for (const TomlTable& table : root.tables("source")) sources.push_back(read_source(table, domain));
+  for (const TomlTable& table : root.tables("source"))
+    sources.push_back(read_source(table, domain));
   if (sources.empty()) root.refuse("source", "is missing: a case needs at least one [[source]]");
   return sources;
 }
@@ -170,7 +175,8 @@ std::vector<Receiver> read_receivers(const TomlTable& root, const Domain& domain
       const auto [earlier, fresh] = line_of_name.emplace(receiver.name, table.place("name").line);
       if (!fresh) {
         table.refuse("name", fmt::format("'{}' is a duplicate: the receiver on line {} already "
-                                         "has that name", receiver.name, earlier->second));
+                                         "has that name",
+                                         receiver.name, earlier->second));
       }
       receivers.push_back(std::move(receiver));
     }

@@ -43,8 +43,9 @@ ResultsFolder::ResultsFolder(fs::path path, bool overwrite) : path_(std::move(pa
   if (fs::is_directory(path_ / kRunJson)) throw InputError(place, "its run.json is a folder");
   if (!overwrite &&
       (fs::exists(path_ / kRunJson) || (has_seismograms && !fs::is_empty(seismograms)))) {
-    throw InputError(place, "this folder already holds results. Choose another, or add "
-                            "--overwrite to replace them.");
+    throw InputError(place,
+                     "this folder already holds results. Choose another, or add "
+                     "--overwrite to replace them.");
   }
 }
 

@@ -33,7 +33,8 @@ Channel read_channel(const TextTable& table, std::size_t column) {
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const double value = table.number(row, column);
     if (std::abs(value) > std::numeric_limits<float>::max()) {
-      throw InputError(table.place(row), fmt::format("{} = {:g} is too large", channel.name, value));
+      throw InputError(table.place(row),
+                       fmt::format("{} = {:g} is too large", channel.name, value));
     }
     channel.samples.push_back(static_cast<float>(value));
   }

@@ -14,7 +14,8 @@ Partition::Partition(const std::array<int, 3>& grid, const std::array<int, 2>& b
 Block Partition::block(std::int64_t index) const {
   const std::array begin{static_cast<int>(index / count_[1]) * size_[0],
                          static_cast<int>(index % count_[1]) * size_[1]};
-  return {begin, {std::min(size_[0], grid_[0] - begin[0]), std::min(size_[1], grid_[1] - begin[1])}};
+  return {begin,
+          {std::min(size_[0], grid_[0] - begin[0]), std::min(size_[1], grid_[1] - begin[1])}};
 }
 
 std::int64_t Partition::owner(int i, int j) const {

@@ -51,8 +51,12 @@ std::vector<Injection> spread_source(const Grid& grid, const Medium& medium, con
   }
 
   const MomentTensor& m = source.moment;
-  for (const auto& entry : {std::pair{Field::sxx, m.xx}, {Field::syy, m.yy}, {Field::szz, m.zz},
-                            {Field::sxy, m.xy}, {Field::sxz, m.xz}, {Field::syz, m.yz}}) {
+  for (const auto& entry : {std::pair{Field::sxx, m.xx},
+                            {Field::syy, m.yy},
+                            {Field::szz, m.zz},
+                            {Field::sxy, m.xy},
+                            {Field::sxz, m.xz},
+                            {Field::syz, m.yz}}) {
     if (entry.second == 0) continue;
     spread(grid, entry.first, source.position, [&](int i, int j, int k, double density) {
       const double weight = -entry.second * density;

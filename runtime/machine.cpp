@@ -30,16 +30,20 @@ void detect_processor(Machine& machine) {
   hwloc_topology_t topology = nullptr;
   if (hwloc_topology_init(&topology) != 0) throw RunError("hwloc cannot start");
   const std::unique_ptr<hwloc_topology, void (*)(hwloc_topology_t)> owner(topology,
-                                                                         hwloc_topology_destroy);
+                                                                          hwloc_topology_destroy);
   if (hwloc_topology_load(topology) != 0) throw RunError("hwloc cannot describe this machine");
   const std::unique_ptr<hwloc_bitmap_s, void (*)(hwloc_bitmap_t)> allowed(hwloc_bitmap_alloc(),
-                                                                         hwloc_bitmap_free);
+                                                                          hwloc_bitmap_free);
   if (hwloc_get_cpubind(topology, allowed.get(), HWLOC_CPUBIND_THREAD) == 0) {
     hwloc_topology_restrict(topology, allowed.get(), 0);
   }
 
-  const auto first = [&](hwloc_obj_type_t type) { return hwloc_get_obj_by_type(topology, type, 0); };
-  const auto count = [&](hwloc_obj_type_t type) { return hwloc_get_nbobjs_by_type(topology, type); };
+  const auto first = [&](hwloc_obj_type_t type) {
+    return hwloc_get_obj_by_type(topology, type, 0);
+  };
+  const auto count = [&](hwloc_obj_type_t type) {
+    return hwloc_get_nbobjs_by_type(topology, type);
+  };
   machine.host = info_of(hwloc_get_root_obj(topology), "HostName");
   machine.cpu = info_of(first(HWLOC_OBJ_PACKAGE), "CPUModel");
   machine.cores = count(HWLOC_OBJ_CORE) > 0 ? count(HWLOC_OBJ_CORE) : count(HWLOC_OBJ_PU);
@@ -48,7 +52,8 @@ void detect_processor(Machine& machine) {
   std::size_t level = 0;
   for (const auto type : {HWLOC_OBJ_L1CACHE, HWLOC_OBJ_L2CACHE, HWLOC_OBJ_L3CACHE}) {
     const hwloc_obj* cache = first(type);
-    machine.cache_bytes[level++] = cache == nullptr ? 0 : static_cast<double>(cache->attr->cache.size);
+    machine.cache_bytes[level++] =
+        cache == nullptr ? 0 : static_cast<double>(cache->attr->cache.size);
   }
 }
 
@@ -126,10 +131,9 @@ Machine detect_machine() {
 }
 
 BuildFeatures build_features() {
-  BuildFeatures features{
-      .starpu = fmt::format("{}.{}.{}", STARPU_MAJOR_VERSION, STARPU_MINOR_VERSION,
-                            STARPU_RELEASE_VERSION),
-      .max_cpus = STARPU_MAXCPUS};
+  BuildFeatures features{.starpu = fmt::format("{}.{}.{}", STARPU_MAJOR_VERSION,
+                                               STARPU_MINOR_VERSION, STARPU_RELEASE_VERSION),
+                         .max_cpus = STARPU_MAXCPUS};
 #if STARQUAKE_CUDA
   features.cuda = true;
   features.max_gpus = STARPU_MAXCUDADEVS;

@@ -59,8 +59,10 @@ ModelFolder::ModelFolder(std::optional<fs::path> cache, const std::string& tag)
       return;
     }
   }
-  throw RunError(fmt::format("cannot write temporary files to {}: it is full or read-only, or file "
-                             "sizes are limited. Point TMPDIR at a folder with room.", preferred));
+  throw RunError(
+      fmt::format("cannot write temporary files to {}: it is full or read-only, or file "
+                  "sizes are limited. Point TMPDIR at a folder with room.",
+                  preferred));
 }
 
 bool ModelFolder::has_room() const {

@@ -55,7 +55,8 @@ Runtime::Runtime(const Plan& plan, const Machine& machine)
                                cpus, gpus, plan.cpus, plan.gpus));
   }
   if (gpus > 0) {
-    first_gpu_node_ = starpu_worker_get_memory_node(starpu_worker_get_by_type(STARPU_CUDA_WORKER, 0));
+    first_gpu_node_ =
+        starpu_worker_get_memory_node(starpu_worker_get_by_type(STARPU_CUDA_WORKER, 0));
   }
 }
 

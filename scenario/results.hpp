@@ -34,9 +34,9 @@ struct Plan {
   std::string scheduler;
   int cpus = 0;
   int gpus = 0;
-  bool halo_tasks = false;    // otherwise the updates pack their own faces
-  int wavefront = 0;          // 1: a block takes a whole step in one pass over memory
-  int tile_width = 0;         // columns along y that a core sweeps along x at a time
+  bool halo_tasks = false;  // otherwise the updates pack their own faces
+  int wavefront = 0;        // 1: a block takes a whole step in one pass over memory
+  int tile_width = 0;       // columns along y that a core sweeps along x at a time
   int streams_per_gpu = 1;
   bool stays_on_gpu = false;  // one GPU holds and computes everything
   bool saved_models = true;   // start from the performance models of earlier runs

@@ -63,11 +63,14 @@ Warnings find_doubts(const Scenario& scenario) {
           return fmt::format("output.interval = {:g} s aliases this source. Use at most {:.3g} s.",
                              scenario.output_interval, 0.5 / std::min(g.bandwidth(), resolved));
         });
-  doubt([](const TimeFunction& g) { return std::abs(g.integral(0)) > 1e-3 * g.peak() / g.bandwidth(); },
-        [](const TimeFunction&) {
-          return "the time function has begun before t = 0, and that part is cut off. Increase "
-                 "its delay.";
-        });
+  doubt(
+      [](const TimeFunction& g) {
+        return std::abs(g.integral(0)) > 1e-3 * g.peak() / g.bandwidth();
+      },
+      [](const TimeFunction&) {
+        return "the time function has begun before t = 0, and that part is cut off. Increase "
+               "its delay.";
+      });
   doubt([&](const TimeFunction& g) { return g.begin() >= scenario.steps * scenario.time_step; },
         [](const TimeFunction&) { return "the source starts after the run has ended."; });
 

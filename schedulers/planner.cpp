@@ -44,7 +44,8 @@ BlockSize blocks_for_cores(const std::array<int, 3>& grid, int workers) {
       const int blocks = divide_up(grid[0], size[0]) * divide_up(grid[1], size[1]);
       const double face_columns =
           2.0 * (std::min(along_x - 1, 2) * size[1] + std::min(along_y - 1, 2) * size[0]);
-      const double cost = (1.0 * size[0] * size[1] + kFaceCost * face_columns) * grid[2] + kTaskCost;
+      const double cost =
+          (1.0 * size[0] * size[1] + kFaceCost * face_columns) * grid[2] + kTaskCost;
       const double time = cost * (divide_up(blocks, workers) + (workers > 1 ? kLateness : 0));
       if (time <= least) {  // of equals, the one with more slabs, whose faces are contiguous
         least = time;
@@ -79,15 +80,18 @@ int default_gpus(double bytes, const Machine& machine, const Request& request, W
   const int needed = gpus_to_hold(bytes, machine);
   if (needed > 0 || machine.gpus.empty()) return needed;
   if (request.cpus == 0) return static_cast<int>(machine.gpus.size());
-  warnings.push_back(fmt::format("the grid needs {}, which is more than the GPU memory holds, so "
-                                 "the cores do the work.", format_bytes(bytes)));
+  warnings.push_back(
+      fmt::format("the grid needs {}, which is more than the GPU memory holds, so "
+                  "the cores do the work.",
+                  format_bytes(bytes)));
   return 0;
 }
 
 }  // namespace
 
 std::vector<std::string_view> scheduler_names() {
-  return {"eager", "prio", "random", "ws", "lws", "dm", "dmda", "dmdar", "dmdas", "peager", "pheft"};
+  return {"eager", "prio",  "random", "ws",     "lws",  "dm",
+          "dmda",  "dmdar", "dmdas",  "peager", "pheft"};
 }
 
 Plan make_plan(const Workload& workload, const Machine& machine, const Request& request,
@@ -102,7 +106,8 @@ Plan make_plan(const Workload& workload, const Machine& machine, const Request& 
   // Under a stock scheduler, cores beside a GPU mostly hold it up.
   plan.cpus = request.cpus.value_or(plan.gpus > 0 ? 0 : machine.cores);
   if (plan.cpus + plan.gpus == 0) {
-    throw InputError("with no CPU worker and no GPU, nothing would compute. Raise --cpus or --gpus.");
+    throw InputError(
+        "with no CPU worker and no GPU, nothing would compute. Raise --cpus or --gpus.");
   }
   if (plan.cpus > 0 && plan.cpus + plan.gpus > machine.cores) {
     warnings.push_back(fmt::format("{} threads will share {} cores, which slows the run.",
@@ -127,9 +132,10 @@ Plan make_plan(const Workload& workload, const Machine& machine, const Request& 
   plan.streams_per_gpu = blocks > 1 ? 2 : 1;
   plan.stays_on_gpu = plan.gpus == 1 && plan.cpus == 0 && plan.memory_bytes <= gpu_bytes;
   if (plan.gpus > 0 && plan.memory_bytes > plan.gpus * gpu_bytes) {
-    warnings.push_back(fmt::format("the grid needs {}, which is more than the GPU memory holds, so "
-                                   "blocks will cross the bus in every step. --gpus 0 may be faster.",
-                                   format_bytes(plan.memory_bytes)));
+    warnings.push_back(
+        fmt::format("the grid needs {}, which is more than the GPU memory holds, so "
+                    "blocks will cross the bus in every step. --gpus 0 may be faster.",
+                    format_bytes(plan.memory_bytes)));
   }
   return plan;
 }
@@ -149,7 +155,8 @@ Warnings find_shortages(const RunSetup& setup, const Place& grid_place) {
     shortages.push_back(
         machine.gpus.empty()
             ? fmt::format("--gpus {}: there is no GPU to use ({}). Leave the flag out, and "
-                          "STARPU_NCUDA unset, to run on the cores.", plan.gpus, machine.why_no_gpu)
+                          "STARPU_NCUDA unset, to run on the cores.",
+                          plan.gpus, machine.why_no_gpu)
             : fmt::format("--gpus {}: this machine has only {}.", plan.gpus, machine.gpus.size()));
   } else if (plan.gpus > 0) {
     const double held = kUsableGpuMemory * machine.gpus.front().memory_bytes;
@@ -157,9 +164,10 @@ Warnings find_shortages(const RunSetup& setup, const Place& grid_place) {
                          (1.0 * setup.grid[0] * setup.grid[1]);
     // Each stream holds the blocks of a running task and of the next.
     if (std::min(plan.memory_bytes, 2 * plan.streams_per_gpu * block) > held) {
-      shortages.push_back(fmt::format("a block takes {}, which is too much for a GPU that offers "
-                                      "{}. Use a smaller --block-size.",
-                                      format_bytes(block), format_bytes(held)));
+      shortages.push_back(
+          fmt::format("a block takes {}, which is too much for a GPU that offers "
+                      "{}. Use a smaller --block-size.",
+                      format_bytes(block), format_bytes(held)));
     }
   }
   return shortages;

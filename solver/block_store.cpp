@@ -22,7 +22,8 @@ std::size_t floats_of(const SizedLayout& layout, const Partition& partition, std
   std::size_t floats =
       Buffer::footprint(layout.state_floats) + Buffer::footprint(layout.constant_floats);
   for (int side = 0; side < kSides; ++side) {
-    if (has_neighbour(partition, block, side)) floats += Buffer::footprint(layout.face_floats(side));
+    if (has_neighbour(partition, block, side))
+      floats += Buffer::footprint(layout.face_floats(side));
   }
   return floats;
 }

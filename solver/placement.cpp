@@ -38,8 +38,9 @@ class PhasePlacer {
         tables.amplitudes.insert(tables.amplitudes.end(), integrals->values.begin(),
                                  integrals->values.end());
       }
-      terms_[block].push_back({value, {static_cast<float>(injection.weight), integrals->first_step,
-                                    static_cast<int>(integrals->values.size()), series->second}});
+      terms_[block].push_back({value,
+                               {static_cast<float>(injection.weight), integrals->first_step,
+                                static_cast<int>(integrals->values.size()), series->second}});
     }
   }
 
@@ -79,8 +80,8 @@ class PhasePlacer {
 
  private:
   /// The block that holds a value, and its place there.
-  [[nodiscard]] std::pair<std::int64_t, Value> locate(
-      std::ptrdiff_t field, const std::array<int, 3>& point) const {
+  [[nodiscard]] std::pair<std::int64_t, Value> locate(std::ptrdiff_t field,
+                                                      const std::array<int, 3>& point) const {
     const std::int64_t owner = partition_.owner(point[0], point[1]);
     const Block block = partition_.block(owner);
     const Layout shape = block_shape(grid_, block, phase_);
@@ -96,7 +97,8 @@ class PhasePlacer {
   }
 
   Piece add_probe(std::ptrdiff_t field, const PointStencil& stencil) {
-    const auto [block, first] = locate(field, {stencil[0].first, stencil[1].first, stencil[2].first});
+    const auto [block, first] =
+        locate(field, {stencil[0].first, stencil[1].first, stencil[2].first});
     Probe probe{.at = first.at};
     for (int axis = 0; axis < 3; ++axis) {
       probe.count[axis] = stencil[axis].count;

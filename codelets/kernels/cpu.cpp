@@ -125,7 +125,9 @@ void find_peak(const Update& update, float* peak) {
   *peak = std::bit_cast<float>(largest);
 }
 
-const char* instruction_set() { return hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()); }
+const char* instruction_set() {
+  return hwy::TargetName(hwy::SupportedAndGeneratedTargets().front());
+}
 
 FlushSubnormals::FlushSubnormals() : saved_(control_word()) {
   set_control_word(saved_ | kFlushFlags);

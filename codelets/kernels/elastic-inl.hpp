@@ -24,7 +24,8 @@ struct VelocityRule {
 
   static STARQUAKE_KERNEL constexpr FieldSet input() { return elastic::stress_fields(); }
   static STARQUAKE_KERNEL constexpr int input_field(int axis, int component) {
-    if (axis == component) return axis == 0 ? elastic::sxx : axis == 1 ? elastic::syy : elastic::szz;
+    if (axis == component)
+      return axis == 0 ? elastic::sxx : axis == 1 ? elastic::syy : elastic::szz;
     const int third = 3 - axis - component;
     return third == 0 ? elastic::syz : third == 1 ? elastic::sxz : elastic::sxy;
   }
@@ -96,8 +97,7 @@ struct StressRule {
     const V own_and_below = own + level_below(levels, here);
     const V yz = own_and_below + (V::load(next_y) + level_below(levels, next_y));
     const V xz = own_and_below + (V::load(next_x) + level_below(levels, next_x));
-    const V xy = (own + V::load(next_x)) +
-                 (V::load(next_y) + V::load(next_xy));
+    const V xy = (own + V::load(next_x)) + (V::load(next_y) + V::load(next_xy));
     // One division serves all four. Each factor is near 1e-7, and their product far from underflow.
     const V first_pair = own * xy;
     const V second_pair = yz * xz;

@@ -14,8 +14,8 @@ HWY_BEFORE_NAMESPACE();
 
 #include "codelets/kernels/staggered-inl.hpp"
 
-#include "codelets/kernels/row-inl.hpp"
 #include "codelets/kernels/elastic-inl.hpp"
+#include "codelets/kernels/row-inl.hpp"
 
 namespace starquake::HWY_NAMESPACE {
 

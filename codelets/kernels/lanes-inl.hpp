@@ -29,8 +29,9 @@ struct Lanes {
 #if HWY_TARGET <= HWY_AVX3 && HWY_ARCH_X86
     // Every shifted load would span two cache lines; joining the neighbouring vectors is faster.
     const float* low = kShift < 0 ? from - kCount : from;
-    return {{_mm512_castsi512_ps(_mm512_maskz_alignr_epi32(
-        0xFFFF, _mm512_loadu_si512(low + kCount), _mm512_loadu_si512(low), kShift & (kCount - 1)))}};
+    return {{_mm512_castsi512_ps(_mm512_maskz_alignr_epi32(0xFFFF, _mm512_loadu_si512(low + kCount),
+                                                           _mm512_loadu_si512(low),
+                                                           kShift & (kCount - 1)))}};
 #else
     return load(from + kShift);
 #endif
@@ -59,8 +60,7 @@ STARQUAKE_KERNEL Lanes operator-(Lanes a, Lanes b) { return {hn::Sub(a.raw, b.ra
 STARQUAKE_KERNEL Lanes operator*(Lanes a, Lanes b) { return {hn::Mul(a.raw, b.raw)}; }
 
 /// Correctly rounded.
-STARQUAKE_KERNEL Lanes reciprocal(Lanes a) {
- return {hn::Div(Lanes::splat(1).raw, a.raw)}; }
+STARQUAKE_KERNEL Lanes reciprocal(Lanes a) { return {hn::Div(Lanes::splat(1).raw, a.raw)}; }
 
 /// a b + c with a single rounding, also where the processor has no instruction for it.
 STARQUAKE_KERNEL Lanes fma(Lanes a, Lanes b, Lanes c) {

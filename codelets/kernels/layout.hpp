@@ -66,7 +66,7 @@ struct AxisLayout {
 
   int low = 0;  // the indices below `low`, and from `high` on, have memory variables
   int high = 0;
-  int absorbing = 0;  // how many those are
+  int absorbing = 0;    // how many those are
   int plain_begin = 0;  // these indices meet no absorbing layer, no wall and no edge of the grid
   int plain_end = 0;
   int row_length = 0;
@@ -169,9 +169,6 @@ struct Layout {
   /// Where a column starts in the face of `side`.
   [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t in_face(int side, int depth, int along) const {
     return depth * (fields.in_face * face_stride(side)) + std::ptrdiff_t{along} * pitch;
-  }
-  [[nodiscard]] bool has_memory() const {
-    return axes[0].absorbing + axes[1].absorbing + axes[2].absorbing > 0;
   }
 };
 

@@ -21,11 +21,9 @@ struct Quad {
   static STARQUAKE_KERNEL Quad load(const float* from) {
     return {*reinterpret_cast<const float4*>(from)};
   }
-#if LATE == 2
-  static STARQUAKE_KERNEL void announce(const float* from) { asm volatile("prefetch.global.L2 [%0];" : : "l"(from)); }
-#else
-  static STARQUAKE_KERNEL void announce(const float*) {}
-#endif
+  static STARQUAKE_KERNEL void announce(const float* from) {
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(from));
+  }
   template <int kShift>
   static STARQUAKE_KERNEL Quad load_shifted(const float* from) {
     const float4 own = load(from).raw;

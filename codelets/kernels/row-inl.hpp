@@ -11,19 +11,18 @@ namespace starquake::STARQUAKE_TARGET {
 template <class Rule, int kNear>
 STARQUAKE_KERNEL void advance_columns(const Update& update, const Column& column, int count,
                                       int top_end, int bottom_begin) {
-  constexpr int kAny = kNear | with_memory;
   const Layout& layout = update.layout;
   float* memory = column.memory[2];
   for (std::ptrdiff_t top = 0; count > 0; --count, top += layout.pitch) {
     int k = 0;
     for (; k < top_end; k += Lanes::kCount) {
-      advance<Rule>(Levels<Lanes, kAny | near_top>{update, column, k, top + k, memory});
+      advance<Rule>(Levels<Lanes, kNear | near_top>{update, column, k, top + k, memory});
     }
     for (; k < bottom_begin; k += Lanes::kCount) {
-      advance<Rule>(Levels<Lanes, kAny>{update, column, k, top + k, memory});
+      advance<Rule>(Levels<Lanes, kNear>{update, column, k, top + k, memory});
     }
     for (; k < layout.nz; k += Lanes::kCount) {
-      advance<Rule>(Levels<Lanes, kAny | near_bottom>{update, column, k, top + k, memory});
+      advance<Rule>(Levels<Lanes, kNear | near_bottom>{update, column, k, top + k, memory});
     }
     memory += std::ptrdiff_t{kMemoryFields} * layout.axes[2].absorbing;
   }
@@ -40,10 +39,10 @@ void row_kernel(const Update& shared, const cpu::Row& row) {
   const int plain_end = std::min(row.j1, plain.j1);
 
   for (int j = row.j0; j < row.j1; ++j) {
-    const Column column = locate<Rule, true>(update, row.i, j);
+    const Column column = locate<Rule>(update, row.i, j);
     if (bottom_begin < top_end) {
       for (int k = 0; k < layout.nz; k += Lanes::kCount) {
-        constexpr int kAll = near_top | near_bottom | near_sides | with_memory;
+        constexpr int kAll = near_top | near_bottom | near_sides;
         advance<Rule>(Levels<Lanes, kAll>{update, column, k, k, column.memory[2]});
       }
     } else if (plain.holds(row.i, j)) {

@@ -50,7 +50,7 @@ STARQUAKE_KERNEL std::ptrdiff_t memory_stride(const Layout& layout, int axis) {
   return axis == 0 ? layout.stride : std::ptrdiff_t{layout.axes[1].absorbing} * layout.pitch;
 }
 
-template <class Rule, bool kAbsorbing>
+template <class Rule>
 STARQUAKE_KERNEL Column locate(const Update& update, int i, int j) {
   const Layout& layout = update.layout;
   Column column{};
@@ -69,7 +69,7 @@ STARQUAKE_KERNEL Column locate(const Update& update, int i, int j) {
     column.table[axis] = edges.table.in(update.constants) + index;
     keep[axis][0] = column.table[axis][AxisLayout::keep * edges.row_length];
     keep[axis][1] = column.table[axis][(AxisLayout::keep + 1) * edges.row_length];
-    if (kAbsorbing && edges.absorbs(index)) {
+    if (edges.absorbs(index)) {
       const std::ptrdiff_t plane = axis == 0 ? edges.compact(i) : i;
       const std::ptrdiff_t in_plane = axis == 0 ? j : edges.compact(j);
       column.memory[axis] = edges.memory.in(update.state) +
@@ -84,10 +84,9 @@ STARQUAKE_KERNEL Column locate(const Update& update, int i, int j) {
     column.medium[0] += layout.medium_column(i, j, Rule::kMediumArrays);
     column.medium[1] = column.medium[0] + layout.medium_column(1, 0, Rule::kMediumArrays);
   }
-  if (kAbsorbing) {
-    column.memory[2] = layout.axes[2].memory.in(update.state) +
-                       (std::ptrdiff_t{i} * layout.ny + j) * (kMemoryFields * layout.axes[2].absorbing);
-  }
+  column.memory[2] =
+      layout.axes[2].memory.in(update.state) +
+      (std::ptrdiff_t{i} * layout.ny + j) * (kMemoryFields * layout.axes[2].absorbing);
   return column;
 }
 
@@ -102,7 +101,6 @@ enum Near : std::uint8_t {
   near_top = 1,     // level 0, or an absorbing layer above the domain
   near_bottom = 2,  // the last levels, or an absorbing layer below the domain
   near_sides = 4,   // a wall, an absorbing layer in x or y, or a y face
-  with_memory = 8,  // without this, there is no absorbing layer
 };
 
 /// The levels from k of a column.
@@ -123,10 +121,16 @@ struct Levels {
   /// Lanes from here on lie below the grid.
   [[nodiscard]] STARQUAKE_KERNEL int valid() const { return update.layout.nz - k; }
   [[nodiscard]] STARQUAKE_KERNEL bool at_top() const { return kTop && k == 0; }
-  [[nodiscard]] STARQUAKE_KERNEL std::ptrdiff_t at(int field) const { return field * update.layout.stride + along; }
+  [[nodiscard]] STARQUAKE_KERNEL std::ptrdiff_t at(int field) const {
+    return field * update.layout.stride + along;
+  }
   [[nodiscard]] STARQUAKE_KERNEL const float* in_array(int array, int next_x, int next_y) const {
- const std::ptrdiff_t y = next_y * update.layout.pitch; return column.medium[next_x] + (array * update.layout.medium_stride + y + along); }
-  [[nodiscard]] STARQUAKE_KERNEL V table(int table) const { return V::load(column.medium[0] + (table * update.layout.pitch + k)); }
+    const std::ptrdiff_t y = next_y * update.layout.pitch;
+    return column.medium[next_x] + (array * update.layout.medium_stride + y + along);
+  }
+  [[nodiscard]] STARQUAKE_KERNEL V table(int table) const {
+    return V::load(column.medium[0] + (table * update.layout.pitch + k));
+  }
 
   STARQUAKE_KERNEL void store(V value, float* to) const {
     if (kBottom && valid() < V::kCount) {
@@ -185,7 +189,8 @@ struct Levels {
   /// A row of the edge table along z.
   [[nodiscard]] STARQUAKE_KERNEL V z_table(int row, bool half) const {
     const AxisLayout& edges = update.layout.axes[2];
-    return V::load(edges.table.in(update.constants) + (row + (half ? 1 : 0)) * edges.row_length + k);
+    return V::load(edges.table.in(update.constants) + (row + (half ? 1 : 0)) * edges.row_length +
+                   k);
   }
 
   template <class Rule>
@@ -236,29 +241,23 @@ struct Levels {
       if (column.memory[1] != nullptr) absorb_across<Rule>(1, derivatives[1]);
     }
     const AxisLayout& edges = update.layout.axes[2];
-    if (kTop) absorb_down<Rule>(0, edges.low < update.layout.nz ? edges.low : update.layout.nz, 0, derivatives[2]);
+    if (kTop)
+      absorb_down<Rule>(0, edges.low < update.layout.nz ? edges.low : update.layout.nz, 0,
+                        derivatives[2]);
     if (kBottom) absorb_down<Rule>(edges.high, update.layout.nz, edges.low, derivatives[2]);
   }
 };
 
-/// Advances the levels from k of one column. The loads come first, so that a GPU has them all in
-/// flight before the first branch.
+/// Advances the levels from k of one column. The fields are announced first and loaded last, so
+/// that they take no registers in between.
 template <class Rule, class V, int kNear>
 STARQUAKE_KERNEL void advance(const Levels<V, kNear>& levels) {
   constexpr int kFields = Rule::kFields;
   const Column& column = levels.column;
 
-  V fields[kFields];
   STARQUAKE_UNROLL
-#if defined(LATE) && LATE == 0
-  for (int f = 0; f < kFields; ++f) fields[f] = V::load(column.state + levels.at(f));
-#else
   for (int f = 0; f < kFields; ++f) V::announce(column.state + levels.at(f));
-#endif
 
-#if !defined(MLATE)
-  const auto material = Rule::material(levels);
-#endif
   V derivatives[3][3];  // [axis][component]
   STARQUAKE_UNROLL
   for (int c = 0; c < 3; ++c) {
@@ -266,9 +265,7 @@ STARQUAKE_KERNEL void advance(const Levels<V, kNear>& levels) {
     derivatives[1][c] = levels.template across<Rule>(1, c);
     derivatives[2][c] = levels.down(Rule::input_field(2, c), Rule::forward(2, c));
   }
-#if defined(MLATE)
   const auto material = Rule::material(levels);
-#endif
   if (levels.at_top()) {
     STARQUAKE_UNROLL
     for (int c = 0; c < 3; ++c) {
@@ -276,12 +273,11 @@ STARQUAKE_KERNEL void advance(const Levels<V, kNear>& levels) {
           levels.from_top(Rule::input_field(2, c), Rule::forward(2, c), derivatives[2][c]);
     }
   }
-  if constexpr ((kNear & with_memory) != 0) levels.template absorb<Rule>(derivatives);
+  levels.template absorb<Rule>(derivatives);
 
-#if !defined(LATE) || LATE != 0
+  V fields[kFields];
   STARQUAKE_UNROLL
   for (int f = 0; f < kFields; ++f) fields[f] = V::load(column.state + levels.at(f));
-#endif
   Rule::apply(material, derivatives, fields);
 
   if (levels.kBottom && levels.valid() <= V::kCount) {
@@ -293,7 +289,8 @@ STARQUAKE_KERNEL void advance(const Levels<V, kNear>& levels) {
   STARQUAKE_UNROLL
   for (int f = 0; f < kFields; ++f) {
     const float keep = column.keep[Rule::half(f, 0) ? 1 : 0][Rule::half(f, 1) ? 1 : 0];
-    levels.store(levels.kSides ? fields[f] * V::splat(keep) : fields[f], column.state + levels.at(f));
+    levels.store(levels.kSides ? fields[f] * V::splat(keep) : fields[f],
+                 column.state + levels.at(f));
   }
 }
 

@@ -40,7 +40,8 @@ class Fields {
 
  private:
   [[nodiscard]] std::size_t index(Field field, const Point& p) const {
-    return ((static_cast<std::size_t>(field) * size_[0] + p[0]) * size_[1] + p[1]) * size_[2] + p[2];
+    return ((static_cast<std::size_t>(field) * size_[0] + p[0]) * size_[1] + p[1]) * size_[2] +
+           p[2];
   }
 
   Point size_;

@@ -9,8 +9,8 @@
 #include "solver/simulation.hpp"
 #include "tests/helpers/fields.hpp"
 
-#define SKIP_WITHOUT_GPU()                                      \
-  if (starquake::test::this_machine().gpus.empty())             \
+#define SKIP_WITHOUT_GPU()                          \
+  if (starquake::test::this_machine().gpus.empty()) \
   GTEST_SKIP() << "no GPU: " << starquake::test::this_machine().why_no_gpu
 
 namespace starquake::test {

@@ -102,7 +102,8 @@ double Reference::energy(const Fields& before, const Fields& after) const {
       return f.at(sxx, p) + f.at(syy, p) - 2 * coupling * f.at(szz, p);
     };
     sum += weight(sxx) * shear(before) * shear(after) / (2 * (c.c11 - c.c12));
-    sum += weight(sxx) * plane(before) * plane(after) / (2 * (c.c11 + c.c12) - 4 * coupling * c.c13);
+    sum +=
+        weight(sxx) * plane(before) * plane(after) / (2 * (c.c11 + c.c12) - 4 * coupling * c.c13);
     if (c.c33 > 0) sum += product(szz) / c.c33;
   });
   return sum * grid_.spacing * grid_.spacing * grid_.spacing / 2;

@@ -44,7 +44,8 @@ Scenario layered_scenario(const Point& nodes, double spacing, std::vector<Layer>
 
 Scenario random_scenario(Dice& dice, bool gridded) {
   const int deepest = dice.between(0, 7) == 0 ? 150 : 50;
-  const Point nodes{dice.between(2, 13), dice.between(2, 13), dice.between(kMinDepthPoints, deepest)};
+  const Point nodes{dice.between(2, 13), dice.between(2, 13),
+                    dice.between(kMinDepthPoints, deepest)};
   Scenario scenario = synthetic_scenario(nodes, 0, 0);
   scenario.boundaries = {dice.coin(), dice.coin(), dice.between(1, 6)};
   if (!gridded) {

@@ -19,8 +19,12 @@ class Dice {
  public:
   explicit Dice(unsigned seed) : engine_(seed) {}
 
-  int between(int least, int most) { return least + static_cast<int>(engine_() % (most - least + 1)); }
-  double real(double least, double most) { return least + (most - least) * between(0, 9973) / 9973; }
+  int between(int least, int most) {
+    return least + static_cast<int>(engine_() % (most - least + 1));
+  }
+  double real(double least, double most) {
+    return least + (most - least) * between(0, 9973) / 9973;
+  }
   bool coin() { return between(0, 1) == 1; }
 
  private:

@@ -49,8 +49,9 @@ void expect_any_cut_agrees(int cpus, int gpus, const std::string& scheduler) {
       Dice dice(seed + 200);
       const Scenario scenario = random_scenario(dice, /*gridded=*/seed % 2 == 0);
       const int widest = seed % 5 == 0 ? 2 : 20;
-      trials.emplace_back(scenario, Cut{{dice.between(1, widest), dice.between(1, widest)},
-                                        dice.coin(), dice.between(0, 1)});
+      trials.emplace_back(
+          scenario,
+          Cut{{dice.between(1, widest), dice.between(1, widest)}, dice.coin(), dice.between(0, 1)});
       expected.push_back(answer_of(*lab.run(scenario)));
     }
   }
