@@ -1,12 +1,25 @@
 find_package(GTest CONFIG REQUIRED)
 
 add_executable(starquake_tests
+  app/commands_test.cpp
   codelets/kernels_test.cpp
+  formats/case_file_test.cpp
+  formats/results_test.cpp
+  helpers/full_space.cpp
   helpers/lab.cpp
+  helpers/program.cpp
   helpers/reference.cpp
   helpers/scenarios.cpp
   main.cpp
-  solver/determinism_test.cpp)
+  mesh/mesh_test.cpp
+  runtime/runtime_test.cpp
+  scenario/scenario_test.cpp
+  schedulers/planner_test.cpp
+  solver/accuracy_test.cpp
+  solver/boundaries_test.cpp
+  solver/determinism_test.cpp
+  solver/simulation_test.cpp
+  support/support_test.cpp)
 target_link_libraries(starquake_tests PRIVATE starquake_core GTest::gmock)
 target_compile_definitions(starquake_tests PRIVATE STARQUAKE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(starquake_tests PRIVATE -O1)  # they take longer to compile than to run

@@ -1,0 +1,17 @@
+#pragma once
+
+// What nvcc has built in, declared so that clang-tidy can read the CUDA files as C++.
+
+#include <cuda_runtime.h>
+#include <device_launch_parameters.h>
+
+#include <cmath>
+
+// NOLINTBEGIN
+#define __launch_bounds__(...)
+float __frcp_rn(float);
+void __syncthreads();
+unsigned __shfl_xor_sync(unsigned, unsigned, int);
+unsigned atomicMax(unsigned*, unsigned);
+unsigned umax(unsigned, unsigned);
+// NOLINTEND

@@ -1,0 +1,212 @@
+// The program as its users run it.
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+
+#include "formats/run_json.hpp"
+#include "tests/helpers/case_text.hpp"
+#include "tests/helpers/lab.hpp"
+#include "tests/helpers/program.hpp"
+
+namespace starquake::test {
+namespace {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+using Words = std::vector<std::string>;
+
+class Commands : public testing::Test {
+ protected:
+  Commands() { put("case.toml", kCase); }
+
+  Outcome call(const Words& words, const std::string& prelude = "") {
+    return Program(scratch_.path(), words, prelude).finish();
+  }
+  Json json_of(Words words, const std::string& prelude = "") {
+    words.emplace_back("--json");
+    const Outcome outcome = call(words, prelude);
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return Json::parse(outcome.out);
+  }
+  void expect_failure(int status, const Words& words, const std::string& pattern,
+                      const std::string& prelude = "") {
+    const Outcome outcome = call(words, prelude);
+    EXPECT_EQ(outcome.status, status) << outcome.err;
+    EXPECT_THAT(outcome.err, ContainsRegex("error: .*" + pattern));
+    EXPECT_EQ(outcome.out, "");
+  }
+  void put(const std::string& name, std::string_view text) { scratch_.put(name, text); }
+  [[nodiscard]] std::filesystem::path at(const std::string& name) const { return scratch_ / name; }
+
+ private:
+  Scratch scratch_;
+};
+
+TEST_F(Commands, RunWritesSeismogramsAndWhatItPrints) {
+  const Json json = json_of({"run", "case.toml", "-o", "my results"});
+
+  EXPECT_EQ(Json::parse(read_file(at("my results/run.json"))), json);
+  EXPECT_THAT(read_file(at("my results/seismograms/L0003.csv")), StartsWith("time,vx,vy,vz\n0,"));
+  for (const char* key :
+       {"format",    "grid",       "block_size", "blocks",    "steps",
+        "time_step", "version",    "physics",    "scheduler", "cpus",
+        "gpus",      "ranks",      "halo",       "wavefront", "gpu_memory",
+        "tuned",     "calibrated", "machine",    "seconds",   "updates_per_second",
+        "tasks",     "checksum",   "energy"}) {
+    EXPECT_TRUE(json.contains(key)) << key;
+  }
+  EXPECT_EQ(json["grid"], Json({35, 33, 21}));
+  EXPECT_EQ(json["gpus"], this_machine().gpus.empty() ? 0 : 1);
+  EXPECT_EQ(json["scheduler"], this_machine().gpus.empty() ? "lws" : "dmdar");
+}
+
+TEST_F(Commands, CheckPrintsThePlanThatRunFollows) {
+  const Json planned = json_of({"check", "case.toml"});
+  const Json done = json_of({"run", "case.toml", "-o", "out"});
+  for (const auto& item : planned.items()) EXPECT_EQ(done[item.key()], item.value()) << item.key();
+  EXPECT_EQ(planned["max_frequency"], 2);
+  EXPECT_EQ(planned["receivers"][0], Json({{"name", "A"}, {"position", {800, 100, 0}}}));
+  EXPECT_THAT(call({"check", "case.toml"}).out, HasSubstr("Mw 3.93"));
+}
+
+TEST_F(Commands, BenchHasOneChecksumForAllSettings) {
+  const auto bench = [&](Words flags) {
+    flags.insert(flags.begin(),
+                 {"bench", "--grid", "30x25x19", "--steps", "7", "--absorbing", "3"});
+    return json_of(flags);
+  };
+  const Json plain = bench({});
+  const Json other = bench({"--block-size", "7x11", "--halo", "tasks", "--scheduler", "dmdas",
+                            "--cpus", "2", "--wavefront", "0", "--calibrate"});
+  EXPECT_EQ(other["checksum"], plain["checksum"]);
+  EXPECT_EQ(other["blocks"], 15);
+  EXPECT_EQ(other["tasks"]["halo"]["cpu"].get<int>() + other["tasks"]["halo"]["cuda"].get<int>(),
+            2 * 15 * 7);
+  EXPECT_DOUBLE_EQ(plain["updates_per_second"].get<double>() * plain["seconds"].get<double>(),
+                   30 * 25 * 19 * 7);
+}
+
+TEST_F(Commands, AFlagBeatsAVariableWhichBeatsTheDefault) {
+  const std::string prelude = "export STARPU_SCHED=eager STARPU_NCPU=1";
+  const Json json = json_of({"bench", "--grid", "9x9x9", "--steps", "1", "--cpus", "2"}, prelude);
+  EXPECT_EQ(json["scheduler"], "eager");
+  EXPECT_EQ(json["cpus"], 2);
+  EXPECT_EQ(json_of({"check", "case.toml", "--scheduler", "ws"}, prelude)["scheduler"], "ws");
+}
+
+TEST_F(Commands, DevicesSeesEveryCoreWhateverOpenMpIsTold) {
+  EXPECT_EQ(json_of({"devices"}, "export OMP_PROC_BIND=true")["cores"], this_machine().cores);
+}
+
+TEST_F(Commands, MisfitComparesByName) {
+  put("a/seismograms/R.csv", "time,vx,vy\n0,3,0\n1,0,4.5\n");
+  put("b/R.csv", "time,vx,vy\n0,3,0\n1,0,4\n");
+  EXPECT_DOUBLE_EQ(json_of({"misfit", "a", "b"})["receivers"]["R"], 0.1);
+  EXPECT_THAT(call({"misfit", "a", "b"}).out, HasSubstr("10.000% at R"));
+  put("b/S.csv", "time,vx\n0,1\n");
+  expect_failure(2, {"misfit", "a", "b"}, "no seismogram 'S'");
+}
+
+TEST_F(Commands, EachHasHelp) {
+  for (const std::string command : {"run", "check", "bench", "devices", "misfit"}) {
+    EXPECT_THAT(call({"--help"}).out, HasSubstr("  " + command + " "));
+    const Outcome outcome = call({command, "--help"});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.out, StartsWith("Usage: starquake " + command));
+  }
+}
+
+TEST_F(Commands, BadUsageIsStatus2AndLeavesNoFolder) {
+  put("bad.toml", case_with("vs = 1600", "vs = -1"));
+  expect_failure(2, {"run", "bad.toml", "-o", "out"}, "bad.toml:11: layer.vs");
+  expect_failure(2, {"run", "absent.toml", "-o", "out"}, "absent.toml: cannot read");
+  expect_failure(2, {"rnu"}, "'run'");
+  expect_failure(2, {"run", "case.toml"}, "--output is missing");
+  expect_failure(2, {"run", "case.toml", "-o", "case.toml"}, "output folder");
+  expect_failure(2, {"run", "case.toml", "-o", "out", "--blocksize", "4"}, "'--block-size'");
+  expect_failure(2, {"run", "case.toml", "-o", "out", "--block-size", "0"}, "--block-size '0'");
+  expect_failure(2, {"run", "case.toml", "-o", "out", "--scheduler", "dmdr"}, "Did you mean");
+  expect_failure(2, {"run", "case.toml", "-o", "out", "--cpus", "0", "--gpus", "0"}, "nothing");
+  expect_failure(2, {"bench", "--grid", "10x10", "--steps", "1"}, "NXxNYxNZ");
+  EXPECT_FALSE(exists(at("out")));
+}
+
+TEST_F(Commands, TheMachinesLimitsStopARunButOnlyWarnACheck) {
+  const std::string hidden = "export CUDA_VISIBLE_DEVICES=";
+  put("huge.toml", case_with("spacing = 100", "spacing = 0.01"));
+  expect_failure(2, {"run", "huge.toml", "-o", "out"},
+                 "huge.toml:5: .* needs [0-9.]+ PiB .* has [0-9.]+ .iB");
+  expect_failure(2, {"run", "case.toml", "-o", "out", "--gpus", "1"}, "no GPU", hidden);
+
+  const Outcome checked = call({"check", "huge.toml", "--gpus", "1"}, hidden);
+  EXPECT_EQ(checked.status, 0);
+  EXPECT_THAT(checked.err,
+              AllOf(HasSubstr("warning: huge.toml:5"), HasSubstr("warning: --gpus 1")));
+}
+
+TEST_F(Commands, EarlierResultsSurviveARefusalAndAFullDisk) {
+  ASSERT_EQ(call({"run", "case.toml", "-o", "out"}).status, 0);
+  const std::string earlier = read_file(at("out/seismograms/A.csv"));
+  put("dense.toml", std::string(kCase) + "[output]\ninterval = 2e-5");
+
+  expect_failure(2, {"run", "dense.toml", "-o", "out"}, "--overwrite");
+  expect_failure(1, {"run", "dense.toml", "-o", "out", "--overwrite"}, "cannot write",
+                 "ulimit -f 1000");
+
+  EXPECT_EQ(read_file(at("out/seismograms/A.csv")), earlier);
+  EXPECT_EQ(std::distance(std::filesystem::recursive_directory_iterator(at("out")), {}), 2 + 4);
+  EXPECT_EQ(call({"run", "dense.toml", "-o", "out", "--overwrite"}).status, 0);
+  EXPECT_NE(read_file(at("out/seismograms/A.csv")), earlier);
+}
+
+TEST_F(Commands, AFullStandardOutputIsAnError) {
+  expect_failure(1, {"check", "case.toml"}, "standard output", "exec >/dev/full");
+}
+
+TEST_F(Commands, ABlowUpIsStatus1WithTheStep) {
+  put("huge.toml", case_with("xy = 1e15", "xy = 1e47"));
+  expect_failure(1, {"run", "huge.toml", "-o", "out"}, "at step [0-9]+");
+  EXPECT_FALSE(exists(at("out")));
+}
+
+TEST_F(Commands, ASignalIsStatus3) {
+  put("long.toml", case_with("duration = 1.5", "duration = 5000"));
+  for (const int signal : {SIGINT, SIGTERM}) {
+    Program program(at("."), {"run", "long.toml", "-o", "out"});
+    ASSERT_TRUE(program.wait_for("devices"));
+    program.signal(signal);
+    EXPECT_EQ(program.finish().status, 3);
+    EXPECT_FALSE(exists(at("out")));
+  }
+}
+
+TEST_F(Commands, ProgressIsPlainLinesInAFileAndNothingWhenQuiet) {
+  EXPECT_THAT(call({"run", "case.toml", "-o", "a"}).err,
+              AllOf(ContainsRegex("100% .* updates/s, .* left, peak .* m/s\n"),
+                    Not(ContainsRegex("[\r\033]"))));
+  EXPECT_EQ(call({"run", "case.toml", "-o", "b", "--quiet"}).err, "");
+}
+
+TEST_F(Commands, ProgressIsABarOnATerminal) {
+  const Descriptor terminal(posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC));
+  std::array<char, 256> piece{};
+  ASSERT_EQ(unlockpt(terminal.number()), 0);
+  ASSERT_EQ(ptsname_r(terminal.number(), piece.data(), piece.size()), 0);
+  Program program(at("."), {"run", "case.toml", "-o", "out"},
+                  std::string("export TERM=xterm; exec 2>") + piece.data());
+  std::string shown;
+  for (ssize_t count = 0; (count = read(terminal.number(), piece.data(), piece.size())) > 0;) {
+    shown.append(piece.data(), count);
+  }
+  EXPECT_EQ(program.finish().status, 0);
+  EXPECT_THAT(shown, ContainsRegex("\r\\[#+\\] 100% "));
+}
+
+}  // namespace
+}  // namespace starquake::test

@@ -1,0 +1,73 @@
+// CSV seismograms, and the folder that holds them.
+
+#include "formats/results_folder.hpp"
+#include "formats/seismogram_csv.hpp"
+#include "tests/helpers/places.hpp"
+
+namespace starquake::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Seismogram trace(const std::string& name) { return {name, 0, 0.5, {{"vx", {1, 2}}}}; }
+
+TEST(SeismogramCsv, ReadsBackEveryBit) {
+  const std::vector<float> samples{1.0F / 3, -1.17549435e-38F, 3.4028235e38F, 0, 16777215};
+  Scratch scratch;
+  const Seismogram read = read_seismogram_csv(
+      scratch.put("R.1.csv", format_seismogram_csv({"", 0, 0.012857, {{"vz", samples}}})));
+  EXPECT_EQ(read.name, "R.1");
+  EXPECT_DOUBLE_EQ(read.interval, 0.012857);
+  EXPECT_EQ(read.channels.at(0).name, "vz");
+  EXPECT_EQ(read.channels.at(0).samples, samples);
+}
+
+TEST(SeismogramCsv, ReadsWhatSpreadsheetsSave) {
+  Scratch scratch;
+  for (const char* text : {"time,vx\r\n0,1.5\r\n1,-2\r\n\r\n", "\"Time\";\"VX\"\n0;1,5\n1;-2\n",
+                           "# a note\nvx\ttime\n1.5\t0\n-2\t1", "time  vx\n 0  1.5\n 1  -2e0\n"}) {
+    EXPECT_THAT(read_seismogram_csv(scratch.put("a.csv", text)).channels.at(0).samples,
+                ElementsAre(1.5, -2))
+        << text;
+  }
+}
+
+TEST(SeismogramCsv, RefusesBadRowsByLine) {
+  Scratch scratch;
+  for (const char* row : {"1,abc", "1,nan", "1", "1,2,3", "1,1e99", "0,1"}) {
+    const auto path = scratch.put("a.csv", std::string("time,vx\n0,1\n") + row + "\n2,1\n");
+    EXPECT_THAT(error_of([&] { read_seismogram_csv(path); }), HasSubstr("a.csv:3: ")) << row;
+  }
+}
+
+TEST(ResultsFolder, OverwritesItsOwnFilesAlone) {
+  Scratch scratch;
+  ResultsFolder(scratch.path(), false).write(R"({"receivers": [{"name": "old"}]})", {trace("old")});
+  scratch.put("seismograms/mine.csv", "kept");
+  EXPECT_THAT(error_of([&] { ResultsFolder(scratch.path(), false); }), HasSubstr("--overwrite"));
+
+  ResultsFolder(scratch.path(), true).write("{}", {trace("new")});
+
+  EXPECT_THAT(list_seismograms(scratch.path()),
+              ElementsAre(scratch / "seismograms/mine.csv", scratch / "seismograms/new.csv"));
+  EXPECT_EQ(read_file(scratch / "run.json"), "{}");
+}
+
+TEST(ResultsFolder, RemovesNothingOutsideItself) {
+  Scratch scratch;
+  scratch.put("precious.csv", "kept");
+  scratch.put("out/seismograms/a.csv", "");
+  scratch.put("out/run.json", R"({"receivers": [{"name": "../../precious"}]})");
+  ResultsFolder(scratch / "out", true).write("{}", {});
+  EXPECT_EQ(read_file(scratch / "precious.csv"), "kept");
+}
+
+TEST(ResultsFolder, AdmitsOneRunAtATime) {
+  const Scratch scratch;
+  const ResultsFolder first(scratch.path(), false);
+  EXPECT_THAT(error_of([&] { ResultsFolder(scratch.path(), true); }), HasSubstr("another run"));
+}
+
+}  // namespace
+}  // namespace starquake::test

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace starquake::test {
+
+/// A valid case that runs in a blink. Tests refer to its line numbers.
+inline constexpr std::string_view kCase = R"([domain]
+x = [0, 1000]
+y = [-400, 400]
+depth = 800
+spacing = 100
+[time]
+duration = 1.5
+[[layer]]
+top = 0
+vp = 3000
+vs = 1600
+density = 2200
+[[layer]]
+top = 300
+vp = 4000
+vs = 2300
+density = 2600
+[[source]]
+position = [300, 0, 400]
+moment_tensor = { xy = 1e15 }
+time_function = { shape = "gaussian", sigma = 0.2 }
+[[receiver]]
+name = "A"
+position = [800, 100, 0]
+[[receiver]]
+name = "L"
+line = { from = [0, 50, 0], to = [1000, 50, 200], count = 3 }
+)";
+
+/// The case with one passage replaced.
+inline std::string case_with(std::string_view passage, std::string_view replacement,
+                             std::string_view original = kCase) {
+  std::string text(original);
+  const std::size_t at = text.find(passage);
+  if (at == std::string::npos) throw std::logic_error("no such passage: " + std::string(passage));
+  return text.replace(at, passage.size(), replacement);
+}
+
+}  // namespace starquake::test

@@ -1,0 +1,83 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "mesh/averaging.hpp"
+#include "mesh/blocks.hpp"
+#include "mesh/points.hpp"
+#include "mesh/vertical.hpp"
+#include "tests/helpers/scenarios.hpp"
+
+namespace starquake::test {
+namespace {
+
+TEST(Vertical, TheSurfaceRowsDifferentiateAParabolaExactly) {
+  for (int to = 0; to < 7; ++to) {
+    double forward = 0;
+    double backward = 0;
+    for (int from = 0; from < 12; ++from) {
+      forward += forward_coefficient(true, to, from) * (1 + from + from * from);
+      // What goes back is a traction, which is 0 at the surface.
+      backward += backward_coefficient(true, to, from) * (from + 0.5) * (from + 1.5);
+    }
+    EXPECT_NEAR(forward, 1 + 2 * (to + 0.5), 1e-12) << to;
+    EXPECT_NEAR(backward, 1 + 2 * to, 1e-12) << to;
+  }
+}
+
+TEST(Backus, AveragesTwoLayersByThickness) {
+  // mu is 1 and 4; lambda + 2 mu is 4 and 36.
+  const std::vector<Layer> layers{{0, {2, 1, 1}}, {10, {3, 1, 4}}};
+  const EffectiveMaterial mixed = backus_average(layers, 7, 11);
+  EXPECT_DOUBLE_EQ(mixed.density, 1.75);
+  EXPECT_DOUBLE_EQ(mixed.c66, 1.75);
+  EXPECT_DOUBLE_EQ(mixed.c44, 16.0 / 13);
+  EXPECT_DOUBLE_EQ(mixed.c33, 36.0 / 7);
+  EXPECT_DOUBLE_EQ(mixed.c13, 41.0 / 14);
+  EXPECT_NEAR(mixed.c11, 209.0 / 36 + 41.0 * 41 / (28 * 36), 1e-12);
+  EXPECT_DOUBLE_EQ(backus_average(layers, 10, 20).c11, 36);
+}
+
+TEST(Partition, GivesEachColumnToOneBlock) {
+  Dice dice(1);
+  for (int trial = 0; trial < 100; ++trial) {
+    const std::array grid{dice.between(1, 30), dice.between(1, 30), 8};
+    const Partition partition(grid, {dice.between(1, 35), dice.between(1, 35)});
+    int columns = 0;
+    for (std::int64_t index = 0; index < partition.count(); ++index) {
+      const auto [begin, size] = partition.block(index);
+      ASSERT_EQ(partition.owner(begin[0], begin[1]), index);
+      ASSERT_EQ(partition.owner(begin[0] + size[0] - 1, begin[1] + size[1] - 1), index);
+      columns += size[0] * size[1];
+    }
+    ASSERT_EQ(columns, grid[0] * grid[1]);
+  }
+}
+
+TEST(PointStencil, ReadsAQuinticExactlyUpToTheSurface) {
+  const Grid grid(layered_scenario({9, 9, 9}, 100, {{0, kRock}}, {}, 0));
+  const auto quintic = [](double x) { return std::pow(x / 400 - 0.3, 5); };
+  for (const Field field : kFields) {
+    for (const Vec3& position : {Vec3{0, 800, 0}, Vec3{123, 450, 31}, Vec3{777, 5, 799}}) {
+      const PointStencil stencil = point_stencil(grid, field, position);
+      for (int axis = 0; axis < 3; ++axis) {
+        const double first = stencil[axis].first + (on_half_nodes(field, axis) ? 0.5 : 0);
+        double sum = 0;
+        for (int n = 0; n < stencil[axis].count; ++n) {
+          sum += stencil[axis].weights[n] * quintic(grid.position(axis, first + n));
+        }
+        EXPECT_NEAR(sum, quintic(position[axis]), 1e-10) << name_of(field) << axis;
+      }
+    }
+  }
+}
+
+TEST(StepIntegrals, KeepTheAreaOfAPulseShorterThanAStep) {
+  const StepIntegrals pulse =
+      integrate_over_steps(TimeFunction::triangle(0.002, 0.029), 0.01, 0, 9);
+  EXPECT_EQ(pulse.first_step, 2);
+  EXPECT_THAT(pulse.values, testing::ElementsAre(testing::FloatEq(0.5), testing::FloatEq(0.5)));
+}
+
+}  // namespace
+}  // namespace starquake::test

@@ -1,0 +1,49 @@
+#include "runtime/machine.hpp"
+#include "runtime/model_folder.hpp"
+#include "tests/helpers/places.hpp"
+
+namespace starquake::test {
+namespace {
+
+TEST(Quota, IsTheTightestOfAGroupAndItsParents) {
+  Scratch root;
+  root.put("job/memory.max", "1000\n");
+  root.put("job/cpu.max", "max 100000\n");
+  root.put("job/step/memory.max", "max\n");
+  root.put("job/step/cpu.max", "250000 100000\n");
+  const Quota quota = read_quota(root.path(), "/job/step");
+  EXPECT_EQ(quota.memory_bytes, 1000);
+  EXPECT_EQ(quota.cores, 2.5);
+}
+
+TEST(Quota, ReadsTheOlderLayout) {
+  Scratch root;
+  root.put("memory.limit_in_bytes", "4096\n");
+  root.put("cpu.cfs_quota_us", "-1\n");
+  root.put("cpu.cfs_period_us", "100000\n");
+  const Quota quota = read_quota(root.path(), "/");
+  EXPECT_EQ(quota.memory_bytes, 4096);
+  EXPECT_EQ(quota.cores, std::nullopt);
+}
+
+TEST(ModelFolder, StartsFromThisMachinesIntactModels) {
+  Scratch cache;
+  {
+    const ModelFolder first(cache.path(), "here");
+    create_directories(first.path() / "codelets");
+    for (const char* name : {"whole.here", "cut.here", "whole.elsewhere"}) {
+      write_file(first.path() / "codelets" / name, "a model");
+    }
+    first.publish();
+  }
+  resize_file(cache / "codelets/cut.here", file_size(cache / "codelets/cut.here") - 1);
+
+  const ModelFolder second(cache.path(), "here");
+
+  EXPECT_EQ(read_file(second.path() / "codelets/whole.here"), "a model");
+  EXPECT_FALSE(exists(second.path() / "codelets/cut.here"));
+  EXPECT_FALSE(exists(second.path() / "codelets/whole.elsewhere"));
+}
+
+}  // namespace
+}  // namespace starquake::test

@@ -1,0 +1,71 @@
+#include <cmath>
+
+#include "scenario/synthetic.hpp"
+#include "tests/helpers/lab.hpp"
+#include "tests/helpers/places.hpp"
+#include "tests/helpers/scenarios.hpp"
+
+namespace starquake::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Simulation, SubmitsABoundedNumberOfTasks) {
+  const Scenario scenario = synthetic_scenario({64, 64, 64}, 0, 150);
+  Lab lab(1, 0);
+  int most = 0;
+  lab.start(scenario, {{32, 32}})->advance(scenario.steps, [&](const Progress&) {
+    most = std::max(most, starpu_task_nsubmitted());
+  });
+  constexpr int kTasksPerStep = 2 * 4;
+  EXPECT_LE(most, 7 * kTasksPerStep);
+  EXPECT_GT(most, kTasksPerStep) << "there must be no barrier between steps";
+}
+
+TEST(Simulation, CountsOneTaskPerBlockPhaseAndStep) {
+  const Scenario scenario = synthetic_scenario({10, 10, 8}, 0, 5);
+  Lab lab(2, 0);
+  auto counts = lab.run(scenario, {{4, 7}, /*halo_tasks=*/true})->take_task_counts();
+  EXPECT_EQ(counts["velocity"].cpu, 6 * 5);
+  EXPECT_EQ(counts["stress"].cpu, 6 * 5);
+  EXPECT_EQ(counts["halo"].cpu, 2 * 6 * 5);
+}
+
+void expect_stops_on_a_nan(int cpus, int gpus) {
+  Scenario scenario = synthetic_scenario({20, 20, 20}, 0, 500);
+  scenario.initial_state = [](Field field, int i, int j, std::span<float> column) {
+    if (field == Field::syz && i == 17 && j == 3) column[11] = NAN;
+  };
+  Lab lab(cpus, gpus);
+  EXPECT_THAT(error_of<RunError>([&] {
+                lab.run(scenario, {{8, 8}});
+              }),
+              testing::ContainsRegex("at step 32 .* NaN"));
+}
+
+TEST(Simulation, StopsOnANanOnCores) { expect_stops_on_a_nan(2, 0); }
+
+TEST(Simulation, StopsOnANanOnTheGpu) {
+  SKIP_WITHOUT_GPU();
+  expect_stops_on_a_nan(0, 1);
+}
+
+TEST(Simulation, StopsWhenAnUnstableStepBlowsUp) {
+  Scenario scenario = synthetic_scenario({20, 20, 20}, 0, 5000);
+  scenario.time_step *= 1.5;
+  EXPECT_THAT(error_of<RunError>([&] { Lab(1, 0).run(scenario); }), HasSubstr("blew up at step"));
+}
+
+TEST(Watchdog, AllowsAnyGrowthOnlyWhileASourceActs) {
+  Scenario scenario{.sources = {{.time_function = TimeFunction::triangle(1, 0)}},
+                    .time_step = 0.01};
+  Watchdog watchdog(scenario);
+  watchdog.check({.steps_done = 32, .value = 1e-20F});
+  watchdog.check({.steps_done = 128, .value = 1});
+  watchdog.check({.steps_done = 160, .value = 50});
+  EXPECT_THAT(error_of<RunError>([&] { watchdog.check({.steps_done = 192, .value = 1e5}); }),
+              testing::AllOf(HasSubstr("at step 192"), HasSubstr("sound at step 160")));
+}
+
+}  // namespace
+}  // namespace starquake::test

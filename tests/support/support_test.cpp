@@ -1,0 +1,49 @@
+#include "support/parallel.hpp"
+#include "support/sizes.hpp"
+#include "support/suggest.hpp"
+#include "support/text.hpp"
+#include "tests/helpers/places.hpp"
+
+namespace starquake::test {
+namespace {
+
+using namespace std::string_view_literals;
+
+TEST(Text, ReadsEveryEncodingAndLineEndAlike) {
+  Scratch scratch;
+  for (const std::string_view bytes : {"z\n\xC3\xA9"sv, "\xEF\xBB\xBFz\r\n\xC3\xA9"sv, "z\r\xE9"sv,
+                                       "\xFF\xFEz\0\r\0\n\0\xE9\0"sv, "\xFE\xFF\0z\0\n\0\xE9"sv}) {
+    EXPECT_EQ(read_text(scratch.put("a", bytes)), "z\n\xC3\xA9");
+  }
+  EXPECT_THAT(error_of([&] { read_text(scratch.put("a", "CDF\1\0\0\0"sv)); }),
+              testing::HasSubstr("not a text file"));
+}
+
+TEST(Text, ANumberIsWholeAndFinite) {
+  EXPECT_EQ(parse_number(" +1.5e3 "), 1500);
+  for (const char* text : {"", "1.5x", "1 2", "nan", "inf", "1e999", "+-1"}) {
+    EXPECT_EQ(parse_number(text), std::nullopt) << text;
+  }
+  EXPECT_EQ(parse_integer("1.5"), std::nullopt);
+}
+
+TEST(Suggest, OffersTheNearestNameOrAll) {
+  EXPECT_EQ(suggest("Dencity", {"top", "density"}), "Did you mean 'density'?");
+  EXPECT_THAT(suggest("thickness", {"top", "density"}), testing::HasSubstr("top, density"));
+}
+
+TEST(Sizes, ReadAsPeopleSayThem) {
+  EXPECT_EQ(format_bytes(1.5 * (1 << 30)), "1.5 GiB");
+  EXPECT_EQ(format_count(999.7e6), "1 billion");
+  EXPECT_EQ(format_duration(185), "3 min 05 s");
+}
+
+TEST(ParallelFor, PassesAnExceptionOn) {
+  const auto body = [](std::size_t index) {
+    if (index == 70) throw RunError("seventy");
+  };
+  EXPECT_EQ(error_of<RunError>([&] { parallel_for(100, 3, body); }), "seventy");
+}
+
+}  // namespace
+}  // namespace starquake::test
