@@ -1,0 +1,27 @@
+#!/usr/bin/env python3
+"""Measures the memory per grid point of `bench` on the cores: the growth of the peak resident
+size from a small grid to a large one, which leaves the fixed overhead out."""
+
+import math
+import resource
+
+from program import parser_for, report_of
+
+
+def main() -> None:
+    parser = parser_for(__doc__)
+    parser.add_argument("--grid", default="384x384x256")
+    args = parser.parse_args()
+
+    points, peaks = [], []
+    for grid in ("16x16x16", args.grid):  # in this order, since the kernel keeps only the largest
+        words = ["bench", "--grid", grid, "--steps", 4, "--gpus", 0, "--json", "--quiet"]
+        report = report_of([args.program, *words])
+        points.append(math.prod(report["grid"]))
+        peaks.append(1024 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+        print(f"{grid}: peak {peaks[-1] >> 20} MiB, planned {report['memory_bytes'] >> 20} MiB")
+    print(f"{(peaks[1] - peaks[0]) / (points[1] - points[0]):.1f} bytes per point")
+
+
+if __name__ == "__main__":
+    main()

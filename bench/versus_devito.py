@@ -1,0 +1,57 @@
+#!/usr/bin/env python3
+"""Times starquake and Devito on the same cores, in turns.
+
+Run it with a Python that has Devito. Devito gets huge pages, pinned threads and the best of
+several cache tiles; starquake gets no flag but the number of cores."""
+
+import os
+import sys
+from pathlib import Path
+
+from program import parser_for, rate_of, report_of, spread
+
+TILES = "8x8,16x16,32x32,64x64,8x32,8x64,64x8,64x16,128x16"
+
+
+def devito_rates(grid: str, steps: int, tiles: str, cores: int) -> dict[str, float]:
+    settings = {
+        "DEVITO_LANGUAGE": "openmp",
+        "DEVITO_LOGGING": "ERROR",
+        "OMP_NUM_THREADS": str(cores),
+        "OMP_PROC_BIND": "true",
+        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+    }
+    script = Path(__file__).with_name("devito_elastic.py")
+    command = [sys.executable, script, "--grid", grid, "--steps", steps, "--tiles", tiles]
+    return dict(report_of(command, settings | dict(os.environ))["updates_per_second"])
+
+
+def compare(program: Path, grid: str, steps: int, cores: int, repeats: int) -> None:
+    by_tile = devito_rates(grid, steps, TILES, cores)
+    finalists = ",".join(sorted(by_tile, key=by_tile.__getitem__)[-2:])
+    words = ["bench", "--grid", grid, "--steps", steps, "--cpus", cores, "--gpus", 0]
+    theirs, ours = [], []
+    for _ in range(repeats):
+        theirs.append(max(devito_rates(grid, steps, finalists, cores).values()))
+        ours.append(rate_of(program, *words))
+    print(f"{grid}, {steps} steps on {cores} cores, millions of updates per second:")
+    print(f"  Devito     {spread(theirs, 1e6)}, the better of the tiles {finalists}")
+    print(f"  starquake  {spread(ours, 1e6)}")
+    print(f"  ratio      {spread([a / b for a, b in zip(ours, theirs, strict=True)])}", flush=True)
+
+
+def main() -> None:
+    parser = parser_for(__doc__)
+    parser.add_argument("--cores", type=int, default=2)
+    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument(
+        "sizes", nargs="*", default=["300x300x80:100", "384x384x256:20"], metavar="GRID:STEPS"
+    )
+    args = parser.parse_args()
+    for size in args.sizes:
+        grid, steps = size.split(":")
+        compare(args.program, grid, int(steps), args.cores, args.repeats)
+
+
+if __name__ == "__main__":
+    main()
