@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
-#include <limits>
 
 #include "support/text_table.hpp"
 
@@ -28,11 +27,14 @@ void read_times(const TextTable& table, std::size_t column, Seismogram& seismogr
   }
 }
 
+/// Half a unit in the last place above the largest float.
+constexpr double kRoundsToInfinity = 0x1.FFFFFFp127;
+
 Channel read_channel(const TextTable& table, std::size_t column) {
   Channel channel{table.columns()[column], {}};
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const double value = table.number(row, column);
-    if (std::abs(value) > std::numeric_limits<float>::max()) {
+    if (std::abs(value) >= kRoundsToInfinity) {
       throw InputError(table.place(row),
                        fmt::format("{} = {:g} is too large", channel.name, value));
     }

@@ -31,7 +31,7 @@ TEST(ModelFolder, StartsFromThisMachinesIntactModels) {
   {
     const ModelFolder first(cache.path(), "here");
     create_directories(first.path() / "codelets");
-    for (const char* name : {"whole.here", "cut.here", "whole.elsewhere"}) {
+    for (const char* name : {"whole.here", "cut.here", "whole.other"}) {
       write_file(first.path() / "codelets" / name, "a model");
     }
     first.publish();
@@ -42,7 +42,7 @@ TEST(ModelFolder, StartsFromThisMachinesIntactModels) {
 
   EXPECT_EQ(read_file(second.path() / "codelets/whole.here"), "a model");
   EXPECT_FALSE(exists(second.path() / "codelets/cut.here"));
-  EXPECT_FALSE(exists(second.path() / "codelets/whole.elsewhere"));
+  EXPECT_FALSE(exists(second.path() / "codelets/whole.other"));
 }
 
 }  // namespace
