@@ -69,10 +69,15 @@ BlockSize blocks_for_gpus(const std::array<int, 3>& grid, const Plan& plan, doub
   return {static_cast<int>(std::ceil(grid[0] / std::ceil(slabs))), grid[1]};
 }
 
-/// A fused sweep has about 48 arrays of each column in use, and should keep them in the L2 cache.
+/// A fused sweep has about 48 arrays of each column in use, and should keep them in cache: in L2,
+/// or in a core's share of AMD's L3, which is fast enough for the longer rows to pay.
 int tile_width_for(int depth_points, const Machine& machine) {
   if (const char* t = getenv("TW")) return atoi(t);
-  const double cache = machine.cache_bytes[1] > 0 ? machine.cache_bytes[1] : 512 << 10;
+  constexpr double kCoresPerAmdL3 = 8;
+  double cache = machine.cache_bytes[1] > 0 ? machine.cache_bytes[1] : 512 << 10;
+  if (machine.cpu.starts_with("AMD")) {
+    cache = std::max(cache, machine.cache_bytes[2] / kCoresPerAmdL3);
+  }
   return std::max(12, static_cast<int>(0.8 * cache / (48.0 * sizeof(float) * depth_points)));
 }
 

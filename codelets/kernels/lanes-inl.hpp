@@ -22,7 +22,7 @@ struct Lanes {
 
   static STARQUAKE_KERNEL Lanes splat(float value) { return {hn::Set(Tag(), value)}; }
   static STARQUAKE_KERNEL Lanes load(const float* from) { return {hn::LoadU(Tag(), from)}; }
-  /// Says that a load will follow. Here the hardware's prefetcher knows already.
+  /// Says that a load will follow. Here, row-inl.hpp has prefetched it long before.
   static STARQUAKE_KERNEL void announce(const float* /*from*/) {}
   template <int kShift>
   static STARQUAKE_KERNEL Lanes load_shifted(const float* from) {
@@ -49,9 +49,13 @@ struct Lanes {
   [[nodiscard]] STARQUAKE_KERNEL Lanes between(int begin, int end) const {
     return {hn::IfThenElseZero(mask(begin, end), raw)};
   }
-  /// Leaves the other lanes' memory as it is.
+  /// Leaves the other lanes' values as they are, but may write them again.
   STARQUAKE_KERNEL void store_between(int begin, int end, float* to) const {
+#if HWY_TARGET <= HWY_AVX3 && HWY_ARCH_X86
     hn::BlendedStore(raw, mask(begin, end), Tag(), to);
+#else  // AMD's masked stores of 256 bits are slow
+    hn::StoreU(hn::IfThenElse(mask(begin, end), raw, load(to).raw), Tag(), to);
+#endif
   }
 };
 

@@ -16,7 +16,8 @@
 namespace starquake {
 
 inline constexpr int kHaloWidth = 2;
-/// The floats in the widest vector. A kernel may read, but never use, that far outside a buffer.
+/// The floats in the widest vector. A kernel may touch, but never use, that much of a buffer's
+/// margin.
 inline constexpr int kMaxLanes = 16;
 /// The first rows of a z derivative are a matrix over this many levels.
 inline constexpr int kSurfaceTaps = 5;

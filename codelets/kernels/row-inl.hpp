@@ -7,6 +7,49 @@
 
 namespace starquake::STARQUAKE_TARGET {
 
+/// The hardware's prefetcher cannot follow a dozen streams from memory, so ask for each this many
+/// floats ahead.
+inline constexpr int kPrefetchDistance = 128;
+
+STARQUAKE_KERNEL void prefetch_beyond(const float* here) {
+  __builtin_prefetch(here + kPrefetchDistance);
+}
+
+/// Prefetches each array at the stencil's leading edge; the rest has been in cache before.
+template <class Rule, int kNear>
+STARQUAKE_KERNEL void prefetch_and_advance(const Levels<Lanes, kNear>& levels) {
+  constexpr FieldSet kInput = Rule::input();
+  const Layout& layout = levels.update.layout;
+  const Column& column = levels.column;
+  STARQUAKE_UNROLL
+  for (int f = 0; f < Rule::kFields; ++f) prefetch_beyond(column.state + levels.at(f));
+  STARQUAKE_UNROLL
+  for (int c = 0; c < 3; ++c) {
+    const Line& furthest = column.line[0][kHaloWidth + (Rule::forward(0, c) ? 2 : 1)];
+    prefetch_beyond(furthest.first + levels.at(Rule::input_field(0, c)));
+  }
+  STARQUAKE_UNROLL
+  for (int f = kInput.in_face; f < kInput.count; ++f) {
+    prefetch_beyond(column.input + levels.at(f) + std::ptrdiff_t{kHaloWidth} * layout.pitch);
+  }
+  STARQUAKE_UNROLL
+  for (int array = 0; array < Rule::kMediumArrays; ++array) {
+    const int averaged = array == Rule::kMediumArrays - 1 ? 1 : 0;
+    prefetch_beyond(levels.in_array(array, averaged, averaged));
+  }
+  if constexpr (Levels<Lanes, kNear>::kSides) {
+    STARQUAKE_UNROLL
+    for (int axis = 0; axis < 2; ++axis) {
+      if (column.memory[axis] == nullptr) continue;
+      STARQUAKE_UNROLL
+      for (int c = 0; c < kMemoryFields; ++c) {
+        prefetch_beyond(column.memory[axis] + c * memory_stride(layout, axis) + levels.along);
+      }
+    }
+  }
+  advance<Rule>(levels);
+}
+
 /// Advances `count` columns along y, from `column`. There may be several only if they are plain.
 template <class Rule, int kNear>
 STARQUAKE_KERNEL void advance_columns(const Update& update, const Column& column, int count,
@@ -16,13 +59,13 @@ STARQUAKE_KERNEL void advance_columns(const Update& update, const Column& column
   for (std::ptrdiff_t top = 0; count > 0; --count, top += layout.pitch) {
     int k = 0;
     for (; k < top_end; k += Lanes::kCount) {
-      advance<Rule>(Levels<Lanes, kNear | near_top>{update, column, k, top + k, memory});
+      prefetch_and_advance<Rule>(Levels<Lanes, kNear | near_top>{update, column, k, top + k, memory});
     }
     for (; k < bottom_begin; k += Lanes::kCount) {
-      advance<Rule>(Levels<Lanes, kNear>{update, column, k, top + k, memory});
+      prefetch_and_advance<Rule>(Levels<Lanes, kNear>{update, column, k, top + k, memory});
     }
     for (; k < layout.nz; k += Lanes::kCount) {
-      advance<Rule>(Levels<Lanes, kNear | near_bottom>{update, column, k, top + k, memory});
+      prefetch_and_advance<Rule>(Levels<Lanes, kNear | near_bottom>{update, column, k, top + k, memory});
     }
     memory += std::ptrdiff_t{kMemoryFields} * layout.axes[2].absorbing;
   }
@@ -43,7 +86,7 @@ void row_kernel(const Update& shared, const cpu::Row& row) {
     if (bottom_begin < top_end) {
       for (int k = 0; k < layout.nz; k += Lanes::kCount) {
         constexpr int kAll = near_top | near_bottom | near_sides;
-        advance<Rule>(Levels<Lanes, kAll>{update, column, k, k, column.memory[2]});
+        prefetch_and_advance<Rule>(Levels<Lanes, kAll>{update, column, k, k, column.memory[2]});
       }
     } else if (plain.holds(row.i, j)) {
       advance_columns<Rule, 0>(update, column, plain_end - j, top_end, bottom_begin);

@@ -37,6 +37,14 @@ TEST(Planner, GivesEveryCoreAnEqualShare) {
   }
 }
 
+TEST(Planner, FitsTilesToTheNearestFastCache) {
+  Machine machine = machine_with(8, 0);
+  machine.cpu = "Intel(R) Xeon(R)";
+  EXPECT_EQ(plan_for(cube(128), machine).tile_width, 34);
+  machine.cpu = "AMD EPYC";
+  EXPECT_EQ(plan_for(cube(128), machine).tile_width, 136);
+}
+
 TEST(Planner, StartsNoMoreWorkersThanBlocks) {
   EXPECT_EQ(plan_for(cube(100), machine_with(16, 0), {.block_size = {{50, 50}}}).cpus, 4);
 }
