@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include "support/sizes.hpp"
 
@@ -72,7 +71,6 @@ BlockSize blocks_for_gpus(const std::array<int, 3>& grid, const Plan& plan, doub
 /// A fused sweep has about 48 arrays of each column in use, and should keep them in cache: in L2,
 /// or in a core's share of AMD's L3, which is fast enough for the longer rows to pay.
 int tile_width_for(int depth_points, const Machine& machine) {
-  if (const char* t = getenv("TW")) return atoi(t);
   constexpr double kCoresPerAmdL3 = 8;
   double cache = machine.cache_bytes[1] > 0 ? machine.cache_bytes[1] : 512 << 10;
   if (machine.cpu.starts_with("AMD")) {

@@ -265,7 +265,9 @@ STARQUAKE_KERNEL void advance(const Levels<V, kNear>& levels) {
     derivatives[1][c] = levels.template across<Rule>(1, c);
     derivatives[2][c] = levels.down(Rule::input_field(2, c), Rule::forward(2, c));
   }
-  const auto material = Rule::material(levels);
+  // Arrays come from memory, and need this head start. Tables are in cache, and can wait.
+  decltype(Rule::material(levels)) material;
+  if constexpr (Rule::kMediumArrays > 0) material = Rule::material(levels);
   if (levels.at_top()) {
     STARQUAKE_UNROLL
     for (int c = 0; c < 3; ++c) {
@@ -274,6 +276,7 @@ STARQUAKE_KERNEL void advance(const Levels<V, kNear>& levels) {
     }
   }
   levels.template absorb<Rule>(derivatives);
+  if constexpr (Rule::kMediumArrays == 0) material = Rule::material(levels);
 
   V fields[kFields];
   STARQUAKE_UNROLL
