@@ -11,6 +11,7 @@ cpu_set_t allowed_at_start;  // NOLINT(*-avoid-non-const-global-variables): ther
 
 void note_affinity() { sched_getaffinity(0, sizeof allowed_at_start, &allowed_at_start); }
 
+// NOLINTNEXTLINE(*-avoid-non-const-global-variables): a function is no variable
 [[gnu::section(".preinit_array"), gnu::used]] void (*const kBeforeLibraries)() = note_affinity;
 
 [[gnu::constructor]] void restore_affinity() {

@@ -27,6 +27,7 @@ class TimeFunction {
   /// The frequency below which 99.9% of the energy of g lies, in Hz.
   [[nodiscard]] double bandwidth() const;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 in a defaulted comparison
   std::partial_ordering operator<=>(const TimeFunction&) const = default;
 
  private:

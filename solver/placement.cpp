@@ -14,6 +14,7 @@ struct Value {
   int j;
   std::int64_t at;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 in a defaulted comparison
   auto operator<=>(const Value&) const = default;
 };
 

@@ -59,13 +59,15 @@ STARQUAKE_KERNEL void advance_columns(const Update& update, const Column& column
   for (std::ptrdiff_t top = 0; count > 0; --count, top += layout.pitch) {
     int k = 0;
     for (; k < top_end; k += Lanes::kCount) {
-      prefetch_and_advance<Rule>(Levels<Lanes, kNear | near_top>{update, column, k, top + k, memory});
+      prefetch_and_advance<Rule>(
+          Levels<Lanes, kNear | near_top>{update, column, k, top + k, memory});
     }
     for (; k < bottom_begin; k += Lanes::kCount) {
       prefetch_and_advance<Rule>(Levels<Lanes, kNear>{update, column, k, top + k, memory});
     }
     for (; k < layout.nz; k += Lanes::kCount) {
-      prefetch_and_advance<Rule>(Levels<Lanes, kNear | near_bottom>{update, column, k, top + k, memory});
+      prefetch_and_advance<Rule>(
+          Levels<Lanes, kNear | near_bottom>{update, column, k, top + k, memory});
     }
     memory += std::ptrdiff_t{kMemoryFields} * layout.axes[2].absorbing;
   }

@@ -9,6 +9,9 @@
 
 #include "codelets/kernels/layout.hpp"
 
+// Offsets within a column or a table fit in an int, which saves registers.
+// NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result)
+
 namespace starquake::STARQUAKE_TARGET {
 
 /// A column of consecutive fields.
@@ -298,3 +301,5 @@ STARQUAKE_KERNEL void advance(const Levels<V, kNear>& levels) {
 }
 
 }  // namespace starquake::STARQUAKE_TARGET
+
+// NOLINTEND(bugprone-implicit-widening-of-multiplication-result)
