@@ -27,6 +27,14 @@ std::vector<std::string> split_cells(std::string_view line, char separator) {
   return cells;
 }
 
+/// A spreadsheet's error values begin like a comment, but stand for a cell.
+bool is_comment(std::string_view line) {
+  for (const char* error : {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
+    if (line.starts_with(error)) return false;
+  }
+  return line.starts_with('#');
+}
+
 }  // namespace
 
 TextTable::TextTable(const std::filesystem::path& path, std::string_view key_column)
@@ -36,7 +44,7 @@ TextTable::TextTable(const std::filesystem::path& path, std::string_view key_col
   bool in_body = false;
   for (const std::string_view line : split(text, '\n')) {
     ++number;
-    if (trim(line).starts_with('#')) continue;
+    if (is_comment(trim(line))) continue;
     if (in_body) {
       take_row(line, number);
     } else {

@@ -35,7 +35,7 @@ TEST(SeismogramCsv, ReadsWhatSpreadsheetsSave) {
 
 TEST(SeismogramCsv, RefusesBadRowsByLine) {
   Scratch scratch;
-  for (const char* row : {"1,abc", "1,nan", "1", "1,2,3", "1,1e99", "0,1"}) {
+  for (const char* row : {"1,abc", "1,nan", "1", "1,2,3", "1,1e99", "0,1", "#N/A,1"}) {
     const auto path = scratch.put("a.csv", std::string("time,vx\n0,1\n") + row + "\n2,1\n");
     EXPECT_THAT(error_of([&] { read_seismogram_csv(path); }), HasSubstr("a.csv:3: ")) << row;
   }
