@@ -27,6 +27,8 @@ std::string info_of(hwloc_obj_t object, const char* name) {
 }
 
 void detect_processor(Machine& machine) {
+  ScopedEnvironment environment;
+  skip_hwloc_plugins(environment);
   hwloc_topology_t topology = nullptr;
   if (hwloc_topology_init(&topology) != 0) throw RunError("hwloc cannot start");
   const std::unique_ptr<hwloc_topology, void (*)(hwloc_topology_t)> owner(topology,
@@ -119,6 +121,10 @@ Quota read_quota(const fs::path& root, const fs::path& group) {
             limit_in(folder / "cpu.cfs_period_us"));
     if (inner.empty()) return quota;
   }
+}
+
+void skip_hwloc_plugins(ScopedEnvironment& environment) {
+  environment.set_default("HWLOC_PLUGINS_BLACKLIST", "hwloc_gl,hwloc_opencl,hwloc_pci");
 }
 
 Machine detect_machine() {

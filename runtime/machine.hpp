@@ -5,11 +5,16 @@
 #include <string>
 
 #include "scenario/results.hpp"
+#include "support/environment.hpp"
 
 namespace starquake {
 
 /// The cores, caches, memory and GPUs that this process may use.
 Machine detect_machine();
+
+/// Keeps hwloc from loading the plug-ins that we have no use for. They open displays and OpenCL
+/// drivers, and the one for PCI leaks; on Linux, hwloc finds PCI devices without it.
+void skip_hwloc_plugins(ScopedEnvironment& environment);
 
 /// What a control group (a container, a batch job) allows.
 struct Quota {

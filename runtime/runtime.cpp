@@ -4,6 +4,7 @@
 
 #include <system_error>
 
+#include "runtime/machine.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/version.hpp"
@@ -30,6 +31,7 @@ Runtime::Runtime(const Plan& plan, const Machine& machine)
   environment_.set("STARPU_PERF_MODEL_DIR", model_folder_.path().string());
   environment_.set("STARPU_HOSTNAME", machine_tag_);
   environment_.set("STARPU_CATCH_SIGNALS", "0");
+  skip_hwloc_plugins(environment_);
   environment_.set_default("STARPU_SILENT", "1");
   environment_.set_default("STARPU_NWORKER_PER_CUDA", std::to_string(plan.streams_per_gpu));
   if (plan.cpus + plan.gpus != machine.cores) {
