@@ -45,6 +45,9 @@ Runtime::Runtime(const Plan& plan, const Machine& machine)
   conf.sched_policy_name = plan.scheduler.c_str();
   conf.ncpus = plan.cpus;
   conf.ncuda = plan.gpus;
+  // This makes StarPU time every task. Otherwise, one during which calibration begins is timed
+  // from a stale start, which spoils the model or, if the time is negative, aborts.
+  conf.start_perf_counter_collection = 1;
   if (const int status = starpu_init(&conf); status != 0) {
     throw RunError("StarPU cannot start: " + std::generic_category().message(-status));
   }

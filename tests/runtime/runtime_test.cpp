@@ -1,3 +1,5 @@
+#include "runtime/runtime.hpp"
+
 #include "runtime/machine.hpp"
 #include "runtime/model_folder.hpp"
 #include "tests/helpers/places.hpp"
@@ -43,6 +45,27 @@ TEST(ModelFolder, StartsFromThisMachinesIntactModels) {
   EXPECT_EQ(read_file(second.path() / "codelets/whole.here"), "a model");
   EXPECT_FALSE(exists(second.path() / "codelets/cut.here"));
   EXPECT_FALSE(exists(second.path() / "codelets/whole.other"));
+}
+
+/// A scheduler may start to calibrate a model at any moment. Here the task itself does.
+void start_calibrating(void** /*buffers*/, void* model) {
+  static_cast<starpu_perfmodel*>(model)->benchmarking = 1;
+}
+
+TEST(Runtime, TimesATaskDuringWhichCalibrationBegins) {
+  const Machine machine = detect_machine();
+  for (int start = 0; start < 4; ++start) {  // each start of StarPU shifts its clock
+    Runtime runtime({.scheduler = "eager", .cpus = 1, .saved_models = false}, machine);
+    starpu_perfmodel& model = runtime.model("test", [](starpu_task*) { return 0U; });
+    starpu_codelet codelet{.cpu_funcs = {start_calibrating}, .model = &model};
+    for (int n = 0; n < 2; ++n) {
+      starpu_task* task = starpu_task_create();
+      task->cl = &codelet;
+      task->cl_arg = &model;
+      ASSERT_EQ(starpu_task_submit(task), 0);
+    }
+    EXPECT_EQ(starpu_task_wait_for_all(), 0);  // on a negative time, StarPU aborts
+  }
 }
 
 }  // namespace
