@@ -7,7 +7,7 @@ starpu_debian_sha256=3e310ee8742307fec981ca0d83f14a974507f47f5ba589041c9aaf6d0b9
 starpu_upstream_sha256=1eb3df551089153fe6e0b172ad95118434b4a81ea9eaa5a2c38725d0db53b13e
 starpu_upstream_url=https://files.inria.fr/starpu/starpu-$starpu_version/starpu-$starpu_version.tar.gz
 # Raise this when the patches or options change, so that caches are rebuilt.
-starpu_recipe=2
+starpu_recipe=3
 
 has_sha256() { [[ -f $1 && $(sha256sum <"$1") == "$2 "* ]]; }
 
@@ -62,6 +62,9 @@ patch_starpu() {
   sed -i 's/ -lcudart -lcublas"/ -lcudart"/' configure
   # A bundle would warn at every start that the folder of its installation is gone.
   sed -i '/_perf_model_add_dir(STARPU_SAMPLING_DIR/d' src/core/perfmodel/perfmodel.c
+  # peager and pheft leave a list behind in each worker, which LeakSanitizer reports.
+  sed -i '/STARPU_ASSERT(starpu_task_prio_list_empty(&worker->local_tasks));/a\
+\t\tstarpu_task_prio_list_deinit(&worker->local_tasks);' src/core/workers.c
 }
 
 # build_starpu PREFIX NVCC
