@@ -2,8 +2,10 @@
 """Times starquake and Devito on the same cores, in turns.
 
 Run it with a Python that has Devito. Devito gets huge pages, pinned threads and the best of
-several cache tiles; starquake gets no flag but the number of cores."""
+several cache tiles. Unless told to, it does not average the material as starquake does, which
+saves it arithmetic. starquake gets no flag but the number of cores."""
 
+import argparse
 import os
 import sys
 from pathlib import Path
@@ -13,28 +15,30 @@ from program import parser_for, rate_of, report_of, spread
 TILES = "8x8,16x16,32x32,64x64,8x32,8x64,64x8,64x16,128x16"
 
 
-def devito_rates(grid: str, steps: int, tiles: str, cores: int) -> dict[str, float]:
+def devito_rates(grid: str, steps: int, tiles: str, args: argparse.Namespace) -> dict[str, float]:
     settings = {
         "DEVITO_LANGUAGE": "openmp",
         "DEVITO_LOGGING": "ERROR",
-        "OMP_NUM_THREADS": str(cores),
+        "OMP_NUM_THREADS": str(args.cores),
         "OMP_PROC_BIND": "true",
         "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
     }
     script = Path(__file__).with_name("devito_elastic.py")
     command = [sys.executable, script, "--grid", grid, "--steps", steps, "--tiles", tiles]
+    if args.averaging:
+        command.append("--averaging")
     return dict(report_of(command, settings | dict(os.environ))["updates_per_second"])
 
 
-def compare(program: Path, grid: str, steps: int, cores: int, repeats: int) -> None:
-    by_tile = devito_rates(grid, steps, TILES, cores)
+def compare(grid: str, steps: int, args: argparse.Namespace) -> None:
+    by_tile = devito_rates(grid, steps, TILES, args)
     finalists = ",".join(sorted(by_tile, key=by_tile.__getitem__)[-2:])
-    words = ["bench", "--grid", grid, "--steps", steps, "--cpus", cores, "--gpus", 0]
+    words = ["bench", "--grid", grid, "--steps", steps, "--cpus", args.cores, "--gpus", 0]
     theirs, ours = [], []
-    for _ in range(repeats):
-        theirs.append(max(devito_rates(grid, steps, finalists, cores).values()))
-        ours.append(rate_of(program, *words))
-    print(f"{grid}, {steps} steps on {cores} cores, millions of updates per second:")
+    for _ in range(args.repeats):
+        theirs.append(max(devito_rates(grid, steps, finalists, args).values()))
+        ours.append(rate_of(args.program, *words))
+    print(f"{grid}, {steps} steps on {args.cores} cores, millions of updates per second:")
     print(f"  Devito     {spread(theirs, 1e6)}, the better of the tiles {finalists}")
     print(f"  starquake  {spread(ours, 1e6)}")
     print(f"  ratio      {spread([a / b for a, b in zip(ours, theirs, strict=True)])}", flush=True)
@@ -43,6 +47,7 @@ def compare(program: Path, grid: str, steps: int, cores: int, repeats: int) -> N
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--cores", type=int, default=2)
+    parser.add_argument("--averaging", action="store_true", help="Devito averages the material")
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument(
         "sizes", nargs="*", default=["300x300x80:100", "384x384x256:20"], metavar="GRID:STEPS"
@@ -50,7 +55,7 @@ def main() -> None:
     args = parser.parse_args()
     for size in args.sizes:
         grid, steps = size.split(":")
-        compare(args.program, grid, int(steps), args.cores, args.repeats)
+        compare(grid, int(steps), args)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,8 @@ struct Lanes {
   using Tag = hn::ScalableTag<float>;
   static constexpr int kCount = hn::MaxLanes(Tag());
   static_assert(kCount >= 4, "the surface rows must fit in one vector");
+  /// Whether values that outnumber the registers cost little.
+  static constexpr bool kCheapSpills = true;
 
   hn::Vec<Tag> raw;
 

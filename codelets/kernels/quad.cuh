@@ -14,6 +14,7 @@ namespace starquake::cuda {
 
 struct Quad {
   static constexpr int kCount = 4;
+  static constexpr bool kCheapSpills = false;
 
   float4 raw;
 

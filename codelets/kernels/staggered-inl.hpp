@@ -261,6 +261,11 @@ STARQUAKE_KERNEL void advance(const Levels<V, kNear>& levels) {
   STARQUAKE_UNROLL
   for (int f = 0; f < kFields; ++f) V::announce(column.state + levels.at(f));
 
+  // Averaging the arrays ends in a slow division, so it gets a head start. Tables can wait.
+  constexpr bool kArrays = Rule::kMediumArrays > 0;
+  decltype(Rule::material(levels)) material;
+  if constexpr (kArrays && V::kCheapSpills) material = Rule::material(levels);
+
   V derivatives[3][3];  // [axis][component]
   STARQUAKE_UNROLL
   for (int c = 0; c < 3; ++c) {
@@ -268,9 +273,7 @@ STARQUAKE_KERNEL void advance(const Levels<V, kNear>& levels) {
     derivatives[1][c] = levels.template across<Rule>(1, c);
     derivatives[2][c] = levels.down(Rule::input_field(2, c), Rule::forward(2, c));
   }
-  // Arrays come from memory, and need this head start. Tables are in cache, and can wait.
-  decltype(Rule::material(levels)) material;
-  if constexpr (Rule::kMediumArrays > 0) material = Rule::material(levels);
+  if constexpr (kArrays && !V::kCheapSpills) material = Rule::material(levels);
   if (levels.at_top()) {
     STARQUAKE_UNROLL
     for (int c = 0; c < 3; ++c) {
@@ -279,7 +282,7 @@ STARQUAKE_KERNEL void advance(const Levels<V, kNear>& levels) {
     }
   }
   levels.template absorb<Rule>(derivatives);
-  if constexpr (Rule::kMediumArrays == 0) material = Rule::material(levels);
+  if constexpr (!kArrays) material = Rule::material(levels);
 
   V fields[kFields];
   STARQUAKE_UNROLL
