@@ -1,7 +1,7 @@
 """Times Devito on the problem that `starquake bench` times, and prints the rate as JSON.
 
-Fourth-order elastic velocity-stress in float32, three material arrays, in-place fields, no
-absorbing layers. Threads, huge pages and the like come from the environment.
+Fourth-order elastic velocity-stress in float32, three material arrays averaged to the staggered
+points, in-place fields, no absorbing layers. Threads and huge pages come from the environment.
 """
 
 import argparse
@@ -11,7 +11,7 @@ import devito as dv
 import numpy as np
 
 
-def build_operator(shape: tuple[int, ...], averaging: bool) -> dv.Operator:
+def build_operator(shape: tuple[int, ...]) -> dv.Operator:
     grid = dv.Grid(shape=shape, extent=tuple(100.0 * (n - 1) for n in shape), dtype=np.float32)
     in_place = {"grid": grid, "space_order": 4, "time_order": 1, "save": dv.Buffer(1)}
     v = dv.VectorTimeFunction(name="v", **in_place)
@@ -20,8 +20,7 @@ def build_operator(shape: tuple[int, ...], averaging: bool) -> dv.Operator:
     random = np.random.default_rng(1)
 
     def material(name: str, value: float) -> dv.Function:
-        # At space order 0, Devito reads a value at the point and averages nothing.
-        field = dv.Function(name=name, grid=grid, space_order=2 if averaging else 0)
+        field = dv.Function(name=name, grid=grid, space_order=2)
         field.data[:] = value * (0.95 + 0.1 * random.random(shape, dtype=np.float32))
         return field
 
@@ -44,11 +43,10 @@ def main() -> None:
     parser.add_argument("--grid", required=True, help="NXxNYxNZ")
     parser.add_argument("--steps", type=int, required=True)
     parser.add_argument("--tiles", required=True, help="cache tiles to try, such as 8x8,16x32")
-    parser.add_argument("--averaging", action="store_true", help="average the material")
     args = parser.parse_args()
     shape = tuple(int(n) for n in args.grid.split("x"))
 
-    operator = build_operator(shape, args.averaging)
+    operator = build_operator(shape)
     operator.apply(time_M=1)
     rates = {}
     for tile in args.tiles.split(","):

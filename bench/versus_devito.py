@@ -2,8 +2,7 @@
 """Times starquake and Devito on the same cores, in turns.
 
 Run it with a Python that has Devito. Devito gets huge pages, pinned threads and the best of
-several cache tiles. Unless told to, it does not average the material as starquake does, which
-saves it arithmetic. starquake gets no flag but the number of cores."""
+several cache tiles. starquake gets no flag but the number of cores."""
 
 import argparse
 import os
@@ -25,8 +24,6 @@ def devito_rates(grid: str, steps: int, tiles: str, args: argparse.Namespace) ->
     }
     script = Path(__file__).with_name("devito_elastic.py")
     command = [sys.executable, script, "--grid", grid, "--steps", steps, "--tiles", tiles]
-    if args.averaging:
-        command.append("--averaging")
     return dict(report_of(command, settings | dict(os.environ))["updates_per_second"])
 
 
@@ -47,7 +44,6 @@ def compare(grid: str, steps: int, args: argparse.Namespace) -> None:
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--cores", type=int, default=2)
-    parser.add_argument("--averaging", action="store_true", help="Devito averages the material")
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument(
         "sizes", nargs="*", default=["300x300x80:100", "384x384x256:20"], metavar="GRID:STEPS"
