@@ -26,7 +26,7 @@ std::unique_ptr<Simulation> Lab::start(const Scenario& scenario, const Cut& cut)
                         .halo_tasks = cut.halo_tasks,
                         .wavefront = cut.wavefront};
   Machine machine = this_machine();
-  machine.cache_bytes[1] = 1;  // the narrowest tiles, so that small grids have several
+  machine.cache_bytes.fill(1);  // the narrowest tiles, so that small grids have several
   Warnings ignored;
   return std::make_unique<Simulation>(runtime_, scenario,
                                       set_up(scenario, machine, request, ignored));
