@@ -14,11 +14,11 @@ from program import parser_for, rate_of, report_of, spread
 TILES = "8x8,16x16,32x32,64x64,8x32,8x64,64x8,64x16,128x16"
 
 
-def devito_rates(grid: str, steps: int, tiles: str, args: argparse.Namespace) -> dict[str, float]:
+def devito_rates(grid: str, steps: int, tiles: str, cores: int) -> dict[str, float]:
     settings = {
         "DEVITO_LANGUAGE": "openmp",
         "DEVITO_LOGGING": "ERROR",
-        "OMP_NUM_THREADS": str(args.cores),
+        "OMP_NUM_THREADS": str(cores),
         "OMP_PROC_BIND": "true",
         "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
     }
@@ -28,12 +28,12 @@ def devito_rates(grid: str, steps: int, tiles: str, args: argparse.Namespace) ->
 
 
 def compare(grid: str, steps: int, args: argparse.Namespace) -> None:
-    by_tile = devito_rates(grid, steps, TILES, args)
+    by_tile = devito_rates(grid, steps, TILES, args.cores)
     finalists = ",".join(sorted(by_tile, key=by_tile.__getitem__)[-2:])
     words = ["bench", "--grid", grid, "--steps", steps, "--cpus", args.cores, "--gpus", 0]
     theirs, ours = [], []
     for _ in range(args.repeats):
-        theirs.append(max(devito_rates(grid, steps, finalists, args).values()))
+        theirs.append(max(devito_rates(grid, steps, finalists, args.cores).values()))
         ours.append(rate_of(args.program, *words))
     print(f"{grid}, {steps} steps on {args.cores} cores, millions of updates per second:")
     print(f"  Devito     {spread(theirs, 1e6)}, the better of the tiles {finalists}")

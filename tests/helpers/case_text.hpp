@@ -37,9 +37,8 @@ line = { from = [0, 50, 0], to = [1000, 50, 200], count = 3 }
 )";
 
 /// The case with one passage replaced.
-inline std::string case_with(std::string_view passage, std::string_view replacement,
-                             std::string_view original = kCase) {
-  std::string text(original);
+inline std::string case_with(std::string_view passage, std::string_view replacement) {
+  std::string text(kCase);
   const std::size_t at = text.find(passage);
   if (at == std::string::npos) throw std::logic_error("no such passage: " + std::string(passage));
   return text.replace(at, passage.size(), replacement);

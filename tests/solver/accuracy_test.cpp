@@ -43,18 +43,18 @@ TEST(FullSpace, Force) {
 }
 
 TEST(FreeSurface, AMomentHalfACellDeepMatchesAFinerGrid) {
-  const auto seismograms = [](int refinement, const MomentTensor& moment) {
+  const auto seismograms = [](int refinement) {
     Scenario scenario =
         layered_scenario({14 * refinement + 1, 12 * refinement + 1, 8 * refinement + 1},
                          100.0 / refinement, {{0, kRock}}, {}, 2.8);
     scenario.sources = {{.position = {300, 330, 50},
-                         .moment = moment,
+                         .moment = kGeneralMoment,
                          .time_function = TimeFunction::gaussian(0.3, 1.4)}};
     scenario.receivers = {{"surface", {1200, 1000, 0}}, {"buried", {1100, 500, 600}}};
     return simulate(scenario);
   };
-  const std::vector<Seismogram> coarse = seismograms(1, kGeneralMoment);
-  const std::vector<Seismogram> fine = seismograms(6, kGeneralMoment);
+  const std::vector<Seismogram> coarse = seismograms(1);
+  const std::vector<Seismogram> fine = seismograms(6);
   for (const int n : {0, 1}) EXPECT_LE(misfit(coarse[n], fine[n]), 0.02) << fine[n].name;
 }
 
