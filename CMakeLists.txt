@@ -30,8 +30,10 @@ add_library(starquake_core STATIC
   codelets/kernels/cpu.cpp
   codelets/kernels/elastic_cpu.cpp
   codelets/update.cpp
+  codelets/visit.cpp
   formats/case_file.cpp
   formats/case_points.cpp
+  formats/rates_file.cpp
   formats/results_folder.cpp
   formats/run_json.cpp
   formats/seismogram_csv.cpp
@@ -41,23 +43,41 @@ add_library(starquake_core STATIC
   mesh/edges.cpp
   mesh/points.cpp
   mesh/vertical.cpp
+  runtime/activity.cpp
   runtime/buffer.cpp
+  runtime/disk.cpp
+  runtime/host_memory.cpp
   runtime/machine.cpp
   runtime/model_folder.cpp
   runtime/runtime.cpp
+  runtime/scratch_file.cpp
+  runtime/seats.cpp
   scenario/medium.cpp
   scenario/moment_tensor.cpp
+  scenario/rates.cpp
   scenario/scenario.cpp
   scenario/seismogram.cpp
   scenario/synthetic.cpp
   scenario/time_function.cpp
+  schedulers/costs.cpp
+  schedulers/in_core.cpp
+  schedulers/order.cpp
+  schedulers/out_of_core.cpp
+  schedulers/owners.cpp
   schedulers/planner.cpp
+  schedulers/resident.cpp
+  schedulers/split.cpp
+  schedulers/workload.cpp
   solver/block_store.cpp
   solver/placement.cpp
   solver/recorder.cpp
   solver/simulation.cpp
   solver/solve.cpp
+  solver/stager.cpp
   solver/watchdog.cpp
+  solver/workload.cpp
+  studies/calibration.cpp
+  studies/known_rates.cpp
   support/environment.cpp
   support/files.cpp
   support/lagrange.cpp

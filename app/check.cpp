@@ -3,7 +3,6 @@
 #include "app/console.hpp"
 #include "formats/case_file.hpp"
 #include "formats/run_json.hpp"
-#include "schedulers/planner.hpp"
 
 namespace starquake {
 
@@ -18,7 +17,6 @@ void check_command(const Words& words) {
   Warnings warnings;
   const Scenario scenario = read_case(line.operand(0), warnings);
   const RunSetup setup = plan_here(scenario, line, warnings);
-  warn(find_shortages(setup, scenario.domain.place));
   if (line.has("json")) return print(format_json(plan_json(scenario, setup)));
   if (!line.has("quiet")) print(describe(scenario, setup));
 }

@@ -15,8 +15,8 @@ namespace starquake {
 void add_computing_flags(CommandLine& line);
 
 /// Plans the scenario on this machine from the flags and the STARPU_* variables, and prints the
-/// warnings. It does not ask whether the machine can run it.
-RunSetup plan_here(const Scenario& scenario, const CommandLine& line, Warnings warnings);
+/// warnings. What the machine lacks to run it is only a warning too.
+RunSetup plan_here(const Scenario& scenario, const CommandLine& line, const Warnings& warnings);
 
 /// Plans and runs the scenario with progress, writes its results to `folder` if there is one, and
 /// prints the outcome. All that can be refused is refused first.

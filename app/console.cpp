@@ -26,6 +26,28 @@ std::string describe_devices(const RunSetup& setup) {
   return fmt::format("{}, scheduler {}", fmt::join(parts, " and "), plan.scheduler);
 }
 
+std::string describe_memory(const RunSetup& setup) {
+  const Plan& plan = setup.plan;
+  std::vector<std::string> parts;
+  if (plan.window && plan.gpus > 0) parts.push_back(format_bytes(plan.gpu_bytes) + " on a GPU");
+  if (plan.host_block_bytes) parts.push_back(format_bytes(plan.host_bytes) + " on the host");
+  const std::string all = format_bytes(plan.memory_bytes);
+  if (parts.empty()) return all;
+  return fmt::format(
+      "{}, of which at most {}{}", all, fmt::join(parts, " and "),
+      plan.scratch_bytes > 0 ? "; scratch folder " + setup.machine.scratch.path : "");
+}
+
+std::string describe_shares(const RunSetup& setup) {
+  std::vector<std::string> parts;
+  for (const Region& region : setup.regions) {
+    parts.push_back(fmt::format("{} {}={}..{}", region.device,
+                                setup.plan.shares.axis == 0 ? "i" : "j", region.begin,
+                                region.end - 1));
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
 }  // namespace
 
 void print(std::string_view text) {
@@ -64,11 +86,19 @@ std::string describe(const Scenario& scenario, const RunSetup& setup) {
          fmt::format("{}, with {} {:g} s apart", scenario.receivers.size(),
                      counted(scenario.output_samples, "sample"), scenario.output_interval));
   }
-  line("memory", format_bytes(plan.memory_bytes));
-  line("blocks", fmt::format("{} of {} columns, halo {}, wavefront {}", setup.blocks,
-                             fmt::join(plan.block_size, " x "),
-                             plan.halo_tasks ? "tasks" : "inline", plan.wavefront));
+  line("memory", describe_memory(setup));
+  line("blocks",
+       fmt::format("{} of {}{} columns, halo {}, wavefront {}", setup.blocks,
+                   plan.bands.size() > 1 ? "up to " : "", fmt::join(plan.block_size, " x "),
+                   plan.halo_tasks ? "tasks" : "inline", plan.wavefront));
+  if (plan.window) {
+    line("windows",
+         fmt::format("out of core, {} columns at a time", fmt::join(*plan.window, " x ")));
+  }
   line("devices", describe_devices(setup));
+  if (plan.is_resident() && plan.gpus > 0 && plan.gpus + plan.cpus > 1)
+    line("owners", describe_shares(setup));
+  line("predicted", format_duration(plan.predicted_seconds));
   return text;
 }
 

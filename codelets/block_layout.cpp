@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "mesh/blocks.hpp"
 #include "mesh/vertical.hpp"
 #include "support/sizes.hpp"
 

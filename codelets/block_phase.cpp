@@ -1,30 +1,20 @@
 #include "codelets/block_phase.hpp"
 
-#include <algorithm>
-
-#include "support/hash.hpp"
-
 namespace starquake {
 
-Rect BlockPhase::core() const {
-  const auto margin = [&](int side) { return faces[side] ? kHaloWidth : 0; };
-  const int i0 = std::min(margin(0), layout.nx);
-  const int j0 = std::min(margin(2), layout.ny);
-  return {i0, std::max(i0, layout.nx - margin(1)), j0, std::max(j0, layout.ny - margin(3))};
+bool BlockPhase::meets_a_face(const Rect& columns) const {
+  for (int side = 0; side < kSides; ++side) {
+    if (faces[side] && !layout.face(side).within(columns).empty()) return true;
+  }
+  return false;
 }
 
-std::array<Rect, kSides> BlockPhase::rim() const {
-  const Rect inner = core();
-  return {{{0, inner.i0, 0, layout.ny},
-           {inner.i1, layout.nx, 0, layout.ny},
-           {inner.i0, inner.i1, 0, inner.j0},
-           {inner.i0, inner.i1, inner.j1, layout.ny}}};
-}
-
-std::uint32_t BlockPhase::footprint() const {
-  const Rect inner = core();
-  return static_cast<std::uint32_t>(hash_of(layout.nx, layout.ny, layout.nz, layout.state_floats,
-                                            inner.i1 - inner.i0, inner.j1 - inner.j0));
+std::vector<const Buffer*> BlockPhase::buffers() const {
+  std::vector<const Buffer*> all{&state, &constants};
+  for (const Buffer& face : faces) {
+    if (face) all.push_back(&face);
+  }
+  return all;
 }
 
 Update BlockPhase::on_host() const {
@@ -33,29 +23,30 @@ Update BlockPhase::on_host() const {
   return update;
 }
 
-Binding::Binding(const BlockPhase& data, Accesses& accesses)
+Binding::Binding(const BlockPhase& data, Accesses& accesses, bool with_faces)
     : data_(&data), state_(accesses.add(data.state, STARPU_R)) {
-  add_faces(accesses);
+  for (int side = 0; with_faces && side < kSides; ++side) {
+    faces_[side] = accesses.add(data.faces[side], STARPU_W);
+  }
 }
 
-Binding::Binding(const BlockPhase& data, Accesses& accesses, bool with_halo, bool with_faces)
+Binding::Binding(const BlockPhase& data, Accesses& accesses, const Rect& at_faces, bool with_faces)
     : data_(&data),
       state_(accesses.add(data.state, STARPU_RW)),
       input_(accesses.add(data.input->state, STARPU_R)),
-      constants_(accesses.add(data.constants, STARPU_R)),
-      with_halo_(with_halo) {
-  for (int side = 0; with_halo && side < kSides; ++side) {
+      constants_(accesses.add(data.constants, STARPU_R)) {
+  for (int side = 0; side < kSides; ++side) {
+    const Rect face = data.layout.face(side);
+    const std::int64_t met = face.within(at_faces).count();
+    if (met == 0) continue;
     for (int plane = 0; plane < kHaloWidth; ++plane) {
-      const Buffer* face = data.halo[side][plane].face;
-      halo_[side][plane] = face == nullptr ? kNone : accesses.add(*face, STARPU_R);
+      const Buffer* beyond = data.halo[side][plane].face;
+      if (beyond != nullptr) halo_[side][plane] = accesses.add(*beyond, STARPU_R);
+    }
+    if (with_faces) {
+      faces_[side] = accesses.add(data.faces[side], met == face.count() ? STARPU_W : STARPU_RW);
     }
   }
-  if (with_faces) add_faces(accesses);
-}
-
-void Binding::add_faces(Accesses& accesses) {
-  for (int side = 0; side < kSides; ++side)
-    faces_[side] = accesses.add(data_->faces[side], STARPU_W);
 }
 
 Update Binding::resolve(const DeviceBuffers& buffers, int step) const {
@@ -66,7 +57,7 @@ Update Binding::resolve(const DeviceBuffers& buffers, int step) const {
                 .constants = buffers[constants_]};
   for (int side = 0; side < kSides; ++side) {
     update.faces[side] = buffers[faces_[side]];
-    for (int plane = 0; with_halo_ && plane < kHaloWidth; ++plane) {
+    for (int plane = 0; plane < kHaloWidth; ++plane) {
       if (const float* face = buffers[halo_[side][plane]]) {
         update.halo[side][plane] = face + data_->halo[side][plane].offset;
       }

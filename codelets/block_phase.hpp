@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
 #include "codelets/block_layout.hpp"
 #include "codelets/codelet.hpp"
@@ -18,6 +19,7 @@ struct BlockPhase {
   };
 
   const Phase* phase = nullptr;
+  Block block;
   SizedLayout layout;
   Buffer state;                       // fields and memory variables
   Buffer constants;                   // material, edge tables, sources and receivers
@@ -25,13 +27,10 @@ struct BlockPhase {
   const BlockPhase* input = nullptr;  // in the same block
   std::array<std::array<HaloPlane, kHaloWidth>, kSides> halo;
 
-  /// The columns that need nothing from a neighbour, and give nothing to one.
-  [[nodiscard]] Rect core() const;
-  /// The others. Some of the rectangles may be empty.
-  [[nodiscard]] std::array<Rect, kSides> rim() const;
-  [[nodiscard]] std::uint32_t footprint() const;
-
-  /// Its own buffers on the host, for use before the first task.
+  [[nodiscard]] bool meets_a_face(const Rect& columns) const;
+  /// Those of its own buffers that exist.
+  [[nodiscard]] std::vector<const Buffer*> buffers() const;
+  /// Its own buffers on the host, while they are held there.
   [[nodiscard]] Update on_host() const;
 };
 
@@ -39,25 +38,23 @@ struct BlockPhase {
 class Binding {
  public:
   Binding() = default;
-  /// For packing the faces alone.
-  Binding(const BlockPhase& data, Accesses& accesses);
-  /// For an update, which may read the halo and pack the faces.
-  Binding(const BlockPhase& data, Accesses& accesses, bool with_halo, bool with_faces);
+  /// For reading the state, and perhaps packing all the faces.
+  Binding(const BlockPhase& data, Accesses& accesses, bool with_faces);
+  /// For an update. It reads the halo, and perhaps packs the faces, where `at_faces` meets them.
+  Binding(const BlockPhase& data, Accesses& accesses, const Rect& at_faces, bool with_faces);
 
   [[nodiscard]] const BlockPhase& data() const { return *data_; }
   [[nodiscard]] Update resolve(const DeviceBuffers& buffers, int step) const;
 
  private:
-  void add_faces(Accesses& accesses);
-
   static constexpr int kNone = Accesses::kNone;
   const BlockPhase* data_ = nullptr;
   int state_ = kNone;
   int input_ = kNone;
   int constants_ = kNone;
-  bool with_halo_ = false;
   std::array<int, kSides> faces_{kNone, kNone, kNone, kNone};
-  std::array<std::array<int, kHaloWidth>, kSides> halo_{};
+  std::array<std::array<int, kHaloWidth>, kSides> halo_{
+      {{kNone, kNone}, {kNone, kNone}, {kNone, kNone}, {kNone, kNone}}};
 };
 
 }  // namespace starquake

@@ -46,18 +46,25 @@ void Accesses::attach_to(starpu_task& task) const {
   }
 }
 
-CodeletBase::CodeletBase(std::string name, starpu_perfmodel& model, starpu_cpu_func_t cpu,
-                         [[maybe_unused]] starpu_cuda_func_t cuda)
-    : name_(std::move(name)) {
+CodeletBase::CodeletBase(Runtime& runtime, const std::string& name, const std::string& variant,
+                         starpu_cpu_func_t cpu, [[maybe_unused]] starpu_cuda_func_t cuda)
+    : name_(name), activity_(runtime.activity()) {
   starpu_codelet_init(&codelet_);
   codelet_.name = name_.c_str();
-  codelet_.model = &model;
+  codelet_.model = &runtime.model("starquake_" + name + "_" + variant, [](starpu_task* task) {
+    return static_cast<const Header*>(task->cl_arg)->footprint;
+  });
   codelet_.nbuffers = STARPU_VARIABLE_NBUFFERS;
   codelet_.cpu_funcs[0] = cpu;
 #if STARQUAKE_CUDA
   codelet_.cuda_funcs[0] = cuda;
   codelet_.cuda_flags[0] = STARPU_CUDA_ASYNC;
 #endif
+}
+
+void CodeletBase::allow_teams() {
+  codelet_.type = STARPU_SPMD;
+  codelet_.max_parallelism = STARPU_MAXCPUS;
 }
 
 void CodeletBase::check() const {
@@ -69,12 +76,17 @@ void CodeletBase::check() const {
   }
 }
 
-void CodeletBase::submit_bytes(const void* argument, std::size_t bytes, const Accesses& accesses) {
+void CodeletBase::submit_bytes(const void* argument, std::size_t bytes, const Accesses& accesses,
+                               const Hints& hints) {
   starpu_task* task = starpu_task_create();
   task->cl = &codelet_;
   task->cl_arg = std::memcpy(allocate(bytes), argument, bytes);
   task->cl_arg_size = bytes;
   task->cl_arg_free = 1;
+  task->epilogue_callback_func = end;
+  task->epilogue_callback_arg = task->cl_arg;
+  task->priority = hints.priority;
+  task->sched_data = const_cast<std::atomic<int>*>(hints.owner);
   accesses.attach_to(*task);
   if (const int status = starpu_task_submit(task); status != 0) {
     task->destroy = 0;
@@ -84,12 +96,48 @@ void CodeletBase::submit_bytes(const void* argument, std::size_t bytes, const Ac
   }
 }
 
-void CodeletBase::ran_on_cuda() {
-  ++on_cuda_;
+bool CodeletBase::begin(const Header& header) {
+  header.codelet->activity_.begin(starpu_worker_get_id());
+  return !header.codelet->cancelled_;
+}
+
+Team CodeletBase::join_team(Header& header) {
+  if (header.codelet->codelet_.type == STARPU_SEQ) return {0, 1, header.arrivals};
+  return {starpu_combined_worker_get_rank(), starpu_combined_worker_get_size(), header.arrivals};
+}
+
+std::vector<void*> CodeletBase::interfaces_for_team() {
+  const starpu_task* task = starpu_task_get_current();
+  std::vector<void*> interfaces(task->nbuffers);
+  for (int slot = 0; slot < task->nbuffers; ++slot) {
+    interfaces[slot] = starpu_data_get_interface_on_node(STARPU_TASK_GET_HANDLE(task, slot),
+                                                         starpu_worker_get_local_memory_node());
+  }
+  return interfaces;
+}
+
+void CodeletBase::leave_team(const Header& header, const Team& team) {
+  if (team.rank() == 0) {
+    ++header.codelet->on_cpu_;
+  } else {
+    header.codelet->activity_.end(starpu_worker_get_id(), 0);
+  }
+}
+
+void CodeletBase::queued_on_cuda(const Header& header) {
+  ++header.codelet->on_cuda_;
 #if STARQUAKE_CUDA
   const cudaError_t error = cudaGetLastError();
-  if (error != cudaSuccess && error != cudaErrorNotReady) failure_ = cudaGetErrorString(error);
+  if (error != cudaSuccess && error != cudaErrorNotReady) {
+    header.codelet->failure_ = cudaGetErrorString(error);
+  }
 #endif
+}
+
+/// On the task's worker, or its team's first, once the kernels have ended too.
+void CodeletBase::end(void* header) noexcept {
+  const Header& ended = *static_cast<const Header*>(header);
+  ended.codelet->activity_.end(starpu_worker_get_id(), ended.columns);
 }
 
 }  // namespace starquake

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "codelets/kernels/cuda.hpp"
+#include "codelets/team.hpp"
 #include "runtime/buffer.hpp"
 #include "runtime/runtime.hpp"
 #include "scenario/results.hpp"
@@ -41,12 +42,17 @@ class DeviceBuffers {
   void** interfaces_;
 };
 
+/// What a scheduler may want to know of a task.
+struct Hints {
+  int priority = 0;                         // up to Runtime::kMaxPriority
+  const std::atomic<int>* owner = nullptr;  // the seat of the block's owner, as task->sched_data
+};
+
 /// A StarPU codelet with a CPU and an asynchronous CUDA implementation, a history-based
 /// performance model, and a count of where its tasks ran. A Job is one task's arguments, with:
 ///
-///   void run(const DeviceBuffers&) const;                // on a core
+///   void run(const DeviceBuffers&, Team&) const;         // on one core, or on each of a team
 ///   void run(const DeviceBuffers&, cuda::Stream) const;  // queues the same on a GPU
-///   std::uint32_t footprint;                             // equal for tasks of equal cost
 class CodeletBase {
  public:
   CodeletBase(const CodeletBase&) = delete;
@@ -57,60 +63,85 @@ class CodeletBase {
   TaskCount take_count() { return {on_cpu_.exchange(0), on_cuda_.exchange(0)}; }
   /// Throws RunError if a task could not start its kernels.
   void check() const;
+  /// Tasks that have not begun will do nothing.
+  void cancel() { cancelled_ = true; }
 
  protected:
-  CodeletBase(std::string name, starpu_perfmodel& model, starpu_cpu_func_t cpu,
-              starpu_cuda_func_t cuda);
+  /// The first part of each task's argument.
+  struct Header {
+    CodeletBase* codelet;
+    std::uint32_t footprint;  // equal for tasks of equal cost
+    std::int64_t columns;     // advanced by one phase
+    int arrivals;             // of its team
+  };
+
+  CodeletBase(Runtime& runtime, const std::string& name, const std::string& variant,
+              starpu_cpu_func_t cpu, starpu_cuda_func_t cuda);
   ~CodeletBase() = default;
 
+  /// Lets the scheduler give a task to several cores.
+  void allow_teams();
   /// The task owns a copy of the argument.
-  void submit_bytes(const void* argument, std::size_t bytes, const Accesses& accesses);
-  void ran_on_cpu() { ++on_cpu_; }
-  void ran_on_cuda();
+  void submit_bytes(const void* argument, std::size_t bytes, const Accesses& accesses,
+                    const Hints& hints);
+
+  /// False if the task is to do nothing.
+  static bool begin(const Header& header);
+  static Team join_team(Header& header);
+  /// StarPU 1.4.7 hands a team its buffers in the wrong order, and omits those without a home.
+  static std::vector<void*> interfaces_for_team();
+  static void leave_team(const Header& header, const Team& team);
+  static void queued_on_cuda(const Header& header);
 
  private:
+  static void end(void* header) noexcept;
+
   std::string name_;
+  Activity& activity_;
   starpu_codelet codelet_{};
   std::atomic<std::int64_t> on_cpu_ = 0;
   std::atomic<std::int64_t> on_cuda_ = 0;
   std::atomic<const char*> failure_ = nullptr;
+  std::atomic<bool> cancelled_ = false;
 };
 
 template <class Job>
 class Codelet : public CodeletBase {
  public:
   Codelet(Runtime& runtime, const std::string& name, const std::string& variant)
-      : CodeletBase(name, runtime.model("starquake_" + name + "_" + variant, footprint), on_cpu,
-                    on_cuda) {}
+      : CodeletBase(runtime, name, variant, on_cpu, on_cuda) {}
 
  protected:
-  void submit_job(const Job& job, const Accesses& accesses) {
-    static_assert(std::is_trivially_copyable_v<Job>);
-    const Argument argument{this, job};
-    submit_bytes(&argument, sizeof argument, accesses);
+  void submit_job(const Job& job, std::uint64_t footprint, std::int64_t columns,
+                  const Accesses& accesses, const Hints& hints) {
+    static_assert(std::is_trivially_copyable_v<Job> && std::is_standard_layout_v<Argument>);
+    const Argument argument{{this, static_cast<std::uint32_t>(footprint), columns, 0}, job};
+    submit_bytes(&argument, sizeof argument, accesses, hints);
   }
 
  private:
   struct Argument {
-    Codelet* codelet;
+    Header header;
     Job job;
   };
 
-  static std::uint32_t footprint(starpu_task* task) noexcept {
-    return static_cast<const Argument*>(task->cl_arg)->job.footprint;
-  }
-
   static void on_cpu(void** interfaces, void* bytes) noexcept {
-    const Argument& argument = *static_cast<const Argument*>(bytes);
-    argument.job.run(DeviceBuffers(interfaces));
-    argument.codelet->ran_on_cpu();
+    auto& [header, job] = *static_cast<Argument*>(bytes);
+    Team team = join_team(header);
+    const bool wanted = begin(header);
+    if (team.size() > 1) {  // its members could disagree on whether it has been cancelled
+      job.run(DeviceBuffers(interfaces_for_team().data()), team);
+    } else if (wanted) {
+      job.run(DeviceBuffers(interfaces), team);
+    }
+    leave_team(header, team);
   }
 
   static void on_cuda([[maybe_unused]] void** interfaces, [[maybe_unused]] void* bytes) noexcept {
 #if STARQUAKE_CUDA
-    const Argument& argument = *static_cast<const Argument*>(bytes);
-    argument.job.run(DeviceBuffers(interfaces), starpu_cuda_get_local_stream());
-    argument.codelet->ran_on_cuda();
+    const auto& [header, job] = *static_cast<const Argument*>(bytes);
+    if (begin(header)) job.run(DeviceBuffers(interfaces), starpu_cuda_get_local_stream());
+    queued_on_cuda(header);
 #endif
   }
 };

@@ -7,7 +7,7 @@
 #include "codelets/kernels/cpu.hpp"
 #include "codelets/kernels/cuda.hpp"
 #include "codelets/kernels/layout.hpp"
-#include "mesh/blocks.hpp"
+#include "mesh/block.hpp"
 #include "mesh/edges.hpp"
 
 namespace starquake {

@@ -1,8 +1,10 @@
 #include "codelets/halo.hpp"
 
+#include "support/hash.hpp"
+
 namespace starquake {
 
-void HaloJob::run(const DeviceBuffers& buffers) const {
+void HaloJob::run(const DeviceBuffers& buffers, Team& /*team*/) const {
   cpu::pack_faces(binding.resolve(buffers, 0));
 }
 
@@ -12,10 +14,14 @@ void HaloJob::run(const DeviceBuffers& buffers, cuda::Stream stream) const {
 }
 #endif
 
-void HaloCodelet::submit(const BlockPhase& data) {
+void HaloCodelet::submit(const BlockPhase& data, const Hints& hints) {
   Accesses accesses;
-  const HaloJob job{Binding(data, accesses), data.footprint()};
-  submit_job(job, accesses);
+  const HaloJob job{Binding(data, accesses, /*with_faces=*/true)};
+  const Layout& layout = data.layout;
+  const auto& sides = data.block.has_neighbour;
+  submit_job(job,
+             hash_of(layout.nx, layout.ny, layout.nz, sides[0] + sides[1], sides[2] + sides[3]),
+             /*columns=*/0, accesses, hints);
 }
 
 }  // namespace starquake

@@ -7,9 +7,8 @@ namespace starquake {
 
 struct HaloJob {
   Binding binding;
-  std::uint32_t footprint;
 
-  void run(const DeviceBuffers& buffers) const;
+  void run(const DeviceBuffers& buffers, Team& team) const;
   void run(const DeviceBuffers& buffers, cuda::Stream stream) const;
 };
 
@@ -18,7 +17,7 @@ class HaloCodelet final : public Codelet<HaloJob> {
  public:
   explicit HaloCodelet(Runtime& runtime) : Codelet(runtime, "halo", "pack") {}
 
-  void submit(const BlockPhase& data);
+  void submit(const BlockPhase& data, const Hints& hints);
 };
 
 }  // namespace starquake

@@ -1,5 +1,10 @@
 #include "codelets/update.hpp"
 
+#include <algorithm>
+#include <bit>
+
+#include "support/hash.hpp"
+
 namespace starquake {
 namespace {
 
@@ -7,72 +12,109 @@ const char* suffix(Part part) {
   return part == Part::fused ? "_fused" : part == Part::rim ? "_rim" : "";
 }
 
+/// The four leading bits. A wavefront's tasks come in too many sizes to model each one.
+std::int64_t size_class(std::int64_t columns) {
+  const int bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(columns)));
+  const int dropped = std::max(0, bits - 4);
+  return columns >> dropped << dropped;
+}
+
+/// A vector store may write a neighbouring plane's values again, so no two members of the team
+/// take adjacent planes at once.
+void sweep_together(const cpu::Pass& pass, int tile_width, Team& team) {
+  if (pass.columns.empty()) return;
+  const std::int64_t planes = pass.columns.i1 - pass.columns.i0;
+  const std::int64_t pieces = std::min<std::int64_t>(2 * std::int64_t{team.size()}, planes);
+  for (const int piece : {2 * team.rank(), 2 * team.rank() + 1}) {
+    if (piece < pieces) {
+      cpu::Pass own = pass;
+      own.columns.i0 = pass.columns.i0 + static_cast<int>(planes * piece / pieces);
+      own.columns.i1 = pass.columns.i0 + static_cast<int>(planes * (piece + 1) / pieces);
+      cpu::sweep({own}, tile_width);
+    }
+    team.meet();
+  }
+}
+
 }  // namespace
 
-void UpdateJob::run(const DeviceBuffers& buffers) const {
-  const Update update = own.resolve(buffers, step);
-  const cpu::RowKernel kernel = own.data().phase->cpu;
-  switch (part) {
-    case Part::whole: cpu::sweep({kernel, update, update.layout.all()}, tile_width); break;
-    case Part::fused:
-      cpu::sweep({kernel, update, update.layout.all()},
-                 {next.data().phase->cpu, next.resolve(buffers, step), next.data().core()},
-                 tile_width);
-      break;
-    case Part::rim:
-      for (const Rect& columns : own.data().rim())
-        cpu::sweep({kernel, update, columns}, tile_width);
-      break;
+template <class Body>
+void UpdateJob::for_each_pass(const DeviceBuffers& buffers, const Body& body) const {
+  float* record = buffers[record_slot];
+  for_each_rect(visit, bindings[visit.phase].data().block, [&](int n, const Rect& columns) {
+    const int steps = (visit.phase + n) / phases;
+    const int phase = (visit.phase + n) % phases;
+    const BlockPhase& data = bindings[phase].data();
+    const std::size_t probes = phase == 0 ? data.layout.probe_count : 0;
+    body(*data.phase,
+         cpu::Pass{data.phase->cpu, bindings[phase].resolve(buffers, visit.step + steps), columns,
+                   probes > 0 ? record + recording.readings_at + steps * probes : nullptr});
+  });
+}
+
+void UpdateJob::run(const DeviceBuffers& buffers, Team& team) const {
+  std::vector<cpu::Pass> passes;
+  for_each_pass(buffers, [&](const Phase&, const cpu::Pass& pass) { passes.push_back(pass); });
+  // A probe of several columns has to wait for them all.
+  float* late_readings = probes_by_column ? nullptr : std::exchange(passes[0].readings, nullptr);
+
+  if (team.size() > 1) {
+    for (const cpu::Pass& pass : passes) sweep_together(pass, tile_width, team);
+  } else if (visit.part == Part::fused) {
+    cpu::sweep(passes, tile_width);
+  } else {
+    for (const cpu::Pass& pass : passes) cpu::sweep({pass}, tile_width);
   }
-  if (float* record = buffers[record_slot]) {
-    cpu::read_probes(update, record + recording.readings_at);
-    if (recording.peak) cpu::find_peak(update, record);
-  }
+  if (team.rank() != 0) return;
+  if (late_readings != nullptr) cpu::read_probes(passes[0].update, late_readings);
+  if (recording.peak) cpu::find_peak(bindings[0].resolve(buffers, 0), buffers[record_slot]);
 }
 
 #if STARQUAKE_CUDA
 void UpdateJob::run(const DeviceBuffers& buffers, cuda::Stream stream) const {
-  const auto advance = [&](const Binding& binding, const Rect& columns) {
-    const Update update = binding.resolve(buffers, step);
-    cuda::inject_sources(update, columns, stream);
-    binding.data().phase->cuda(update, columns, stream);
-  };
-  if (part == Part::rim) {
-    for (const Rect& columns : own.data().rim()) advance(own, columns);
-  } else {
-    advance(own, own.data().layout.all());
-    if (part == Part::fused) advance(next, next.data().core());
-  }
-  if (float* record = buffers[record_slot]) {
-    const Update update = own.resolve(buffers, step);
-    cuda::read_probes(update, record + recording.readings_at, stream);
-    if (recording.peak) cuda::find_peak(update, record, stream);
-  }
+  for_each_pass(buffers, [&](const Phase& phase, const cpu::Pass& pass) {
+    cuda::inject_sources(pass.update, pass.columns, stream);
+    phase.cuda(pass.update, pass.columns, stream);
+    if (pass.readings != nullptr)
+      cuda::read_probes(pass.update, pass.columns, pass.readings, stream);
+  });
+  if (recording.peak)
+    cuda::find_peak(bindings[0].resolve(buffers, 0), buffers[record_slot], stream);
 }
 #endif
 
 UpdateCodelet::UpdateCodelet(Runtime& runtime, const Phase& phase, Part part, const Plan& plan)
     : Codelet(runtime, phase.name + suffix(part), phase.variant),
-      part_(part),
       packs_faces_(!plan.halo_tasks),
-      tile_width_(plan.tile_width) {}
+      probes_by_column_(plan.probes_by_column()),
+      tile_width_(plan.tile_width) {
+  if (plan.shares_tasks()) allow_teams();
+}
 
-void UpdateCodelet::submit(const BlockPhase& data, const BlockPhase& next, int step,
-                           const Recording& recording) {
+void UpdateCodelet::submit(const Visit& visit, std::span<const BlockPhase> block,
+                           const Recording& recording, const Hints& hints) {
   Accesses accesses;
-  const UpdateJob job{
-      .part = part_,
-      .step = step,
-      .tile_width = tile_width_,
-      .own = Binding(data, accesses, /*with_halo=*/true, packs_faces_),
-      .next = part_ == Part::fused
-                  ? Binding(next, accesses, /*with_halo=*/false, /*with_faces=*/false)
-                  : Binding(),
-      .recording = recording,
-      .record_slot = recording.buffer != nullptr ? accesses.add(*recording.buffer, STARPU_RW)
-                                                 : Accesses::kNone,
-      .footprint = data.footprint()};
-  submit_job(job, accesses);
+  UpdateJob job{.visit = visit,
+                .tile_width = tile_width_,
+                .probes_by_column = probes_by_column_,
+                .phases = static_cast<int>(block.size()),
+                .recording = recording};
+  const BlockPhase& own = block[visit.phase];
+  job.bindings.at(visit.phase) = Binding(own, accesses, visit.window, packs_faces_);
+  if (visit.part == Part::fused) {
+    for (int phase = 1; phase < job.phases; ++phase) {
+      job.bindings.at(phase) = Binding(block[phase], accesses, Rect{}, /*with_faces=*/false);
+    }
+  } else if (recording.peak && visit.phase != 0) {
+    job.bindings[0] = Binding(block[0], accesses, /*with_faces=*/false);
+  }
+  job.record_slot =
+      recording.buffer != nullptr ? accesses.add(*recording.buffer, STARPU_RW) : Accesses::kNone;
+
+  std::int64_t columns = 0;
+  for_each_rect(visit, own.block, [&](int, const Rect& rect) { columns += rect.count(); });
+  submit_job(job, hash_of(size_class(columns), own.layout.nz, own.layout.state_floats), columns,
+             accesses, hints);
 }
 
 }  // namespace starquake

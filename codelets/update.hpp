@@ -1,38 +1,40 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <span>
+#include <vector>
 
 #include "codelets/block_phase.hpp"
 #include "codelets/codelet.hpp"
+#include "codelets/visit.hpp"
 
 namespace starquake {
 
-/// What an update task advances in its block.
-enum class Part : std::uint8_t {
-  whole,  // one phase
-  fused,  // one phase and, in the same pass over memory, the core of the next
-  rim,    // what a fused task left of that next phase
-};
-
-/// Where a task writes what it measures after its update.
+/// Where a task writes what it measures of the first phase.
 struct Recording {
   const Buffer* buffer = nullptr;  // null for no measurement
-  std::size_t readings_at = 0;
-  bool peak = false;  // also write the fields' peak, as the buffer's first float
+  std::size_t readings_at = 0;     // of the task's first step; those of later steps follow
+  bool peak = false;               // also write the fields' peak, as the buffer's first float
 };
 
 struct UpdateJob {
-  Part part;
-  int step;
+  static constexpr int kMaxPhases = 2;
+
+  Visit visit;
   int tile_width;
-  Binding own;
-  Binding next;  // of a fused task
+  bool probes_by_column;
+  int phases;                                // in a step
+  std::array<Binding, kMaxPhases> bindings;  // by phase; only those that it uses
   Recording recording;
   int record_slot;
-  std::uint32_t footprint;
 
-  void run(const DeviceBuffers& buffers) const;
+  void run(const DeviceBuffers& buffers, Team& team) const;
   void run(const DeviceBuffers& buffers, cuda::Stream stream) const;
+
+  /// Calls body(phase, pass) for each rectangle of the visit, in order.
+  template <class Body>
+  void for_each_pass(const DeviceBuffers& buffers, const Body& body) const;
 };
 
 /// Adds the sources, advances the fields and reads the receivers, all on one device.
@@ -40,12 +42,13 @@ class UpdateCodelet final : public Codelet<UpdateJob> {
  public:
   UpdateCodelet(Runtime& runtime, const Phase& phase, Part part, const Plan& plan);
 
-  /// `next` is the same block's next phase.
-  void submit(const BlockPhase& data, const BlockPhase& next, int step, const Recording& recording);
+  /// `block` holds the visited block's phases.
+  void submit(const Visit& visit, std::span<const BlockPhase> block, const Recording& recording,
+              const Hints& hints);
 
  private:
-  Part part_;
   bool packs_faces_;
+  bool probes_by_column_;
   int tile_width_;
 };
 

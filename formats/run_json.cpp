@@ -14,6 +14,32 @@ Json bytes_json(double bytes) {
   return bytes < 9e18 ? Json(static_cast<std::int64_t>(bytes)) : Json(bytes);
 }
 
+Json cap_json(const std::optional<double>& bytes) { return bytes ? bytes_json(*bytes) : Json(); }
+
+Json owners_json(const RunSetup& setup) {
+  Json owners = Json::array();
+  for (const Region& region : setup.regions) {
+    Json owner{{"device", region.device}, {"x", {0, setup.grid[0]}}, {"y", {0, setup.grid[1]}}};
+    owner[setup.plan.shares.axis == 0 ? "x" : "y"] = {region.begin, region.end};
+    owners.push_back(owner);
+  }
+  return owners;
+}
+
+Json usage_json(const Usage& usage, double seconds) {
+  Json json{{"workers", Json::array()}, {"transfers", Json::array()}};
+  for (const Usage::Worker& worker : usage.workers) {
+    const double busy = std::min(1.0, worker.busy_seconds / seconds);
+    json["workers"].push_back({{"name", worker.name}, {"busy", busy}, {"idle", 1 - busy}});
+  }
+  for (const auto& [from, to, bytes] : usage.transfers) {
+    json["transfers"].push_back({{"from", from}, {"to", to}, {"bytes", bytes_json(bytes)}});
+  }
+  for (const auto& [name, bytes] : usage.peak_bytes)
+    json["peak_memory_bytes"][name] = bytes_json(bytes);
+  return json;
+}
+
 }  // namespace
 
 Json versioned_json() { return {{"format", kJsonFormat}, {"version", kVersion}}; }
@@ -62,7 +88,13 @@ Json plan_json(const Scenario& scenario, const RunSetup& setup) {
                {"ranks", 1},
                {"halo", plan.halo_tasks ? "tasks" : "inline"},
                {"wavefront", plan.wavefront},
-               {"gpu_memory", nullptr},
+               {"window", plan.window ? Json(*plan.window) : Json()},
+               {"streams_per_gpu", plan.streams_per_gpu},
+               {"owners", plan.is_resident() ? owners_json(setup) : Json()},
+               {"gpu_memory", cap_json(plan.gpu_memory)},
+               {"host_memory", cap_json(plan.host_memory)},
+               {"scratch_bytes", bytes_json(plan.scratch_bytes)},
+               {"predicted_seconds", plan.predicted_seconds},
                {"tuned", false},
                {"calibrated", plan.calibrate},
                {"machine", machine_json(setup.machine)},
@@ -80,7 +112,9 @@ Json run_json(const Scenario& scenario, const RunSetup& setup, const Results& re
                {"updates_per_second", results.updates_per_second(setup)},
                {"tasks", tasks},
                {"checksum", fmt::format("{:016x}", results.checksum)},
-               {"energy", {{"joules", nullptr}, {"measured", false}, {"meters", Json::array()}}}});
+               {"energy", {{"joules", nullptr}, {"measured", false}, {"meters", Json::array()}}},
+               {"rebalances", results.rebalances}});
+  json.update(usage_json(results.usage, results.seconds));
   return json;
 }
 

@@ -6,21 +6,46 @@
 
 namespace starquake {
 
-Partition::Partition(const std::array<int, 3>& grid, const std::array<int, 2>& block_size)
-    : grid_{grid[0], grid[1]},
-      size_(block_size),
-      count_{divide_up(grid[0], block_size[0]), divide_up(grid[1], block_size[1])} {}
+Partition::Partition(const std::array<int, 3>& grid, const Plan& plan)
+    : grid_{grid[0], grid[1]}, bands_{plan.bands, {{grid[1], plan.block_size[1]}}} {
+  if (bands_[0].empty()) bands_[0] = {{grid[0], plan.block_size[0]}};
+  for (int axis = 0; axis < 2; ++axis) count_[axis] = row_at(axis, grid[axis]);
+}
+
+int Partition::begin(int axis, int row) const {
+  int plane = 0;
+  for (const Band& band : bands_[axis]) {
+    const int rows = divide_up(band.planes, band.thickness);
+    if (row < rows) return plane + row * band.thickness;
+    row -= rows;
+    plane += band.planes;
+  }
+  return plane;
+}
+
+int Partition::row_at(int axis, int plane) const {
+  int row = 0;
+  for (const Band& band : bands_[axis]) {
+    if (plane < band.planes) return row + plane / band.thickness;
+    plane -= band.planes;
+    row += divide_up(band.planes, band.thickness);
+  }
+  return row;
+}
 
 Block Partition::block(std::int64_t index) const {
-  const std::array begin{static_cast<int>(index / count_[1]) * size_[0],
-                         static_cast<int>(index % count_[1]) * size_[1]};
-  return {begin,
-          {std::min(size_[0], grid_[0] - begin[0]), std::min(size_[1], grid_[1] - begin[1])}};
+  Block block;
+  for (std::size_t axis = 0; axis < 2; ++axis) {
+    const int row = row_of(static_cast<int>(axis), index);
+    block.begin[axis] = begin(static_cast<int>(axis), row);
+    block.size[axis] = begin(static_cast<int>(axis), row + 1) - block.begin[axis];
+    block.has_neighbour[2 * axis] = row > 0;
+    block.has_neighbour[2 * axis + 1] = row + 1 < count_[axis];
+  }
+  return block;
 }
 
-std::int64_t Partition::owner(int i, int j) const {
-  return std::int64_t{i / size_[0]} * count_[1] + j / size_[1];
-}
+std::int64_t Partition::owner(int i, int j) const { return index(row_at(0, i), row_at(1, j)); }
 
 std::optional<FacePlane> Partition::beyond(std::int64_t index, int side, int distance) const {
   const int axis = side / 2;

@@ -3,17 +3,12 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <vector>
+
+#include "mesh/block.hpp"
+#include "scenario/plan.hpp"
 
 namespace starquake {
-
-/// Sides are numbered 2 * axis for the low one and 2 * axis + 1 for the high one.
-inline constexpr int kSides = 4;
-
-/// A rectangle of whole columns.
-struct Block {
-  std::array<int, 2> begin{};
-  std::array<int, 2> size{};
-};
 
 /// A plane of columns in a neighbour's face. Depth 0 is the neighbour's outermost.
 struct FacePlane {
@@ -22,13 +17,24 @@ struct FacePlane {
   int depth = 0;
 };
 
-/// The cut of the grid in x and y. The last block along an axis takes what is left.
+/// The cut of the grid in x and y. Blocks are numbered along y first, and the last along an
+/// axis takes what is left.
 class Partition {
  public:
-  Partition(const std::array<int, 3>& grid, const std::array<int, 2>& block_size);
+  Partition(const std::array<int, 3>& grid, const Plan& plan);
 
   [[nodiscard]] int count(int axis) const { return count_[axis]; }
   [[nodiscard]] std::int64_t count() const { return std::int64_t{count_[0]} * count_[1]; }
+  /// The first plane of a row of blocks along an axis; the grid's size for row count(axis).
+  [[nodiscard]] int begin(int axis, int row) const;
+  /// The row that holds a plane.
+  [[nodiscard]] int row_at(int axis, int plane) const;
+  [[nodiscard]] int row_of(int axis, std::int64_t index) const {
+    return static_cast<int>(axis == 0 ? index / count_[1] : index % count_[1]);
+  }
+  [[nodiscard]] std::int64_t index(int x_row, int y_row) const {
+    return std::int64_t{x_row} * count_[1] + y_row;
+  }
   [[nodiscard]] Block block(std::int64_t index) const;
   /// The block that holds column (i, j).
   [[nodiscard]] std::int64_t owner(int i, int j) const;
@@ -37,8 +43,8 @@ class Partition {
 
  private:
   std::array<int, 2> grid_;
-  std::array<int, 2> size_;
-  std::array<int, 2> count_;
+  std::array<std::vector<Band>, 2> bands_;
+  std::array<int, 2> count_{};
 };
 
 /// The floats that one field's column takes in memory: whole cache lines where that wastes at

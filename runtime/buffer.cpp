@@ -1,45 +1,43 @@
 #include "runtime/buffer.hpp"
 
-#include <fmt/format.h>
-#include <sys/mman.h>
-
 #include <cstdint>
+#include <cstring>
 
 #include "support/error.hpp"
-#include "support/files.hpp"
 #include "support/sizes.hpp"
+#include "support/waiting.hpp"
 
 namespace starquake {
 namespace {
 
 constexpr std::size_t kMargin = 32;  // floats; also keeps the data on a GPU's 128-byte lines
 
+struct Status {
+  int allocated = 0;
+  int valid = 0;
+  int requested = 0;
+};
+
+Status status_on(starpu_data_handle_t handle, unsigned node) {
+  Status status;
+  starpu_data_query_status(handle, static_cast<int>(node), &status.allocated, &status.valid,
+                           &status.requested);
+  return status;
+}
+
+bool is_home(starpu_data_handle_t handle, unsigned node) {
+  return starpu_data_get_home_node(handle) == static_cast<int>(node);
+}
+
+/// Whether evicting it from the node takes its only copy.
+bool would_be_lost(starpu_data_handle_t handle, unsigned node) {
+  for (unsigned other = 0; other < starpu_memory_nodes_get_count(); ++other) {
+    if (other != node && status_on(handle, other).valid != 0) return false;
+  }
+  return !is_home(handle, node);
+}
+
 }  // namespace
-
-HostMemory::HostMemory(std::size_t floats)
-    : bytes_(floats * sizeof(float)),
-      mapping_(mmap(nullptr, bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)),
-      next_(static_cast<float*>(mapping_)) {
-  if (mapping_ == MAP_FAILED) {
-    throw RunError(fmt::format("cannot get {} of memory: {}",
-                               format_bytes(static_cast<double>(bytes_)), system_error_text()));
-  }
-  madvise(mapping_, bytes_, MADV_HUGEPAGE);
-}
-
-HostMemory::~HostMemory() {
-  if (pinned_) starpu_memory_unpin(mapping_, bytes_);
-  munmap(mapping_, bytes_);
-}
-
-float* HostMemory::take(std::size_t floats) {
-  if (next_ + floats > static_cast<float*>(mapping_) + bytes_ / sizeof(float)) {
-    throw std::logic_error("the buffers outgrow their memory");
-  }
-  return std::exchange(next_, next_ + floats);
-}
-
-void HostMemory::pin() { pinned_ = starpu_memory_pin(mapping_, bytes_) == 0; }
 
 std::size_t Buffer::footprint(std::size_t floats) {
   return round_up(floats, kMargin) + 2 * kMargin;
@@ -50,10 +48,10 @@ float* Buffer::on_device(void* interface) {
   return reinterpret_cast<float*>(STARPU_VARIABLE_GET_PTR(interface)) + kMargin;
 }
 
-Buffer::Buffer(HostMemory& memory, std::size_t floats) {
-  float* start = memory.take(footprint(floats));
-  host_ = start + kMargin;
-  starpu_variable_data_register(&handle_, STARPU_MAIN_RAM, reinterpret_cast<std::uintptr_t>(start),
+Buffer::Buffer(HostMemory* memory, std::size_t floats) {
+  const float* home = memory == nullptr ? nullptr : memory->take(footprint(floats));
+  starpu_variable_data_register(&handle_, memory == nullptr ? -1 : STARPU_MAIN_RAM,
+                                reinterpret_cast<std::uintptr_t>(home),
                                 footprint(floats) * sizeof(float));
 }
 
@@ -61,13 +59,53 @@ Buffer::~Buffer() {
   if (handle_ != nullptr) starpu_data_unregister_no_coherency(handle_);
 }
 
-void Buffer::fetch(unsigned node) const {
-  if (handle_ != nullptr) starpu_data_fetch_on_node(handle_, node, 0);
+float* Buffer::host() const {
+  if (handle_ == nullptr) return nullptr;
+  return on_device(starpu_data_get_interface_on_node(handle_, STARPU_MAIN_RAM));
 }
 
-HostView::HostView(const Buffer& buffer) : buffer_(buffer) {
-  if (starpu_data_acquire(buffer.handle(), STARPU_R) != 0) {
+bool Buffer::is_idle() const {
+  if (starpu_data_acquire_on_node_try(handle_, STARPU_ACQUIRE_NO_NODE, STARPU_RW) != 0)
+    return false;
+  starpu_data_release_on_node(handle_, STARPU_ACQUIRE_NO_NODE);
+  return true;
+}
+
+// StarPU's own waits would keep a core spinning.
+void Buffer::fetch(unsigned node) const {
+  wait_until([&] { return status_on(handle_, node).valid != 0; }, [&] { start_fetching(node); });
+}
+
+void Buffer::start_fetching(unsigned node) const {
+  const Status status = status_on(handle_, node);
+  if (status.valid == 0 && status.requested == 0)
+    starpu_data_fetch_on_node(handle_, node, /*async=*/1);
+}
+
+void Buffer::start_saving(unsigned node, unsigned to) const {
+  if (would_be_lost(handle_, node)) start_fetching(to);
+}
+
+void Buffer::evict(unsigned node, unsigned to) const {
+  if (is_home(handle_, node)) return;
+  if (would_be_lost(handle_, node)) fetch(to);
+  // A worker may hold it for a moment longer. After that, StarPU evicts it when it needs the room.
+  int attempts = 100;
+  wait_until(
+      [&] {
+        return status_on(handle_, node).allocated == 0 ||
+               starpu_data_evict_from_node(handle_, node) == 0 || --attempts == 0;
+      },
+      [] {});
+}
+
+HostView::HostView(const Buffer& buffer, starpu_data_access_mode mode) : buffer_(buffer) {
+  if (starpu_data_acquire(buffer.handle(), mode) != 0) {
     throw RunError("StarPU cannot bring a buffer to the host");
+  }
+  data_ = buffer.host();
+  if (mode == STARPU_W && starpu_data_get_home_node(buffer.handle()) < 0) {
+    std::memset(buffer.host() - kMargin, 0, starpu_data_get_size(buffer.handle()));
   }
 }
 

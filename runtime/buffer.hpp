@@ -5,27 +5,9 @@
 #include <cstddef>
 #include <utility>
 
+#include "runtime/host_memory.hpp"
+
 namespace starquake {
-
-/// One zero-filled mapping of huge pages that buffers are cut from.
-class HostMemory {
- public:
-  /// Throws RunError.
-  explicit HostMemory(std::size_t floats);
-  HostMemory(const HostMemory&) = delete;
-  HostMemory& operator=(const HostMemory&) = delete;
-  ~HostMemory();
-
-  float* take(std::size_t floats);
-  /// Lets GPUs copy from it asynchronously. Pages that exist already are pinned faster.
-  void pin();
-
- private:
-  std::size_t bytes_;
-  void* mapping_;
-  float* next_;
-  bool pinned_ = false;
-};
 
 /// Floats that StarPU moves between devices. They have a margin on both sides, which vector loads
 /// may touch.
@@ -37,39 +19,48 @@ class Buffer {
   static float* on_device(void* interface);
 
   Buffer() = default;
-  Buffer(HostMemory& memory, std::size_t floats);
+  /// Its home is in `memory`. With null it has none, can go to disk, and must first be written.
+  Buffer(HostMemory* memory, std::size_t floats);
   Buffer(Buffer&& other) noexcept { *this = std::move(other); }
   Buffer& operator=(Buffer&& other) noexcept {
     std::swap(handle_, other.handle_);
-    std::swap(host_, other.host_);
     return *this;
   }
   ~Buffer();
 
   explicit operator bool() const { return handle_ != nullptr; }
   [[nodiscard]] starpu_data_handle_t handle() const { return handle_; }
-  /// Current only before the first task, or under a HostView.
-  [[nodiscard]] float* host() const { return host_; }
+  /// Current only under a HostView. Null for an empty buffer.
+  [[nodiscard]] float* host() const;
+
+  /// Whether every task submitted on it has ended.
+  [[nodiscard]] bool is_idle() const;
   /// Copies it to a memory node, and waits.
   void fetch(unsigned node) const;
+  void start_fetching(unsigned node) const;
+  /// Frees its copy on a node, unless that is its home. If the copy is the only one, it is first
+  /// saved `to` another node. The buffer must be idle.
+  void evict(unsigned node, unsigned to) const;
+  void start_saving(unsigned node, unsigned to) const;
 
  private:
   starpu_data_handle_t handle_ = nullptr;
-  float* host_ = nullptr;
 };
 
-/// Waits for the tasks submitted so far on a buffer, and keeps its host copy readable.
+/// Waits for the tasks submitted so far on a buffer, and holds it on the host.
 class HostView {
  public:
-  explicit HostView(const Buffer& buffer);
+  /// The mode is STARPU_R, or STARPU_W for a buffer's first filling, which starts from zeros.
+  explicit HostView(const Buffer& buffer, starpu_data_access_mode mode = STARPU_R);
   HostView(const HostView&) = delete;
   HostView& operator=(const HostView&) = delete;
   ~HostView() { starpu_data_release(buffer_.handle()); }
 
-  [[nodiscard]] const float* data() const { return buffer_.host(); }
+  [[nodiscard]] const float* data() const { return data_; }
 
  private:
   const Buffer& buffer_;
+  const float* data_;
 };
 
 }  // namespace starquake

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 #include <hwloc.h>
+#include <linux/magic.h>
 #include <starpu.h>
+#include <sys/vfs.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,7 +12,10 @@
 #include <memory>
 
 #include "support/error.hpp"
+#include "support/hash.hpp"
+#include "support/sizes.hpp"
 #include "support/text.hpp"
+#include "support/version.hpp"
 
 #if STARQUAKE_CUDA
 #include <cuda_runtime_api.h>
@@ -57,6 +62,7 @@ void detect_processor(Machine& machine) {
     machine.cache_bytes[level++] =
         cache == nullptr ? 0 : static_cast<double>(cache->attr->cache.size);
   }
+  machine.cores_per_l3 = divide_up(machine.cores, std::max(1, count(HWLOC_OBJ_L3CACHE)));
 }
 
 void detect_gpus(Machine& machine) {
@@ -133,7 +139,23 @@ Machine detect_machine() {
   apply_quotas(machine);
   machine.cores = std::min(machine.cores, STARPU_MAXCPUS);
   detect_gpus(machine);
+  // /tmp is often held in memory.
+  machine.scratch = inspect_scratch(environment_variable("TMPDIR").value_or("/var/tmp"));
   return machine;
+}
+
+ScratchFolder inspect_scratch(const std::string& path) {
+  struct statfs system {};
+  if (statfs(path.c_str(), &system) != 0) return {path};
+  return {path, static_cast<double>(system.f_bavail) * static_cast<double>(system.f_frsize),
+          system.f_type == TMPFS_MAGIC || system.f_type == RAMFS_MAGIC};
+}
+
+std::string machine_tag(const Machine& machine) {
+  std::string hardware =
+      fmt::format("{} {} {} {}", kVersion, kKernelRevision, machine.cpu, machine.cores);
+  for (const GpuInfo& gpu : machine.gpus) hardware += gpu.name;
+  return fmt::format("starquake-{:08x}", hash_text(hardware) >> 32U);
 }
 
 BuildFeatures build_features() {

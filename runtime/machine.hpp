@@ -4,13 +4,19 @@
 #include <optional>
 #include <string>
 
-#include "scenario/results.hpp"
+#include "scenario/machine.hpp"
 #include "support/environment.hpp"
 
 namespace starquake {
 
 /// The cores, caches, memory and GPUs that this process may use.
 Machine detect_machine();
+
+/// A scratch folder's free space; none if it does not exist.
+ScratchFolder inspect_scratch(const std::string& path);
+
+/// Measurements hold for one version of the kernels on one kind of machine, whatever its name.
+std::string machine_tag(const Machine& machine);
 
 /// Keeps hwloc from loading the plug-ins that we have no use for. They open displays and OpenCL
 /// drivers, and the one for PCI leaks; on Linux, hwloc finds PCI devices without it.

@@ -2,30 +2,70 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <system_error>
 
 #include "runtime/machine.hpp"
 #include "support/error.hpp"
-#include "support/hash.hpp"
-#include "support/version.hpp"
+#include "support/sizes.hpp"
 
 namespace starquake {
 namespace {
 
-/// Models hold for one version of the kernels on one kind of machine, whatever its name.
-std::string tag_of(const Machine& machine) {
-  std::string hardware = fmt::format("{} {} {}", kVersion, machine.cpu, machine.cores);
-  for (const GpuInfo& gpu : machine.gpus) hardware += gpu.name;
-  return fmt::format("starquake-{:08x}", hash_text(hardware) >> 32U);
+std::string whole_mebibytes(double bytes) {
+  return std::to_string(std::max(1LL, static_cast<long long>(bytes / kMebibyte)));
 }
 
 }  // namespace
 
-Runtime::Runtime(const Plan& plan, const Machine& machine)
-    : machine_tag_(tag_of(machine)),
-      model_folder_(plan.saved_models ? model_cache() : std::nullopt, machine_tag_) {
+Runtime::Started::Session::Session(starpu_conf& conf) {
+  if (const int status = starpu_init(&conf); status != 0) {
+    throw RunError("StarPU cannot start: " + std::generic_category().message(-status));
+  }
+}
+
+Runtime::Runtime(const Plan& plan, const Machine& machine,
+                 std::optional<starpu_sched_policy> policy)
+    : machine_tag_(machine_tag(machine)),
+      model_folder_(plan.saved_models ? model_cache() : std::nullopt, machine_tag_),
+      policy_(policy) {
+  if (plan.host_block_bytes) {
+    disk_ = std::make_unique<Disk>(machine.scratch.path, plan.scratch_bytes);
+    allocations_.emplace();
+  }
+  set_variables(plan, machine);
+
+  starpu_conf conf{};
+  starpu_conf_init(&conf);
+  starpu_conf_noworker(&conf);
+  conf.sched_policy = policy_ ? &*policy_ : nullptr;
+  conf.sched_policy_name = policy_ ? nullptr : plan.scheduler.c_str();
+  conf.global_sched_ctx_min_priority = 0;
+  conf.global_sched_ctx_max_priority = kMaxPriority;
+  conf.ncpus = plan.cpus;
+  conf.ncuda = plan.gpus;
+  // This makes StarPU time every task. Otherwise, one during which calibration begins is timed
+  // from a stale start, which spoils the model or, if the time is negative, aborts.
+  conf.start_perf_counter_collection = 1;
+  started_ = std::make_unique<Started>(conf);
+
+  if (seats().cpus() != plan.cpus || seats().gpus() != plan.gpus) {
+    throw RunError(fmt::format("StarPU started {} CPU workers and {} GPUs instead of {} and {}",
+                               seats().cpus(), seats().gpus(), plan.cpus, plan.gpus));
+  }
+  if (disk_) disk_->attach();
+  busy_before_.resize(seats().count());
+}
+
+Runtime::~Runtime() {
+  started_.reset();
+  model_folder_.publish();
+}
+
+void Runtime::set_variables(const Plan& plan, const Machine& machine) {
   // The plan has taken these into account, and they would beat the configuration.
-  for (const char* name : {"STARPU_SCHED", "STARPU_NCPU", "STARPU_NCPUS", "STARPU_NCUDA"}) {
+  for (const char* name : {"STARPU_SCHED", "STARPU_NCPU", "STARPU_NCPUS", "STARPU_NCUDA",
+                           "STARPU_LIMIT_CUDA_MEM", "STARPU_LIMIT_CPU_MEM"}) {
     environment_.set(name, std::nullopt);
   }
   environment_.set("STARPU_PERF_MODEL_DIR", model_folder_.path().string());
@@ -38,36 +78,54 @@ Runtime::Runtime(const Plan& plan, const Machine& machine)
     // Bound workers fill the cores from the first, where runs that share a machine would collide.
     environment_.set_default("STARPU_WORKERS_NOBIND", "1");
   }
+  binds_workers_ = environment_variable("STARPU_WORKERS_NOBIND").value_or("0") == "0";
 
-  starpu_conf conf{};
-  starpu_conf_init(&conf);
-  starpu_conf_noworker(&conf);
-  conf.sched_policy_name = plan.scheduler.c_str();
-  conf.ncpus = plan.cpus;
-  conf.ncuda = plan.gpus;
-  // This makes StarPU time every task. Otherwise, one during which calibration begins is timed
-  // from a stale start, which spoils the model or, if the time is negative, aborts.
-  conf.start_perf_counter_collection = 1;
-  if (const int status = starpu_init(&conf); status != 0) {
-    throw RunError("StarPU cannot start: " + std::generic_category().message(-status));
+  // It would write back blocks that are about to change again.
+  environment_.set_default("STARPU_MINIMUM_CLEAN_BUFFERS", "0");
+  if (plan.gpu_memory || plan.host_block_bytes) {
+    environment_.set("STARPU_SUBALLOCATOR", "0");  // it takes 32 MiB at a time
   }
-
-  const int cpus = starpu_worker_get_count_by_type(STARPU_CPU_WORKER);
-  const auto gpus = static_cast<int>(starpu_memory_nodes_get_count_by_kind(STARPU_CUDA_RAM));
-  if (cpus != plan.cpus || gpus != plan.gpus) {
-    starpu_shutdown();
-    throw RunError(fmt::format("StarPU started {} CPU workers and {} GPUs instead of {} and {}",
-                               cpus, gpus, plan.cpus, plan.gpus));
+  for (int gpu = 0; plan.gpu_memory && gpu < std::min<int>(plan.gpus, machine.gpus.size()); ++gpu) {
+    environment_.set(fmt::format("STARPU_LIMIT_CUDA_{}_MEM", gpu),
+                     whole_mebibytes(machine.gpus[gpu].usable_bytes(plan.gpu_memory)));
   }
-  if (gpus > 0) {
-    first_gpu_node_ =
-        starpu_worker_get_memory_node(starpu_worker_get_by_type(STARPU_CUDA_WORKER, 0));
+  if (plan.host_block_bytes) {
+    environment_.set("STARPU_LIMIT_CPU_MEM", whole_mebibytes(*plan.host_block_bytes));
   }
 }
 
-Runtime::~Runtime() {
-  starpu_shutdown();
-  model_folder_.publish();
+void Runtime::check() {
+  if (disk_) disk_->file().check();
+}
+
+std::string Runtime::memory_name(int node) const {
+  for (int gpu = 0; gpu < seats().gpus(); ++gpu) {
+    if (seats().memory_node(gpu) == static_cast<unsigned>(node)) return seats().name(gpu);
+  }
+  return starpu_node_get_kind(node) == STARPU_DISK_RAM ? "disk" : "host";
+}
+
+Usage Runtime::take_usage() {
+  Usage usage{.peak_bytes = {{"host", peak_resident_bytes()}}};
+  const std::vector<Activity::Tally> tallies = activity().tallies();
+  for (int seat = 0; seat < seats().count(); ++seat) {
+    const double busy = tallies[seat].busy_seconds;
+    usage.workers.push_back({seats().name(seat), busy - std::exchange(busy_before_[seat], busy)});
+    if (seats().is_gpu(seat)) usage.peak_bytes[seats().name(seat)] = tallies[seat].peak_bytes;
+  }
+  for (int bus = 0; bus < starpu_bus_get_count(); ++bus) {
+    starpu_profiling_bus_info traffic{};
+    starpu_bus_get_profiling_info(bus, &traffic);  // which starts a new count
+    const Usage::Transfer transfer{memory_name(starpu_bus_get_src(bus)),
+                                   memory_name(starpu_bus_get_dst(bus)),
+                                   static_cast<double>(traffic.transferred_bytes)};
+    if (transfer.from != transfer.to) usage.transfers.push_back(transfer);
+  }
+  if (disk_) {
+    usage.peak_bytes["disk"] = disk_->peak_bytes();
+    usage.disk_seconds = disk_->file().take_seconds();
+  }
+  return usage;
 }
 
 starpu_perfmodel& Runtime::model(const std::string& name,

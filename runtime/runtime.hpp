@@ -4,18 +4,28 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
+#include <optional>
 #include <string>
 
+#include "runtime/activity.hpp"
+#include "runtime/disk.hpp"
+#include "runtime/host_memory.hpp"
 #include "runtime/model_folder.hpp"
+#include "runtime/seats.hpp"
 #include "scenario/results.hpp"
 #include "support/environment.hpp"
 
 namespace starquake {
 
-/// StarPU, running with a plan's workers and scheduler. One at a time in a process.
+/// StarPU, running with a plan's workers, scheduler and memory caps. One at a time in a process.
 class Runtime {
  public:
-  Runtime(const Plan& plan, const Machine& machine);
+  /// Priorities start at 0. Their range is small because dmda's cost per task grows with it.
+  static constexpr int kMaxPriority = 127;
+
+  /// `policy` stands for the plan's scheduler, unless that is one of StarPU's.
+  Runtime(const Plan& plan, const Machine& machine, std::optional<starpu_sched_policy> policy = {});
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;
   ~Runtime();
@@ -23,14 +33,48 @@ class Runtime {
   /// The history-based model of that name. It lives here because StarPU saves it at shutdown.
   starpu_perfmodel& model(const std::string& name, std::uint32_t (*footprint)(starpu_task*));
 
-  [[nodiscard]] unsigned first_gpu_node() const { return first_gpu_node_; }
+  [[nodiscard]] const Seats& seats() const { return started_->seats; }
+  [[nodiscard]] Activity& activity() { return started_->activity; }
+  /// Where the host saves what it cannot hold; the host itself if it holds all.
+  [[nodiscard]] unsigned overflow_node() const { return disk_ ? disk_->node() : STARPU_MAIN_RAM; }
+  /// Whether each worker stays on one core.
+  [[nodiscard]] bool binds_workers() const { return binds_workers_; }
+
+  /// Throws RunError if the scratch disk has failed.
+  void check();
+  /// The use of the machine since the last call. No task may be running.
+  Usage take_usage();
 
  private:
+  /// StarPU, and what cannot exist before it.
+  struct Started {
+    struct Session {
+      explicit Session(starpu_conf& conf);
+      Session(const Session&) = delete;
+      Session& operator=(const Session&) = delete;
+      ~Session() { starpu_shutdown(); }
+    };
+
+    explicit Started(starpu_conf& conf) : session(conf) {}
+
+    Session session;
+    Seats seats;
+    Activity activity{seats};
+  };
+
+  void set_variables(const Plan& plan, const Machine& machine);
+  [[nodiscard]] std::string memory_name(int node) const;
+
   std::string machine_tag_;
   ModelFolder model_folder_;
   ScopedEnvironment environment_;
   std::map<std::string, starpu_perfmodel> models_;
-  unsigned first_gpu_node_ = 0;
+  std::optional<starpu_sched_policy> policy_;
+  std::optional<MappedAllocations> allocations_;
+  std::unique_ptr<Disk> disk_;
+  bool binds_workers_ = false;
+  std::vector<double> busy_before_;  // by seat
+  std::unique_ptr<Started> started_;
 };
 
 }  // namespace starquake

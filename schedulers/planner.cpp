@@ -6,139 +6,130 @@
 #include <algorithm>
 #include <cmath>
 
+#include "schedulers/in_core.hpp"
+#include "schedulers/out_of_core.hpp"
 #include "support/sizes.hpp"
 
 namespace starquake {
 namespace {
 
-using BlockSize = std::array<int, 2>;
+/// One more GPU must promise this gain, and the cores alone this over a GPU.
+constexpr double kGainForGpu = 1.1;
+constexpr double kGainForCores = 1.25;
 
-/// StarPU takes this share of a GPU's memory.
-constexpr double kUsableGpuMemory = 0.9;
-/// A task's fixed cost on a core, in updates.
-constexpr double kTaskCost = 3'000;
-
-double points_of(const std::array<int, 3>& grid) { return 1.0 * grid[0] * grid[1] * grid[2]; }
-
-/// How many of the machine's GPUs it takes to hold `bytes`; 0 if all of them do not.
-int gpus_to_hold(double bytes, const Machine& machine) {
-  for (std::size_t n = 0; n < machine.gpus.size(); ++n) {
-    bytes -= kUsableGpuMemory * machine.gpus[n].memory_bytes;
-    if (bytes <= 0) return static_cast<int>(n + 1);
+/// A plan may be for another machine, with GPUs that this one lacks.
+void imagine_gpus(int count, Machine& machine, Rates& rates) {
+  constexpr double kImaginedBytes = 80.0 * (1 << 30);
+  while (std::ssize(machine.gpus) < count) {
+    machine.gpus.push_back(machine.gpus.empty() ? GpuInfo{.memory_bytes = kImaginedBytes}
+                                                : machine.gpus.back());
   }
-  return 0;
+  while (rates.gpus.size() < machine.gpus.size()) {
+    rates.gpus.push_back(rates.gpus.empty() ? typical_rates(1, 1).gpus[0] : rates.gpus.back());
+  }
 }
 
-/// The blocks that `workers` cores get through soonest, by a model of their faces, their tasks and
-/// the wait for a last block that is late.
-BlockSize blocks_for_cores(const std::array<int, 3>& grid, int workers) {
-  constexpr double kFaceCost = 1.5;  // of a column in a face, beyond that of any column
-  constexpr double kLateness = 0.15;
-  BlockSize best{grid[0], grid[1]};
-  double least = HUGE_VAL;
-  const int most = 4 * workers;
-  for (int along_x = 1; along_x <= std::min(most, grid[0]); ++along_x) {
-    for (int along_y = 1; along_y <= std::min(most / along_x, grid[1]); ++along_y) {
-      const BlockSize size{divide_up(grid[0], along_x), divide_up(grid[1], along_y)};
-      const int blocks = divide_up(grid[0], size[0]) * divide_up(grid[1], size[1]);
-      const double face_columns =
-          2.0 * (std::min(along_x - 1, 2) * size[1] + std::min(along_y - 1, 2) * size[0]);
-      const double cost =
-          (1.0 * size[0] * size[1] + kFaceCost * face_columns) * grid[2] + kTaskCost;
-      const double time = cost * (divide_up(blocks, workers) + (workers > 1 ? kLateness : 0));
-      if (time <= least) {  // of equals, the one with more slabs, whose faces are contiguous
-        least = time;
-        best = size;
-      }
-    }
+Plan plan_with(const Problem& problem, int gpus) {
+  const Request& request = problem.request;
+  // A halo task adds a launch and a pass over the faces to what an update does in passing, so
+  // only the user chooses it.
+  Plan plan{.scheduler = request.scheduler.value_or(std::string(kResidentScheduler)),
+            .gpus = gpus,
+            .halo_tasks = request.halo_tasks.value_or(false),
+            .gpu_memory = request.gpu_memory,
+            .host_memory = request.host_memory,
+            .saved_models = request.saved_models,
+            .calibrate = request.calibrate};
+  // Under a stock policy, cores beside a GPU mostly hold it up.
+  const bool spare_cores = gpus == 0 || plan.is_resident();
+  plan.cpus = request.cpus.value_or(spare_cores ? std::max(0, problem.machine.cores - gpus) : 0);
+
+  const std::optional<Plan> in_core =
+      gpus == 0 ? plan_on_cores(problem, plan) : plan_on_gpus(problem, plan);
+  if (in_core && in_core->host_bytes <= host_limit(problem)) {
+    plan = *in_core;
+  } else {
+    plan = plan_out_of_core(problem, plan);
+    const bool is_leaner = in_core && in_core->host_bytes < plan.host_bytes;
+    if (is_leaner && !fullness_of(problem, plan).fits()) plan = *in_core;
   }
+  if (!request.cpus && plan.shares.rows(gpus) == 0) {  // start no worker that has nothing to do
+    plan.cpus = 0;
+    if (plan.row_costs) plan.row_costs->devices.back().workers = 0;
+  }
+  return plan;
+}
+
+/// The same, with as many GPUs as pay, or with none.
+Plan choose_devices(const Problem& problem, Warnings& warnings) {
+  const Request& request = problem.request;
+  if (request.gpus) return plan_with(problem, *request.gpus);
+  if (problem.machine.gpus.empty()) return plan_with(problem, 0);
+
+  const auto seconds = [&](const Plan& plan) {
+    return fullness_of(problem, plan).fits() ? plan.predicted_seconds : HUGE_VAL;
+  };
+  Plan best = plan_with(problem, 1);
+  for (int gpus = 2; gpus <= std::ssize(problem.machine.gpus); ++gpus) {
+    if (!best.is_resident() && !best.window) break;  // a stock policy gets the fewest that hold it
+    Plan more = plan_with(problem, gpus);
+    if (seconds(more) * kGainForGpu < seconds(best)) best = std::move(more);
+  }
+  if (request.cpus == 0) return best;
+  Plan cores = plan_with(problem, 0);
+  if (!(seconds(cores) * kGainForCores < seconds(best))) return best;
+  if (!request.gpu_memory) return cores;
+  if (seconds(best) < HUGE_VAL)
+    warnings.emplace_back("with so little --gpu-memory, --gpus 0 may be faster.");
   return best;
 }
 
-/// A GPU wants blocks of millions of points: one alone if nothing shares the work, and otherwise
-/// slabs, small enough that a few fit in its memory.
-BlockSize blocks_for_gpus(const std::array<int, 3>& grid, const Plan& plan, double bytes,
-                          double gpu_bytes) {
-  constexpr double kPointsPerSharedBlock = 4e6;
-  double slabs = plan.gpus == 1 ? 1 : 4 * plan.gpus;
-  if (plan.cpus > 0) {
-    slabs = std::max(slabs, std::clamp(points_of(grid) / kPointsPerSharedBlock, 4.0, 16.0));
-  }
-  if (bytes > gpu_bytes) slabs = std::max(slabs, 8 * bytes / gpu_bytes);
-  return {static_cast<int>(std::ceil(grid[0] / std::ceil(slabs))), grid[1]};
-}
-
-/// A fused sweep has about 48 arrays of each column in use, and should keep them in cache: in L2,
-/// or in a core's share of AMD's L3, which is fast enough for the longer rows to pay.
-int tile_width_for(int depth_points, const Machine& machine) {
-  constexpr double kCoresPerAmdL3 = 8;
-  double cache = machine.cache_bytes[1] > 0 ? machine.cache_bytes[1] : 512 << 10;
-  if (machine.cpu.starts_with("AMD")) {
-    cache = std::max(cache, machine.cache_bytes[2] / kCoresPerAmdL3);
-  }
-  return std::max(12, static_cast<int>(0.8 * cache / (48.0 * sizeof(float) * depth_points)));
-}
-
-int default_gpus(double bytes, const Machine& machine, const Request& request, Warnings& warnings) {
-  const int needed = gpus_to_hold(bytes, machine);
-  if (needed > 0 || machine.gpus.empty()) return needed;
-  if (request.cpus == 0) return static_cast<int>(machine.gpus.size());
-  warnings.push_back(
-      fmt::format("the grid needs {}, which is more than the GPU memory holds, so "
-                  "the cores do the work.",
-                  format_bytes(bytes)));
-  return 0;
+void refuse_small_cap(const char* flag, std::optional<double> cap, double needed,
+                      const Request& request) {
+  if (!cap || needed <= *cap) return;
+  std::vector<std::string> fixed;
+  if (request.block_size) fixed.emplace_back("--block-size");
+  if (request.wavefront > 1) fixed.emplace_back("--wavefront");
+  throw InputError(fmt::format(
+      "{0} {1} is too small for this grid: the least that would do is {0} {2:.0f}M.{3}", flag,
+      format_bytes(*cap), std::ceil(needed / kMebibyte),
+      fixed.empty() ? "" : fmt::format(" Without {} it may be less.", fmt::join(fixed, " and "))));
 }
 
 }  // namespace
 
 std::vector<std::string_view> scheduler_names() {
-  return {"eager", "prio",  "random", "ws",     "lws",  "dm",
-          "dmda",  "dmdar", "dmdas",  "peager", "pheft"};
+  return {
+      kResidentScheduler, "eager", "prio", "random", "ws", "lws", "dm", "dmda", "dmdar", "dmdas",
+      "peager",           "pheft"};
 }
 
-Plan make_plan(const Workload& workload, const Machine& machine, const Request& request,
+Plan make_plan(const Workload& workload, Machine machine, Rates rates, Request request,
                Warnings& warnings) {
-  const std::array<int, 3>& grid = workload.grid;
-  BlockSize size = request.block_size.value_or(BlockSize{grid[0], grid[1]});
-  size = {std::min(size[0], grid[0]), std::min(size[1], grid[1])};
-  const double bytes = workload.memory(size);
-
-  Plan plan{.saved_models = request.saved_models, .calibrate = request.calibrate};
-  plan.gpus = request.gpus ? *request.gpus : default_gpus(bytes, machine, request, warnings);
-  // Under a stock scheduler, cores beside a GPU mostly hold it up.
-  plan.cpus = request.cpus.value_or(plan.gpus > 0 ? 0 : machine.cores);
-  if (plan.cpus + plan.gpus == 0) {
+  if (request.cpus == 0 && request.gpus.value_or(std::ssize(machine.gpus)) == 0) {
     throw InputError(
         "with no CPU worker and no GPU, nothing would compute. Raise --cpus or --gpus.");
   }
+  imagine_gpus(request.gpus.value_or(0), machine, rates);
+  for (int axis = 0; request.block_size && axis < 2; ++axis) {
+    (*request.block_size)[axis] = std::min((*request.block_size)[axis], workload.grid[axis]);
+  }
+  const Problem problem{workload, machine, rates, request};
+
+  Plan plan = choose_devices(problem, warnings);
+  refuse_small_cap("--gpu-memory", request.gpu_memory, plan.gpu_bytes, request);
+  refuse_small_cap("--host-memory", request.host_memory, plan.host_bytes, request);
+  plan.tile_width = problem.costs().tile_width(plan.fused_steps);
+  plan.streams_per_gpu = workload.blocks(plan.block_size) > 1 ? 2 : 1;
+
   if (plan.cpus > 0 && plan.cpus + plan.gpus > machine.cores) {
     warnings.push_back(fmt::format("{} threads will share {} cores, which slows the run.",
                                    plan.cpus + plan.gpus, machine.cores));
   }
-
-  const double gpu_bytes =
-      machine.gpus.empty() ? HUGE_VAL : kUsableGpuMemory * machine.gpus.front().memory_bytes;
-  if (!request.block_size) {
-    size = plan.gpus > 0 ? blocks_for_gpus(grid, plan, bytes, gpu_bytes)
-                         : blocks_for_cores(grid, plan.cpus);
-  }
-  const double blocks = 1.0 * divide_up(grid[0], size[0]) * divide_up(grid[1], size[1]);
-  if (!request.cpus && plan.cpus > blocks) plan.cpus = static_cast<int>(blocks);  // idle ones spin
-
-  plan.block_size = size;
-  plan.memory_bytes = workload.memory(size);
-  plan.scheduler = request.scheduler.value_or(plan.gpus > 0 ? "dmdar" : "lws");
-  plan.halo_tasks = request.halo_tasks.value_or(false);
-  plan.wavefront = request.wavefront.value_or(plan.gpus > 0 ? 0 : 1);
-  plan.tile_width = tile_width_for(grid[2], machine);
-  plan.streams_per_gpu = blocks > 1 ? 2 : 1;
-  plan.stays_on_gpu = plan.gpus == 1 && plan.cpus == 0 && plan.memory_bytes <= gpu_bytes;
-  if (plan.gpus > 0 && plan.memory_bytes > plan.gpus * gpu_bytes) {
+  if (plan.scratch_bytes > 0 && machine.scratch.in_memory) {
     warnings.push_back(
-        fmt::format("the grid needs {}, which is more than the GPU memory holds, so "
-                    "blocks will cross the bus in every step. --gpus 0 may be faster.",
-                    format_bytes(plan.memory_bytes)));
+        fmt::format("the scratch folder {} is itself held in memory. Choose a disk with --scratch.",
+                    machine.scratch.path));
   }
   return plan;
 }
@@ -147,12 +138,15 @@ Warnings find_shortages(const RunSetup& setup, const Place& grid_place) {
   const Plan& plan = setup.plan;
   const Machine& machine = setup.machine;
   Warnings shortages;
-  if (plan.memory_bytes > machine.memory_bytes) {
+  if (plan.host_bytes > machine.memory_bytes || plan.scratch_bytes > machine.scratch.free_bytes) {
     shortages.push_back(grid_place.describe(fmt::format(
-        "the grid of {} points needs {} of memory with its seismograms, but this machine has {}. "
-        "Use a smaller domain or a wider spacing.",
+        "the grid of {} points needs {} with its seismograms, but this machine has {} of memory{}, "
+        "and {} free in the scratch folder {}. Choose a larger disk with --scratch, or use a "
+        "smaller domain or a wider spacing.",
         fmt::join(setup.grid, " x "), format_bytes(plan.memory_bytes),
-        format_bytes(machine.memory_bytes))));
+        format_bytes(machine.memory_bytes),
+        plan.host_memory ? " with a cap of " + format_bytes(*plan.host_memory) : "",
+        format_bytes(machine.scratch.free_bytes), machine.scratch.path)));
   }
   if (plan.gpus > std::ssize(machine.gpus)) {
     shortages.push_back(
@@ -161,17 +155,16 @@ Warnings find_shortages(const RunSetup& setup, const Place& grid_place) {
                           "STARPU_NCUDA unset, to run on the cores.",
                           plan.gpus, machine.why_no_gpu)
             : fmt::format("--gpus {}: this machine has only {}.", plan.gpus, machine.gpus.size()));
-  } else if (plan.gpus > 0) {
-    const double held = kUsableGpuMemory * machine.gpus.front().memory_bytes;
-    const double block = plan.memory_bytes * plan.block_size[0] * plan.block_size[1] /
-                         (1.0 * setup.grid[0] * setup.grid[1]);
-    // Each stream holds the blocks of a running task and of the next.
-    if (std::min(plan.memory_bytes, 2 * plan.streams_per_gpu * block) > held) {
-      shortages.push_back(
-          fmt::format("a block takes {}, which is too much for a GPU that offers "
-                      "{}. Use a smaller --block-size.",
-                      format_bytes(block), format_bytes(held)));
-    }
+    return shortages;
+  }
+  double room = 0;
+  for (int gpu = 0; gpu < plan.gpus; ++gpu)
+    room = std::max(room, machine.gpus[gpu].usable_bytes(plan.gpu_memory));
+  if (plan.gpu_bytes > room) {
+    shortages.push_back(fmt::format(
+        "the blocks in use at once take {}, which is too much for a GPU that offers {}. Use a "
+        "smaller --block-size or --wavefront.",
+        format_bytes(plan.gpu_bytes), format_bytes(room)));
   }
   return shortages;
 }

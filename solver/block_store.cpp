@@ -11,89 +11,70 @@
 namespace starquake {
 namespace {
 
-/// What StarPU keeps for each buffer.
-constexpr double kHandleBytes = 6 << 10;
-
-bool has_neighbour(const Partition& partition, std::int64_t block, int side) {
-  return partition.beyond(block, side, 1).has_value();
-}
-
-std::size_t floats_of(const SizedLayout& layout, const Partition& partition, std::int64_t block) {
-  std::size_t floats =
-      Buffer::footprint(layout.state_floats) + Buffer::footprint(layout.constant_floats);
-  for (int side = 0; side < kSides; ++side) {
-    if (has_neighbour(partition, block, side))
-      floats += Buffer::footprint(layout.face_floats(side));
+/// What a block takes of HostMemory.
+std::size_t floats_of(std::span<const BlockPhase> block) {
+  std::size_t floats = 0;
+  for (const BlockPhase& data : block) {
+    const SizedLayout& layout = data.layout;
+    floats += Buffer::footprint(layout.state_floats) + Buffer::footprint(layout.constant_floats);
+    for (int side = 0; side < kSides; ++side) {
+      if (data.block.has_neighbour[side]) floats += Buffer::footprint(layout.face_floats(side));
+    }
   }
   return floats;
 }
 
 }  // namespace
 
-BlockStore::BlockStore(const Scenario& scenario, const Grid& grid, const Partition& partition,
-                       const Equation& equation, const Placement& placement, int threads)
-    : partition_(partition), threads_(threads) {
-  allocate(grid, equation, placement);
+BlockStore::BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
+                       const Partition& partition, const Owners& owners, const Equation& equation,
+                       const Placement& placement)
+    : runtime_(runtime),
+      partition_(partition),
+      owners_(owners),
+      threads_(setup.machine.cores),
+      thickest_(setup.plan.block_size[0]),
+      host_holds_all_(!setup.plan.host_block_bytes) {
+  allocate(Grid(scenario), equation, placement,
+           setup.machine.numa_nodes > 1 && runtime.binds_workers());
   connect();
-  for_each_plane([&](std::int64_t block, int i) { fill_plane(scenario, equation, block, i); });
-  const Edges edges(grid, scenario.medium->bounds());
-  parallel_for(blocks(), threads_, [&](std::size_t block) {
-    for (std::size_t phase = 0; phase < data_.size(); ++phase) {
-      const BlockPhase& data = data_[phase][block];
-      write_constants(grid, edges, partition_.block(static_cast<std::int64_t>(block)), *data.phase,
-                      placement.tables[phase][block], data.layout, data.constants.host());
-      cpu::pack_faces(data.on_host());
+  for_each_group([&](const Group& group) {
+    fill(group, scenario, equation, placement);
+    if (memory_ && setup.plan.gpus > 0) memory_->pin();
+    for (std::int64_t block = group.begin; block < group.end; ++block) {
+      if (setup.plan.window || !runtime.seats().is_gpu(owners.of(block))) continue;
+      for (const Buffer* buffer : buffers_of({block, block + 1})) {
+        buffer->fetch(runtime.seats().memory_node(owners.of(block)));
+      }
     }
   });
 }
 
-double BlockStore::estimate_bytes(const Grid& grid, const Equation& equation,
-                                  const std::array<int, 2>& block_size) {
-  // In floating point, since the grid may be absurdly large.
-  const Partition partition(grid.size, block_size);
-  const auto phases = static_cast<int>(equation.phases().size());
-  const double nx = grid.size[0];
-  const double ny = grid.size[1];
-  const double along_x = partition.count(0);
-  const double along_y = partition.count(1);
-  const double pitch = column_pitch(grid.size[2]);
-  const double side_cells = 2.0 * grid.boundaries.cells_after();
-  const double face_columns = 2 * kHaloWidth * ((along_x - 1) * ny + (along_y - 1) * nx);
-  double floats = 0;
-  for (int phase = 0; phase < phases; ++phase) {
-    const SizedLayout column = lay_out(grid, {{0, 0}, {1, 1}}, equation, phase, {});
-    const double medium = equation.phases()[phase].medium_arrays * pitch;
-    floats += nx * ny * (column.fields.count * pitch + kMemoryFields * column.axes[2].absorbing) +
-              side_cells * (nx + ny) * kMemoryFields * pitch +
-              face_columns * column.fields.in_face * pitch +
-              (nx + along_x) * (ny + along_y) * medium +
-              along_x * along_y * static_cast<double>(column.constant_floats);
-  }
-  return floats * sizeof(float) + along_x * along_y * phases * (2 + kSides) * kHandleBytes;
-}
-
-void BlockStore::allocate(const Grid& grid, const Equation& equation, const Placement& placement) {
+void BlockStore::allocate(const Grid& grid, const Equation& equation, const Placement& placement,
+                          bool by_node) {
+  const std::vector<Phase>& phases = equation.phases();
   std::size_t floats = 0;
-  for (const Phase& phase : equation.phases()) {
-    const int index = static_cast<int>(data_.size());
-    data_.emplace_back(blocks());
-    for (std::int64_t block = 0; block < blocks(); ++block) {
-      BlockPhase& data = data_[index][block];
-      data.phase = &phase;
-      data.layout =
-          lay_out(grid, partition_.block(block), equation, index, placement.tables[index][block]);
-      floats += floats_of(data.layout, partition_, block);
-    }
-  }
-  memory_ = std::make_unique<HostMemory>(floats);
   for (std::int64_t block = 0; block < blocks(); ++block) {
-    for (std::vector<BlockPhase>& phase : data_) {
-      BlockPhase& data = phase[block];
-      data.state = Buffer(*memory_, data.layout.state_floats);
-      data.constants = Buffer(*memory_, data.layout.constant_floats);
+    std::vector<BlockPhase>& own = data_.emplace_back(phases.size());
+    for (int phase = 0; phase < std::ssize(phases); ++phase) {
+      own[phase].phase = &phases[phase];
+      own[phase].block = partition_.block(block);
+      own[phase].layout =
+          lay_out(grid, own[phase].block, equation, phase, placement.tables[phase][block]);
+    }
+    floats += floats_of(own);
+  }
+  if (host_holds_all_) memory_ = std::make_unique<HostMemory>(floats);
+  for (std::int64_t block = 0; block < blocks(); ++block) {
+    if (memory_ && by_node) {
+      memory_->prefer_node(floats_of(data_[block]), runtime_.seats().numa_node(owners_.of(block)));
+    }
+    for (BlockPhase& data : data_[block]) {
+      data.state = Buffer(memory_.get(), data.layout.state_floats);
+      data.constants = Buffer(memory_.get(), data.layout.constant_floats);
       for (int side = 0; side < kSides; ++side) {
-        if (has_neighbour(partition_, block, side)) {
-          data.faces[side] = Buffer(*memory_, data.layout.face_floats(side));
+        if (data.block.has_neighbour[side]) {
+          data.faces[side] = Buffer(memory_.get(), data.layout.face_floats(side));
         }
       }
     }
@@ -101,16 +82,14 @@ void BlockStore::allocate(const Grid& grid, const Equation& equation, const Plac
 }
 
 void BlockStore::connect() {
-  for (std::vector<BlockPhase>& phase : data_) {
-    for (std::int64_t block = 0; block < blocks(); ++block) {
-      BlockPhase& data = phase[block];
-      const std::vector<BlockPhase>& inputs = data_[data.phase->input];
-      data.input = &inputs[block];
+  for (std::int64_t block = 0; block < blocks(); ++block) {
+    for (BlockPhase& data : data_[block]) {
+      data.input = &data_[block][data.phase->input];
       for (int side = 0; side < kSides; ++side) {
         for (int plane = 0; plane < kHaloWidth; ++plane) {
           const std::optional<FacePlane> from = partition_.beyond(block, side, plane + 1);
           if (!from) continue;
-          const BlockPhase& neighbour = inputs[from->block];
+          const BlockPhase& neighbour = data_[from->block][data.phase->input];
           data.halo[side][plane] = {&neighbour.faces[from->side],
                                     neighbour.layout.in_face(from->side, from->depth, 0)};
         }
@@ -119,16 +98,36 @@ void BlockStore::connect() {
   }
 }
 
+void BlockStore::fill(const Group& group, const Scenario& scenario, const Equation& equation,
+                      const Placement& placement) {
+  std::deque<HostView> views;
+  for (const Buffer* buffer : buffers_of(group)) views.emplace_back(*buffer, STARPU_W);
+  for_each_plane(group,
+                 [&](std::int64_t block, int i) { fill_plane(scenario, equation, block, i); });
+
+  const Grid grid(scenario);
+  const Edges edges(grid, scenario.medium->bounds());
+  parallel_for(group.end - group.begin, threads_, [&](std::size_t item) {
+    const std::size_t block = group.begin + item;
+    for (std::size_t phase = 0; phase < data_[block].size(); ++phase) {
+      const BlockPhase& data = data_[block][phase];
+      write_constants(grid, edges, data.block, *data.phase, placement.tables[phase][block],
+                      data.layout, data.constants.host());
+      cpu::pack_faces(data.on_host());
+    }
+  });
+}
+
 void BlockStore::fill_plane(const Scenario& scenario, const Equation& equation, std::int64_t block,
                             int i) {
-  const Block where = partition_.block(block);
+  const Block& where = data_[block][0].block;
   std::vector<float*> media;
-  for (std::vector<BlockPhase>& phase : data_) {
-    const BlockPhase& data = phase[block];
+  for (const BlockPhase& data : data_[block]) {
     const Layout& layout = data.layout;
     media.push_back(layout.medium.in(data.constants.host()));
+    float* state = data.state.host();
     for (int j = 0; i < layout.nx && j < layout.ny; ++j) {
-      float* column = data.state.host() + layout.column(i, j);
+      float* column = state + layout.column(i, j);
       for (const Field field : data.phase->fields) {
         if (scenario.initial_state) {
           scenario.initial_state(field, where.begin[0] + i, where.begin[1] + j,
@@ -140,45 +139,60 @@ void BlockStore::fill_plane(const Scenario& scenario, const Equation& equation, 
       }
     }
   }
-  equation.fill_medium(where, data_[0][block].layout, i, media);
+  equation.fill_medium(where, data_[block][0].layout, i, media);
 }
 
-void BlockStore::for_each_plane(const std::function<void(std::int64_t, int)>& body) const {
-  const std::size_t planes = partition_.block(0).size[0] + 1;  // no block is larger
-  parallel_for(blocks() * planes, threads_, [&](std::size_t item) {
-    const auto block = static_cast<std::int64_t>(item / planes);
+std::vector<const Buffer*> BlockStore::buffers_of(const Group& group) const {
+  std::vector<const Buffer*> all;
+  for (std::int64_t block = group.begin; block < group.end; ++block) {
+    for (const BlockPhase& data : data_[block]) {
+      for (const Buffer* buffer : data.buffers()) all.push_back(buffer);
+    }
+  }
+  return all;
+}
+
+void BlockStore::for_each_group(const std::function<void(const Group&)>& body) const {
+  if (host_holds_all_) return body({0, blocks()});
+  for (std::int64_t block = 0; block < blocks(); ++block) {
+    body({block, block + 1});
+    const std::vector<const Buffer*> buffers = buffers_of({block, block + 1});
+    for (const Buffer* buffer : buffers)
+      buffer->start_saving(STARPU_MAIN_RAM, runtime_.overflow_node());
+    for (const Buffer* buffer : buffers) buffer->evict(STARPU_MAIN_RAM, runtime_.overflow_node());
+    runtime_.check();
+  }
+}
+
+void BlockStore::for_each_plane(const Group& group,
+                                const std::function<void(std::int64_t, int)>& body) const {
+  const std::size_t planes = thickest_ + 1;
+  parallel_for((group.end - group.begin) * planes, threads_, [&](std::size_t item) {
+    const std::int64_t block = group.begin + static_cast<std::int64_t>(item / planes);
     const auto i = static_cast<int>(item % planes);
-    if (i <= partition_.block(block).size[0]) body(block, i);
+    if (i <= data_[block][0].block.size[0]) body(block, i);
   });
 }
 
-void BlockStore::fetch(unsigned node) const {
-  for (const std::vector<BlockPhase>& phase : data_) {
-    for (const BlockPhase& data : phase) {
-      data.state.fetch(node);
-      data.constants.fetch(node);
-      for (const Buffer& face : data.faces) face.fetch(node);
-    }
-  }
-}
-
 void BlockStore::visit_columns(const ColumnVisitor& visit) const {
-  std::deque<HostView> views;
-  for (const std::vector<BlockPhase>& phase : data_) {
-    for (const BlockPhase& data : phase) views.emplace_back(data.state);
-  }
-  for_each_plane([&](std::int64_t block, int i) {
-    const Block where = partition_.block(block);
-    for (const std::vector<BlockPhase>& phase : data_) {
-      const BlockPhase& data = phase[block];
-      for (int j = 0; i < where.size[0] && j < where.size[1]; ++j) {
-        const float* column = data.state.host() + data.layout.column(i, j);
-        for (const Field field : data.phase->fields) {
-          visit(field, where.begin[0] + i, where.begin[1] + j, std::span(column, data.layout.nz));
-          column += data.layout.stride;
+  for_each_group([&](const Group& group) {
+    std::deque<HostView> views;
+    for (std::int64_t block = group.begin; block < group.end; ++block) {
+      for (const BlockPhase& data : data_[block]) views.emplace_back(data.state);
+    }
+    for_each_plane(group, [&](std::int64_t block, int i) {
+      for (const BlockPhase& data : data_[block]) {
+        const Block& where = data.block;
+        const float* state = data.state.host();
+        for (int j = 0; i < where.size[0] && j < where.size[1]; ++j) {
+          const float* column = state + data.layout.column(i, j);
+          for (const Field field : data.phase->fields) {
+            visit(field, where.begin[0] + i, where.begin[1] + j, std::span(column, data.layout.nz));
+            column += data.layout.stride;
+          }
         }
       }
-    }
+    });
   });
 }
 

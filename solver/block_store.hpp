@@ -9,6 +9,7 @@
 #include "codelets/block_phase.hpp"
 #include "mesh/blocks.hpp"
 #include "mesh/grid.hpp"
+#include "schedulers/owners.hpp"
 #include "solver/placement.hpp"
 
 namespace starquake {
@@ -16,23 +17,18 @@ namespace starquake {
 /// Called with the global column (i, j) of a field, from several threads at once.
 using ColumnVisitor = std::function<void(Field field, int i, int j, std::span<const float> column)>;
 
-/// Every block's buffers, filled and registered with StarPU.
+/// Every block's buffers, filled and registered with StarPU. If the host cannot hold them all, it
+/// fills and reads them one block at a time.
 class BlockStore {
  public:
-  BlockStore(const Scenario& scenario, const Grid& grid, const Partition& partition,
-             const Equation& equation, const Placement& placement, int threads);
-
-  /// The bytes that it would take without sources and receivers, in constant time.
-  static double estimate_bytes(const Grid& grid, const Equation& equation,
-                               const std::array<int, 2>& block_size);
+  /// All but the placement must outlive it.
+  BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
+             const Partition& partition, const Owners& owners, const Equation& equation,
+             const Placement& placement);
 
   [[nodiscard]] std::int64_t blocks() const { return partition_.count(); }
-  [[nodiscard]] const BlockPhase& at(std::size_t phase, std::int64_t block) const {
-    return data_[phase][block];
-  }
-
-  void pin() { memory_->pin(); }
-  void fetch(unsigned node) const;
+  /// A block's phases.
+  [[nodiscard]] std::span<const BlockPhase> at(std::int64_t block) const { return data_[block]; }
 
   /// Waits for the submitted tasks.
   void visit_columns(const ColumnVisitor& visit) const;
@@ -40,16 +36,32 @@ class BlockStore {
   [[nodiscard]] std::uint64_t checksum() const;
 
  private:
-  void allocate(const Grid& grid, const Equation& equation, const Placement& placement);
-  void connect();
-  void fill_plane(const Scenario& scenario, const Equation& equation, std::int64_t block, int i);
-  /// Calls body(block, i) for i up to and including each block's size, in parallel.
-  void for_each_plane(const std::function<void(std::int64_t, int)>& body) const;
+  /// Consecutive blocks.
+  struct Group {
+    std::int64_t begin;
+    std::int64_t end;
+  };
 
-  Partition partition_;
+  void allocate(const Grid& grid, const Equation& equation, const Placement& placement,
+                bool by_node);
+  void connect();
+  void fill(const Group& group, const Scenario& scenario, const Equation& equation,
+            const Placement& placement);
+  void fill_plane(const Scenario& scenario, const Equation& equation, std::int64_t block, int i);
+  /// Calls body for each group that the host can hold, and then makes room for the next.
+  void for_each_group(const std::function<void(const Group&)>& body) const;
+  /// Calls body(block, i) for i up to and including each block's size, in parallel.
+  void for_each_plane(const Group& group, const std::function<void(std::int64_t, int)>& body) const;
+  [[nodiscard]] std::vector<const Buffer*> buffers_of(const Group& group) const;
+
+  Runtime& runtime_;
+  const Partition& partition_;
+  const Owners& owners_;
   int threads_;
-  std::unique_ptr<HostMemory> memory_;
-  std::vector<std::vector<BlockPhase>> data_;  // [phase][block]
+  int thickest_;
+  bool host_holds_all_;
+  std::unique_ptr<HostMemory> memory_;         // null unless it does
+  std::vector<std::vector<BlockPhase>> data_;  // [block][phase]
 };
 
 }  // namespace starquake

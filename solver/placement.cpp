@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "mesh/points.hpp"
 
@@ -45,11 +46,11 @@ class PhasePlacer {
     }
   }
 
-  std::vector<Piece> add_channel(std::ptrdiff_t field, const Vec3& position) {
+  std::vector<Piece> add_channel(std::ptrdiff_t field, const Vec3& position, bool by_column) {
     const PointStencil stencil = point_stencil(grid_, phase_.fields[field], position);
     const auto& [x, y, z] = stencil;
-    if (partition_.owner(x.first, y.first) ==
-        partition_.owner(x.first + x.count - 1, y.first + y.count - 1)) {
+    if (!by_column && partition_.owner(x.first, y.first) ==
+                          partition_.owner(x.first + x.count - 1, y.first + y.count - 1)) {
       return {add_probe(field, stencil)};
     }
     std::vector<Piece> pieces;
@@ -100,7 +101,7 @@ class PhasePlacer {
   Piece add_probe(std::ptrdiff_t field, const PointStencil& stencil) {
     const auto [block, first] =
         locate(field, {stencil[0].first, stencil[1].first, stencil[2].first});
-    Probe probe{.at = first.at};
+    Probe probe{.i = first.i, .j = first.j, .at = first.at};
     for (int axis = 0; axis < 3; ++axis) {
       probe.count[axis] = stencil[axis].count;
       for (int n = 0; n < stencil[axis].count; ++n) {
@@ -121,10 +122,30 @@ class PhasePlacer {
   std::map<std::int64_t, std::vector<std::pair<Value, SourceTerm>>> terms_;  // by block
 };
 
+void sort_probes(Placement& placement) {
+  std::vector<std::vector<int>> moved_to;  // [block][probe]
+  for (PointTables& tables : placement.tables[0]) {
+    const std::vector<Probe> probes = tables.probes;
+    std::vector<int> order(probes.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(), [&](int a, int b) {
+      return std::pair(probes[a].i, probes[a].j) < std::pair(probes[b].i, probes[b].j);
+    });
+    moved_to.emplace_back(probes.size());
+    for (int n = 0; n < std::ssize(order); ++n) {
+      tables.probes[n] = probes[order[n]];
+      moved_to.back()[order[n]] = n;
+    }
+  }
+  for (std::vector<Piece>& channel : placement.channels) {
+    for (Piece& piece : channel) piece.probe = moved_to[piece.block][piece.probe];
+  }
+}
+
 }  // namespace
 
 Placement place_points(const Scenario& scenario, const Grid& grid, const Partition& partition,
-                       const Equation& equation) {
+                       const Equation& equation, bool probes_by_column) {
   static_assert(Probe::kWidth == kLagrangePoints);
   std::vector<PhasePlacer> placers;
   for (const Phase& phase : equation.phases()) placers.emplace_back(grid, partition, phase);
@@ -138,10 +159,12 @@ Placement place_points(const Scenario& scenario, const Grid& grid, const Partiti
   Placement placement;
   for (const Receiver& receiver : scenario.receivers) {
     for (std::ptrdiff_t field = 0; field < std::ssize(equation.phases()[0].fields); ++field) {
-      placement.channels.push_back(placers[0].add_channel(field, receiver.position));
+      placement.channels.push_back(
+          placers[0].add_channel(field, receiver.position, probes_by_column));
     }
   }
   for (PhasePlacer& placer : placers) placement.tables.push_back(placer.finish());
+  sort_probes(placement);
   return placement;
 }
 

@@ -18,12 +18,12 @@ struct Piece {
 /// The sources and receivers, dealt to the blocks that they touch.
 struct Placement {
   std::vector<std::vector<PointTables>> tables;  // [phase][block]
-  /// A channel is the sum of its pieces, in order. A stencil that straddles blocks is cut into
-  /// single columns, so that it adds up exactly as it would inside one block.
+  /// A channel is the sum of its pieces, in order. A stencil that straddles blocks, or that a
+  /// wavefront crosses, is cut into single columns, which add up exactly as the whole would.
   std::vector<std::vector<Piece>> channels;  // [receiver * fields + field]
 };
 
 Placement place_points(const Scenario& scenario, const Grid& grid, const Partition& partition,
-                       const Equation& equation);
+                       const Equation& equation, bool probes_by_column);
 
 }  // namespace starquake

@@ -1,46 +1,42 @@
 #include "solver/recorder.hpp"
 
+#include <algorithm>
 #include <cmath>
-#include <limits>
 
+#include "schedulers/order.hpp"
 #include "support/lagrange.hpp"
 
 namespace starquake {
 
-Recorder::Recorder(const Placement& placement, int steps, bool pinned)
-    : channels_(placement.channels) {
+Recorder::Recorder(const Placement& placement, int steps, const Plan& plan)
+    : batch_steps_(batch_steps(plan.pass_steps())), channels_(placement.channels) {
   traces_.resize(channels_.size());
   for (std::vector<float>& trace : traces_) trace.resize(steps);
+  const int longest = std::min(batch_steps_, steps);
   std::size_t floats = 0;
   for (const PointTables& tables : placement.tables[0]) {
     blocks_.push_back({tables.probes.size(), {}});
-    floats += 2 * Buffer::footprint(blocks_.back().readings_at(kBatchSteps));
+    floats += 2 * Buffer::footprint(blocks_.back().readings_at(longest));
   }
   memory_ = std::make_unique<HostMemory>(floats);
   for (BlockRecord& block : blocks_) {
-    for (Buffer& buffer : block.buffers) buffer = Buffer(*memory_, block.readings_at(kBatchSteps));
+    for (Buffer& buffer : block.buffers) buffer = Buffer(memory_.get(), block.readings_at(longest));
   }
-  if (pinned) memory_->pin();
+  if (plan.gpus > 0) memory_->pin();
 }
 
-double Recorder::estimate_bytes(const Scenario& scenario, const Phase& recorded) {
-  const double floats = 1.0 * scenario.steps + scenario.output_samples + 2 * kBatchSteps;
-  const auto channels = static_cast<double>(scenario.receivers.size() * recorded.fields.size());
-  return channels * (floats * sizeof(float) + 2 * sizeof(Probe));
-}
-
-void Recorder::begin_step(int step, bool last) {
-  if (current_is_closed_) current_ = {step, step, 1 - current_.buffer};
-  current_.end_step = step + 1;
-  current_is_closed_ = last || current_.end_step - current_.first_step == kBatchSteps;
+void Recorder::begin_pass(int first_step, int steps, bool last) {
+  if (current_is_closed_) current_ = {first_step, first_step, 1 - current_.buffer};
+  current_.end_step = first_step + steps;
+  current_is_closed_ = last || current_.end_step - current_.first_step == batch_steps_;
   if (current_is_closed_) waiting_.push_back(current_);
 }
 
-Recording Recorder::recording(std::int64_t block) const {
-  const BlockRecord& record = blocks_[block];
-  if (record.probes == 0 && !current_is_closed_) return {};
-  return {&record.buffers[current_.buffer],
-          record.readings_at(current_.end_step - 1 - current_.first_step), current_is_closed_};
+Recording Recorder::recording(const Visit& visit) const {
+  const BlockRecord& record = blocks_[visit.block];
+  const bool peak = visit.ends_pass && current_is_closed_;
+  if (!peak && (record.probes == 0 || visit.phase != 0)) return {};
+  return {&buffer(visit.block), record.readings_at(visit.step - current_.first_step), peak};
 }
 
 std::optional<Peak> Recorder::collect_up_to(int step) {

@@ -22,16 +22,16 @@ struct Peak {
 /// buffer on its own device; one batch is brought to the host while the next is computed.
 class Recorder {
  public:
-  static constexpr int kBatchSteps = 32;
+  Recorder(const Placement& placement, int steps, const Plan& plan);
 
-  Recorder(const Placement& placement, int steps, bool pinned);
-
-  static double estimate_bytes(const Scenario& scenario, const Phase& recorded);
-
-  /// Starts the next step. The `last` of a stretch ends its batch early.
-  void begin_step(int step, bool last);
-  /// What a block's update is to measure in that step.
-  [[nodiscard]] Recording recording(std::int64_t block) const;
+  /// Starts the next pass. The `last` of a stretch ends its batch early.
+  void begin_pass(int first_step, int steps, bool last);
+  /// What a task of that pass is to measure.
+  [[nodiscard]] Recording recording(const Visit& visit) const;
+  /// Where a block's tasks write in that pass.
+  [[nodiscard]] const Buffer& buffer(std::int64_t block) const {
+    return blocks_[block].buffers[current_.buffer];
+  }
 
   /// Waits for the oldest batch and takes it in, if it ends no later than `step`. A batch must be
   /// taken before the next but one begins.
@@ -57,6 +57,7 @@ class Recorder {
     }
   };
 
+  int batch_steps_;
   std::vector<std::vector<Piece>> channels_;
   std::vector<std::vector<float>> traces_;  // [channel][step]
   std::unique_ptr<HostMemory> memory_;

@@ -3,20 +3,16 @@
 #include <algorithm>
 
 #include "codelets/elastic.hpp"
+#include "schedulers/resident.hpp"
+#include "support/waiting.hpp"
 
 namespace starquake {
 namespace {
 
-/// Submission runs this far ahead of the workers, so that they never wait for it or for a barrier
-/// while the graph's memory stays bounded.
+/// Submission runs this far ahead of the workers, or two passes, so that they never wait for it or
+/// for a barrier while the graph's memory stays bounded.
 constexpr int kStepsAhead = 6;
 constexpr std::int64_t kMaxTasksAhead = 16'384;
-static_assert(kStepsAhead < Recorder::kBatchSteps);
-
-Part part_of(std::size_t phase, const Plan& plan) {
-  if (plan.wavefront == 0) return Part::whole;
-  return phase == 0 ? Part::fused : Part::rim;
-}
 
 }  // namespace
 
@@ -25,62 +21,110 @@ std::unique_ptr<Equation> make_equation(const Scenario& scenario) {
 }
 
 Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetup& setup)
-    : scenario_(scenario), equation_(make_equation(scenario)), watchdog_(scenario) {
-  const Plan& plan = setup.plan;
-  const Grid grid(scenario);
-  const Partition partition(grid.size, plan.block_size);
-  for (const Phase& phase : equation_->phases()) {
-    updates_.push_back(
-        std::make_unique<UpdateCodelet>(runtime, phase, part_of(updates_.size(), plan), plan));
-    codelets_.push_back(updates_.back().get());
-  }
-  if (plan.halo_tasks && partition.count() > 1) {
+    : runtime_(runtime),
+      scenario_(scenario),
+      plan_(setup.plan),
+      equation_(make_equation(scenario)),
+      phases_(static_cast<int>(equation_->phases().size())),
+      partition_(setup.grid, plan_),
+      owners_(partition_, plan_),
+      stager_(runtime),
+      watchdog_(scenario) {
+  if (plan_.halo_tasks && partition_.count() > 1) {
     halo_ = std::make_unique<HaloCodelet>(runtime);
     codelets_.push_back(halo_.get());
   }
-  tasks_per_step_ = partition.count() * std::ssize(updates_) * (halo_ ? 2 : 1);
-
-  const Placement placement = place_points(scenario, grid, partition, *equation_);
-  store_ = std::make_unique<BlockStore>(scenario, grid, partition, *equation_, placement,
-                                        setup.machine.cores);
-  recorder_ = std::make_unique<Recorder>(placement, scenario.steps, plan.gpus > 0);
-  if (plan.gpus > 0) store_->pin();
-  if (plan.stays_on_gpu) store_->fetch(runtime.first_gpu_node());
+  const Placement placement =
+      place_points(scenario, Grid(scenario), partition_, *equation_, plan_.probes_by_column());
+  store_ = std::make_unique<BlockStore>(runtime, scenario, setup, partition_, owners_, *equation_,
+                                        placement);
+  recorder_ = std::make_unique<Recorder>(placement, scenario.steps, plan_);
 }
 
-Simulation::~Simulation() { starpu_task_wait_for_all(); }
+Simulation::~Simulation() {
+  for (CodeletBase* codelet : codelets_) codelet->cancel();
+  starpu_task_wait_for_all();
+}
 
 void Simulation::advance(int steps, const Observer& observer) {
-  for (int done = 1; done <= steps; ++done) {
-    recorder_->begin_step(step_, done == steps);
-    submit_step();
-    ++step_;
-    collect_up_to(step_ - kStepsAhead);
-    if (observer) {
-      const double waiting = starpu_task_nsubmitted() / static_cast<double>(tasks_per_step_);
-      observer({std::max(0.0, done - waiting), peak_});
-    }
+  const Activity& activity = runtime_.activity();
+  const std::int64_t columns_before = activity.columns();
+  const std::array<int, 3> grid = Grid(scenario_).size;
+  const std::function<void()> waiting = [&] {
+    runtime_.check();
+    if (!observer) return;
+    const auto columns = static_cast<double>(activity.columns() - columns_before);
+    observer({columns / (1.0 * grid[0] * grid[1] * phases_), peak_});
+  };
+
+  owners_.ignore(activity.tallies());
+  for (const int end = step_ + steps; step_ < end;) {
+    const int pass = std::min(plan_.pass_steps(), end - step_);
+    recorder_->begin_pass(step_, pass, step_ + pass == end);
+    submit_pass(pass, waiting);
+    step_ += pass;
+    collect_up_to(step_ - std::max(kStepsAhead, plan_.pass_steps()));
+    if (plan_.row_costs) owners_.review(activity.tallies(), phases_, end - step_);
+    waiting();
   }
+  if (plan_.window) wait_until([] { return starpu_task_nsubmitted() == 0; }, waiting);
   starpu_task_wait_for_all();
   collect_up_to(step_);
-  if (observer) observer({1.0 * steps, peak_});
+  waiting();
 }
 
-void Simulation::submit_step() {
-  const std::size_t phases = updates_.size();
-  for (std::size_t phase = 0; phase < phases; ++phase) {
-    for (std::int64_t block = 0; block < store_->blocks(); ++block) {
+void Simulation::submit_pass(int steps, const std::function<void()>& waiting) {
+  const PassOrder order(partition_, plan_, phases_, step_, steps);
+  for (std::int64_t window = 0; window < order.windows(); ++window, ++windows_) {
+    if (plan_.window) stager_.admit(buffers_of(order.blocks_of(window)), waiting);
+    order.for_each_visit(window, [&](const Visit& visit) {
       wait_for_room();
-      const BlockPhase& data = store_->at(phase, block);
-      updates_[phase]->submit(data, store_->at((phase + 1) % phases, block), step_,
-                              phase == 0 ? recorder_->recording(block) : Recording{});
-      if (halo_) halo_->submit(data);
+      submit(visit, plan_.window ? windows_ : std::int64_t{visit.step} * phases_ + visit.phase);
+    });
+  }
+}
+
+void Simulation::submit(const Visit& visit, std::int64_t round) {
+  const bool awaited = visit.part == Part::rim || owners_.is_at_border(visit.block);
+  const std::atomic<int>* owner = &owners_.of(visit.block);
+  const std::span<const BlockPhase> block = store_->at(visit.block);
+  codelet_for(visit).submit(visit, block, recorder_->recording(visit),
+                            {priority_of(round, awaited), owner});
+  if (halo_ && block[visit.phase].meets_a_face(visit.window)) {
+    halo_->submit(block[visit.phase], {priority_of(round, /*awaited=*/true), owner});
+  }
+}
+
+UpdateCodelet& Simulation::codelet_for(const Visit& visit) {
+  const auto [entry, fresh] = updates_.try_emplace(
+      {visit.phase, visit.part}, runtime_, equation_->phases()[visit.phase], visit.part, plan_);
+  if (fresh) codelets_.push_back(&entry->second);
+  return entry->second;
+}
+
+Stager::Window Simulation::buffers_of(const std::vector<std::int64_t>& blocks) const {
+  Stager::Window window;
+  for (const std::int64_t block : blocks) {
+    const int seat = owners_.of(block);
+    window[&recorder_->buffer(block)] = seat;
+    for (const BlockPhase& data : store_->at(block)) {
+      for (const Buffer* buffer : data.buffers()) window[buffer] = seat;
+      for (const auto& side : data.halo) {
+        for (const BlockPhase::HaloPlane& plane : side) {
+          if (plane.face != nullptr) window.try_emplace(plane.face, seat);
+        }
+      }
     }
   }
+  return window;
 }
 
 void Simulation::wait_for_room() const {
-  const auto limit = static_cast<int>(std::min(kStepsAhead * tasks_per_step_, kMaxTasksAhead));
+  const std::int64_t tasks_per_step = partition_.count() * phases_ * (halo_ ? 2 : 1);
+  const std::int64_t ahead = std::max(kStepsAhead, 2 * plan_.pass_steps()) * tasks_per_step;
+  // Out of core, the stager holds the submission back.
+  const auto limit =
+      static_cast<int>(plan_.window ? kMaxTasksAhead : std::min(ahead, kMaxTasksAhead));
   // Waking up takes a core from a worker, so do it for many tasks at a time.
   if (starpu_task_nsubmitted() >= limit) starpu_task_wait_for_n_submitted(limit * 2 / 3);
 }
@@ -88,6 +132,7 @@ void Simulation::wait_for_room() const {
 void Simulation::collect_up_to(int step) {
   for (const CodeletBase* codelet : codelets_) codelet->check();
   while (const std::optional<Peak> peak = recorder_->collect_up_to(step)) {
+    runtime_.check();
     watchdog_.check(*peak);
     peak_ = peak->value;
   }

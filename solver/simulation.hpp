@@ -10,18 +10,21 @@
 #include "codelets/halo.hpp"
 #include "codelets/update.hpp"
 #include "runtime/runtime.hpp"
+#include "schedulers/order.hpp"
+#include "schedulers/owners.hpp"
 #include "solver/block_store.hpp"
 #include "solver/recorder.hpp"
+#include "solver/stager.hpp"
 #include "solver/watchdog.hpp"
 
 namespace starquake {
 
 struct Progress {
-  double steps_done = 0;      // in this stretch, by the count of finished tasks
+  double steps_done = 0;      // in this stretch, by the work of the finished tasks
   std::optional<float> peak;  // the latest measured, in m/s
 };
 
-/// Called after each step's submission. It may throw to stop the run.
+/// Called now and then. It may throw to stop the run.
 using Observer = std::function<void(const Progress&)>;
 
 /// The equation that a scenario calls for.
@@ -43,22 +46,32 @@ class Simulation {
   /// Per codelet, since the last call.
   std::map<std::string, TaskCount> take_task_counts();
   [[nodiscard]] const BlockStore& fields() const { return *store_; }
+  [[nodiscard]] const Owners& owners() const { return owners_; }
   [[nodiscard]] std::vector<Seismogram> seismograms() const;
 
  private:
-  void submit_step();
+  void submit_pass(int steps, const std::function<void()>& waiting);
+  void submit(const Visit& visit, std::int64_t round);
+  [[nodiscard]] UpdateCodelet& codelet_for(const Visit& visit);
+  [[nodiscard]] Stager::Window buffers_of(const std::vector<std::int64_t>& blocks) const;
   void wait_for_room() const;
   void collect_up_to(int step);
 
+  Runtime& runtime_;
   const Scenario& scenario_;
+  Plan plan_;
   std::unique_ptr<Equation> equation_;
-  std::vector<std::unique_ptr<UpdateCodelet>> updates_;  // per phase
-  std::unique_ptr<HaloCodelet> halo_;                    // null if the updates pack the faces
+  int phases_;
+  Partition partition_;
+  Owners owners_;
+  std::map<std::pair<int, Part>, UpdateCodelet> updates_;  // by phase and part, as they are needed
+  std::unique_ptr<HaloCodelet> halo_;                      // null if the updates pack the faces
   std::vector<CodeletBase*> codelets_;
   std::unique_ptr<BlockStore> store_;
   std::unique_ptr<Recorder> recorder_;
+  Stager stager_;
   Watchdog watchdog_;
-  std::int64_t tasks_per_step_ = 0;
+  std::int64_t windows_ = 0;  // submitted so far
   int step_ = 0;
   std::optional<float> peak_;
 };

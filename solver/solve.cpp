@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <chrono>
 
+#include "schedulers/resident.hpp"
+#include "solver/workload.hpp"
+
 namespace starquake {
 namespace {
 
@@ -16,22 +19,31 @@ void calibrate(Runtime& runtime, Scenario scenario, const RunSetup& setup,
   Simulation(runtime, scenario, setup).advance(scenario.steps, observer);
 }
 
+std::vector<Region> regions_of(const Plan& plan, const Partition& partition) {
+  const Shares& shares = plan.shares;
+  std::vector<Region> regions;
+  for (int device = 0; device <= plan.gpus; ++device) {
+    if (shares.rows(device) == 0) continue;
+    regions.push_back({device < plan.gpus ? "cuda" + std::to_string(device) : "cpu",
+                       partition.begin(shares.axis, shares.begin(device)),
+                       partition.begin(shares.axis, shares.ends[device])});
+  }
+  return regions;
+}
+
 }  // namespace
 
-RunSetup set_up(const Scenario& scenario, const Machine& machine, const Request& request,
-                Warnings& warnings) {
+RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& rates,
+                const Request& request, Warnings& warnings) {
   const Grid grid(scenario);
-  const std::unique_ptr<Equation> equation = make_equation(scenario);
-  const Workload workload{grid.size, [&](const std::array<int, 2>& block_size) {
-                            return BlockStore::estimate_bytes(grid, *equation, block_size) +
-                                   Recorder::estimate_bytes(scenario, equation->phases()[0]);
-                          }};
-  const Plan plan = make_plan(workload, machine, request, warnings);
+  const Plan plan = make_plan(workload_of(scenario), machine, rates, request, warnings);
+  const Partition partition(grid.size, plan);
   return {.grid = grid.size,
-          .blocks = Partition(grid.size, plan.block_size).count(),
+          .blocks = partition.count(),
           .steps = scenario.steps,
           .time_step = scenario.time_step,
           .plan = plan,
+          .regions = regions_of(plan, partition),
           .machine = machine};
 }
 
@@ -41,19 +53,26 @@ Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& o
   const Observer waiting = [&](const Progress&) {
     if (observer) observer({});
   };
-  Runtime runtime(setup.plan, setup.machine);
-  if (setup.plan.calibrate) calibrate(runtime, scenario, setup, waiting);
+  Runtime runtime(setup.plan, setup.machine, custom_policy(setup.plan));
+  if (setup.plan.calibrate && !setup.plan.is_resident())
+    calibrate(runtime, scenario, setup, waiting);
   Simulation simulation(runtime, scenario, setup);
   simulation.advance(warm_up_steps, waiting);
   simulation.take_task_counts();
+  runtime.take_usage();
 
   const auto start = std::chrono::steady_clock::now();
   simulation.advance(scenario.steps, observer);
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-  return {.seconds = elapsed.count(),
-          .tasks = simulation.take_task_counts(),
-          .checksum = simulation.fields().checksum(),
-          .seismograms = simulation.seismograms()};
+  Results results{.seconds = elapsed.count(),
+                  .tasks = simulation.take_task_counts(),
+                  .usage = runtime.take_usage(),
+                  .rebalances = simulation.owners().rebalances(),
+                  .slowness = simulation.owners().slowness(),
+                  .checksum = simulation.fields().checksum(),
+                  .seismograms = simulation.seismograms()};
+  results.usage.peak_bytes["host"] = peak_resident_bytes();
+  return results;
 }
 
 }  // namespace starquake

@@ -8,8 +8,8 @@
 namespace starquake {
 
 /// Plans a run on a machine. It allocates nothing, whatever the grid's size.
-RunSetup set_up(const Scenario& scenario, const Machine& machine, const Request& request,
-                Warnings& warnings);
+RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& rates,
+                const Request& request, Warnings& warnings);
 
 /// Starts StarPU, runs the scenario and gathers the results. The `warm_up_steps` come before the
 /// scenario's own and outside the timing; they are for scenarios without receivers.

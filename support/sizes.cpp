@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+
+#include "support/text.hpp"
 
 namespace starquake {
 namespace {
@@ -16,6 +19,21 @@ std::string with_unit(double value, double base, const std::array<const char*, k
 }
 
 }  // namespace
+
+std::optional<double> parse_bytes(std::string_view text) {
+  const std::size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
+  const std::optional<double> number = parse_number(text.substr(0, digits));
+  if (!number) return std::nullopt;
+  const std::string unit = lower_case(trim(text.substr(digits)));
+  double scale = 1;
+  for (const std::string prefix : {"", "k", "m", "g", "t", "p"}) {
+    if (unit == prefix || unit == prefix + "b" || (scale > 1 && unit == prefix + "ib")) {
+      return std::floor(*number * scale);
+    }
+    scale *= 1024;
+  }
+  return std::nullopt;
+}
 
 std::string format_bytes(double bytes) {
   return with_unit(bytes, 1024, std::array{" B", " KiB", " MiB", " GiB", " TiB", " PiB", " EiB"});

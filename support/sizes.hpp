@@ -1,8 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
 
 namespace starquake {
+
+inline constexpr double kMebibyte = 1 << 20;
 
 template <class Integer>
 constexpr Integer divide_up(Integer value, Integer divisor) {
@@ -13,6 +17,9 @@ template <class Integer>
 constexpr Integer round_up(Integer value, Integer multiple) {
   return divide_up(value, multiple) * multiple;
 }
+
+/// Bytes from "512M", "1.5G" or "12GiB", in powers of 1024; a bare number is bytes.
+std::optional<double> parse_bytes(std::string_view text);
 
 /// "1.5 GiB"
 std::string format_bytes(double bytes);

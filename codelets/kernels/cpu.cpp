@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
 #include <utility>
 
 #include "codelets/kernels/pointwise.hpp"
@@ -32,16 +33,33 @@ void set_control_word(std::uint64_t word) { asm volatile("msr fpcr, %0" : : "r"(
 #error "starquake knows how to flush subnormal numbers only on x86-64 and aarch64"
 #endif
 
+/// The items in a row, of `count` that are sorted by column.
+template <class Item>
+std::span<const Item> in_row(const Item* items, int count, const Row& row) {
+  const auto from = [&](int j) {
+    return std::partition_point(items, items + count, [&](const Item& item) {
+      return std::pair(item.i, item.j) < std::pair(row.i, j);
+    });
+  };
+  return {from(row.j0), from(row.j1)};
+}
+
 void inject_row(const Update& update, const Row& row) {
   const SourceLayout& sources = update.layout.sources;
-  const SourceTarget* begin = sources.targets.in(update.constants);
-  const SourceTarget* end = begin + sources.target_count;
-  const auto before = [&](const SourceTarget& target) {
-    return std::pair(target.i, target.j) < std::pair(row.i, row.j0);
-  };
-  for (const SourceTarget* target = std::partition_point(begin, end, before);
-       target != end && target->i == row.i && target->j < row.j1; ++target) {
-    inject(update, *target);
+  for (const SourceTarget& target :
+       in_row(sources.targets.in(update.constants), sources.target_count, row)) {
+    inject(update, target);
+  }
+}
+
+void read_row(const Update& update, const Row& row, float* readings) {
+  const Probe* probes = update.layout.probes.in(update.constants);
+  for (const Probe& probe : in_row(probes, update.layout.probe_count, row)) {
+    float sum = 0;
+    for (int a = 0; a < probe.count[0]; ++a) {
+      for (int b = 0; b < probe.count[1]; ++b) sum += probe_column(update, probe, a, b);
+    }
+    readings[&probe - probes] = sum;
   }
 }
 
@@ -71,32 +89,38 @@ void advance(const Pass& pass, const Row& wanted) {
   if (pass.update.layout.sources.act_in(pass.update.step)) inject_row(pass.update, row);
   pass.kernel(pass.update, row);
   pack_row(pass.update, row);
+  if (pass.readings != nullptr) read_row(pass.update, row, pass.readings);
 }
 
-template <class Visit>
-void for_each_row(const Rect& rect, int tile_width, const Visit& visit) {
-  if (rect.empty()) return;
-  const int width = divide_up(rect.j1 - rect.j0, divide_up(rect.j1 - rect.j0, tile_width));
-  for (int j0 = rect.j0; j0 < rect.j1; j0 += width) {
-    for (int i = rect.i0; i < rect.i1; ++i) visit(Row{i, j0, std::min(j0 + width, rect.j1)});
+/// The columns that the first phase must cross for all phases to cover theirs.
+Rect leading_columns(const std::vector<Pass>& passes) {
+  Rect all;
+  for (int n = 0; n < std::ssize(passes); ++n) {
+    const Rect lead = passes[n].columns.trailing(-n);
+    if (lead.empty()) continue;
+    all = all.empty() ? lead
+                      : Rect{std::min(all.i0, lead.i0), std::max(all.i1, lead.i1),
+                             std::min(all.j0, lead.j0), std::max(all.j1, lead.j1)};
   }
+  return all;
 }
 
 }  // namespace
 
-void sweep(const Pass& pass, int tile_width) {
+void sweep(const std::vector<Pass>& passes, int tile_width) {
   const FlushSubnormals flush;
-  for_each_row(pass.columns, tile_width, [&](const Row& row) { advance(pass, row); });
-}
-
-void sweep(const Pass& first, const Pass& second, int tile_width) {
-  const FlushSubnormals flush;
-  const Rect& lead = first.columns;
-  const Rect both{lead.i0, lead.i1 + kHaloWidth, lead.j0, lead.j1 + kHaloWidth};
-  for_each_row(both, tile_width, [&](const Row& row) {
-    advance(first, row);
-    advance(second, {row.i - kHaloWidth, row.j0 - kHaloWidth, row.j1 - kHaloWidth});
-  });
+  const Rect lead = leading_columns(passes);
+  if (lead.empty()) return;
+  const int width = divide_up(lead.j1 - lead.j0, divide_up(lead.j1 - lead.j0, tile_width));
+  for (int j = lead.j0; j < lead.j1; j += width) {
+    for (int i = lead.i0; i < lead.i1; ++i) {
+      Row row{i, j, j + width};
+      for (const Pass& pass : passes) {
+        advance(pass, row);
+        row = {row.i - kHaloWidth, row.j0 - kHaloWidth, row.j1 - kHaloWidth};
+      }
+    }
+  }
 }
 
 void pack_faces(const Update& update) {
@@ -105,14 +129,7 @@ void pack_faces(const Update& update) {
 
 void read_probes(const Update& update, float* readings) {
   const FlushSubnormals flush;
-  const Probe* probes = update.layout.probes.in(update.constants);
-  for (int n = 0; n < update.layout.probe_count; ++n) {
-    float sum = 0;
-    for (int a = 0; a < probes[n].count[0]; ++a) {
-      for (int b = 0; b < probes[n].count[1]; ++b) sum += probe_column(update, probes[n], a, b);
-    }
-    readings[n] = sum;
-  }
+  for (int i = 0; i < update.layout.nx; ++i) read_row(update, {i, 0, update.layout.ny}, readings);
 }
 
 void find_peak(const Update& update, float* peak) {

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "codelets/kernels/layout.hpp"
 
@@ -18,20 +19,19 @@ struct Row {
 
 using RowKernel = void (*)(const Update& update, const Row& row);
 
+/// One phase over some columns.
 struct Pass {
   RowKernel kernel;
-  const Update& update;
+  Update update;
   Rect columns;
+  float* readings = nullptr;  // for probes of single columns, read as soon as those have advanced
 };
 
-/// Adds the sources, advances the columns and packs those in a face. It sweeps along x in tiles
-/// of `tile_width` columns along y, so that a tile's last planes are still in cache.
-void sweep(const Pass& pass, int tile_width);
-
-/// The same for two phases in one pass over memory: the second trails the first by the halo
-/// width. It may take only columns whose stencils lie within those of the first, or outside the
-/// grid.
-void sweep(const Pass& first, const Pass& second, int tile_width);
+/// Adds the sources, advances the columns and packs those in a face. Consecutive phases share one
+/// sweep over memory, each trailing the one before by the halo width, so a later one may take only
+/// columns whose stencils are complete by then. The sweep goes along x in tiles of `tile_width`
+/// columns along y, so that a tile's last planes are still in cache.
+void sweep(const std::vector<Pass>& passes, int tile_width);
 
 void pack_faces(const Update& update);
 void read_probes(const Update& update, float* readings);

@@ -40,14 +40,14 @@ __global__ void pack_sides(const __grid_constant__ Update update) {
 }
 
 /// A thread per column, and then one to add them up in the CPU's order.
-__global__ void sum_probes(const __grid_constant__ Update update, float* readings) {
+__global__ void sum_probes(const __grid_constant__ Update update, Rect wanted, float* readings) {
   __shared__ float shares[kProbesPerBlock][kProbeColumns];
   const int n = static_cast<int>(blockIdx.x * kProbesPerBlock + threadIdx.y);
   const int column = static_cast<int>(threadIdx.x);
   int columns = 0;
   if (n < update.layout.probe_count) {
     const Probe& probe = update.layout.probes.in(update.constants)[n];
-    columns = probe.count[0] * probe.count[1];
+    if (wanted.holds(probe.i, probe.j)) columns = probe.count[0] * probe.count[1];
     if (column < columns) {
       shares[threadIdx.y][column] =
           probe_column(update, probe, column / probe.count[1], column % probe.count[1]);
@@ -88,10 +88,10 @@ void pack_faces(const Update& update, Stream stream) {
   launch(pack_sides, dim3(blocks, kSides), kThreads, stream, update);
 }
 
-void read_probes(const Update& update, float* readings, Stream stream) {
-  if (update.layout.probe_count == 0) return;
+void read_probes(const Update& update, const Rect& columns, float* readings, Stream stream) {
+  if (columns.empty() || update.layout.probe_count == 0) return;
   launch(sum_probes, divide_up(update.layout.probe_count, kProbesPerBlock),
-         dim3(kProbeColumns, kProbesPerBlock), stream, update, readings);
+         dim3(kProbeColumns, kProbesPerBlock), stream, update, columns, readings);
 }
 
 void find_peak(const Update& update, float* peak, Stream stream) {

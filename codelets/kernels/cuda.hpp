@@ -16,7 +16,8 @@ using RectKernel = void (*)(const Update& update, const Rect& columns, Stream st
 
 void inject_sources(const Update& update, const Rect& columns, Stream stream);
 void pack_faces(const Update& update, Stream stream);
-void read_probes(const Update& update, float* readings, Stream stream);
+/// Reads the probes that start in the columns.
+void read_probes(const Update& update, const Rect& columns, float* readings, Stream stream);
 void find_peak(const Update& update, float* peak, Stream stream);
 
 }  // namespace starquake::cuda

@@ -2,10 +2,11 @@
 
 // How one phase's data lie in a block's buffers. Plain values, shared by CPU and CUDA code.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
-#include "mesh/blocks.hpp"
+#include "mesh/block.hpp"
 
 #ifdef __CUDACC__
 #define STARQUAKE_INLINE __host__ __device__ __forceinline__
@@ -45,6 +46,18 @@ struct Rect {
   [[nodiscard]] STARQUAKE_INLINE bool empty() const { return i0 >= i1 || j0 >= j1; }
   [[nodiscard]] STARQUAKE_INLINE bool holds(int i, int j) const {
     return i >= i0 && i < i1 && j >= j0 && j < j1;
+  }
+  [[nodiscard]] std::int64_t count() const {
+    return empty() ? 0 : std::int64_t{i1 - i0} * (j1 - j0);
+  }
+  [[nodiscard]] Rect within(const Rect& other) const {
+    return {std::max(i0, other.i0), std::min(i1, other.i1), std::max(j0, other.j0),
+            std::min(j1, other.j1)};
+  }
+  /// Moved back along x and y by the reach of that many phases.
+  [[nodiscard]] Rect trailing(int phases) const {
+    const int lag = kHaloWidth * phases;
+    return {i0 - lag, i1 - lag, j0 - lag, j1 - lag};
   }
 };
 
@@ -113,6 +126,8 @@ struct SourceLayout {
 struct Probe {
   static constexpr int kWidth = 6;
 
+  int i;  // the box's first column; probes are sorted by it
+  int j;
   std::int64_t at;  // of the box's first value in the state
   int count[3];
   float weights[3][kWidth];

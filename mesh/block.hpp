@@ -1,0 +1,17 @@
+#pragma once
+
+#include <array>
+
+namespace starquake {
+
+/// Sides are numbered 2 * axis for the low one and 2 * axis + 1 for the high one.
+inline constexpr int kSides = 4;
+
+/// A rectangle of whole columns.
+struct Block {
+  std::array<int, 2> begin{};
+  std::array<int, 2> size{};
+  std::array<bool, kSides> has_neighbour{};
+};
+
+}  // namespace starquake

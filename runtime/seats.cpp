@@ -1,0 +1,34 @@
+#include "runtime/seats.hpp"
+
+#include <hwloc.h>
+#include <starpu.h>
+
+#include <algorithm>
+
+namespace starquake {
+
+Seats::Seats() : of_worker_(starpu_worker_get_count()) {
+  for (const auto type : {STARPU_CUDA_WORKER, STARPU_CPU_WORKER}) {
+    for (int worker = 0; worker < std::ssize(of_worker_); ++worker) {
+      if (starpu_worker_get_type(worker) != type) continue;
+      const bool another_stream = type == STARPU_CUDA_WORKER && gpus_ > 0 &&
+                                  starpu_worker_get_memory_node(worker) == memory_node(gpus_ - 1);
+      if (!another_stream) first_worker_.push_back(worker);
+      if (type == STARPU_CUDA_WORKER) gpus_ = count();
+      of_worker_[worker] = count() - 1;
+    }
+  }
+}
+
+unsigned Seats::memory_node(int seat) const { return starpu_worker_get_memory_node(worker(seat)); }
+
+int Seats::numa_node(int seat) const {
+  const hwloc_obj* core = starpu_worker_get_hwloc_obj(worker(seat));
+  return core == nullptr ? 0 : std::max(0, hwloc_bitmap_first(core->nodeset));
+}
+
+std::string Seats::name(int seat) const {
+  return is_gpu(seat) ? "cuda" + std::to_string(seat) : "cpu" + std::to_string(seat - gpus_);
+}
+
+}  // namespace starquake

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace starquake {
+
+struct GpuInfo {
+  std::string name;
+  double memory_bytes = 0;
+  int multiprocessors = 0;
+
+  /// What blocks may take. StarPU leaves a tenth to CUDA.
+  [[nodiscard]] double usable_bytes(std::optional<double> cap) const {
+    return std::min(0.9 * memory_bytes, cap.value_or(memory_bytes));
+  }
+};
+
+/// Where blocks go that the host's memory cannot hold.
+struct ScratchFolder {
+  std::string path;
+  double free_bytes = 0;
+  bool in_memory = false;  // a file system that is itself held in RAM
+};
+
+/// The part of a computer that this process may use.
+struct Machine {
+  std::string host;
+  std::string cpu;
+  int cores = 1;
+  int numa_nodes = 1;
+  std::array<double, 3> cache_bytes{};  // one instance each of L1 data, L2 and L3; 0 if unknown
+  int cores_per_l3 = 1;
+  double memory_bytes = 0;
+  std::vector<GpuInfo> gpus;
+  std::string why_no_gpu;
+  ScratchFolder scratch;
+};
+
+}  // namespace starquake

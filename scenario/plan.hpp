@@ -1,0 +1,111 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scenario/machine.hpp"
+
+namespace starquake {
+
+inline constexpr std::string_view kResidentScheduler = "resident";
+
+/// Consecutive x planes, cut into slabs of one thickness. The last slab takes what is left.
+struct Band {
+  int planes = 0;
+  int thickness = 0;
+};
+
+/// Each device's contiguous share of the rows of blocks along an axis.
+struct Shares {
+  int axis = 0;
+  std::vector<int> ends;  // of each GPU's rows and then of the cores'; each begins at the last end
+
+  [[nodiscard]] int begin(std::size_t device) const { return device == 0 ? 0 : ends[device - 1]; }
+  [[nodiscard]] int rows(std::size_t device) const { return ends[device] - begin(device); }
+};
+
+/// What the planner expects a step of each row to cost on each device.
+struct RowCosts {
+  struct Row {
+    double columns = 0;
+    double bytes = 0;
+  };
+  struct Device {
+    std::vector<double> seconds;  // by row, on one worker
+    int workers = 1;
+    double capacity_bytes = HUGE_VAL;
+  };
+
+  std::vector<Row> rows;
+  int blocks_per_row = 1;
+  std::vector<Device> devices;  // each GPU, and then the cores
+  double border_seconds = 0;    // that a device pays for each border with another
+  double bus_bytes_per_second = 0;
+};
+
+/// How a scenario is run. Nothing here changes its results.
+struct Plan {
+  std::array<int, 2> block_size{};  // of the largest block
+  std::vector<Band> bands;          // along x; none if all slabs have that size
+  Shares shares;
+  std::optional<RowCosts> row_costs;  // if the shares can change during the run
+  std::string scheduler;
+  int cpus = 0;
+  int gpus = 0;
+  int streams_per_gpu = 1;
+  bool halo_tasks = false;  // otherwise the updates pack their own faces
+
+  int wavefront = 0;    // steps that a block advances while it is in fast memory
+  int fused_steps = 0;  // steps that one task takes through a block's core; 0 for a single phase
+  int tile_width = 0;   // columns along y that a core sweeps along x at a time
+  /// Out of core, the columns that advance together. They are a whole number of blocks.
+  std::optional<std::array<int, 2>> window;
+
+  double memory_bytes = 0;           // of the whole problem
+  double host_bytes = 0;             // of that, what the host holds at most
+  double gpu_bytes = 0;              // and what the fullest GPU does
+  std::optional<double> gpu_memory;  // the user's caps
+  std::optional<double> host_memory;
+  /// What blocks may take of the host's memory, if it cannot hold them all.
+  std::optional<double> host_block_bytes;
+  double scratch_bytes = 0;
+
+  bool saved_models = true;  // start from the performance models of earlier runs
+  bool calibrate = false;
+  double predicted_seconds = 0;
+
+  /// The steps that every block takes before any takes the next.
+  [[nodiscard]] int pass_steps() const { return wavefront > 1 ? wavefront : 1; }
+  /// Whether a block's columns can be at different steps when a receiver is due.
+  [[nodiscard]] bool probes_by_column() const { return fused_steps > 1 || window.has_value(); }
+  [[nodiscard]] bool is_resident() const { return scheduler == kResidentScheduler; }
+  /// Whether the scheduler can give one task to several cores.
+  [[nodiscard]] bool shares_tasks() const { return scheduler == "peager" || scheduler == "pheft"; }
+};
+
+/// The planes along the shares' axis that a device owns at the start.
+struct Region {
+  std::string device;  // "cuda0" and so on, or "cpu"
+  int begin = 0;
+  int end = 0;
+};
+
+/// What is known of a run before it starts.
+struct RunSetup {
+  std::array<int, 3> grid{};
+  std::int64_t blocks = 0;
+  int steps = 0;
+  double time_step = 0;
+  Plan plan;
+  std::vector<Region> regions;  // of the devices that have a share
+  Machine machine;
+
+  [[nodiscard]] double points() const { return 1.0 * grid[0] * grid[1] * grid[2]; }
+};
+
+}  // namespace starquake

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+namespace starquake {
+
+/// Updates per second, measured at some sizes of problem.
+struct Curve {
+  struct Sample {
+    double points = 0;
+    double rate = 0;
+
+    bool operator==(const Sample&) const = default;
+  };
+
+  std::vector<Sample> samples;  // never empty
+
+  /// The rate of the size that is nearest by ratio.
+  [[nodiscard]] double at(double points) const;
+  /// Takes in a measurement: as a new sample or, within a factor of two of a known size, by moving
+  /// that one half-way.
+  void refresh(const Sample& measured);
+
+  bool operator==(const Curve&) const = default;
+};
+
+struct GpuRates {
+  Curve updates;  // by the points of a block, without the tasks' fixed cost
+  double task_seconds = 0;
+  double bus_bytes_per_second = 0;
+
+  bool operator==(const GpuRates&) const = default;
+};
+
+/// How fast a machine is, for plain updates of a gridded medium.
+struct Rates {
+  Curve one_core;  // both by the points of the grid
+  Curve all_cores;
+  std::vector<GpuRates> gpus;
+  double disk_bytes_per_second = 0;
+
+  /// The updates per second of each of that many busy cores.
+  [[nodiscard]] double per_core(int cpus, int cores, double points) const;
+
+  bool operator==(const Rates&) const = default;
+};
+
+/// Those of a middling machine, for what has not been measured.
+Rates typical_rates(int cores, int gpus);
+
+}  // namespace starquake

@@ -1,0 +1,91 @@
+#include "schedulers/owners.hpp"
+
+#include <algorithm>
+
+#include "schedulers/split.hpp"
+
+namespace starquake {
+
+Owners::Owners(const Partition& partition, const Plan& plan)
+    : partition_(partition),
+      gpus_(plan.gpus),
+      cpus_(plan.cpus),
+      strip_rows_(plan.window ? (*plan.window)[1] / plan.block_size[1] : 0),
+      shares_(plan.shares),
+      planned_(plan.row_costs),
+      seats_(partition.count()),
+      reviewed_(plan.gpus + plan.cpus),
+      slowness_(plan.gpus + 1) {
+  assign();
+}
+
+void Owners::assign() {
+  const std::int64_t on_cores =
+      std::int64_t{shares_.rows(gpus_)} * partition_.count(1 - shares_.axis);
+  std::int64_t dealt = 0;
+  for (std::int64_t block = 0; block < partition_.count(); ++block) {
+    const int row = partition_.row_of(shares_.axis, block);
+    auto seat =
+        std::upper_bound(shares_.ends.begin(), shares_.ends.end(), row) - shares_.ends.begin();
+    if (seat == gpus_) {
+      // Out of core, every core needs a part of every window.
+      seat += strip_rows_ > 0
+                  ? std::int64_t{partition_.row_of(1, block) % strip_rows_} * cpus_ / strip_rows_
+                  : dealt++ * cpus_ / on_cores;
+    }
+    seats_[block] = static_cast<int>(seat);
+  }
+}
+
+bool Owners::is_at_border(std::int64_t block) const {
+  const int row = partition_.row_of(shares_.axis, block);
+  return std::any_of(shares_.ends.begin(), shares_.ends.end(), [&](int end) {
+    return end > 0 && end < shares_.ends.back() && (row == end || row + 1 == end);
+  });
+}
+
+void Owners::review(const std::vector<Activity::Tally>& tallies, int phases, int steps_left) {
+  // Less would measure mostly noise.
+  constexpr double kLeastSteps = 4;
+  constexpr double kLeastSeconds = 0.05;
+  if (!planned_) return;
+
+  std::vector<Activity::Tally> done(slowness_.size());
+  for (std::size_t seat = 0; seat < tallies.size(); ++seat) {
+    Activity::Tally& device = done[std::min<std::size_t>(seat, gpus_)];
+    device.busy_seconds += tallies[seat].busy_seconds - reviewed_[seat].busy_seconds;
+    device.columns += tallies[seat].columns - reviewed_[seat].columns;
+  }
+  std::vector<double> slowness = slowness_;
+  double longest = 0;
+  for (std::size_t device = 0; device < done.size(); ++device) {
+    if (shares_.rows(device) == 0) continue;
+    double columns = 0;
+    double seconds = 0;
+    for (int row = shares_.begin(device); row < shares_.ends[device]; ++row) {
+      columns += planned_->rows[row].columns;
+      seconds += planned_->devices[device].seconds[row];
+    }
+    const double steps = static_cast<double>(done[device].columns) / (columns * phases);
+    if (steps < kLeastSteps) return;
+    slowness[device] = done[device].busy_seconds / (steps * seconds);
+    longest = std::max(longest, done[device].busy_seconds / planned_->devices[device].workers);
+  }
+  if (longest < kLeastSeconds) return;
+  reviewed_ = tallies;
+  slowness_ = slowness;
+
+  RowCosts costs = *planned_;
+  for (std::size_t device = 0; device < slowness.size(); ++device) {
+    for (double& seconds : costs.devices[device].seconds) {
+      seconds *= slowness[device] > 0 ? slowness[device] : 1;
+    }
+  }
+  if (const auto ends = better_shares(costs, shares_.ends, steps_left)) {
+    shares_.ends = *ends;
+    assign();
+    ++rebalances_;
+  }
+}
+
+}  // namespace starquake

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "scenario/rates.hpp"
+#include "schedulers/costs.hpp"
+#include "schedulers/workload.hpp"
+
+namespace starquake {
+
+/// What the user has fixed; the planner chooses the rest.
+struct Request {
+  std::optional<Extent> block_size;
+  std::optional<std::string> scheduler;
+  std::optional<int> cpus;
+  std::optional<int> gpus;
+  std::optional<bool> halo_tasks;
+  std::optional<int> wavefront;
+  std::optional<double> gpu_memory;
+  std::optional<double> host_memory;
+  bool saved_models = true;
+  bool calibrate = false;
+};
+
+/// What every part of the planner is given.
+struct Problem {
+  const Workload& workload;
+  const Machine& machine;
+  const Rates& rates;
+  const Request& request;
+
+  [[nodiscard]] CostModel costs() const { return {workload, machine, rates}; }
+};
+
+}  // namespace starquake

@@ -1,0 +1,166 @@
+#include "schedulers/resident.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <memory>
+#include <mutex>
+#include <queue>
+#include <thread>
+#include <tuple>
+#include <vector>
+
+#include "runtime/runtime.hpp"
+#include "runtime/seats.hpp"
+
+namespace starquake {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using std::chrono::microseconds;
+
+/// An idle owner takes its task sooner than this, unless it has lost its core.
+constexpr microseconds kPatience{50};
+/// A core that has found nothing for this long takes naps, which saves energy and frees it for the
+/// threads that submit and that read the disk. They are short, since it also tends transfers.
+constexpr microseconds kSpin{1000};
+constexpr microseconds kNap{100};
+
+struct Waiting {
+  bool ordinary;  // awaited tasks come first, and then the oldest
+  unsigned long id;
+  starpu_task* task;
+
+  bool operator>(const Waiting& other) const {
+    return std::tie(ordinary, id) > std::tie(other.ordinary, other.id);
+  }
+};
+
+class Queues {
+ public:
+  Queues() : queues_(seats_.count()) {
+    for (int core = seats_.gpus(); core < seats_.count(); ++core) {
+      std::vector<int>& victims = queues_[core].victims;
+      for (int other = seats_.gpus(); other < seats_.count(); ++other) {
+        if (other != core) victims.push_back(other);
+      }
+      const auto distance = [&](int other) {
+        return std::pair(seats_.numa_node(other) != seats_.numa_node(core), std::abs(other - core));
+      };
+      std::stable_sort(victims.begin(), victims.end(),
+                       [&](int a, int b) { return distance(a) < distance(b); });
+    }
+  }
+
+  void push(starpu_task* task) {
+    const auto* owner = static_cast<const std::atomic<int>*>(task->sched_data);
+    const int seat = owner == nullptr ? 0 : owner->load();
+    if (seats_.gpus() > 0 && seats_.count() > 1) {
+      starpu_prefetch_task_input_for(task, seats_.worker(seat));
+    }
+    Queue& queue = queues_[seat];
+    {
+      const std::scoped_lock lock(queue.mutex);
+      queue.tasks.push({task->priority % 2 == 0, starpu_task_get_job_id(task), task});
+      starpu_push_task_end(task);
+      ++queue.size;
+    }
+#ifndef STARPU_NON_BLOCKING_DRIVERS
+    for (unsigned worker = 0; worker < starpu_worker_get_count(); ++worker) {
+      starpu_wake_worker_relax_light(static_cast<int>(worker));
+    }
+#endif
+  }
+
+  starpu_task* pop(int worker) {
+    const int seat = seats_.of_worker(worker);
+    Queue& own = queues_[seat];
+    starpu_task* task = own.take();
+    if (seats_.is_gpu(seat)) return task;
+
+    if (task == nullptr) {
+      if (own.busy.exchange(false)) own.idle_since = Clock::now();
+      task = steal(own);
+    }
+    if (task != nullptr) own.busy = true;
+    return task;
+  }
+
+ private:
+  struct alignas(64) Queue {
+    std::mutex mutex;
+    std::priority_queue<Waiting, std::vector<Waiting>, std::greater<>> tasks;
+    std::atomic<int> size = 0;
+    std::atomic<bool> busy = false;
+    // A core's own:
+    std::vector<int> victims;
+    Clock::time_point idle_since;
+    std::optional<Clock::time_point> tempted_since;
+
+    starpu_task* take() {
+      if (size == 0) return nullptr;
+      const std::scoped_lock lock(mutex);
+      if (tasks.empty()) return nullptr;
+      starpu_task* task = tasks.top().task;
+      tasks.pop();
+      --size;
+      return task;
+    }
+  };
+
+  starpu_task* steal(Queue& thief) {
+    const Clock::time_point now = Clock::now();
+    const Clock::time_point since = thief.tempted_since.value_or(now);
+    thief.tempted_since.reset();
+    for (const int seat : thief.victims) {
+      Queue& victim = queues_[seat];
+      if (victim.size == 0) continue;
+      if (victim.busy || now - since > kPatience) {
+        if (starpu_task* task = victim.take()) return task;
+      }
+      thief.tempted_since = since;
+    }
+    if (now - thief.idle_since > kSpin) {
+      starpu_worker_relax_on();
+      std::this_thread::sleep_for(kNap);
+      starpu_worker_relax_off();
+    }
+    return nullptr;
+  }
+
+  Seats seats_;
+  std::vector<Queue> queues_;  // by seat; a GPU's streams share one
+};
+
+Queues* queues_of(unsigned context) {
+  return static_cast<Queues*>(starpu_sched_ctx_get_policy_data(context));
+}
+
+}  // namespace
+
+int priority_of(std::int64_t round, bool awaited) {
+  constexpr int kRounds = (Runtime::kMaxPriority + 1) / 2;
+  return 2 * (kRounds - 1 - static_cast<int>(round % kRounds)) + (awaited ? 1 : 0);
+}
+
+std::optional<starpu_sched_policy> custom_policy(const Plan& plan) {
+  if (!plan.is_resident()) return std::nullopt;
+  starpu_sched_policy policy{};
+  policy.policy_name = kResidentScheduler.data();
+  policy.policy_description = "blocks stay with their owners";
+  policy.worker_type = STARPU_WORKER_LIST;
+  policy.init_sched = [](unsigned context) noexcept {
+    starpu_sched_ctx_set_policy_data(context, std::make_unique<Queues>().release());
+  };
+  policy.deinit_sched = [](unsigned context) { delete queues_of(context); };
+  policy.push_task = [](starpu_task* task) noexcept {
+    queues_of(task->sched_ctx)->push(task);
+    return 0;
+  };
+  policy.pop_task = [](unsigned context) noexcept {
+    return queues_of(context)->pop(starpu_worker_get_id());
+  };
+  return policy;
+}
+
+}  // namespace starquake

@@ -1,0 +1,45 @@
+#include "schedulers/workload.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "codelets/kernels/layout.hpp"
+#include "schedulers/order.hpp"
+#include "support/sizes.hpp"
+
+namespace starquake {
+
+Extent Workload::rows(const Extent& block) const {
+  return {divide_up(grid[0], block[0]), divide_up(grid[1], block[1])};
+}
+
+double Workload::blocks(const Extent& block) const { return 1.0 * rows(block)[0] * rows(block)[1]; }
+
+double Workload::bytes(const Extent& region, const Extent& block) const {
+  const double nx = std::min(region[0], grid[0]);
+  const double ny = std::min(region[1], grid[1]);
+  const double along_x = std::ceil(nx / block[0]);
+  const double along_y = std::ceil(ny / block[1]);
+  const double x_cuts = along_x + (nx < grid[0] ? 1 : -1);
+  const double y_cuts = along_y + (ny < grid[1] ? 1 : -1);
+  const double absorbing = 2.0 * absorbing_cells;
+  return nx * ny * column_bytes +
+         (std::min(nx, absorbing) * ny + std::min(ny, absorbing) * nx) * absorbing_column_bytes +
+         2 * kHaloWidth * (x_cuts * ny + y_cuts * nx) * face_column_bytes +
+         (along_x * (ny + along_y) + along_y * nx) * border_column_bytes +
+         along_y * nx * plane_bytes + along_x * along_y * block_bytes;
+}
+
+double Workload::point_bytes(int pass_steps, bool probes_by_column) const {
+  const double probes = channels * (probes_by_column ? Probe::kWidth * Probe::kWidth : 1);
+  const int batch = std::min(steps, batch_steps(pass_steps));
+  return source_bytes + probes * (sizeof(Probe) + 2.0 * batch * sizeof(float));
+}
+
+double Workload::fixed_bytes(const Extent& block, int pass_steps, bool probes_by_column) const {
+  constexpr double kHandleBytes = 6 << 10;  // what StarPU keeps for each buffer
+  return seismogram_bytes + point_bytes(pass_steps, probes_by_column) +
+         blocks(block) * (phases * (2 + kSides) + 2) * kHandleBytes;
+}
+
+}  // namespace starquake

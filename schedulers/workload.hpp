@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+
+namespace starquake {
+
+/// Columns along x and y.
+using Extent = std::array<int, 2>;
+
+/// All that the planner knows of a problem. Sizes are in floating point, since a grid may be
+/// absurdly large.
+struct Workload {
+  std::array<int, 3> grid{};
+  int steps = 1;
+  int phases = 2;
+  int absorbing_cells = 0;  // at each side
+  double effort = 1;        // of an update, beside a plain one in a gridded medium
+
+  // The bytes that blocks take for each:
+  double column_bytes = 0;
+  double absorbing_column_bytes = 0;  // more, per axis on which it absorbs
+  double face_column_bytes = 0;
+  double border_column_bytes = 0;  // of the material, which reaches one column beyond a block
+  double plane_bytes = 0;          // of padding, in each x plane of a block
+  double block_bytes = 0;
+  double written_share = 1;  // of all that
+
+  double source_bytes = 0;
+  double channels = 0;  // of all receivers
+  double seismogram_bytes = 0;
+
+  [[nodiscard]] Extent extent() const { return {grid[0], grid[1]}; }
+  [[nodiscard]] double points() const { return 1.0 * grid[0] * grid[1] * grid[2]; }
+  [[nodiscard]] Extent rows(const Extent& block) const;
+  [[nodiscard]] double blocks(const Extent& block) const;
+
+  /// The most that the blocks of any region of this extent take, with the faces that they read.
+  [[nodiscard]] double bytes(const Extent& region, const Extent& block) const;
+  /// What sources and receivers add to that, if they all lie there.
+  [[nodiscard]] double point_bytes(int pass_steps, bool probes_by_column) const;
+  /// What stays on the host wherever the blocks are.
+  [[nodiscard]] double fixed_bytes(const Extent& block, int pass_steps,
+                                   bool probes_by_column) const;
+};
+
+}  // namespace starquake
