@@ -85,7 +85,8 @@ void CodeletBase::submit_bytes(const void* argument, std::size_t bytes, const Ac
   task->cl_arg_free = 1;
   task->epilogue_callback_func = end;
   task->epilogue_callback_arg = task->cl_arg;
-  task->priority = hints.priority;
+  // If one task could overtake another, a team's members could each wait in a different one.
+  task->priority = codelet_.type == STARPU_SEQ ? hints.priority : 0;
   task->sched_data = const_cast<std::atomic<int>*>(hints.owner);
   accesses.attach_to(*task);
   if (const int status = starpu_task_submit(task); status != 0) {

@@ -29,10 +29,11 @@ void Curve::refresh(const Sample& measured) {
 }
 
 double Rates::per_core(int cpus, int cores, double points) const {
-  // Cores share the memory's bandwidth, so together they reach no more than all of them do.
-  const double shared = all_cores.at(points) / cpus;
-  return cpus >= cores && cores > 1 ? shared
-                                    : std::min(one_core.at(points), cpus == 1 ? HUGE_VAL : shared);
+  // Each further core takes a little from the others' bandwidth and clock.
+  const double crowding = cores > 1 ? std::min(1.0, (cpus - 1.0) / (cores - 1)) : 0;
+  const double rate =
+      1 / std::lerp(1 / one_core.at(points), cores / all_cores.at(points), crowding);
+  return rate * std::min(1.0, 1.0 * cores / cpus);
 }
 
 Rates typical_rates(int cores, int gpus) {

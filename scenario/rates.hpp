@@ -39,7 +39,7 @@ struct Rates {
   std::vector<GpuRates> gpus;
   double disk_bytes_per_second = 0;
 
-  /// The updates per second of each of that many busy cores.
+  /// The updates per second of each of `cpus` busy workers, on a machine of `cores`.
   [[nodiscard]] double per_core(int cpus, int cores, double points) const;
 
   bool operator==(const Rates&) const = default;

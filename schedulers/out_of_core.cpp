@@ -91,9 +91,12 @@ class Streaming {
     plan_.wavefront = depth;
     plan_.fused_steps = std::min(fused_steps, depth);
     // Beside the window's own row, one arrives; on a GPU, another leaves at the same time.
-    const int live = trailing_rows(0) + (plan_.gpus > 0 ? 3 : 2);
-    weigh(
-        {live * plan_.block_size[0], (*plan_.window)[1] + trailing_rows(1) * plan_.block_size[1]});
+    const int moving = plan_.gpus > 0 ? 2 : 1;
+    const int live = trailing_rows(0) + 1 + moving;
+    // If the grid is not that long, those belong to other strips.
+    const int strips = 1 + (live <= rows_[0] ? 0 : rows_[0] == 1 ? moving : 1);
+    weigh({live * plan_.block_size[0],
+           strips * (*plan_.window)[1] + trailing_rows(1) * plan_.block_size[1]});
   }
 
   /// Sets the plan's memory for a region that must be held at once.

@@ -33,6 +33,9 @@ void Stager::exchange_on_gpus(const Window& leaving, const Window& arriving) con
   // Both directions of the bus work at once. What has not changed is not copied back.
   for (const auto& [buffer, seat] : leaving) buffer->start_fetching(STARPU_MAIN_RAM);
   for (const auto& [buffer, seat] : arriving) buffer->start_fetching(seats_.memory_node(seat));
+  // While cudaFree() waits for a transfer, no kernel can be launched.
+  for (const auto& [buffer, seat] : leaving) buffer->fetch(STARPU_MAIN_RAM);
+  for (const auto& [buffer, seat] : arriving) buffer->fetch(seats_.memory_node(seat));
   for (const auto& [buffer, seat] : leaving) evict_from_gpus(*buffer);
 }
 

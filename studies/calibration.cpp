@@ -21,16 +21,18 @@ class Bench {
   Bench(const Machine& machine, const Plan& workers)
       : machine_(machine), runtime_(workers, machine, custom_policy(workers)) {}
 
+  /// The rate of one core, or of all if each did as well as one of these.
   Curve::Sample on_cores(int cpus, const Grid3& grid) {
-    const Rates assumed = typical_rates(cpus, 0);
-    Scenario scenario = at_rest(grid);
+    const Rates assumed = typical_rates(machine_.cores, 0);
+    const Scenario scenario = at_rest(grid);
     RunSetup setup = plan(scenario, assumed, {.cpus = cpus, .gpus = 0, .wavefront = 1});
     const double predicted = setup.plan.predicted_seconds;
     // The GPUs' seats come first.
     setup.plan.gpus = runtime_.seats().gpus();
     setup.plan.shares.ends.insert(setup.plan.shares.ends.begin(), setup.plan.gpus, 0);
     const double each = assumed.per_core(cpus, machine_.cores, setup.points());
-    return {setup.points(), cpus * each * predicted / step_seconds(scenario, setup)};
+    return {setup.points(),
+            (cpus == 1 ? 1 : machine_.cores) * each * predicted / step_seconds(scenario, setup)};
   }
 
   /// The seconds of a step of one block.

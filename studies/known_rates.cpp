@@ -67,10 +67,8 @@ void KnownRates::refresh(const RunSetup& setup, const Results& results) {
     slow_down(rates_.gpus[gpu].updates, block_points, slowness[gpu]);
   if (plan.cpus == 1) {
     slow_down(rates_.one_core, setup.points(), slowness.back());
-  } else if (plan.cpus + plan.gpus == setup.machine.cores && slowness.back() > 0) {
-    const double assumed =
-        plan.cpus * rates_.per_core(plan.cpus, setup.machine.cores, setup.points());
-    rates_.all_cores.refresh({setup.points(), assumed / slowness.back()});
+  } else if (plan.cpus > 1 && plan.cpus + plan.gpus == setup.machine.cores) {
+    slow_down(rates_.all_cores, setup.points(), slowness.back());
   }
   save();
 }

@@ -14,11 +14,16 @@ add_executable(starquake_tests
   mesh/mesh_test.cpp
   runtime/runtime_test.cpp
   scenario/scenario_test.cpp
+  schedulers/order_test.cpp
   schedulers/planner_test.cpp
+  schedulers/resident_test.cpp
+  schedulers/split_test.cpp
   solver/accuracy_test.cpp
   solver/boundaries_test.cpp
   solver/determinism_test.cpp
+  solver/out_of_core_test.cpp
   solver/simulation_test.cpp
+  studies/rates_test.cpp
   support/support_test.cpp)
 target_link_libraries(starquake_tests PRIVATE starquake_core GTest::gmock)
 target_compile_definitions(starquake_tests PRIVATE STARQUAKE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

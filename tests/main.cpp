@@ -9,8 +9,8 @@ int main(int argc, char** argv) {
   const starquake::test::Scratch cache;
   starquake::ScopedEnvironment environment;
   environment.set("STARQUAKE_CACHE", cache.path().string());
-  for (const char* name :
-       {"STARPU_PERF_MODEL_DIR", "STARPU_SCHED", "STARPU_NCPU", "STARPU_NCPUS", "STARPU_NCUDA"}) {
+  for (const char* name : {"STARPU_PERF_MODEL_DIR", "STARPU_SCHED", "STARPU_NCPU", "STARPU_NCPUS",
+                           "STARPU_NCUDA", "STARPU_LIMIT_CPU_MEM", "STARPU_LIMIT_CUDA_MEM"}) {
     environment.set(name, std::nullopt);
   }
   return RUN_ALL_TESTS();

@@ -63,7 +63,7 @@ TEST_F(Commands, RunWritesSeismogramsAndWhatItPrints) {
   }
   EXPECT_EQ(json["grid"], Json({35, 33, 21}));
   EXPECT_EQ(json["gpus"], this_machine().gpus.empty() ? 0 : 1);
-  EXPECT_EQ(json["scheduler"], this_machine().gpus.empty() ? "lws" : "dmdar");
+  EXPECT_EQ(json["scheduler"], "resident");
 }
 
 TEST_F(Commands, CheckPrintsThePlanThatRunFollows) {
@@ -90,6 +90,46 @@ TEST_F(Commands, BenchHasOneChecksumForAllSettings) {
             2 * 15 * 7);
   EXPECT_DOUBLE_EQ(plain["updates_per_second"].get<double>() * plain["seconds"].get<double>(),
                    30 * 25 * 19 * 7);
+}
+
+TEST_F(Commands, RunReportsEachWorkersShareOfTheTime) {
+  const Json json = json_of({"run", "case.toml", "-o", "out", "--cpus", "2", "--gpus", "0"});
+  ASSERT_EQ(json["workers"].size(), 2);
+  double busy = 0;
+  for (const Json& worker : json["workers"]) {
+    busy += worker["busy"].get<double>();
+    EXPECT_DOUBLE_EQ(worker["busy"].get<double>() + worker["idle"].get<double>(), 1);
+  }
+  EXPECT_GT(busy, 0);
+  EXPECT_GT(json["predicted_seconds"], 0);
+  EXPECT_GT(json["peak_memory_bytes"]["host"], json["memory_bytes"]);
+}
+
+TEST_F(Commands, AHostCapHoldsAndLeavesNoFile) {
+  create_directory(at("scratch"));
+  Words bench{"bench", "--grid", "640x96x64", "--steps", "3", "--gpus", "0"};
+  const Json plain = json_of(bench);
+  bench.insert(bench.end(), {"--scratch", "scratch", "--host-memory", "40M"});
+
+  const Json capped = json_of(bench);
+
+  EXPECT_EQ(capped["checksum"], plain["checksum"]);
+  EXPECT_EQ(capped["host_memory"], 40 << 20);
+  EXPECT_GT(capped["peak_memory_bytes"]["disk"], 4 * (40 << 20));
+  EXPECT_LT(capped["peak_memory_bytes"]["host"].get<double>(),
+            plain["peak_memory_bytes"]["host"].get<double>() - 3 * (40 << 20));
+  expect_failure(1, bench, "cannot reserve .* scratch", "ulimit -f 20000");
+  EXPECT_TRUE(is_empty(at("scratch")));
+}
+
+TEST_F(Commands, ASignalOutOfCoreLeavesNoFile) {
+  create_directory(at("scratch"));
+  Program program(at("."), {"bench", "--grid", "300x64x32", "--steps", "100000", "--gpus", "0",
+                            "--host-memory", "12M", "--scratch", "scratch"});
+  ASSERT_TRUE(program.wait_for("out of core"));
+  program.signal(SIGINT);
+  EXPECT_EQ(program.finish().status, 3);
+  EXPECT_TRUE(is_empty(at("scratch")));
 }
 
 TEST_F(Commands, AFlagBeatsAVariableWhichBeatsTheDefault) {
@@ -133,6 +173,10 @@ TEST_F(Commands, BadUsageIsStatus2AndLeavesNoFolder) {
   expect_failure(2, {"run", "case.toml", "-o", "out", "--block-size", "0"}, "--block-size '0'");
   expect_failure(2, {"run", "case.toml", "-o", "out", "--scheduler", "dmdr"}, "Did you mean");
   expect_failure(2, {"run", "case.toml", "-o", "out", "--cpus", "0", "--gpus", "0"}, "nothing");
+  expect_failure(2, {"run", "case.toml", "-o", "out", "--host-memory", "lots"}, "such as 512M");
+  expect_failure(2, {"run", "case.toml", "-o", "out", "--host-memory", "64K"},
+                 "least that would do is --host-memory [0-9]+M");
+  expect_failure(2, {"run", "case.toml", "-o", "out", "--scratch", "absent"}, "not a folder");
   expect_failure(2, {"bench", "--grid", "10x10", "--steps", "1"}, "NXxNYxNZ");
   EXPECT_FALSE(exists(at("out")));
 }

@@ -1,6 +1,7 @@
 #include "tests/helpers/lab.hpp"
 
 #include "runtime/machine.hpp"
+#include "schedulers/resident.hpp"
 #include "solver/solve.hpp"
 
 namespace starquake::test {
@@ -12,24 +13,40 @@ const Machine& this_machine() {
 
 std::ostream& operator<<(std::ostream& out, const Cut& cut) {
   return out << "blocks " << cut.block_size[0] << "x" << cut.block_size[1] << ", halo "
-             << (cut.halo_tasks ? "tasks" : "inline") << ", wavefront " << cut.wavefront;
+             << (cut.halo_tasks ? "tasks" : "inline") << ", wavefront " << cut.wavefront
+             << ", windows " << cut.window_blocks[0] << "x" << cut.window_blocks[1] << ", fused "
+             << cut.fused_steps;
+}
+
+Cut random_cut(Dice& dice, int widest) {
+  Cut cut{{dice.between(1, widest), dice.between(1, widest)}, dice.coin(), dice.between(0, 4)};
+  if (dice.coin()) {
+    cut.window_blocks = {dice.between(1, 3), dice.between(1, 4)};
+    cut.fused_steps = dice.between(0, cut.wavefront);
+  }
+  return cut;
 }
 
 Lab::Lab(int cpus, int gpus, const std::string& scheduler)
     : plan_{.scheduler = scheduler, .cpus = cpus, .gpus = gpus, .streams_per_gpu = 2},
-      runtime_(plan_, this_machine()) {}
+      runtime_(plan_, this_machine(), custom_policy(plan_)) {}
 
 std::unique_ptr<Simulation> Lab::start(const Scenario& scenario, const Cut& cut) {
-  const Request request{.block_size = cut.block_size,
-                        .cpus = plan_.cpus,
-                        .gpus = plan_.gpus,
-                        .halo_tasks = cut.halo_tasks,
-                        .wavefront = cut.wavefront};
-  Machine machine = this_machine();
-  machine.cache_bytes.fill(1);  // the narrowest tiles, so that small grids have several
-  Warnings ignored;
-  return std::make_unique<Simulation>(runtime_, scenario,
-                                      set_up(scenario, machine, request, ignored));
+  RunSetup setup = set_up_here(scenario, {.block_size = cut.block_size,
+                                          .scheduler = plan_.scheduler,
+                                          .cpus = plan_.cpus,
+                                          .gpus = plan_.gpus,
+                                          .halo_tasks = cut.halo_tasks,
+                                          .wavefront = cut.wavefront});
+  Plan& plan = setup.plan;
+  plan.tile_width = 7;  // so that small grids have several tiles
+  if (cut.window_blocks[0] > 0) {
+    plan.window = {cut.window_blocks[0] * plan.block_size[0],
+                   cut.window_blocks[1] * plan.block_size[1]};
+    plan.fused_steps = cut.fused_steps;
+    plan.row_costs.reset();
+  }
+  return std::make_unique<Simulation>(runtime_, scenario, setup);
 }
 
 std::unique_ptr<Simulation> Lab::run(const Scenario& scenario, const Cut& cut) {
@@ -46,9 +63,42 @@ Fields fields_of(const Simulation& simulation, const Scenario& scenario) {
   return fields;
 }
 
-std::vector<Seismogram> simulate(const Scenario& scenario) {
+RunSetup set_up_here(const Scenario& scenario, const Request& request,
+                     const std::optional<Rates>& rates) {
+  const Machine& machine = this_machine();
   Warnings ignored;
-  return solve(scenario, set_up(scenario, this_machine(), {}, ignored)).seismograms;
+  return set_up(scenario, machine,
+                rates.value_or(typical_rates(machine.cores, machine.gpus.size())), request,
+                ignored);
+}
+
+double bytes_moved(const Usage& usage, std::string_view from, std::string_view to) {
+  double bytes = 0;
+  for (const Usage::Transfer& transfer : usage.transfers) {
+    if (transfer.from == from && transfer.to == to) bytes += transfer.bytes;
+  }
+  return bytes;
+}
+
+Answer answer_of(const Results& results) {
+  Answer answer{results.checksum, {}};
+  for (const Seismogram& seismogram : results.seismograms) {
+    for (const Channel& channel : seismogram.channels) {
+      answer.second.insert(answer.second.end(), channel.samples.begin(), channel.samples.end());
+    }
+  }
+  return answer;
+}
+
+Answer answer_of(const Simulation& simulation) {
+  return answer_of(
+      Results{.checksum = simulation.fields().checksum(), .seismograms = simulation.seismograms()});
+}
+
+Answer answer_on_one_core(const Scenario& scenario) { return answer_of(*Lab(1, 0).run(scenario)); }
+
+std::vector<Seismogram> simulate(const Scenario& scenario) {
+  return solve(scenario, set_up_here(scenario, {})).seismograms;
 }
 
 }  // namespace starquake::test

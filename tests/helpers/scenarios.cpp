@@ -42,6 +42,29 @@ Scenario layered_scenario(const Point& nodes, double spacing, std::vector<Layer>
   return scenario;
 }
 
+Scenario small_earthquake(const Point& nodes) {
+  Scenario scenario = layered_scenario(nodes, 100, {{0, {2000, 900, 2000}}, {330, kRock}},
+                                       {.absorbing_cells = 4}, 0.9);
+  scenario.sources = {{.position = {790, 810, 130},
+                       .moment = double_couple(30, 60, 100, 1e15),
+                       .time_function = TimeFunction::gaussian(0.06, 0.6)},
+                      {.position = {2000, 400, 0},
+                       .force = {1e9, 0, 2e9},
+                       .time_function = TimeFunction::ricker(2, 0.75)}};
+  scenario.receivers = {{"A", {820, 770, 0}}, {"B", {2600, 0, 1400}}, {"C", {1234, 1500, 50}}};
+  return scenario;
+}
+
+Scenario wide_earthquake() {
+  Scenario scenario = small_earthquake({150, 110, 20});
+  scenario.steps = 40;
+  scenario.output_samples = 30;
+  scenario.initial_state = synthetic_scenario({8, 8, 8}, 0, 1).initial_state;
+  for (int n = 0; n < 12; ++n)
+    scenario.receivers.push_back({"R", {950.0 * n, 730.0 * n, 20.0 * n}});
+  return scenario;
+}
+
 Scenario random_scenario(Dice& dice, bool gridded) {
   const int deepest = dice.between(0, 7) == 0 ? 150 : 50;
   const Point nodes{dice.between(2, 13), dice.between(2, 13),

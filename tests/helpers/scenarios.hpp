@@ -14,6 +14,13 @@ inline constexpr Material kRock{.vp = 3500, .vs = 2000, .density = 2500};
 Scenario layered_scenario(const Point& nodes, double spacing, std::vector<Layer> layers,
                           const Boundaries& boundaries, double duration);
 
+/// From rest, so that the wave's front passes through the smallest numbers. It is long enough for
+/// several batches of readings, and for StarPU to trust its models.
+Scenario small_earthquake(const Point& nodes = {27, 22, 15});
+
+/// 20 MiB of noise, with absorbing layers, and with sources and receivers across any blocks.
+Scenario wide_earthquake();
+
 /// Seeded draws that are the same with every standard library.
 class Dice {
  public:

@@ -42,10 +42,14 @@ TEST(Partition, GivesEachColumnToOneBlock) {
   Dice dice(1);
   for (int trial = 0; trial < 100; ++trial) {
     const std::array grid{dice.between(1, 30), dice.between(1, 30), 8};
-    const Partition partition(grid, {dice.between(1, 35), dice.between(1, 35)});
+    Plan plan{.block_size = {dice.between(1, 35), dice.between(1, 35)}};
+    if (const int first = dice.between(0, grid[0] - 1); first > 0 && dice.coin()) {
+      plan.bands = {{first, dice.between(1, 35)}, {grid[0] - first, dice.between(1, 35)}};
+    }
+    const Partition partition(grid, plan);
     int columns = 0;
     for (std::int64_t index = 0; index < partition.count(); ++index) {
-      const auto [begin, size] = partition.block(index);
+      const auto [begin, size, sides] = partition.block(index);
       ASSERT_EQ(partition.owner(begin[0], begin[1]), index);
       ASSERT_EQ(partition.owner(begin[0] + size[0] - 1, begin[1] + size[1] - 1), index);
       columns += size[0] * size[1];

@@ -1,5 +1,9 @@
 #include "runtime/runtime.hpp"
 
+#include <linux/mempolicy.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
 #include "runtime/machine.hpp"
 #include "runtime/model_folder.hpp"
 #include "tests/helpers/places.hpp"
@@ -45,6 +49,22 @@ TEST(ModelFolder, StartsFromThisMachinesIntactModels) {
   EXPECT_EQ(read_file(second.path() / "codelets/whole.here"), "a model");
   EXPECT_FALSE(exists(second.path() / "codelets/cut.here"));
   EXPECT_FALSE(exists(second.path() / "codelets/whole.other"));
+}
+
+TEST(HostMemory, PutsPagesOnThePreferredNode) {
+  constexpr std::size_t kFloats = 1 << 20;
+  HostMemory memory(2 * kFloats);
+  const float* unplaced = memory.take(kFloats);
+  memory.prefer_node(kFloats, 0);
+  const float* placed = memory.take(kFloats);
+  int mode = 0;
+  const auto ask = [&](const float* at) {
+    return syscall(SYS_get_mempolicy, &mode, nullptr, 0, at, MPOL_F_ADDR);
+  };
+  if (ask(unplaced) != 0) GTEST_SKIP() << "no NUMA policies here";
+  EXPECT_EQ(mode, MPOL_DEFAULT);
+  ask(placed + kFloats - 1);
+  EXPECT_EQ(mode, MPOL_PREFERRED);
 }
 
 /// A scheduler may start to calibrate a model at any moment. Here the task itself does.

@@ -1,83 +1,222 @@
 #include "schedulers/planner.hpp"
 
-#include <gmock/gmock.h>
+#include <numeric>
 
 #include "mesh/blocks.hpp"
+#include "scenario/synthetic.hpp"
+#include "solver/workload.hpp"
+#include "support/sizes.hpp"
+#include "tests/helpers/places.hpp"
 
 namespace starquake::test {
 namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
+using Grid3 = std::array<int, 3>;
 
 constexpr double kGiB = 1 << 30;
 
-Machine machine_with(int cores, int gpus) {
-  return {.cores = cores,
-          .cache_bytes = {32 << 10, 1 << 20, 32 << 20},
-          .memory_bytes = 256 * kGiB,
-          .gpus = std::vector<GpuInfo>(gpus, {"GPU", 16 * kGiB, 80})};
+/// A machine that exists only as a description. Its cores make 100 million updates per second.
+struct Described {
+  /// The GPUs' rates are in billions.
+  explicit Described(int cores, const std::vector<double>& gpus = {}, double gpu_bytes = 16 * kGiB)
+      : machine{.cores = cores,
+                .cache_bytes = {32 << 10, 1 << 20, 32 << 20},
+                .cores_per_l3 = std::min(cores, 8),
+                .memory_bytes = 256 * kGiB,
+                .gpus = std::vector<GpuInfo>(gpus.size(), {"GPU", gpu_bytes, 80}),
+                .scratch = {"scratch", 4096 * kGiB}},
+        rates(typical_rates(cores, gpus.size())) {
+    for (std::size_t gpu = 0; gpu < gpus.size(); ++gpu)
+      rates.gpus[gpu].updates.samples[0].rate = 1e9 * gpus[gpu];
+  }
+
+  [[nodiscard]] Plan plan(const Grid3& grid, const Request& request = {}) const {
+    Warnings ignored;
+    return make_plan(workload_of(synthetic_scenario(grid, 0, 1000)), machine, rates, request,
+                     ignored);
+  }
+
+  [[nodiscard]] Warnings shortages(const Grid3& grid, const Request& request) const {
+    return find_shortages({.grid = grid, .plan = plan(grid, request), .machine = machine}, {});
+  }
+
+  Machine machine;
+  Rates rates;
+};
+
+/// Each device's share of the grid.
+std::vector<double> shares_of(const Plan& plan, const Grid3& grid) {
+  const Partition partition(grid, plan);
+  const int axis = plan.shares.axis;
+  std::vector<double> shares;
+  for (int device = 0; device <= plan.gpus; ++device) {
+    const int planes = partition.begin(axis, plan.shares.ends[device]) -
+                       partition.begin(axis, plan.shares.begin(device));
+    shares.push_back(1.0 * planes / grid[axis]);
+  }
+  return shares;
 }
 
-Workload cube(int side) {
-  return {{side, side, side}, [=](const std::array<int, 2>&) { return 48.0 * side * side * side; }};
-}
-
-Plan plan_for(const Workload& workload, const Machine& machine, const Request& request = {}) {
-  Warnings ignored;
-  return make_plan(workload, machine, request, ignored);
-}
+constexpr Grid3 kCube{480, 480, 480};
 
 TEST(Planner, GivesEveryCoreAnEqualShare) {
   for (const int cores : {1, 2, 6, 16, 64}) {
-    const Plan plan = plan_for(cube(480), machine_with(cores, 0));
+    const Plan plan = Described(cores).plan(kCube);
     EXPECT_EQ(plan.cpus, cores);
-    EXPECT_EQ(plan.scheduler, "lws");
-    EXPECT_EQ(Partition({480, 480, 480}, plan.block_size).count() % cores, 0) << cores;
+    EXPECT_EQ(plan.scheduler, "resident");
+    EXPECT_EQ(Partition(kCube, plan).count() % cores, 0) << cores;
+    EXPECT_NEAR(1000 * std::pow(480, 3) / plan.predicted_seconds / cores, 1.2e8, 0.7e8) << cores;
   }
 }
 
-TEST(Planner, FitsTilesToTheNearestFastCache) {
-  Machine machine = machine_with(8, 0);
-  machine.cpu = "Intel(R) Xeon(R)";
-  EXPECT_EQ(plan_for(cube(128), machine).tile_width, 34);
-  machine.cpu = "AMD EPYC";
-  EXPECT_EQ(plan_for(cube(128), machine).tile_width, 136);
-}
-
-TEST(Planner, StartsNoMoreWorkersThanBlocks) {
-  EXPECT_EQ(plan_for(cube(100), machine_with(16, 0), {.block_size = {{50, 50}}}).cpus, 4);
+TEST(Planner, StartsNoMoreWorkersThanBlocksUnlessTheyCanShareOne) {
+  EXPECT_EQ(Described(16).plan({100, 100, 100}, {.block_size = {{50, 50}}}).cpus, 4);
+  EXPECT_EQ(
+      Described(16).plan({100, 100, 100}, {.block_size = {{50, 50}}, .scheduler = "pheft"}).cpus,
+      16);
 }
 
 TEST(Planner, WidensTilesWithTheCache) {
-  Machine larger = machine_with(2, 0);
-  larger.cache_bytes[1] *= 2;
-  EXPECT_GT(plan_for(cube(100), larger).tile_width,
-            plan_for(cube(100), machine_with(2, 0)).tile_width);
+  Described larger(2);
+  for (double& bytes : larger.machine.cache_bytes) bytes *= 2;
+  EXPECT_GT(larger.plan({400, 400, 100}, {.wavefront = 1}).tile_width,
+            Described(2).plan({400, 400, 100}, {.wavefront = 1}).tile_width);
 }
 
-TEST(Planner, LeavesAGridThatFitsToOneGpu) {
-  const Plan plan = plan_for(cube(512), machine_with(16, 2));
+TEST(Planner, LeavesTheCoresOutBesideAFastGpu) {
+  const Plan plan = Described(8, {24}).plan(kCube);
   EXPECT_EQ(plan.gpus, 1);
   EXPECT_EQ(plan.cpus, 0);
-  EXPECT_EQ(plan.scheduler, "dmdar");
-  EXPECT_THAT(plan.block_size, ElementsAre(512, 512));
+  EXPECT_THAT(plan.block_size, ElementsAre(480, 480));
+  EXPECT_EQ(plan.streams_per_gpu, 1);
+
+  const Plan asked = Described(8, {24}).plan(kCube, {.cpus = 7});
+  EXPECT_EQ(asked.cpus, 7);
+  EXPECT_THAT(shares_of(asked, kCube), ElementsAre(1, 0));
 }
 
-TEST(Planner, TakesMoreGpusAndThenTheCoresAsTheGridGrows) {
-  EXPECT_EQ(plan_for(cube(800), machine_with(16, 2)).gpus, 2);
-  Warnings warnings;
-  const Plan plan = make_plan(cube(1000), machine_with(16, 2), {}, warnings);
-  EXPECT_EQ(plan.gpus, 0);
-  EXPECT_EQ(plan.cpus, 16);
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("more than the GPU memory")));
+TEST(Planner, GivesTheCoresSmallerBlocksBesideASlowGpu) {
+  const Described desktop(16, {3});
+  const Plan plan = desktop.plan(kCube);
+  EXPECT_EQ(plan.cpus, 15);
+  EXPECT_NEAR(shares_of(plan, kCube)[1], 0.25, 0.08);
+  const Partition partition(kCube, plan);
+  EXPECT_GE(plan.shares.rows(1) * partition.count(1), 15);
+  EXPECT_LT(plan.bands.back().thickness, plan.bands.front().thickness);
+  EXPECT_LT(plan.predicted_seconds, 0.85 * desktop.plan(kCube, {.cpus = 0}).predicted_seconds);
+  EXPECT_LT(plan.predicted_seconds, desktop.plan(kCube, {.gpus = 0}).predicted_seconds);
+}
+
+TEST(Planner, GivesEqualGpusEqualShares) {
+  constexpr Grid3 kGrid{2048, 512, 256};
+  for (int gpus = 2; gpus <= 8; ++gpus) {
+    const Described server(16, std::vector(gpus, 10.0));
+    const Plan plan = server.plan(kGrid, {.cpus = 0, .gpus = gpus});
+    for (int gpu = 0; gpu < gpus; ++gpu)
+      EXPECT_NEAR(shares_of(plan, kGrid)[gpu] * gpus, 1, 0.02) << gpus;
+    EXPECT_LT(plan.predicted_seconds * gpus,
+              1.4 * server.plan(kGrid, {.cpus = 0, .gpus = 1}).predicted_seconds)
+        << gpus;
+    EXPECT_GE(server.plan(kGrid).gpus, gpus - 1);
+  }
+}
+
+TEST(Planner, GivesUnequalGpusSharesByTheirRates) {
+  constexpr Grid3 kGrid{2048, 512, 256};
+  for (const std::vector<double>& rates :
+       std::vector<std::vector<double>>{{20, 5}, {8, 16, 4}, {12, 12, 6, 6, 9, 3, 3, 9}}) {
+    const Plan plan = Described(16, rates).plan(kGrid, {.cpus = 0, .gpus = rates.size()});
+    const double all = std::accumulate(rates.begin(), rates.end(), 0.0);
+    for (std::size_t gpu = 0; gpu < rates.size(); ++gpu) {
+      EXPECT_NEAR(shares_of(plan, kGrid)[gpu], rates[gpu] / all, 0.02) << gpu;
+    }
+  }
+}
+
+TEST(Planner, GivesAFastGpuNoMoreThanItHolds) {
+  Described server(16, {20, 10});
+  server.machine.gpus[0].memory_bytes = 2 * kGiB;
+  const Plan plan = server.plan(kCube, {.cpus = 0, .gpus = 2});
+  EXPECT_FALSE(plan.window);
+  EXPECT_THAT(shares_of(plan, kCube)[0] * plan.memory_bytes,
+              testing::AllOf(testing::Gt(1.5 * kGiB), testing::Le(1.8 * kGiB)));
+}
+
+TEST(Planner, UsesOneOfSeveralGpusForASmallGrid) {
+  EXPECT_EQ(Described(16, {20, 20, 20, 20}).plan({100, 100, 50}).gpus, 1);
+}
+
+TEST(Planner, StreamsAGridThatOutgrowsTheGpu) {
+  const Described small(16, {20});
+  const Described large(16, {20}, 400 * kGiB);
+  for (const Grid3& grid : {Grid3{4096, 512, 512}, Grid3{2500, 2500, 400}}) {
+    const Plan plan = small.plan(grid);
+    ASSERT_TRUE(plan.window);
+    EXPECT_EQ(plan.gpus, 1);
+    EXPECT_GE(plan.wavefront, 30);
+    EXPECT_LE(plan.gpu_bytes, 0.9 * 16 * kGiB);
+    EXPECT_EQ(plan.scratch_bytes, 0);
+    EXPECT_LT(plan.predicted_seconds, 2.5 * large.plan(grid).predicted_seconds);
+  }
+}
+
+TEST(Planner, StreamsThroughSeveralGpusSideBySide) {
+  constexpr Grid3 kGrid{8192, 1200, 256};
+  const Plan plan = Described(16, {20, 10}).plan(kGrid);
+  ASSERT_TRUE(plan.window);
+  EXPECT_EQ(plan.shares.axis, 1);
+  EXPECT_NEAR(shares_of(plan, kGrid)[0], 2.0 / 3, 0.1);
+}
+
+TEST(Planner, StreamsFromDiskWhatOutgrowsTheHost) {
+  constexpr Grid3 kGrid{4096, 4096, 512};
+  for (const Described& node : {Described(16), Described(16, {20})}) {
+    const Plan plan = node.plan(kGrid);
+    EXPECT_TRUE(plan.window);
+    EXPECT_LT(plan.host_bytes, 256 * kGiB);
+    EXPECT_GT(plan.scratch_bytes, 384 * kGiB);
+    EXPECT_THAT(node.shortages(kGrid, {}), ElementsAre());
+  }
+  Described cramped(16);
+  cramped.machine.scratch.free_bytes = kGiB;
+  EXPECT_THAT(cramped.shortages(kGrid, {}), ElementsAre(HasSubstr("1 GiB free in the scratch")));
+}
+
+TEST(Planner, NeedsNoDiskIfTheGpuHoldsWhatTheHostCannot) {
+  const Plan plan = Described(16, {20}).plan(kCube, {.host_memory = kGiB});
+  EXPECT_FALSE(plan.window);
+  EXPECT_EQ(plan.scratch_bytes, 0);
+  EXPECT_LE(plan.host_bytes, kGiB);
+}
+
+TEST(Planner, RefusesASmallCapWithTheLeastThatWouldDo) {
+  const Described node(4, {20});
+  for (const auto cap : {&Request::gpu_memory, &Request::host_memory}) {
+    for (Request request :
+         std::vector<Request>{{.gpus = 1},
+                              {.block_size = {{40, 60}}, .gpus = 1, .wavefront = 12},
+                              {},
+                              {.gpus = 0}}) {
+      if (cap == &Request::gpu_memory && request.gpus == 0) continue;
+      const auto refusal = [&](double mebibytes) {
+        request.*cap = mebibytes * kMebibyte;
+        return error_of([&] { static_cast<void>(node.plan(kCube, request)); });
+      };
+      const std::string message = refusal(0.5);
+      ASSERT_THAT(message, HasSubstr("the least that would do"));
+      const double least = std::stod(message.substr(message.rfind("memory ") + 7));
+      EXPECT_EQ(refusal(least), "") << message;
+      EXPECT_NE(refusal(least - 1), "") << message;
+    }
+  }
 }
 
 TEST(Planner, FindsABlockTooLargeForTheGpu) {
-  const Machine machine = machine_with(16, 1);
-  const Plan plan = plan_for(cube(1000), machine, {.block_size = {{500, 1000}}, .gpus = 1});
-  EXPECT_THAT(find_shortages({.grid = {1000, 1000, 1000}, .plan = plan, .machine = machine}, {}),
-              ElementsAre(HasSubstr("smaller --block-size")));
+  EXPECT_THAT(
+      Described(16, {20}).shortages({1000, 1000, 1000}, {.block_size = {{500, 1000}}, .gpus = 1}),
+      ElementsAre(HasSubstr("smaller --block-size")));
 }
 
 }  // namespace

@@ -10,36 +10,6 @@
 namespace starquake::test {
 namespace {
 
-/// The checksum, and every seismogram's samples.
-using Answer = std::pair<std::uint64_t, std::vector<float>>;
-
-Answer answer_of(const Simulation& simulation) {
-  Answer answer{simulation.fields().checksum(), {}};
-  for (const Seismogram& seismogram : simulation.seismograms()) {
-    for (const Channel& channel : seismogram.channels) {
-      answer.second.insert(answer.second.end(), channel.samples.begin(), channel.samples.end());
-    }
-  }
-  return answer;
-}
-
-/// From rest, so that the wave's front passes through the smallest numbers. It is long enough for
-/// several batches of readings, and for StarPU to trust its models.
-Scenario small_earthquake() {
-  Scenario scenario = layered_scenario({27, 22, 15}, 100, {{0, {2000, 900, 2000}}, {330, kRock}},
-                                       {.absorbing_cells = 4}, 0.9);
-  scenario.sources = {{.position = {790, 810, 130},
-                       .moment = double_couple(30, 60, 100, 1e15),
-                       .time_function = TimeFunction::gaussian(0.06, 0.6)},
-                      {.position = {2000, 400, 0},
-                       .force = {1e9, 0, 2e9},
-                       .time_function = TimeFunction::ricker(2, 0.75)}};
-  scenario.receivers = {{"A", {820, 770, 0}}, {"B", {2600, 0, 1400}}, {"C", {1234, 1500, 50}}};
-  return scenario;
-}
-
-Answer answer_on_one_core(const Scenario& scenario) { return answer_of(*Lab(1, 0).run(scenario)); }
-
 void expect_any_cut_agrees(int cpus, int gpus, const std::string& scheduler) {
   std::vector<std::pair<Scenario, Cut>> trials;
   std::vector<Answer> expected;
@@ -48,10 +18,7 @@ void expect_any_cut_agrees(int cpus, int gpus, const std::string& scheduler) {
     for (unsigned seed = 0; seed < 40; ++seed) {
       Dice dice(seed + 200);
       const Scenario scenario = random_scenario(dice, /*gridded=*/seed % 2 == 0);
-      const int widest = seed % 5 == 0 ? 2 : 20;
-      trials.emplace_back(
-          scenario,
-          Cut{{dice.between(1, widest), dice.between(1, widest)}, dice.coin(), dice.between(0, 1)});
+      trials.emplace_back(scenario, random_cut(dice, seed % 5 == 0 ? 2 : 20));
       expected.push_back(answer_of(*lab.run(scenario)));
     }
   }
@@ -69,7 +36,8 @@ TaskCount expect_every_scheduler_agrees(int cpus, int gpus) {
   TaskCount total;
   for (const std::string_view scheduler : scheduler_names()) {
     Lab lab(cpus, gpus, std::string(scheduler));
-    for (const Cut& cut : {Cut{{12, 12}, true, 0}, Cut{{16, 13}, false, 1}}) {
+    for (const Cut& cut :
+         {Cut{{12, 12}, true, 0}, Cut{{16, 13}, false, 1}, Cut{{20, 17}, false, 3}}) {
       const auto simulation = lab.run(scenario, cut);
       EXPECT_EQ(answer_of(*simulation), expected) << scheduler << ", " << cut;
       for (const auto& [name, count] : simulation->take_task_counts()) {
@@ -80,16 +48,19 @@ TaskCount expect_every_scheduler_agrees(int cpus, int gpus) {
   return total;
 }
 
-TEST(Determinism, AnyCutOnCores) { expect_any_cut_agrees(2, 0, "lws"); }
+TEST(Determinism, AnyCutOnCores) { expect_any_cut_agrees(2, 0, "resident"); }
+
+TEST(Determinism, AnyCutOnCoresThatShareTasks) { expect_any_cut_agrees(2, 0, "peager"); }
 
 TEST(Determinism, AnyCutOnTheGpu) {
   SKIP_WITHOUT_GPU();
-  expect_any_cut_agrees(0, 1, "dmdar");
+  expect_any_cut_agrees(0, 1, "resident");
 }
 
 TEST(Determinism, AnyCutOnCoresAndTheGpu) {
   SKIP_WITHOUT_GPU();
   expect_any_cut_agrees(2, 1, "eager");
+  expect_any_cut_agrees(2, 1, "resident");
 }
 
 TEST(Determinism, EverySchedulerOnCores) { EXPECT_GT(expect_every_scheduler_agrees(2, 0).cpu, 0); }
@@ -130,7 +101,7 @@ TEST(Determinism, TheGpuFlushesTinyNumbersAsTheCpuDoes) {
 TEST(Determinism, StretchesAddUpToTheWholeRun) {
   const Scenario scenario = small_earthquake();
   Lab lab(2, 0);
-  const auto simulation = lab.start(scenario, {{20, 20}});
+  const auto simulation = lab.start(scenario, {{20, 20}, false, 5});
   for (const int steps : {1, 33, scenario.steps - 34}) simulation->advance(steps);
   EXPECT_EQ(answer_of(*simulation), answer_of(*lab.run(scenario)));
 }

@@ -31,6 +31,15 @@ TEST(Simulation, CountsOneTaskPerBlockPhaseAndStep) {
   EXPECT_EQ(counts["halo"].cpu, 2 * 6 * 5);
 }
 
+TEST(Simulation, SharesOneBlockAmongCoresUnderPeager) {
+  if (this_machine().cores < 2) GTEST_SKIP() << "one core";
+  const Scenario scenario = synthetic_scenario({64, 64, 64}, 0, 1);
+  Lab lab(2, 0, "peager");
+  lab.run(scenario);
+  for (const Usage::Worker& worker : lab.take_usage().workers)
+    EXPECT_GT(worker.busy_seconds, 0) << worker.name;
+}
+
 void expect_stops_on_a_nan(int cpus, int gpus) {
   Scenario scenario = synthetic_scenario({20, 20, 20}, 0, 500);
   scenario.initial_state = [](Field field, int i, int j, std::span<float> column) {

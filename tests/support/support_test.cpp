@@ -45,5 +45,15 @@ TEST(ParallelFor, PassesAnExceptionOn) {
   EXPECT_EQ(error_of<RunError>([&] { parallel_for(100, 3, body); }), "seventy");
 }
 
+TEST(Sizes, AreReadInPowersOf1024) {
+  EXPECT_EQ(parse_bytes("512M"), 512 << 20);
+  EXPECT_EQ(parse_bytes("1.5 GiB"), 3 << 29);
+  EXPECT_EQ(parse_bytes("2kb"), 2048);
+  EXPECT_EQ(parse_bytes("4096"), 4096);
+  for (const char* text : {"", "G", "-1G", "1X", "1GG", "1.2.3M", "1ib"}) {
+    EXPECT_EQ(parse_bytes(text), std::nullopt) << text;
+  }
+}
+
 }  // namespace
 }  // namespace starquake::test

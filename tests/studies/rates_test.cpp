@@ -1,0 +1,85 @@
+#include "formats/rates_file.hpp"
+#include "runtime/machine.hpp"
+#include "studies/known_rates.hpp"
+#include "support/environment.hpp"
+#include "tests/helpers/lab.hpp"
+#include "tests/helpers/places.hpp"
+
+namespace starquake::test {
+namespace {
+
+/// As the first release with rates wrote it.
+constexpr std::string_view kFormat1 = R"({
+  "format": 1,
+  "one_core": [{"points": 1e6, "updates_per_second": 2e8}],
+  "all_cores": [{"points": 1e6, "updates_per_second": 4e8}],
+  "gpus": [{"updates": [{"points": 8e6, "updates_per_second": 2e10}],
+            "task_seconds": 2e-5, "bus_bytes_per_second": 4e10}],
+  "disk_bytes_per_second": 1e9
+})";
+
+TEST(Curve, TakesTheNearestKnownSize) {
+  Curve curve{{{1e4, 1}, {1e8, 9}}};
+  EXPECT_EQ(curve.at(9e5), 1);
+  EXPECT_EQ(curve.at(2e6), 9);
+  curve.refresh({1e6, 5});
+  curve.refresh({1.5e8, 4});
+  EXPECT_EQ(curve, (Curve{{{1e4, 1}, {1e8, 6}, {1e6, 5}}}));
+}
+
+TEST(RatesFile, ReadsFormat1AndNothingDamaged) {
+  const Rates expected{{{{1e6, 2e8}}}, {{{1e6, 4e8}}}, {{{{{8e6, 2e10}}}, 2e-5, 4e10}}, 1e9};
+  EXPECT_EQ(parse_rates(std::string(kFormat1)), expected);
+  EXPECT_EQ(parse_rates(format_rates(expected)), expected);
+  for (const auto& [from, to] : std::vector<std::pair<std::string, std::string>>{
+           {"1e9\n}", "1e9"}, {"2e8", "0"}, {"2e8", "\"fast\""}, {"format\": 1", "format\": 2"}}) {
+    std::string text(kFormat1);
+    EXPECT_EQ(parse_rates(text.replace(text.find(from), from.size(), to)), std::nullopt) << to;
+  }
+}
+
+class KeptRates : public testing::Test {
+ protected:
+  KeptRates() { environment_.set("STARQUAKE_CACHE", cache_.path().string()); }
+
+  std::filesystem::path keep(std::string_view text) {
+    return cache_.put("models/rates/" + machine_tag(this_machine()) + ".json", text);
+  }
+  static Rates load(Request request = {}) {
+    request.gpus = 0;
+    return KnownRates(this_machine(), request).rates();
+  }
+
+ private:
+  Scratch cache_;
+  ScopedEnvironment environment_;
+};
+
+TEST_F(KeptRates, AreMeasuredOnceAndAgainIfDamaged) {
+  const std::filesystem::path file = keep("{\"format\": 1, \"one");
+  const Rates measured = load();
+  EXPECT_EQ(parse_rates(read_file(file)), measured);
+  EXPECT_EQ(load(), measured);
+  EXPECT_NE(load({.saved_models = false}), measured);
+  EXPECT_EQ(load(), measured);
+  EXPECT_NE(load({.calibrate = true}), measured);
+  EXPECT_NE(load(), measured);
+}
+
+TEST_F(KeptRates, AreRefreshedByALongRunWithUsualSettings) {
+  keep(kFormat1);
+  const RunSetup setup{.grid = {400, 500, 500},
+                       .plan = {.scheduler = "resident", .cpus = 1, .predicted_seconds = 10},
+                       .machine = this_machine()};
+  const auto rate_after = [&](const Request& request, double seconds) {
+    KnownRates(this_machine(), request).refresh(setup, {.seconds = seconds, .slowness = {0}});
+    return load().one_core.at(1e8);
+  };
+  EXPECT_EQ(rate_after({.gpus = 0}, 0.01), 2e8);
+  EXPECT_EQ(rate_after({.gpus = 0, .wavefront = 0}, 40), 2e8);
+  EXPECT_EQ(rate_after({.gpus = 0}, 40), 5e7);
+  EXPECT_EQ(load().one_core.at(1e6), 2e8);
+}
+
+}  // namespace
+}  // namespace starquake::test
