@@ -45,7 +45,8 @@ std::string format_rates(const Rates& rates) {
                       {"one_core", curve_json(rates.one_core)},
                       {"all_cores", curve_json(rates.all_cores)},
                       {"gpus", gpus},
-                      {"disk_bytes_per_second", rates.disk_bytes_per_second}});
+                      {"disk_bytes_per_second", rates.disk_bytes_per_second},
+                      {"tiles_in_l3", rates.tiles_in_l3}});
 }
 
 std::optional<Rates> parse_rates(const std::string& text) {
@@ -54,7 +55,8 @@ std::optional<Rates> parse_rates(const std::string& text) {
     if (json.at("format") != kFormat) return std::nullopt;
     Rates rates{.one_core = curve_of(json.at("one_core")),
                 .all_cores = curve_of(json.at("all_cores")),
-                .disk_bytes_per_second = positive(json, "disk_bytes_per_second")};
+                .disk_bytes_per_second = positive(json, "disk_bytes_per_second"),
+                .tiles_in_l3 = json.at("tiles_in_l3")};
     for (const Json& gpu : json.at("gpus")) {
       rates.gpus.push_back({curve_of(gpu.at("updates")), positive(gpu, "task_seconds"),
                             positive(gpu, "bus_bytes_per_second")});

@@ -20,6 +20,7 @@ auto& nearest(Samples& samples, double points) {
 double Curve::at(double points) const { return nearest(samples, points).rate; }
 
 void Curve::refresh(const Sample& measured) {
+  if (samples.empty()) return samples.push_back(measured);
   Sample& known = nearest(samples, measured.points);
   if (octaves(known.points, measured.points) < 1) {
     known.rate = std::sqrt(known.rate * measured.rate);

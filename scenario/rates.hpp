@@ -13,9 +13,9 @@ struct Curve {
     bool operator==(const Sample&) const = default;
   };
 
-  std::vector<Sample> samples;  // never empty
+  std::vector<Sample> samples;
 
-  /// The rate of the size that is nearest by ratio.
+  /// The rate of the size that is nearest by ratio. There must be one.
   [[nodiscard]] double at(double points) const;
   /// Takes in a measurement: as a new sample or, within a factor of two of a known size, by moving
   /// that one half-way.
@@ -38,6 +38,8 @@ struct Rates {
   Curve all_cores;
   std::vector<GpuRates> gpus;
   double disk_bytes_per_second = 0;
+  /// Whether a core sweeps faster in its share of the L3 cache, with longer rows, than in L2.
+  bool tiles_in_l3 = false;
 
   /// The updates per second of each of `cpus` busy workers, on a machine of `cores`.
   [[nodiscard]] double per_core(int cpus, int cores, double points) const;

@@ -2,18 +2,22 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include "codelets/kernels/layout.hpp"
 #include "mesh/blocks.hpp"
+#include "support/sizes.hpp"
 
 namespace starquake {
 namespace {
 
-// Costs on a core, in units of a plain update of a column that takes one step per pass over memory.
-constexpr double kUnfused = 1.3;  // one phase per pass
-constexpr double kInCache = 0.8;  // a step that finds its data in cache
-constexpr double kFace = 1.0;     // more, for a column in a face
+// Costs on a core, in units of a plain update that takes one step per pass over memory. They are
+// fitted to sweeps on a Zen 3 and a Sapphire Rapids.
+constexpr double kUnfused = 1.35;    // one phase per pass
+constexpr double kRim = 1.5;         // the same, in short rows
+constexpr double kInCache = 0.68;    // a step that finds its data in cache
+constexpr double kFace = 1.0;        // more, for a column in a face
+constexpr double kRowUpdates = 600;  // to start the streams of a tile's row
+constexpr double kProbeUpdates = 2;  // to read a receiver's column on its own
 /// A task's fixed cost on a core, in updates.
 constexpr double kTaskUpdates = 1500;
 /// The wait for a last block that is late, in blocks.
@@ -38,21 +42,30 @@ double CostModel::tasks_per_step(const Plan& plan) const {
 
 double CostModel::on_core(const Plan& plan, const Extent& block) const {
   const double columns = 1.0 * block[0] * block[1];
+  const double depth = workload_.grid[2];
+  const int steps = plan.fused_steps;
+  const double rim = steps > 0
+                         ? beside_faces(block, kHaloWidth * (steps * workload_.phases - 1) / 2)
+                         : 0;  // on average
   double cost = kUnfused * columns;
-  if (plan.fused_steps > 0) {
-    const int stages = plan.fused_steps * workload_.phases;
-    const double rim = beside_faces(block, kHaloWidth * (stages - 1) / 2);  // on average
+  if (workload_.bytes(workload_.extent(), workload_.extent()) <= plan.cpus * cache_bytes()) {
+    cost = kInCache * (columns + (kRim - 1) * rim);
+  } else if (steps > 0) {
     // A tile reads again the columns by which its phases trail.
-    const auto passes = [&](int steps) {
-      return (1 + 1.0 * kHaloWidth * workload_.phases * steps / tile_width(steps)) / steps;
+    const auto passes = [&](int fused) {
+      return 1.0 / fused + 1.0 * kHaloWidth * workload_.phases / tile_width(fused);
     };
-    const double core = kInCache + (1 - kInCache) * passes(plan.fused_steps) / passes(1);
-    cost = core * (columns - rim) + kUnfused * rim;
+    cost = (kInCache + (1 - kInCache) * passes(steps) / passes(1)) * (columns - rim) + kRim * rim;
   }
   cost += kFace * beside_faces(block, kHaloWidth);
+  double updates = cost * depth * workload_.effort + kTaskUpdates * tasks_per_step(plan) +
+                   kRowUpdates * block[0] * divide_up(block[1], tile_width(steps));
+  if (plan.probes_by_column()) {
+    updates += kProbeUpdates * Probe::kWidth * Probe::kWidth * workload_.channels * columns *
+               depth / workload_.points();
+  }
 
-  const double rate = rates_.per_core(std::max(1, plan.cpus), machine_.cores, workload_.points());
-  return (cost * workload_.grid[2] * workload_.effort + kTaskUpdates * tasks_per_step(plan)) / rate;
+  return updates / rates_.per_core(std::max(1, plan.cpus), machine_.cores, workload_.points());
 }
 
 double CostModel::on_cores(const Plan& plan, double at_once) const {
@@ -103,15 +116,18 @@ RowCosts CostModel::rows(const Plan& plan) const {
   return costs;
 }
 
+double CostModel::cache_bytes() const {
+  constexpr double kMostOfL3 = 8 << 20;  // a virtual machine does not show who else is in it
+  const double l2 = machine_.cache_bytes[1] > 0 ? machine_.cache_bytes[1] : 512 << 10;
+  if (!rates_.tiles_in_l3) return l2;
+  return std::max(l2, std::min(kMostOfL3, machine_.cache_bytes[2] / machine_.cores_per_l3));
+}
+
 int CostModel::tile_width(int fused_steps) const {
-  if (const char* forced = std::getenv("TILE")) return std::atoi(forced);
-  constexpr double kCoresPerAmdL3 = 8;
-  double cache = machine_.cache_bytes[1] > 0 ? machine_.cache_bytes[1] : 512 << 10;
-  if (machine_.cpu.starts_with("AMD")) {
-    cache = std::max(cache, machine_.cache_bytes[2] / kCoresPerAmdL3);
-  }
-  return std::max(
-      12, static_cast<int>(0.8 * cache / (4 * workload_.column_bytes * std::max(1, fused_steps))));
+  constexpr int kNarrowest = 12;
+  const double planes = 1.0 * kHaloWidth * workload_.phases * std::max(1, fused_steps);
+  return std::max(kNarrowest,
+                  static_cast<int>(0.8 * cache_bytes() / (planes * workload_.column_bytes)));
 }
 
 }  // namespace starquake

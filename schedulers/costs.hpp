@@ -22,10 +22,13 @@ class CostModel {
   /// The rows of the plan's blocks along its shares' axis.
   [[nodiscard]] RowCosts rows(const Plan& plan) const;
 
-  /// The columns along y that a core should sweep at a time.
+  /// The columns along y that a core should sweep at a time, so that the planes in use stay in
+  /// cache.
   [[nodiscard]] int tile_width(int fused_steps) const;
 
  private:
+  /// What a core can keep at hand.
+  [[nodiscard]] double cache_bytes() const;
   /// A block's columns within `depth` of a neighbour.
   [[nodiscard]] double beside_faces(const Extent& block, int depth) const;
   [[nodiscard]] double tasks_per_step(const Plan& plan) const;

@@ -107,7 +107,7 @@ std::vector<Plan> cuts_for_gpus(const Problem& problem, Plan plan) {
 
 std::vector<int> fused_steps_to_try(const Plan& plan) {
   if (plan.gpus > 0 || plan.shares_tasks()) return {0};
-  return {1, 2, 3, 4, 6};
+  return {1, 2, 3, 4};
 }
 
 void count_memory(const Workload& workload, Plan& plan) {

@@ -13,109 +13,114 @@ namespace {
 
 using Grid3 = std::array<int, 3>;
 
-constexpr double kDepth = 128;
-
-/// Runs synthetic problems on parts of one StarPU.
-class Bench {
+/// One synthetic problem, ready to be timed.
+class Trial {
  public:
-  Bench(const Machine& machine, const Plan& workers)
-      : machine_(machine), runtime_(workers, machine, custom_policy(workers)) {}
-
-  /// The rate of one core, or of all if each did as well as one of these.
-  Curve::Sample on_cores(int cpus, const Grid3& grid) {
-    const Rates assumed = typical_rates(machine_.cores, 0);
-    const Scenario scenario = at_rest(grid);
-    RunSetup setup = plan(scenario, assumed, {.cpus = cpus, .gpus = 0, .wavefront = 1});
-    const double predicted = setup.plan.predicted_seconds;
-    // The GPUs' seats come first.
-    setup.plan.gpus = runtime_.seats().gpus();
-    setup.plan.shares.ends.insert(setup.plan.shares.ends.begin(), setup.plan.gpus, 0);
-    const double each = assumed.per_core(cpus, machine_.cores, setup.points());
-    return {setup.points(),
-            (cpus == 1 ? 1 : machine_.cores) * each * predicted / step_seconds(scenario, setup)};
+  /// The devices before `first_seat` take no part.
+  Trial(Runtime& runtime, const Machine& machine, const Grid3& grid, const Rates& assumed,
+        const Request& request, int first_seat)
+      : scenario_(synthetic_scenario(grid, 0, 1)) {
+    scenario_.initial_state = nullptr;  // zeros take as long, and are much quicker to set up
+    Warnings ignored;
+    setup_ = set_up(scenario_, machine, assumed, request, ignored);
+    std::vector<int>& ends = setup_.plan.shares.ends;
+    ends.insert(ends.begin(), first_seat, 0);
+    setup_.plan.gpus += first_seat;
+    simulation_ = std::make_unique<Simulation>(runtime, scenario_, setup_);
+    simulation_->advance(1);
   }
 
-  /// The seconds of a step of one block.
-  double on_gpu(int gpu, const Grid3& grid) {
-    const Scenario scenario = at_rest(grid);
-    RunSetup setup = plan(scenario, typical_rates(1, 1), {.cpus = 0, .gpus = 1});
-    setup.plan.gpus = gpu + 1;
-    setup.plan.shares.ends.insert(setup.plan.shares.ends.begin(), gpu, 0);
-    return step_seconds(scenario, setup);
+  /// The seconds of a step, in the best stretch so far.
+  double time(int steps) {
+    const auto start = std::chrono::steady_clock::now();
+    simulation_->advance(steps);
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    best_ = std::min(best_, elapsed.count() / steps);
+    return best_;
   }
 
-  [[nodiscard]] double bus_bytes_per_second(int gpu) const {
-    return 1e6 * starpu_transfer_bandwidth(STARPU_MAIN_RAM, runtime_.seats().memory_node(gpu));
+  /// The rate with which the planner would have predicted that.
+  [[nodiscard]] Curve curve(const Curve& assumed) const {
+    return {
+        {{setup_.points(), assumed.at(setup_.points()) * setup_.plan.predicted_seconds / best_}}};
   }
 
  private:
-  /// The kernels take as long on zeros, which are much quicker to set up.
-  static Scenario at_rest(const Grid3& grid) {
-    Scenario scenario = synthetic_scenario(grid, 0, 1);
-    scenario.initial_state = nullptr;
-    return scenario;
-  }
-
-  [[nodiscard]] RunSetup plan(const Scenario& scenario, const Rates& rates,
-                              const Request& request) const {
-    Warnings ignored;
-    return set_up(scenario, machine_, rates, request, ignored);
-  }
-
-  /// The better of two stretches, after one step to warm up and to size them.
-  double step_seconds(const Scenario& scenario, const RunSetup& setup) {
-    constexpr double kStretchSeconds = 0.01;
-    Simulation simulation(runtime_, scenario, setup);
-    const auto time = [&](int steps) {
-      const auto start = std::chrono::steady_clock::now();
-      simulation.advance(steps);
-      return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() /
-             steps;
-    };
-    time(1);
-    const auto steps = static_cast<int>(std::clamp(kStretchSeconds / time(1), 3.0, 64.0));
-    return std::min(time(steps), time(steps));
-  }
-
-  const Machine& machine_;
-  Runtime runtime_;
+  Scenario scenario_;
+  RunSetup setup_;
+  std::unique_ptr<Simulation> simulation_;
+  double best_ = HUGE_VAL;
 };
 
-/// A grid of about that many points.
-Grid3 grid_of(double points) {
-  const int side = std::max(16, static_cast<int>(std::sqrt(points / kDepth)));
-  return {side, side, static_cast<int>(kDepth)};
+/// A grid of about that many points, unless they would take much of the memory.
+Grid3 grid_of(double points, double memory_bytes) {
+  constexpr int kDepth = 128;
+  constexpr double kBytesPerPoint = 200;  // four times what it takes
+  const double columns = std::min(points, memory_bytes / kBytesPerPoint) / kDepth;
+  const int side = std::max(16, static_cast<int>(std::sqrt(columns)));
+  return {side, side, kDepth};
+}
+
+constexpr double kLargestPoints = 8e6;
+
+/// The two tiles take turns, since a shared machine changes its pace.
+void measure_one_core(Runtime& runtime, const Machine& machine, Rates& rates) {
+  constexpr int kTurns = 4;
+  const Grid3 square = grid_of(7e5, machine.memory_bytes);
+  const Grid3 grid{square[0] / 3, square[1] * 3, square[2]};  // with room for long rows
+  const Request request{.cpus = 1, .gpus = 0, .wavefront = 2};
+  Rates in_l3 = rates;
+  in_l3.tiles_in_l3 = true;
+  Trial narrow(runtime, machine, grid, rates, request, runtime.seats().gpus());
+  Trial wide(runtime, machine, grid, in_l3, request, runtime.seats().gpus());
+  for (int turn = 0; turn < kTurns; ++turn) rates.tiles_in_l3 = wide.time(2) < narrow.time(2);
+  rates.one_core = (rates.tiles_in_l3 ? wide : narrow).curve(rates.one_core);
+}
+
+void measure_all_cores(Runtime& runtime, const Machine& machine, Rates& rates) {
+  const int cpus = runtime.seats().cpus();
+  // Taking all to be as fast as one makes the prediction proportional to this rate.
+  rates.all_cores = {{{1, rates.one_core.at(1) * machine.cores}}};
+  Trial trial(runtime, machine, grid_of(std::min(kLargestPoints, 1e6 * cpus), machine.memory_bytes),
+              rates, {.cpus = cpus, .gpus = 0, .wavefront = 2}, runtime.seats().gpus());
+  trial.time(4);
+  trial.time(4);
+  rates.all_cores = trial.curve(rates.all_cores);
+}
+
+GpuRates measure_gpu(Runtime& runtime, const Machine& machine, int gpu) {
+  const auto step_seconds = [&](const Grid3& grid) {
+    Trial trial(runtime, machine, grid, typical_rates(1, 1), {.cpus = 0, .gpus = 1}, gpu);
+    trial.time(16);
+    return trial.time(16);
+  };
+  const double fixed = step_seconds({8, 8, 8});
+  GpuRates rates{
+      .task_seconds = fixed / 2,
+      .bus_bytes_per_second =
+          1e6 * starpu_transfer_bandwidth(STARPU_MAIN_RAM, runtime.seats().memory_node(gpu))};
+  const double memory = std::min(machine.memory_bytes, machine.gpus[gpu].memory_bytes);
+  for (const Grid3& grid : {grid_of(kLargestPoints / 8, memory), grid_of(kLargestPoints, memory)}) {
+    const double points = 1.0 * grid[0] * grid[1] * grid[2];
+    const double seconds = step_seconds(grid);
+    rates.updates.refresh({points, points / std::max(seconds - fixed, seconds / 2)});
+  }
+  return rates;
 }
 
 }  // namespace
 
 Rates measure_rates(const Machine& machine, bool saved_models) {
-  constexpr double kBytesPerPoint = 64;  // with room to spare
-  constexpr double kPointsPerCore = 7e5;
-  constexpr double kMostPoints = 8e6;
   const auto gpus = static_cast<int>(machine.gpus.size());
-  const int cpus = std::max(1, machine.cores - gpus);
-  const double most = std::min(kMostPoints, machine.memory_bytes / 4 / kBytesPerPoint);
-  Bench bench(machine, {.scheduler = std::string(kResidentScheduler),
-                        .cpus = cpus,
-                        .gpus = gpus,
-                        .saved_models = saved_models});
-
-  Rates rates = typical_rates(cpus, 0);
-  rates.one_core = {{bench.on_cores(1, grid_of(std::min(most, kPointsPerCore)))}};
-  rates.all_cores = {{bench.on_cores(cpus, grid_of(std::min(most, kPointsPerCore * cpus)))}};
-  for (int gpu = 0; gpu < gpus; ++gpu) {
-    const double fixed = bench.on_gpu(gpu, {8, 8, 8});
-    GpuRates measured{.task_seconds = fixed / 2,
-                      .bus_bytes_per_second = bench.bus_bytes_per_second(gpu)};
-    const double largest = std::min(most, machine.gpus[gpu].memory_bytes / 4 / kBytesPerPoint);
-    for (const Grid3& grid : {grid_of(largest / 8), grid_of(largest)}) {
-      const double points = 1.0 * grid[0] * grid[1] * grid[2];
-      const double seconds = bench.on_gpu(gpu, grid);
-      measured.updates.samples.push_back({points, points / std::max(seconds - fixed, seconds / 2)});
-    }
-    rates.gpus.push_back(measured);
-  }
+  const Plan workers{.scheduler = std::string(kResidentScheduler),
+                     .cpus = std::max(1, machine.cores - gpus),
+                     .gpus = gpus,
+                     .saved_models = saved_models};
+  Runtime runtime(workers, machine, custom_policy(workers));
+  Rates rates = typical_rates(machine.cores, 0);
+  measure_one_core(runtime, machine, rates);
+  measure_all_cores(runtime, machine, rates);
+  for (int gpu = 0; gpu < gpus; ++gpu) rates.gpus.push_back(measure_gpu(runtime, machine, gpu));
   return rates;
 }
 

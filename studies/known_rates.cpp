@@ -8,6 +8,7 @@
 #include "runtime/model_folder.hpp"
 #include "studies/calibration.hpp"
 #include "support/files.hpp"
+#include "support/sizes.hpp"
 
 namespace starquake {
 namespace {
@@ -42,7 +43,12 @@ KnownRates::KnownRates(Machine machine, const Request& request)
     rates_ = *saved;
     return;
   }
-  machine.memory_bytes = std::min(machine.memory_bytes, request.host_memory.value_or(HUGE_VAL));
+  // The trials keep within the user's caps, but need a little room to mean anything.
+  const auto shrink = [](double& bytes, std::optional<double> cap) {
+    bytes = std::min(bytes, std::max(cap.value_or(HUGE_VAL), 128 * kMebibyte));
+  };
+  shrink(machine.memory_bytes, request.host_memory);
+  for (GpuInfo& gpu : machine.gpus) shrink(gpu.memory_bytes, request.gpu_memory);
   rates_ = measure_rates(machine, request.saved_models);
   save();
 }

@@ -3,6 +3,8 @@
 #include <hwy/highway.h>
 
 #include <cmath>
+#include <cstddef>
+#include <type_traits>
 
 #undef STARQUAKE_TARGET
 #define STARQUAKE_TARGET HWY_NAMESPACE
@@ -21,6 +23,24 @@ struct Lanes {
   static constexpr bool kCheapSpills = true;
 
   hn::Vec<Tag> raw;
+
+  /// first + along + index * stride. An instruction can add one or two strides to a pointer by
+  /// itself, so three fields share one pointer. The empty assembly hides that from the compiler,
+  /// which would work out an offset for each of the stencil's 40 streams, and spill them.
+  template <class Float>
+  static STARQUAKE_KERNEL Float* address(Float* first, std::ptrdiff_t along, int index,
+                                         std::ptrdiff_t stride) {
+    using Byte = std::conditional_t<std::is_const_v<Float>, const char, char>;
+    auto* base = reinterpret_cast<Byte*>(first + along);
+    std::ptrdiff_t bytes = stride * std::ptrdiff_t{sizeof(float)};
+    asm("" : "+r"(base));
+    asm("" : "+r"(bytes) : "r"(along));
+    if (index >= 3) {
+      base += (index - index % 3) * bytes;
+      asm("" : "+r"(base));
+    }
+    return reinterpret_cast<Float*>(base + index % 3 * bytes);
+  }
 
   static STARQUAKE_KERNEL Lanes splat(float value) { return {hn::Set(Tag(), value)}; }
   static STARQUAKE_KERNEL Lanes load(const float* from) { return {hn::LoadU(Tag(), from)}; }

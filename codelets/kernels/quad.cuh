@@ -18,6 +18,12 @@ struct Quad {
 
   float4 raw;
 
+  template <class Float>
+  static STARQUAKE_KERNEL Float* address(Float* first, std::ptrdiff_t along, int index,
+                                         std::ptrdiff_t stride) {
+    return first + (index * stride + along);
+  }
+
   static STARQUAKE_KERNEL Quad splat(float value) { return {{value, value, value, value}}; }
   static STARQUAKE_KERNEL Quad load(const float* from) {
     return {*reinterpret_cast<const float4*>(from)};

@@ -22,15 +22,15 @@ STARQUAKE_KERNEL void prefetch_and_advance(const Levels<Lanes, kNear>& levels) {
   const Layout& layout = levels.update.layout;
   const Column& column = levels.column;
   STARQUAKE_UNROLL
-  for (int f = 0; f < Rule::kFields; ++f) prefetch_beyond(column.state + levels.at(f));
+  for (int f = 0; f < Rule::kFields; ++f) prefetch_beyond(levels.in_field(column.state, f));
   STARQUAKE_UNROLL
   for (int c = 0; c < 3; ++c) {
     const Line& furthest = column.line[0][kHaloWidth + (Rule::forward(0, c) ? 2 : 1)];
-    prefetch_beyond(furthest.first + levels.at(Rule::input_field(0, c)));
+    prefetch_beyond(levels.in_field(furthest.first, Rule::input_field(0, c)));
   }
   STARQUAKE_UNROLL
   for (int f = kInput.in_face; f < kInput.count; ++f) {
-    prefetch_beyond(column.input + levels.at(f) + std::ptrdiff_t{kHaloWidth} * layout.pitch);
+    prefetch_beyond(levels.in_field(column.input + std::ptrdiff_t{kHaloWidth} * layout.pitch, f));
   }
   STARQUAKE_UNROLL
   for (int array = 0; array < Rule::kMediumArrays; ++array) {

@@ -124,12 +124,14 @@ struct Levels {
   /// Lanes from here on lie below the grid.
   [[nodiscard]] STARQUAKE_KERNEL int valid() const { return update.layout.nz - k; }
   [[nodiscard]] STARQUAKE_KERNEL bool at_top() const { return kTop && k == 0; }
-  [[nodiscard]] STARQUAKE_KERNEL std::ptrdiff_t at(int field) const {
-    return field * update.layout.stride + along;
+  /// These levels of a field, in a column of fields that starts at `first`.
+  template <class Float>
+  [[nodiscard]] STARQUAKE_KERNEL Float* in_field(Float* first, int field) const {
+    return V::address(first, along, field, update.layout.stride);
   }
   [[nodiscard]] STARQUAKE_KERNEL const float* in_array(int array, int next_x, int next_y) const {
-    const std::ptrdiff_t y = next_y * update.layout.pitch;
-    return column.medium[next_x] + (array * update.layout.medium_stride + y + along);
+    return V::address(column.medium[next_x] + array * update.layout.medium_stride, along, next_y,
+                      update.layout.pitch);
   }
   [[nodiscard]] STARQUAKE_KERNEL V table(int table) const {
     return V::load(column.medium[0] + (table * update.layout.pitch + k));
@@ -151,8 +153,11 @@ struct Levels {
       const Line& line = column.line[axis][place];
       return V::load(line.first + (in_face * line.stride + along));
     }
-    if (axis == 0 && place != kHaloWidth) return V::load(column.line[0][place].first + at(in_face));
-    return V::load(column.input + at(field) + (place - kHaloWidth) * update.layout.pitch);
+    if (place == kHaloWidth) return V::load(in_field(column.input, field));
+    if (axis == 0 || V::kCheapSpills)
+      return V::load(in_field(column.line[axis][place].first, in_face));
+    const float* first = column.input + (field - in_face) * update.layout.stride;
+    return V::load(in_field(first + (place - kHaloWidth) * update.layout.pitch, in_face));
   }
 
   template <class Rule>
@@ -165,7 +170,7 @@ struct Levels {
 
   /// Wrong in the first levels, which from_top() replaces.
   [[nodiscard]] STARQUAKE_KERNEL V down(int field, bool forward) const {
-    const float* here = column.input + at(field);
+    const float* here = in_field(column.input, field);
     const V above = V::template load_shifted<-1>(here);
     V below = V::template load_shifted<1>(here);
     if (kBottom) below = below.between(0, valid() - 1);
@@ -178,7 +183,7 @@ struct Levels {
   }
 
   [[nodiscard]] STARQUAKE_KERNEL V from_top(int field, bool forward, V interior) const {
-    const float* taps = column.input + at(field);
+    const float* taps = in_field(column.input, field);
     const float* rows =
         update.layout.surface.in(update.constants) + (forward ? kSurfaceTaps * kMaxLanes : 0);
     V sum = V::splat(taps[0]) * V::load(rows);
@@ -259,7 +264,7 @@ STARQUAKE_KERNEL void advance(const Levels<V, kNear>& levels) {
   const Column& column = levels.column;
 
   STARQUAKE_UNROLL
-  for (int f = 0; f < kFields; ++f) V::announce(column.state + levels.at(f));
+  for (int f = 0; f < kFields; ++f) V::announce(levels.in_field(column.state, f));
 
   // Averaging the arrays ends in a slow division, so it gets a head start. Tables can wait.
   constexpr bool kArrays = Rule::kMediumArrays > 0;
@@ -286,7 +291,7 @@ STARQUAKE_KERNEL void advance(const Levels<V, kNear>& levels) {
 
   V fields[kFields];
   STARQUAKE_UNROLL
-  for (int f = 0; f < kFields; ++f) fields[f] = V::load(column.state + levels.at(f));
+  for (int f = 0; f < kFields; ++f) fields[f] = V::load(levels.in_field(column.state, f));
   Rule::apply(material, derivatives, fields);
 
   if (levels.kBottom && levels.valid() <= V::kCount) {
@@ -299,7 +304,7 @@ STARQUAKE_KERNEL void advance(const Levels<V, kNear>& levels) {
   for (int f = 0; f < kFields; ++f) {
     const float keep = column.keep[Rule::half(f, 0) ? 1 : 0][Rule::half(f, 1) ? 1 : 0];
     levels.store(levels.kSides ? fields[f] * V::splat(keep) : fields[f],
-                 column.state + levels.at(f));
+                 levels.in_field(column.state, f));
   }
 }
 

@@ -78,11 +78,18 @@ TEST(Planner, StartsNoMoreWorkersThanBlocksUnlessTheyCanShareOne) {
       16);
 }
 
-TEST(Planner, WidensTilesWithTheCache) {
-  Described larger(2);
-  for (double& bytes : larger.machine.cache_bytes) bytes *= 2;
-  EXPECT_GT(larger.plan({400, 400, 100}, {.wavefront = 1}).tile_width,
-            Described(2).plan({400, 400, 100}, {.wavefront = 1}).tile_width);
+TEST(Planner, TakesSeveralStepsPerPassOverMemoryButNotInCache) {
+  Described node(2);
+  node.rates.tiles_in_l3 = true;
+  EXPECT_GT(node.plan({400, 400, 100}).fused_steps, 1);
+  EXPECT_EQ(node.plan({32, 32, 32}).fused_steps, 1);
+}
+
+TEST(Planner, FitsTilesToTheCacheThatProvedFaster) {
+  Described node(8);
+  EXPECT_EQ(node.plan({128, 128, 128}, {.wavefront = 2}).tile_width, 17);
+  node.rates.tiles_in_l3 = true;
+  EXPECT_EQ(node.plan({128, 128, 128}, {.wavefront = 2}).tile_width, 68);
 }
 
 TEST(Planner, LeavesTheCoresOutBesideAFastGpu) {

@@ -15,6 +15,7 @@ constexpr std::string_view kFormat1 = R"({
   "all_cores": [{"points": 1e6, "updates_per_second": 4e8}],
   "gpus": [{"updates": [{"points": 8e6, "updates_per_second": 2e10}],
             "task_seconds": 2e-5, "bus_bytes_per_second": 4e10}],
+  "tiles_in_l3": true,
   "disk_bytes_per_second": 1e9
 })";
 
@@ -28,7 +29,7 @@ TEST(Curve, TakesTheNearestKnownSize) {
 }
 
 TEST(RatesFile, ReadsFormat1AndNothingDamaged) {
-  const Rates expected{{{{1e6, 2e8}}}, {{{1e6, 4e8}}}, {{{{{8e6, 2e10}}}, 2e-5, 4e10}}, 1e9};
+  const Rates expected{{{{1e6, 2e8}}}, {{{1e6, 4e8}}}, {{{{{8e6, 2e10}}}, 2e-5, 4e10}}, 1e9, true};
   EXPECT_EQ(parse_rates(std::string(kFormat1)), expected);
   EXPECT_EQ(parse_rates(format_rates(expected)), expected);
   for (const auto& [from, to] : std::vector<std::pair<std::string, std::string>>{
