@@ -46,7 +46,7 @@ def main() -> None:
     parser.add_argument("--cores", type=int, default=2)
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument(
-        "sizes", nargs="*", default=["300x300x80:100", "384x384x256:20"], metavar="GRID:STEPS"
+        "sizes", nargs="*", default=["300x300x80:120", "384x384x256:24"], metavar="GRID:STEPS"
     )
     args = parser.parse_args()
     for size in args.sizes:

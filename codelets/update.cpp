@@ -111,8 +111,7 @@ void UpdateCodelet::submit(const Visit& visit, std::span<const BlockPhase> block
   job.record_slot =
       recording.buffer != nullptr ? accesses.add(*recording.buffer, STARPU_RW) : Accesses::kNone;
 
-  std::int64_t columns = 0;
-  for_each_rect(visit, own.block, [&](int, const Rect& rect) { columns += rect.count(); });
+  const std::int64_t columns = columns_in(visit, own.block);
   submit_job(job, hash_of(size_class(columns), own.layout.nz, own.layout.state_floats), columns,
              accesses, hints);
 }

@@ -21,4 +21,10 @@ std::array<Rect, kSides> rim_of(const Block& block, int depth) {
            {core.i0, core.i1, core.j1, ny}}};
 }
 
+std::int64_t columns_in(const Visit& visit, const Block& block) {
+  std::int64_t columns = 0;
+  for_each_rect(visit, block, [&](int, const Rect& rect) { columns += rect.count(); });
+  return columns;
+}
+
 }  // namespace starquake

@@ -48,4 +48,7 @@ void for_each_rect(const Visit& visit, const Block& block, const Body& body) {
   }
 }
 
+/// The columns that it advances, each counted once per phase.
+std::int64_t columns_in(const Visit& visit, const Block& block);
+
 }  // namespace starquake

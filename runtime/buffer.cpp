@@ -99,6 +99,14 @@ void Buffer::evict(unsigned node, unsigned to) const {
       [] {});
 }
 
+void Buffer::retire() const {
+  fetch(STARPU_MAIN_RAM);
+  // This puts its allocations in StarPU's cache, and disowns the home copy without touching it.
+  starpu_data_invalidate(handle_);
+  starpu_data_acquire(handle_, STARPU_W);
+  starpu_data_release(handle_);
+}
+
 HostView::HostView(const Buffer& buffer, starpu_data_access_mode mode) : buffer_(buffer) {
   if (starpu_data_acquire(buffer.handle(), mode) != 0) {
     throw RunError("StarPU cannot bring a buffer to the host");

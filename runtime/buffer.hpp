@@ -42,6 +42,9 @@ class Buffer {
   /// saved `to` another node. The buffer must be idle.
   void evict(unsigned node, unsigned to) const;
   void start_saving(unsigned node, unsigned to) const;
+  /// Brings an idle buffer home, and leaves its room on the GPUs for others of the same size.
+  /// Freeing it there would stop the GPU.
+  void retire() const;
 
  private:
   starpu_data_handle_t handle_ = nullptr;

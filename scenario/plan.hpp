@@ -58,7 +58,8 @@ struct Plan {
   int cpus = 0;
   int gpus = 0;
   int streams_per_gpu = 1;
-  bool halo_tasks = false;  // otherwise the updates pack their own faces
+  bool one_block_on_gpu = false;  // and no core ever takes it
+  bool halo_tasks = false;        // otherwise the updates pack their own faces
 
   int wavefront = 0;    // steps that a block advances while it is in fast memory
   int fused_steps = 0;  // steps that one task takes through a block's core; 0 for a single phase
@@ -82,7 +83,9 @@ struct Plan {
   /// The steps that every block takes before any takes the next.
   [[nodiscard]] int pass_steps() const { return wavefront > 1 ? wavefront : 1; }
   /// Whether a block's columns can be at different steps when a receiver is due.
-  [[nodiscard]] bool probes_by_column() const { return fused_steps > 1 || window.has_value(); }
+  [[nodiscard]] bool probes_by_column() const {
+    return (fused_steps > 1 && !one_block_on_gpu) || window.has_value();
+  }
   [[nodiscard]] bool is_resident() const { return scheduler == kResidentScheduler; }
   /// Whether the scheduler can give one task to several cores.
   [[nodiscard]] bool shares_tasks() const { return scheduler == "peager" || scheduler == "pheft"; }

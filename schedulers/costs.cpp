@@ -12,31 +12,38 @@ namespace {
 
 // Costs on a core, in units of a plain update that takes one step per pass over memory. They are
 // fitted to sweeps on a Zen 3 and a Sapphire Rapids.
-constexpr double kUnfused = 1.35;    // one phase per pass
-constexpr double kRim = 1.5;         // the same, in short rows
-constexpr double kInCache = 0.68;    // a step that finds its data in cache
-constexpr double kFace = 1.0;        // more, for a column in a face
-constexpr double kRowUpdates = 600;  // to start the streams of a tile's row
-constexpr double kProbeUpdates = 2;  // to read a receiver's column on its own
-/// A task's fixed cost on a core, in updates.
+constexpr double kUnfused = 1.3;       // one phase per pass
+constexpr double kRim = 1.4;           // the same, in short rows
+constexpr std::array kFace{1.1, 0.4};  // more, for a column in a face across x and across y
+constexpr double kRowUpdates = 800;    // to start the streams of a tile's row
+constexpr double kProbeUpdates = 2;    // to read a receiver's column on its own
 constexpr double kTaskUpdates = 1500;
+
+/// A step that finds its data in cache. Memory takes a larger part when many cores share it.
+double in_cache(int cpus) { return std::max(0.45, 0.7 - 0.06 * std::log2(std::max(1, cpus))); }
+
 /// The wait for a last block that is late, in blocks.
-constexpr double kLateness = 0.15;
+double lateness(int cpus) { return 0.1 * std::log2(cpus); }
 
 /// What a column in a face costs a GPU, beyond any column.
 constexpr double kGpuFace = 0.5;
 
 }  // namespace
 
+int CostModel::neighbours(const Extent& block, int axis) const {
+  return std::min(workload_.rows(block)[axis] - 1, 2);
+}
+
 double CostModel::beside_faces(const Extent& block, int depth) const {
-  const Extent rows = workload_.rows(block);
   const auto inner = [&](int axis) {
-    return std::max(0.0, block[axis] - 1.0 * depth * std::min(rows[axis] - 1, 2));
+    return std::max(0.0, block[axis] - 1.0 * depth * neighbours(block, axis));
   };
   return 1.0 * block[0] * block[1] - inner(0) * inner(1);
 }
 
 double CostModel::tasks_per_step(const Plan& plan) const {
+  if (workload_.blocks(plan.block_size) == 1)
+    return 1.0 * workload_.phases / std::max(1, plan.fused_steps);
   return workload_.phases * (plan.halo_tasks ? 2 : 1);
 }
 
@@ -44,22 +51,25 @@ double CostModel::on_core(const Plan& plan, const Extent& block) const {
   const double columns = 1.0 * block[0] * block[1];
   const double depth = workload_.grid[2];
   const int steps = plan.fused_steps;
+  const double cached = in_cache(plan.cpus);
   const double rim = steps > 0
                          ? beside_faces(block, kHaloWidth * (steps * workload_.phases - 1) / 2)
                          : 0;  // on average
   double cost = kUnfused * columns;
   if (workload_.bytes(workload_.extent(), workload_.extent()) <= plan.cpus * cache_bytes()) {
-    cost = kInCache * (columns + (kRim - 1) * rim);
+    cost = cached * (columns + (kRim - 1) * rim);
   } else if (steps > 0) {
     // A tile reads again the columns by which its phases trail.
     const auto passes = [&](int fused) {
       return 1.0 / fused + 1.0 * kHaloWidth * workload_.phases / tile_width(fused);
     };
-    cost = (kInCache + (1 - kInCache) * passes(steps) / passes(1)) * (columns - rim) + kRim * rim;
+    cost = (cached + (1 - cached) * passes(steps) / passes(1)) * (columns - rim) + kRim * rim;
   }
-  cost += kFace * beside_faces(block, kHaloWidth);
+  for (int axis = 0; axis < 2; ++axis) {
+    cost += kFace[axis] * kHaloWidth * neighbours(block, axis) * block[1 - axis];
+  }
   double updates = cost * depth * workload_.effort + kTaskUpdates * tasks_per_step(plan) +
-                   kRowUpdates * block[0] * divide_up(block[1], tile_width(steps));
+                   kRowUpdates * cached * block[0] * divide_up(block[1], tile_width(steps));
   if (plan.probes_by_column()) {
     updates += kProbeUpdates * Probe::kWidth * Probe::kWidth * workload_.channels * columns *
                depth / workload_.points();
@@ -70,7 +80,7 @@ double CostModel::on_core(const Plan& plan, const Extent& block) const {
 
 double CostModel::on_cores(const Plan& plan, double at_once) const {
   const double rounds = plan.shares_tasks() ? at_once / plan.cpus : std::ceil(at_once / plan.cpus);
-  return on_core(plan, plan.block_size) * (rounds + (plan.cpus > 1 ? kLateness : 0)) *
+  return on_core(plan, plan.block_size) * (rounds + lateness(plan.cpus)) *
          workload_.blocks(plan.block_size) / at_once;
 }
 

@@ -29,6 +29,7 @@ class CostModel {
  private:
   /// What a core can keep at hand.
   [[nodiscard]] double cache_bytes() const;
+  [[nodiscard]] int neighbours(const Extent& block, int axis) const;
   /// A block's columns within `depth` of a neighbour.
   [[nodiscard]] double beside_faces(const Extent& block, int depth) const;
   [[nodiscard]] double tasks_per_step(const Plan& plan) const;

@@ -103,6 +103,25 @@ std::vector<Plan> cuts_for_gpus(const Problem& problem, Plan plan) {
   return cuts;
 }
 
+/// Nothing stands between the phases of a lone block, so one task can queue the kernels of several
+/// steps. It takes as many as hide the task's own cost.
+void fuse_on_gpu(const Problem& problem, Plan& plan) {
+  constexpr int kDeepest = 32;
+  constexpr double kLeastGain = 1.01;
+  const auto seconds = [&](int steps) {
+    Plan tried = plan;
+    tried.fused_steps = steps;
+    return problem.costs().on_gpu(tried, 0, plan.block_size);
+  };
+  if (!problem.request.wavefront) {
+    int steps = 0;
+    while (steps < kDeepest && seconds(steps) > kLeastGain * seconds(kDeepest))
+      steps = std::max(2, 2 * steps);
+    plan.wavefront = plan.fused_steps = steps;
+  }
+  plan.one_block_on_gpu = true;
+}
+
 }  // namespace
 
 std::vector<int> fused_steps_to_try(const Plan& plan) {
@@ -158,7 +177,10 @@ std::optional<Plan> plan_on_gpus(const Problem& problem, Plan plan) {
   std::optional<Plan> best;
   double least = HUGE_VAL;
   for (Plan& cut : cuts_for_gpus(problem, plan)) {
+    if (workload.blocks(cut.block_size) == 1 && (cut.cpus == 0 || cut.is_resident()))
+      fuse_on_gpu(problem, cut);
     RowCosts costs = problem.costs().rows(cut);
+    if (cut.one_block_on_gpu) costs.devices.back().workers = 0;
     cut.shares.ends = deal_rows(costs);
     cut.predicted_seconds = step_seconds(costs, cut.shares.ends) * workload.steps;
     const double weighed =

@@ -61,7 +61,7 @@ void PassOrder::for_each_visit(std::int64_t window,
       visit.window = {columns.i0 - i, columns.i1 - i, columns.j0 - j, columns.j1 - j};
       visit.ends_pass =
           stage + 1 == stages_ && visit.window.holds(block.size[0] - 1, block.size[1] - 1);
-      body(visit);
+      if (visit.ends_pass || columns_in(visit, block) > 0) body(visit);
     }
   }
 }

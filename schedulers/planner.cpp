@@ -13,7 +13,7 @@
 namespace starquake {
 namespace {
 
-/// One more GPU must promise this gain, and the cores alone this over a GPU.
+/// One more GPU must promise this gain, and the cores alone this over a GPU out of core.
 constexpr double kGainForGpu = 1.1;
 constexpr double kGainForCores = 1.25;
 
@@ -75,7 +75,8 @@ Plan choose_devices(const Problem& problem, Warnings& warnings) {
     Plan more = plan_with(problem, gpus);
     if (seconds(more) * kGainForGpu < seconds(best)) best = std::move(more);
   }
-  if (request.cpus == 0) return best;
+  // In core, the cores have had their chance of a share.
+  if (request.cpus == 0 || (!best.window && seconds(best) < HUGE_VAL)) return best;
   Plan cores = plan_with(problem, 0);
   if (!(seconds(cores) * kGainForCores < seconds(best))) return best;
   if (!request.gpu_memory) return cores;

@@ -121,7 +121,10 @@ Stager::Window Simulation::buffers_of(const std::vector<std::int64_t>& blocks) c
 
 void Simulation::wait_for_room() const {
   const std::int64_t tasks_per_step = partition_.count() * phases_ * (halo_ ? 2 : 1);
-  const std::int64_t ahead = std::max(kStepsAhead, 2 * plan_.pass_steps()) * tasks_per_step;
+  // A lone block has no rim, so all the steps of a pass take as many tasks as one.
+  const int steps =
+      partition_.count() == 1 ? kStepsAhead : std::max(kStepsAhead, 2 * plan_.pass_steps());
+  const std::int64_t ahead = steps * tasks_per_step;
   // Out of core, the stager holds the submission back.
   const auto limit =
       static_cast<int>(plan_.window ? kMaxTasksAhead : std::min(ahead, kMaxTasksAhead));

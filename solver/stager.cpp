@@ -33,10 +33,7 @@ void Stager::exchange_on_gpus(const Window& leaving, const Window& arriving) con
   // Both directions of the bus work at once. What has not changed is not copied back.
   for (const auto& [buffer, seat] : leaving) buffer->start_fetching(STARPU_MAIN_RAM);
   for (const auto& [buffer, seat] : arriving) buffer->start_fetching(seats_.memory_node(seat));
-  // While cudaFree() waits for a transfer, no kernel can be launched.
-  for (const auto& [buffer, seat] : leaving) buffer->fetch(STARPU_MAIN_RAM);
-  for (const auto& [buffer, seat] : arriving) buffer->fetch(seats_.memory_node(seat));
-  for (const auto& [buffer, seat] : leaving) evict_from_gpus(*buffer);
+  for (const auto& [buffer, seat] : leaving) buffer->retire();
 }
 
 void Stager::exchange_on_host(const Window& leaving, const Window& arriving,
@@ -58,7 +55,8 @@ void Stager::exchange_on_host(const Window& leaving, const Window& arriving,
 void Stager::exchange_through_host(const Window& leaving, const Window& arriving,
                                    const std::function<void()>& waiting) const {
   for (const auto& [buffer, seat] : leaving) {
-    evict_from_gpus(*buffer);
+    for (int gpu = 0; gpu < seats_.gpus(); ++gpu)
+      buffer->evict(seats_.memory_node(gpu), STARPU_MAIN_RAM);
     buffer->evict(STARPU_MAIN_RAM, disk_);
     waiting();
   }
@@ -67,11 +65,6 @@ void Stager::exchange_through_host(const Window& leaving, const Window& arriving
     buffer->evict(STARPU_MAIN_RAM, disk_);
     waiting();
   }
-}
-
-void Stager::evict_from_gpus(const Buffer& buffer) const {
-  for (int gpu = 0; gpu < seats_.gpus(); ++gpu)
-    buffer.evict(seats_.memory_node(gpu), STARPU_MAIN_RAM);
 }
 
 }  // namespace starquake

@@ -29,7 +29,6 @@ class Stager {
                         const std::function<void()>& waiting) const;
   void exchange_through_host(const Window& leaving, const Window& arriving,
                              const std::function<void()>& waiting) const;
-  void evict_from_gpus(const Buffer& buffer) const;
 
   const Seats& seats_;
   unsigned disk_;  // the host's node if there is none

@@ -90,11 +90,14 @@ void measure_all_cores(Runtime& runtime, const Machine& machine, Rates& rates) {
 
 GpuRates measure_gpu(Runtime& runtime, const Machine& machine, int gpu) {
   const auto step_seconds = [&](const Grid3& grid) {
-    Trial trial(runtime, machine, grid, typical_rates(1, 1), {.cpus = 0, .gpus = 1}, gpu);
+    Trial trial(runtime, machine, grid, typical_rates(1, 1), {.cpus = 0, .gpus = 1, .wavefront = 0},
+                gpu);
     trial.time(16);
     return trial.time(16);
   };
-  const double fixed = step_seconds({8, 8, 8});
+  // Longer than this is another process's turn on the GPU, which may be gone by the next run.
+  constexpr double kLongestFixed = 200e-6;
+  const double fixed = std::min(kLongestFixed, step_seconds({8, 8, 8}));
   GpuRates rates{
       .task_seconds = fixed / 2,
       .bus_bytes_per_second =

@@ -37,9 +37,8 @@ KnownRates::KnownRates(Machine machine, const Request& request)
   }
   // Touch no GPU that the user has left out.
   machine.gpus.resize(std::min<std::size_t>(machine.gpus.size(), request.gpus.value_or(INT_MAX)));
-  const std::optional<Rates> saved =
-      file_ && !request.calibrate ? read_rates(*file_) : std::nullopt;
-  if (saved && saved->gpus.size() >= machine.gpus.size()) {
+  const std::optional<Rates> saved = file_ ? read_rates(*file_) : std::nullopt;
+  if (saved && saved->gpus.size() >= machine.gpus.size() && !request.calibrate) {
     rates_ = *saved;
     return;
   }
@@ -50,6 +49,8 @@ KnownRates::KnownRates(Machine machine, const Request& request)
   shrink(machine.memory_bytes, request.host_memory);
   for (GpuInfo& gpu : machine.gpus) shrink(gpu.memory_bytes, request.gpu_memory);
   rates_ = measure_rates(machine, request.saved_models);
+  while (saved && rates_.gpus.size() < saved->gpus.size())
+    rates_.gpus.push_back(saved->gpus[rates_.gpus.size()]);
   save();
 }
 

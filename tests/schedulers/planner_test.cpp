@@ -104,6 +104,14 @@ TEST(Planner, LeavesTheCoresOutBesideAFastGpu) {
   EXPECT_THAT(shares_of(asked, kCube), ElementsAre(1, 0));
 }
 
+TEST(Planner, QueuesSeveralStepsOfASmallGridInOneGpuTask) {
+  const Described node(8, {24});
+  EXPECT_EQ(node.plan(kCube).wavefront, 0);
+  const Plan small = node.plan({100, 100, 50});
+  EXPECT_GE(small.wavefront, 16);
+  EXPECT_FALSE(small.probes_by_column());
+}
+
 TEST(Planner, GivesTheCoresSmallerBlocksBesideASlowGpu) {
   const Described desktop(16, {3});
   const Plan plan = desktop.plan(kCube);

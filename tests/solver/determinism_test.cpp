@@ -77,6 +77,13 @@ TEST(Determinism, EverySchedulerOnCoresAndTheGpu) {
   EXPECT_GT(tasks.cuda, 0);
 }
 
+TEST(Determinism, SeveralStepsInOneGpuTask) {
+  SKIP_WITHOUT_GPU();
+  const Scenario scenario = small_earthquake();
+  const Answer expected = answer_on_one_core(scenario);
+  EXPECT_EQ(answer_of(*Lab(2, 1).run(scenario, {.wavefront = 7})), expected);
+}
+
 TEST(Determinism, AnyNumberOfWorkers) {
   const Scenario scenario = small_earthquake();
   const Answer expected = answer_on_one_core(scenario);

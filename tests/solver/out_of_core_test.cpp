@@ -53,7 +53,7 @@ void expect_one_crossing_per_pass(Request request, const char* slow, const char*
   EXPECT_NEAR(in / setup.plan.memory_bytes, 2, 0.1);
   EXPECT_NEAR(bytes_moved(results.usage, fast, slow) / in, 0.7, 0.08) << "the material stays";
   if (request.gpu_memory) {
-    EXPECT_LE(results.usage.peak_bytes.at(fast), setup.plan.gpu_bytes);
+    EXPECT_LE(results.usage.peak_bytes.at(fast), *request.gpu_memory);
   }
 }
 
