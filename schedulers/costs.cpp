@@ -59,9 +59,11 @@ double CostModel::on_core(const Plan& plan, const Extent& block) const {
   if (workload_.bytes(workload_.extent(), workload_.extent()) <= plan.cpus * cache_bytes()) {
     cost = cached * (columns + (kRim - 1) * rim);
   } else if (steps > 0) {
-    // A tile reads again the columns by which its phases trail.
+    // A tile reads again the columns by which its phases trail, and they take room in the cache.
+    const double trail = 1.0 * kHaloWidth * workload_.phases;
     const auto passes = [&](int fused) {
-      return 1.0 / fused + 1.0 * kHaloWidth * workload_.phases / tile_width(fused);
+      const double width = cached_columns(fused) - trail;
+      return width > trail ? 1.0 / fused + trail / width : workload_.phases;
     };
     cost = (cached + (1 - cached) * passes(steps) / passes(1)) * (columns - rim) + kRim * rim;
   }
@@ -133,11 +135,14 @@ double CostModel::cache_bytes() const {
   return std::max(l2, std::min(kMostOfL3, machine_.cache_bytes[2] / machine_.cores_per_l3));
 }
 
+double CostModel::cached_columns(int fused_steps) const {
+  const double planes = 1.0 * kHaloWidth * workload_.phases * std::max(1, fused_steps);
+  return 0.8 * cache_bytes() / (planes * workload_.column_bytes);
+}
+
 int CostModel::tile_width(int fused_steps) const {
   constexpr int kNarrowest = 12;
-  const double planes = 1.0 * kHaloWidth * workload_.phases * std::max(1, fused_steps);
-  return std::max(kNarrowest,
-                  static_cast<int>(0.8 * cache_bytes() / (planes * workload_.column_bytes)));
+  return std::max(kNarrowest, static_cast<int>(cached_columns(fused_steps)));
 }
 
 }  // namespace starquake

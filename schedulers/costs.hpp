@@ -29,6 +29,8 @@ class CostModel {
  private:
   /// What a core can keep at hand.
   [[nodiscard]] double cache_bytes() const;
+  /// How wide the planes in use can be within that.
+  [[nodiscard]] double cached_columns(int fused_steps) const;
   [[nodiscard]] int neighbours(const Extent& block, int axis) const;
   /// A block's columns within `depth` of a neighbour.
   [[nodiscard]] double beside_faces(const Extent& block, int depth) const;

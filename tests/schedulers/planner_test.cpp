@@ -85,6 +85,11 @@ TEST(Planner, TakesSeveralStepsPerPassOverMemoryButNotInCache) {
   EXPECT_EQ(node.plan({32, 32, 32}).fused_steps, 1);
 }
 
+TEST(Planner, FusesNoMoreStepsThanTheCacheHolds) {
+  EXPECT_EQ(Described(2).plan({384, 384, 512}).fused_steps, 1);
+  EXPECT_LE(Described(2).plan({384, 384, 256}).fused_steps, 2);
+}
+
 TEST(Planner, FitsTilesToTheCacheThatProvedFaster) {
   Described node(8);
   EXPECT_EQ(node.plan({128, 128, 128}, {.wavefront = 2}).tile_width, 17);
