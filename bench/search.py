@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Searches blocks, wavefronts, halos, schedulers and devices one after another, as a user might by
-hand. The best two settings then take turns with the default, so that luck cannot pick the winner."""
+hand. The best two then take turns with the default, so that luck cannot pick the winner."""
 
 import statistics
 from collections.abc import Iterator

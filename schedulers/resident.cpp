@@ -25,6 +25,8 @@ constexpr microseconds kPatience{50};
 /// threads that submit and that read the disk. They are short, since it also tends transfers.
 constexpr microseconds kSpin{1000};
 constexpr microseconds kNap{100};
+/// Beside a GPU, whose worker does that, naps grow to this on a core that has no share.
+constexpr microseconds kLongestNap{5000};
 
 struct Waiting {
   bool ordinary;  // awaited tasks come first, and then the oldest
@@ -94,7 +96,7 @@ class Queues {
     std::atomic<bool> busy = false;
     // A core's own:
     std::vector<int> victims;
-    Clock::time_point idle_since;
+    Clock::time_point idle_since = Clock::now();
     std::optional<Clock::time_point> tempted_since;
 
     starpu_task* take() {
@@ -120,9 +122,11 @@ class Queues {
       }
       thief.tempted_since = since;
     }
-    if (now - thief.idle_since > kSpin) {
+    const auto idle = std::chrono::duration_cast<microseconds>(now - thief.idle_since);
+    if (idle > kSpin) {
       starpu_worker_relax_on();
-      std::this_thread::sleep_for(kNap);
+      std::this_thread::sleep_for(seats_.gpus() > 0 ? std::clamp(idle / 50, kNap, kLongestNap)
+                                                    : kNap);
       starpu_worker_relax_off();
     }
     return nullptr;
