@@ -31,7 +31,7 @@ std::string describe_memory(const RunSetup& setup) {
   std::vector<std::string> parts;
   if (plan.window && plan.gpus > 0) parts.push_back(format_bytes(plan.gpu_bytes) + " on a GPU");
   if (plan.host_block_bytes) parts.push_back(format_bytes(plan.host_bytes) + " on the host");
-  const std::string all = format_bytes(plan.memory_bytes);
+  std::string all = format_bytes(plan.memory_bytes);
   if (parts.empty()) return all;
   return fmt::format(
       "{}, of which at most {}{}", all, fmt::join(parts, " and "),

@@ -68,7 +68,8 @@ std::vector<Plan> cuts_for_gpus(const Problem& problem, Plan plan) {
   constexpr int kSlabs = 3;
   constexpr double kPointsPerSlab = 4e6;
   const Workload& workload = problem.workload;
-  const auto [nx, ny] = workload.extent();
+  const int nx = workload.grid[0];
+  const int ny = workload.grid[1];
   if (problem.request.block_size) {
     plan.block_size = *problem.request.block_size;
     return {plan};

@@ -9,10 +9,17 @@
 namespace starquake {
 namespace {
 
-/// Submission runs this far ahead of the workers, or two passes, so that they never wait for it or
-/// for a barrier while the graph's memory stays bounded.
-constexpr int kStepsAhead = 6;
 constexpr std::int64_t kMaxTasksAhead = 16'384;
+
+/// How far submission runs ahead of the workers, so that they never wait for it while the graph's
+/// memory stays bounded. Where workers spin on every core, it may wait milliseconds for its turn.
+int steps_ahead(const RunSetup& setup) {
+  constexpr double kLeastSteps = 6;
+  constexpr double kLeastSeconds = 0.02;
+  const double steps =
+      std::max(kLeastSteps, kLeastSeconds * setup.steps / setup.plan.predicted_seconds);
+  return static_cast<int>(std::min<double>(steps, batch_steps(setup.plan.pass_steps())));
+}
 
 }  // namespace
 
@@ -26,6 +33,7 @@ Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetu
       plan_(setup.plan),
       equation_(make_equation(scenario)),
       phases_(static_cast<int>(equation_->phases().size())),
+      steps_ahead_(steps_ahead(setup)),
       partition_(setup.grid, plan_),
       owners_(partition_, plan_),
       stager_(runtime),
@@ -63,7 +71,7 @@ void Simulation::advance(int steps, const Observer& observer) {
     recorder_->begin_pass(step_, pass, step_ + pass == end);
     submit_pass(pass, waiting);
     step_ += pass;
-    collect_up_to(step_ - std::max(kStepsAhead, plan_.pass_steps()));
+    collect_up_to(step_ - std::max(steps_ahead_, plan_.pass_steps()));
     if (plan_.row_costs) owners_.review(activity.tallies(), phases_, end - step_);
     waiting();
   }
@@ -123,7 +131,7 @@ void Simulation::wait_for_room() const {
   const std::int64_t tasks_per_step = partition_.count() * phases_ * (halo_ ? 2 : 1);
   // A lone block has no rim, so all the steps of a pass take as many tasks as one.
   const int steps =
-      partition_.count() == 1 ? kStepsAhead : std::max(kStepsAhead, 2 * plan_.pass_steps());
+      partition_.count() == 1 ? steps_ahead_ : std::max(steps_ahead_, 2 * plan_.pass_steps());
   const std::int64_t ahead = steps * tasks_per_step;
   // Out of core, the stager holds the submission back.
   const auto limit =

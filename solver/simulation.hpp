@@ -62,6 +62,7 @@ class Simulation {
   Plan plan_;
   std::unique_ptr<Equation> equation_;
   int phases_;
+  int steps_ahead_;
   Partition partition_;
   Owners owners_;
   std::map<std::pair<int, Part>, UpdateCodelet> updates_;  // by phase and part, as they are needed
