@@ -108,10 +108,12 @@ TEST_F(Commands, RunReportsEachWorkersShareOfTheTime) {
 TEST_F(Commands, AHostCapHoldsAndLeavesNoFile) {
   create_directory(at("scratch"));
   Words bench{"bench", "--grid", "640x96x64", "--steps", "3", "--gpus", "0"};
-  const Json plain = json_of(bench);
+  // A sanitized build would hold on to freed memory.
+  const std::string frees = "export ASAN_OPTIONS=$ASAN_OPTIONS:quarantine_size_mb=0";
+  const Json plain = json_of(bench, frees);
   bench.insert(bench.end(), {"--scratch", "scratch", "--host-memory", "40M"});
 
-  const Json capped = json_of(bench);
+  const Json capped = json_of(bench, frees);
 
   EXPECT_EQ(capped["checksum"], plain["checksum"]);
   EXPECT_EQ(capped["host_memory"], 40 << 20);
