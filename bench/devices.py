@@ -8,7 +8,7 @@ import tempfile
 
 from program import Problem, parser_for, report_of
 
-PROBLEMS = ["300x300x80:1000", "512x512x512:100", "2048x512x128:100:--gpu-memory 2G"]
+PROBLEMS = ["300x300x80:1000", "512x512x512:50", "1024x512x128:200:--gpu-memory 1G"]
 
 
 def compare(problem: Problem, cpus: int, repeats: int) -> None:
