@@ -23,6 +23,8 @@ class Partition {
  public:
   Partition(const std::array<int, 3>& grid, const Plan& plan);
 
+  /// The grid's planes along an axis.
+  [[nodiscard]] int planes(int axis) const { return grid_[axis]; }
   [[nodiscard]] int count(int axis) const { return count_[axis]; }
   [[nodiscard]] std::int64_t count() const { return std::int64_t{count_[0]} * count_[1]; }
   /// The first plane of a row of blocks along an axis; the grid's size for row count(axis).

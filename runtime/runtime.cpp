@@ -106,7 +106,7 @@ std::string Runtime::memory_name(int node) const {
 }
 
 Usage Runtime::take_usage() {
-  Usage usage{.peak_bytes = {{"host", peak_resident_bytes()}}};
+  Usage usage;
   const std::vector<Activity::Tally> tallies = activity().tallies();
   for (int seat = 0; seat < seats().count(); ++seat) {
     const double busy = tallies[seat].busy_seconds;

@@ -42,7 +42,7 @@ class Runtime {
 
   /// Throws RunError if the scratch disk has failed.
   void check();
-  /// The use of the machine since the last call. No task may be running.
+  /// The use of the machine since the last call, without the host's peak. No task may be running.
   Usage take_usage();
 
  private:

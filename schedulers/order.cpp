@@ -13,7 +13,7 @@ PassOrder::PassOrder(const Partition& partition, const Plan& plan, int phases, i
       first_step_(first_step),
       stages_(steps * phases),
       fused_stages_(plan.fused_steps * phases),
-      grid_{0, partition.begin(0, partition.count(0)), 0, partition.begin(1, partition.count(1))},
+      grid_{0, partition.planes(0), 0, partition.planes(1)},
       size_(plan.window.value_or(std::array{grid_.i1, grid_.j1})),
       count_{divide_up(grid_.i1, size_[0]), divide_up(grid_.j1, size_[1])} {}
 

@@ -24,9 +24,8 @@ void Owners::assign() {
       std::int64_t{shares_.rows(gpus_)} * partition_.count(1 - shares_.axis);
   std::int64_t dealt = 0;
   for (std::int64_t block = 0; block < partition_.count(); ++block) {
-    const int row = partition_.row_of(shares_.axis, block);
     auto seat =
-        std::upper_bound(shares_.ends.begin(), shares_.ends.end(), row) - shares_.ends.begin();
+        static_cast<std::int64_t>(device_of(partition_.row_of(shares_.axis, block), shares_.ends));
     if (seat == gpus_) {
       // Out of core, every core needs a part of every window.
       seat += strip_rows_ > 0

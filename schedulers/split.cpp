@@ -95,11 +95,11 @@ int first_boundary(const RowCosts& costs) {
   return boundary;
 }
 
+}  // namespace
+
 std::size_t device_of(int row, const std::vector<int>& ends) {
   return std::upper_bound(ends.begin(), ends.end(), row) - ends.begin();
 }
-
-}  // namespace
 
 Split split_by_difference(std::span<const ItemCost> items) {
   std::vector<std::size_t> order(items.size());

@@ -24,6 +24,9 @@ struct Split {
 /// gain most by it, and the CPU from those that gain least. Then the best single move is made.
 Split split_by_difference(std::span<const ItemCost> items);
 
+/// Whose share holds the row, when each device's rows end at `ends`.
+std::size_t device_of(int row, const std::vector<int>& ends);
+
 /// What a step takes when each device's rows end at `ends`; infinite if they do not fit in memory.
 double step_seconds(const RowCosts& costs, const std::vector<int>& ends);
 

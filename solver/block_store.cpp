@@ -31,15 +31,14 @@ BlockStore::BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetu
                        const Placement& placement)
     : runtime_(runtime),
       partition_(partition),
-      owners_(owners),
       threads_(setup.machine.cores),
-      thickest_(setup.plan.block_size[0]),
-      host_holds_all_(!setup.plan.host_block_bytes) {
-  allocate(Grid(scenario), equation, placement,
-           setup.machine.numa_nodes > 1 && runtime.binds_workers());
+      thickest_(setup.plan.block_size[0]) {
+  const Grid grid(scenario);
+  allocate(grid, setup, owners, equation, placement);
   connect();
+  const Edges edges(grid, scenario.medium->bounds());
   for_each_group([&](const Group& group) {
-    fill(group, scenario, equation, placement);
+    fill(group, scenario, grid, edges, equation, placement);
     if (memory_ && setup.plan.gpus > 0) memory_->pin();
     for (std::int64_t block = group.begin; block < group.end; ++block) {
       if (setup.plan.window || !runtime.seats().is_gpu(owners.of(block))) continue;
@@ -50,8 +49,8 @@ BlockStore::BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetu
   });
 }
 
-void BlockStore::allocate(const Grid& grid, const Equation& equation, const Placement& placement,
-                          bool by_node) {
+void BlockStore::allocate(const Grid& grid, const RunSetup& setup, const Owners& owners,
+                          const Equation& equation, const Placement& placement) {
   const std::vector<Phase>& phases = equation.phases();
   std::size_t floats = 0;
   for (std::int64_t block = 0; block < blocks(); ++block) {
@@ -64,10 +63,11 @@ void BlockStore::allocate(const Grid& grid, const Equation& equation, const Plac
     }
     floats += floats_of(own);
   }
-  if (host_holds_all_) memory_ = std::make_unique<HostMemory>(floats);
+  if (!setup.plan.host_block_bytes) memory_ = std::make_unique<HostMemory>(floats);
+  const bool by_node = memory_ && setup.machine.numa_nodes > 1 && runtime_.binds_workers();
   for (std::int64_t block = 0; block < blocks(); ++block) {
-    if (memory_ && by_node) {
-      memory_->prefer_node(floats_of(data_[block]), runtime_.seats().numa_node(owners_.of(block)));
+    if (by_node) {
+      memory_->prefer_node(floats_of(data_[block]), runtime_.seats().numa_node(owners.of(block)));
     }
     for (BlockPhase& data : data_[block]) {
       data.state = Buffer(memory_.get(), data.layout.state_floats);
@@ -98,15 +98,13 @@ void BlockStore::connect() {
   }
 }
 
-void BlockStore::fill(const Group& group, const Scenario& scenario, const Equation& equation,
-                      const Placement& placement) {
+void BlockStore::fill(const Group& group, const Scenario& scenario, const Grid& grid,
+                      const Edges& edges, const Equation& equation, const Placement& placement) {
   std::deque<HostView> views;
   for (const Buffer* buffer : buffers_of(group)) views.emplace_back(*buffer, STARPU_W);
   for_each_plane(group,
                  [&](std::int64_t block, int i) { fill_plane(scenario, equation, block, i); });
 
-  const Grid grid(scenario);
-  const Edges edges(grid, scenario.medium->bounds());
   parallel_for(group.end - group.begin, threads_, [&](std::size_t item) {
     const std::size_t block = group.begin + item;
     for (std::size_t phase = 0; phase < data_[block].size(); ++phase) {
@@ -153,7 +151,7 @@ std::vector<const Buffer*> BlockStore::buffers_of(const Group& group) const {
 }
 
 void BlockStore::for_each_group(const std::function<void(const Group&)>& body) const {
-  if (host_holds_all_) return body({0, blocks()});
+  if (memory_) return body({0, blocks()});
   for (std::int64_t block = 0; block < blocks(); ++block) {
     body({block, block + 1});
     const std::vector<const Buffer*> buffers = buffers_of({block, block + 1});

@@ -21,7 +21,7 @@ using ColumnVisitor = std::function<void(Field field, int i, int j, std::span<co
 /// fills and reads them one block at a time.
 class BlockStore {
  public:
-  /// All but the placement must outlive it.
+  /// The runtime, the partition and the equation must outlive it.
   BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
              const Partition& partition, const Owners& owners, const Equation& equation,
              const Placement& placement);
@@ -42,11 +42,11 @@ class BlockStore {
     std::int64_t end;
   };
 
-  void allocate(const Grid& grid, const Equation& equation, const Placement& placement,
-                bool by_node);
+  void allocate(const Grid& grid, const RunSetup& setup, const Owners& owners,
+                const Equation& equation, const Placement& placement);
   void connect();
-  void fill(const Group& group, const Scenario& scenario, const Equation& equation,
-            const Placement& placement);
+  void fill(const Group& group, const Scenario& scenario, const Grid& grid, const Edges& edges,
+            const Equation& equation, const Placement& placement);
   void fill_plane(const Scenario& scenario, const Equation& equation, std::int64_t block, int i);
   /// Calls body for each group that the host can hold, and then makes room for the next.
   void for_each_group(const std::function<void(const Group&)>& body) const;
@@ -56,11 +56,9 @@ class BlockStore {
 
   Runtime& runtime_;
   const Partition& partition_;
-  const Owners& owners_;
   int threads_;
   int thickest_;
-  bool host_holds_all_;
-  std::unique_ptr<HostMemory> memory_;         // null unless it does
+  std::unique_ptr<HostMemory> memory_;         // null if the host cannot hold them all
   std::vector<std::vector<BlockPhase>> data_;  // [block][phase]
 };
 

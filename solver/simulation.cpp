@@ -57,12 +57,12 @@ Simulation::~Simulation() {
 void Simulation::advance(int steps, const Observer& observer) {
   const Activity& activity = runtime_.activity();
   const std::int64_t columns_before = activity.columns();
-  const std::array<int, 3> grid = Grid(scenario_).size;
+  const double columns_per_step = 1.0 * partition_.planes(0) * partition_.planes(1) * phases_;
   const std::function<void()> waiting = [&] {
     runtime_.check();
     if (!observer) return;
     const auto columns = static_cast<double>(activity.columns() - columns_before);
-    observer({columns / (1.0 * grid[0] * grid[1] * phases_), peak_});
+    observer({columns / columns_per_step, peak_});
   };
 
   owners_.ignore(activity.tallies());

@@ -71,7 +71,7 @@ Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& o
                   .slowness = simulation.owners().slowness(),
                   .checksum = simulation.fields().checksum(),
                   .seismograms = simulation.seismograms()};
-  results.usage.peak_bytes["host"] = peak_resident_bytes();
+  results.usage.peak_bytes["host"] = peak_resident_bytes();  // the checksum counts too
   return results;
 }
 
