@@ -97,6 +97,13 @@ TEST(Planner, FitsTilesToTheCacheThatProvedFaster) {
   EXPECT_EQ(node.plan({128, 128, 128}, {.wavefront = 2}).tile_width, 68);
 }
 
+TEST(Planner, WidensTilesWithTheCache) {
+  Described larger(2);
+  larger.machine.cache_bytes[1] *= 2;
+  EXPECT_GT(larger.plan({100, 100, 100}, {.wavefront = 1}).tile_width,
+            Described(2).plan({100, 100, 100}, {.wavefront = 1}).tile_width);
+}
+
 TEST(Planner, LeavesTheCoresOutBesideAFastGpu) {
   const Plan plan = Described(8, {24}).plan(kCube);
   EXPECT_EQ(plan.gpus, 1);
