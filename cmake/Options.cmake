@@ -26,7 +26,8 @@ endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   starquake_flags(CXX -mssse3 -DHWY_DISABLED_TARGETS=HWY_SSE4)
 else()
-  starquake_flags(CXX -DHWY_COMPILE_ONLY_STATIC)
+  # Highway's NEON target has the crypto extension, and GCC inlines it only into code that has too.
+  starquake_flags(CXX -march=armv8-a+crypto -DHWY_COMPILE_ONLY_STATIC)
 endif()
 
 if(STARQUAKE_SANITIZE)

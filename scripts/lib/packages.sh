@@ -26,8 +26,8 @@ install_packages() {
     die "could not install: ${missing[*]}"
 }
 
-install_build_packages() {
-  install_packages build-essential ca-certificates cmake curl file ninja-build pkg-config \
-    libboost-program-options-dev libfmt-dev libfxt-dev libgmock-dev libgtest-dev libhwloc-dev \
-    libhwy-dev libopenmpi-dev libtomlplusplus-dev nlohmann-json3-dev
-}
+build_tools=(build-essential ca-certificates cmake curl file ninja-build pkg-config)
+libraries=(libboost-program-options-dev libfmt-dev libfxt-dev libgmock-dev libgtest-dev
+  libhwloc-dev libhwy-dev libtomlplusplus-dev nlohmann-json3-dev)
+
+install_build_packages() { install_packages "${build_tools[@]}" "${libraries[@]}" libopenmpi-dev; }

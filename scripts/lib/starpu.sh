@@ -67,7 +67,7 @@ patch_starpu() {
 \t\tstarpu_task_prio_list_deinit(&worker->local_tasks);' src/core/workers.c
 }
 
-# build_starpu PREFIX NVCC
+# build_starpu PREFIX NVCC [OPTION...]
 build_starpu() {
   local prefix=$1 nvcc=$2 work=$1.work archive=$cache/starpu-$starpu_version.tar.gz
   local options=(--prefix="$prefix" --libdir="$prefix/lib" --enable-fxt --enable-mpi
@@ -75,17 +75,18 @@ build_starpu() {
     --disable-{opencl,hip,fortran,build-doc,build-examples,build-tests}
     --disable-{starpufft,socl,starpupy,glpk,papi,static})
   if [[ -n $nvcc ]]; then
-    local toolkit libraries
+    local toolkit cuda_lib
     toolkit=$(dirname "$(dirname "$(readlink -f "$nvcc")")")
     options+=(--with-cuda-dir="$toolkit" NVCC="$nvcc"
       ac_cv_lib_cusparse_cusparseCreate=no ac_cv_lib_cusolver_cusolverDnCreate=no)
-    libraries=$toolkit/lib64
-    if [[ -e $libraries/libcudart.so ]]; then
-      options+=(--with-cuda-lib-dir="$libraries" LDFLAGS="-L$libraries/stubs -Wl,-rpath,$libraries")
+    cuda_lib=$toolkit/lib64
+    if [[ -e $cuda_lib/libcudart.so ]]; then
+      options+=(--with-cuda-lib-dir="$cuda_lib" LDFLAGS="-L$cuda_lib/stubs -Wl,-rpath,$cuda_lib")
     fi
   else
     options+=(--disable-cuda)
   fi
+  options+=("${@:3}")
 
   rm -rf "$prefix" "$work"
   mkdir -p "$work/source"
@@ -103,20 +104,25 @@ build_starpu() {
   touch "$prefix/complete"
 }
 
+# cached_starpu FLAVOUR NVCC [OPTION...]: builds it unless the cache has it. Sets starpu_prefix.
+cached_starpu() {
+  local lock
+  starpu_prefix=$cache/starpu-$starpu_version-r$starpu_recipe-$1
+  [[ ! -e $starpu_prefix/complete ]] || return 0
+  [[ $cache != *[[:space:]]* ]] ||
+    die "StarPU cannot be built under a path with a space ($cache); set STARQUAKE_CACHE"
+  mkdir -p "$cache"
+  exec {lock}>"$cache/lock"
+  flock "$lock"
+  [[ -e $starpu_prefix/complete ]] || build_starpu "$starpu_prefix" "${@:2}"
+  exec {lock}>&-
+}
+
 # provide_starpu NVCC: afterwards pkg-config finds a StarPU that will do.
 provide_starpu() {
   ! own_starpu_will_do "$1" || return 0
-  local flavour=cpu prefix lock
+  local flavour=cpu
   [[ -z $1 ]] || flavour=cuda$("$1" --version | sed -n 's/.*release \([0-9.]*\),.*/\1/p')
-  prefix=$cache/starpu-$starpu_version-r$starpu_recipe-$(uname -m)-$flavour
-  if [[ ! -e $prefix/complete ]]; then
-    [[ $cache != *[[:space:]]* ]] ||
-      die "StarPU cannot be built under a path with a space ($cache); set STARQUAKE_CACHE"
-    mkdir -p "$cache"
-    exec {lock}>"$cache/lock"
-    flock "$lock"
-    [[ -e $prefix/complete ]] || build_starpu "$prefix" "$1"
-    exec {lock}>&-
-  fi
-  export PKG_CONFIG_PATH=$prefix/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+  cached_starpu "$(uname -m)-$flavour" "$1"
+  export PKG_CONFIG_PATH=$starpu_prefix/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
 }
