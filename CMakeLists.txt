@@ -21,7 +21,14 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(cmake/Dependencies.cmake)
 include(cmake/Options.cmake)
 
+# The pages' style and script are compiled in.
+file(READ report/page.css page_style)
+file(READ report/timeline.js timeline_script)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/page.css report/timeline.js)
+configure_file(report/assets.cpp.in assets.cpp @ONLY)
+
 add_library(starquake_core STATIC
+  ${PROJECT_BINARY_DIR}/assets.cpp
   codelets/block_layout.cpp
   codelets/block_phase.cpp
   codelets/codelet.cpp
@@ -31,18 +38,29 @@ add_library(starquake_core STATIC
   codelets/kernels/elastic_cpu.cpp
   codelets/update.cpp
   codelets/visit.cpp
+  energy/metering.cpp
+  energy/nvml.cpp
+  energy/sysfs.cpp
   formats/case_file.cpp
   formats/case_points.cpp
+  formats/json_file.cpp
   formats/rates_file.cpp
   formats/results_folder.cpp
   formats/run_json.cpp
   formats/seismogram_csv.cpp
+  formats/sweep_file.cpp
   formats/toml_table.cpp
   mesh/averaging.cpp
   mesh/blocks.cpp
   mesh/edges.cpp
   mesh/points.cpp
   mesh/vertical.cpp
+  report/comparison.cpp
+  report/page.cpp
+  report/plots.cpp
+  report/sweep_report.cpp
+  report/table.cpp
+  report/trace_report.cpp
   runtime/activity.cpp
   runtime/buffer.cpp
   runtime/disk.cpp
@@ -78,17 +96,28 @@ add_library(starquake_core STATIC
   solver/workload.cpp
   studies/calibration.cpp
   studies/known_rates.cpp
+  studies/sweep.cpp
   support/environment.cpp
   support/files.cpp
   support/lagrange.cpp
+  support/process.cpp
   support/sizes.cpp
   support/suggest.cpp
   support/text.cpp
-  support/text_table.cpp)
+  support/text_table.cpp
+  traces/exports.cpp
+  traces/fxt.cpp
+  traces/paje.cpp
+  traces/paje_repair.cpp
+  traces/summary.cpp
+  traces/task_records.cpp
+  traces/timeline.cpp
+  traces/trace_folder.cpp
+  traces/verdict.cpp)
 target_include_directories(starquake_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(starquake_core PUBLIC
   starquake_options PkgConfig::StarPU PkgConfig::hwloc PkgConfig::Highway fmt::fmt
-  nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus Threads::Threads)
+  nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus Threads::Threads ${CMAKE_DL_LIBS})
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC would keep a pointer for each of the stencil's 40 streams, and spill them all.
   set_source_files_properties(codelets/kernels/elastic_cpu.cpp PROPERTIES COMPILE_OPTIONS -fno-ivopts)
@@ -103,14 +132,19 @@ add_executable(starquake
   app/bench.cpp
   app/check.cpp
   app/command_line.cpp
+  app/compare.cpp
   app/computing.cpp
+  app/computing_flags.cpp
   app/console.cpp
   app/devices.cpp
   app/interrupt.cpp
   app/main.cpp
   app/misfit.cpp
+  app/page_file.cpp
   app/progress.cpp
-  app/run.cpp)
+  app/run.cpp
+  app/sweep.cpp
+  app/trace.cpp)
 target_link_libraries(starquake PRIVATE starquake_core Boost::program_options)
 
 if(STARQUAKE_TESTS)

@@ -1,3 +1,5 @@
+#include "app/bench.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -13,19 +15,14 @@ constexpr int kWarmUpSteps = 2;
 
 }  // namespace
 
-void bench_command(const Words& words) {
-  CommandLine line("bench --grid NXxNYxNZ --steps N [FLAGS]",
-                   "Times the solver on a medium that differs at every point, from pseudo-random\n"
-                   "fields. The clock covers the time loop, after set-up and two warm-up steps.");
+void add_bench_flags(CommandLine& line) {
   line.add_value("grid", "NXxNYxNZ", "grid points, absorbing cells included");
   line.add_value("steps", "N", "time steps to time");
   line.add_value("absorbing", "CELLS", "absorbing cells at the sides and the bottom (default 0)");
   line.add_value("physics", "elastic", "the equation");
-  line.add_value("output,o", "DIR", "also write DIR/run.json");
-  line.add_switch("overwrite", "replace earlier results there");
-  add_computing_flags(line);
-  if (!line.parse(words)) return;
+}
 
+Scenario bench_scenario(const CommandLine& line) {
   one_of("--physics", line.value("physics").value_or("elastic"), {"elastic"});
   const std::vector<int> grid = dimensions("--grid", line.required("grid"), 3, 3, "NXxNYxNZ");
   const int steps = whole_number("--steps", line.required("steps"), 1, kMaxSteps);
@@ -41,8 +38,20 @@ void bench_command(const Words& words) {
                     "cells lie inside it",
                     cells, fmt::join(grid, "x")));
   }
-  compute(synthetic_scenario({grid[0], grid[1], grid[2]}, cells, steps), line, {},
-          line.value("output"), kWarmUpSteps);
+  return synthetic_scenario({grid[0], grid[1], grid[2]}, cells, steps);
+}
+
+void bench_command(const Words& words) {
+  CommandLine line("bench --grid NXxNYxNZ --steps N [FLAGS]",
+                   "Times the solver on a medium that differs at every point, from pseudo-random\n"
+                   "fields. The clock covers the time loop, after set-up and two warm-up steps.");
+  add_bench_flags(line);
+  line.add_value("output,o", "DIR", "also write DIR/run.json");
+  line.add_switch("overwrite", "replace earlier results there");
+  add_computing_flags(line);
+  if (!line.parse(words)) return;
+
+  compute(bench_scenario(line), line, {}, line.value("output"), kWarmUpSteps);
 }
 
 }  // namespace starquake

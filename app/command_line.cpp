@@ -54,10 +54,11 @@ bool CommandLine::parse(const Words& words) {
     print(fmt::format("{}\n\n{}\n\n{}", usage_, about_, flags.str()));
     return false;
   }
-  if (operands_.size() < operand_names_.size()) {
+  const bool open_ended = !operand_names_.empty() && operand_names_.back() == "...";
+  if (operands_.size() < operand_names_.size() - (open_ended ? 1 : 0)) {
     throw InputError(fmt::format("{} is missing\n{}", operand_names_[operands_.size()], usage_));
   }
-  if (operands_.size() > operand_names_.size()) {
+  if (!open_ended && operands_.size() > operand_names_.size()) {
     throw InputError(
         fmt::format("unexpected argument '{}'\n{}", operands_[operand_names_.size()], usage_));
   }
@@ -93,6 +94,14 @@ int whole_number(const std::string& origin, const std::string& text, int least, 
         fmt::format("{} '{}' must be a whole number from {} to {}", origin, text, least, most));
   }
   return static_cast<int>(*value);
+}
+
+double positive_number(const std::string& origin, const std::string& text) {
+  const std::optional<double> value = parse_number(text);
+  if (!(value >= 1e-6 && value <= 1e9)) {
+    throw InputError(fmt::format("{} '{}' must be a positive number, up to 1e9", origin, text));
+  }
+  return *value;
 }
 
 std::vector<int> dimensions(const std::string& origin, const std::string& text, std::size_t fewest,

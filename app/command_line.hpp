@@ -14,7 +14,8 @@ namespace starquake {
 /// One command's flags and operands. Every command has --help and --json.
 class CommandLine {
  public:
-  /// `operands` are the required words that are not flags, as the usage names them.
+  /// `operands` are the required words that are not flags, as the usage names them. If the last
+  /// name is "...", any number may follow.
   CommandLine(std::string usage, std::string about, std::vector<std::string> operands = {});
 
   void add_switch(const char* name, const char* help);
@@ -27,6 +28,7 @@ class CommandLine {
   [[nodiscard]] std::optional<std::string> value(const char* name) const;
   [[nodiscard]] std::string required(const char* name) const;
   [[nodiscard]] const std::string& operand(std::size_t index) const { return operands_[index]; }
+  [[nodiscard]] const Words& operands() const { return operands_; }
 
  private:
   [[noreturn]] void refuse_flag(const std::string& word) const;
@@ -42,6 +44,8 @@ class CommandLine {
 // These throw InputError. `origin` is the flag or variable that gave the text.
 
 int whole_number(const std::string& origin, const std::string& text, int least, int most);
+
+double positive_number(const std::string& origin, const std::string& text);
 
 /// Positive whole numbers joined by "x"; `form` shows one in a message.
 std::vector<int> dimensions(const std::string& origin, const std::string& text, std::size_t fewest,

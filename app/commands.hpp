@@ -14,5 +14,8 @@ void check_command(const Words& words);
 void bench_command(const Words& words);
 void devices_command(const Words& words);
 void misfit_command(const Words& words);
+void trace_command(const Words& words);
+void sweep_command(const Words& words);
+void compare_command(const Words& words);
 
 }  // namespace starquake

@@ -1,9 +1,6 @@
 #include "app/computing.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include <climits>
 
 #include "app/console.hpp"
 #include "app/interrupt.hpp"
@@ -13,64 +10,10 @@
 #include "solver/solve.hpp"
 #include "studies/known_rates.hpp"
 #include "support/environment.hpp"
-#include "support/sizes.hpp"
+#include "traces/trace_folder.hpp"
 
 namespace starquake {
 namespace {
-
-struct Setting {
-  std::string origin;
-  std::string text;
-};
-
-/// A flag beats the matching variables.
-std::optional<Setting> setting(const CommandLine& line, const char* flag,
-                               std::initializer_list<const char*> variables = {}) {
-  if (const auto text = line.value(flag)) return Setting{std::string("--") + flag, *text};
-  for (const char* variable : variables) {
-    if (const auto text = environment_variable(variable)) return Setting{variable, *text};
-  }
-  return std::nullopt;
-}
-
-/// StarPU's variables count in mebibytes.
-std::optional<double> cap(const CommandLine& line, const char* flag, const char* variable) {
-  const std::optional<Setting> given = setting(line, flag, {variable});
-  if (!given) return std::nullopt;
-  if (!line.has(flag)) return kMebibyte * whole_number(given->origin, given->text, 1, INT_MAX);
-  const std::optional<double> bytes = parse_bytes(given->text);
-  if (!(bytes > 0)) {
-    throw InputError(
-        fmt::format("{} '{}' is not a size, such as 512M or 12G", given->origin, given->text));
-  }
-  return bytes;
-}
-
-Request read_request(const CommandLine& line) {
-  Request request{.saved_models = !line.has("no-tuning"), .calibrate = line.has("calibrate")};
-  if (const auto given = setting(line, "block-size")) {
-    const std::vector<int> size = dimensions(given->origin, given->text, 1, 2, "N or NXxNY");
-    request.block_size = {size.front(), size.back()};
-  }
-  if (const auto given = setting(line, "scheduler", {"STARPU_SCHED"})) {
-    request.scheduler = one_of(given->origin, given->text, scheduler_names());
-  }
-  if (const auto given = setting(line, "cpus", {"STARPU_NCPU", "STARPU_NCPUS"})) {
-    request.cpus = whole_number(given->origin, given->text, 0, build_features().max_cpus);
-  }
-  if (const auto given = setting(line, "gpus", {"STARPU_NCUDA"})) {
-    request.gpus = whole_number(given->origin, given->text, 0, 1024);
-  }
-  const std::string halo =
-      one_of("--halo", line.value("halo").value_or("auto"), {"auto", "tasks", "inline"});
-  if (halo != "auto") request.halo_tasks = halo == "tasks";
-  const std::string wavefront = line.value("wavefront").value_or("auto");
-  if (wavefront != "auto")
-    request.wavefront = whole_number("--wavefront", wavefront, 0, kMaxWavefront);
-  request.gpu_memory = cap(line, "gpu-memory", "STARPU_LIMIT_CUDA_MEM");
-  request.host_memory = cap(line, "host-memory", "STARPU_LIMIT_CPU_MEM");
-  return request;
-}
 
 Machine read_machine(const CommandLine& line) {
   Machine machine = detect_machine();
@@ -82,6 +25,7 @@ Machine read_machine(const CommandLine& line) {
 struct Planned {
   Planned(const Scenario& scenario, const CommandLine& line, Warnings warnings)
       : request(read_request(line)),
+        watts(assumed_watts(line)),
         machine(read_machine(line)),
         known(machine, request),
         setup(set_up(scenario, machine, known.rates(), request, warnings)),
@@ -91,9 +35,14 @@ struct Planned {
     if (line.has("scratch") && !std::filesystem::is_directory(machine.scratch.path, ignored)) {
       shortages = {fmt::format("--scratch {} is not a folder.", machine.scratch.path)};
     }
+    if (line.has("trace") && !build_features().fxt) {
+      shortages.emplace_back(
+          "--trace needs a StarPU with FxT, such as the one scripts/build makes.");
+    }
   }
 
   Request request;
+  std::optional<double> watts;
   Machine machine;
   KnownRates known;
   RunSetup setup;
@@ -110,28 +59,19 @@ Results solve_with_progress(const Scenario& scenario, const RunSetup& setup, boo
   return solve(scenario, setup, observer, warm_up_steps);
 }
 
-}  // namespace
-
-void add_computing_flags(CommandLine& line) {
-  line.add_switch("quiet", "show no plan and no progress; warnings and errors remain");
-  line.add_value("block-size", "N|NXxNY", "grid points per block in x and y");
-  line.add_value("scheduler", "NAME",
-                 fmt::format("one of: {}. The first is the default, and the others are StarPU's",
-                             fmt::join(scheduler_names(), " ")));
-  line.add_value("cpus", "N", "CPU workers, not counting cores that drive a GPU");
-  line.add_value("gpus", "N", "GPUs");
-  line.add_value("halo", "auto|tasks|inline",
-                 "pack faces in tasks of their own, or in the updates");
-  line.add_value(
-      "wavefront", "auto|N",
-      "time steps that a block advances while it is in fast memory; 0 goes phase by phase");
-  line.add_value("gpu-memory", "SIZE", "the most to use of each GPU, such as 512M or 12G");
-  line.add_value("host-memory", "SIZE", "the most to use of the host's memory");
-  line.add_value("scratch", "DIR",
-                 "where blocks go that the host cannot hold (default $TMPDIR or /var/tmp)");
-  line.add_switch("no-tuning", "neither read nor save rates and performance models");
-  line.add_switch("calibrate", "measure the rates again, and warm StarPU's models before timing");
+/// Why it could not be finished, which must not cost the run its results.
+std::optional<std::string> try_to_finish_trace(const std::filesystem::path& folder,
+                                               const Results& results, bool quiet) {
+  if (!quiet) note("Converting the trace\n");
+  try {
+    finish_trace(folder, results);
+    return std::nullopt;
+  } catch (const std::exception& error) {
+    return error.what();
+  }
 }
+
+}  // namespace
 
 RunSetup plan_here(const Scenario& scenario, const CommandLine& line, const Warnings& warnings) {
   const Planned planned(scenario, line, warnings);
@@ -141,19 +81,36 @@ RunSetup plan_here(const Scenario& scenario, const CommandLine& line, const Warn
 
 void compute(const Scenario& scenario, const CommandLine& line, const Warnings& warnings,
              const std::optional<std::string>& folder, int warm_up_steps) {
+  const bool quiet = line.has("quiet");
+  const bool traced = line.has("trace");
+  if (traced && !folder) throw InputError("--trace needs a folder for the trace: add -o DIR.");
   catch_interrupts();
+  ScopedEnvironment environment;
+  if (traced)
+    environment.set("STARPU_FXT_TRACE", "0");  // a calibration would leave a trace in /tmp
   Planned planned(scenario, line, warnings);
   if (!planned.shortages.empty()) throw InputError(planned.shortages.front());
-  const RunSetup& setup = planned.setup;
+  RunSetup& setup = planned.setup;
   std::optional<ResultsFolder> output;
-  if (folder) output.emplace(*folder, line.has("overwrite"));
+  if (folder) output.emplace(*folder, line.has("overwrite"), traced);
+  if (traced) setup.plan.tracing = tracing_for(setup, output->staged_trace());
 
-  if (!line.has("quiet")) note(describe(scenario, setup));
-  const Results results = solve_with_progress(scenario, setup, line.has("quiet"), warm_up_steps);
-  planned.known.refresh(setup, results);
+  if (!quiet) note(describe(scenario, setup));
+  Results results = solve_with_progress(scenario, setup, quiet, warm_up_steps);
+  if (!traced) planned.known.refresh(setup, results);
+  if (planned.watts && results.energy.joules)
+    warn({"--assume-watts is not used: there are meters."});
+  if (planned.watts) results.energy.assume(*planned.watts, results.seconds);
+  if (!results.energy.joules && !quiet) note(labelled("energy", "none. " + results.energy.note));
+  const std::optional<std::string> trace_failure =
+      traced ? try_to_finish_trace(output->staged_trace(), results, quiet) : std::nullopt;
 
   const std::string json = format_json(run_json(scenario, setup, results));
   if (output) output->write(json, results.seismograms);
+  if (trace_failure) {
+    throw RunError(fmt::format("the results are in {}, but their trace could not be finished: {}",
+                               *folder, *trace_failure));
+  }
   if (line.has("json")) return print(json);
   print(describe(setup, results) + (folder ? fmt::format("The results are in {}\n", *folder) : ""));
 }

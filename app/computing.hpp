@@ -5,14 +5,12 @@
 #include <optional>
 #include <string>
 
-#include "app/command_line.hpp"
+#include "app/computing_flags.hpp"
 #include "formats/results_folder.hpp"
 #include "scenario/results.hpp"
 #include "scenario/scenario.hpp"
 
 namespace starquake {
-
-void add_computing_flags(CommandLine& line);
 
 /// Plans the scenario on this machine from the flags and the STARPU_* variables, and prints the
 /// warnings. What the machine lacks to run it is only a warning too.

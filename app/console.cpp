@@ -103,9 +103,17 @@ std::string describe(const Scenario& scenario, const RunSetup& setup) {
 }
 
 std::string describe(const RunSetup& setup, const Results& results) {
-  return fmt::format("{} in {}: {} updates/s, checksum {:016x}\n", counted(setup.steps, "step"),
-                     format_duration(results.seconds),
-                     format_count(results.updates_per_second(setup)), results.checksum);
+  std::string text = fmt::format("{} in {}: {} updates/s, checksum {:016x}\n",
+                                 counted(setup.steps, "step"), format_duration(results.seconds),
+                                 format_count(results.updates_per_second(setup)), results.checksum);
+  if (const std::optional<Efficiency> energy = results.efficiency(setup)) {
+    text += fmt::format(
+        "{} {} at {:.4g} W: {} updates/J, {:.3g} GFLOPS/W, energy-delay product {:.4g} J s\n{}\n",
+        format_joules(energy->joules), results.energy.is_measured() ? "measured" : "assumed",
+        energy->watts, format_count(energy->updates_per_joule), energy->gflops_per_watt,
+        energy->energy_delay, results.energy.note);
+  }
+  return text;
 }
 
 }  // namespace starquake

@@ -20,7 +20,7 @@ std::string labelled(std::string_view label, std::string_view value);
 
 /// The plan in a few aligned lines.
 std::string describe(const Scenario& scenario, const RunSetup& setup);
-/// One line on the speed and the checksum.
+/// The speed and the checksum, and the energy if there is a figure.
 std::string describe(const RunSetup& setup, const Results& results);
 
 }  // namespace starquake

@@ -1,10 +1,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <numeric>
+
 #include "app/command_line.hpp"
 #include "app/commands.hpp"
 #include "app/console.hpp"
 #include "codelets/kernels/cpu.hpp"
+#include "energy/metering.hpp"
 #include "formats/run_json.hpp"
 #include "runtime/machine.hpp"
 #include "schedulers/planner.hpp"
@@ -14,11 +17,14 @@
 namespace starquake {
 namespace {
 
-Json devices_json(const Machine& machine, const BuildFeatures& build) {
+Json devices_json(const Machine& machine, const Meters& meters, const BuildFeatures& build) {
+  Json found = Json::array();
+  for (const Meter& meter : meters.found) found.push_back(meter_json(meter));
   Json json = versioned_json();
   json.update(machine_json(machine));
   json.update({{"simd", cpu::instruction_set()},
-               {"energy_meters", Json::array()},
+               {"energy_meters", found},
+               {"energy_hints", meters.hints},
                {"build",
                 {{"starpu", build.starpu},
                  {"cuda", build.cuda},
@@ -30,7 +36,7 @@ Json devices_json(const Machine& machine, const BuildFeatures& build) {
   return json;
 }
 
-std::string devices_text(const Machine& machine, const BuildFeatures& build) {
+std::string devices_text(const Machine& machine, const Meters& meters, const BuildFeatures& build) {
   const auto with = [](bool present) { return present ? "with" : "without"; };
   std::string text;
   const auto line = [&](const std::string& label, const std::string& value) {
@@ -48,10 +54,15 @@ std::string devices_text(const Machine& machine, const BuildFeatures& build) {
   for (std::size_t n = 0; n < machine.gpus.size(); ++n) {
     const GpuInfo& gpu = machine.gpus[n];
     line(fmt::format("GPU {}", n),
-         fmt::format("{}, {}, {} multiprocessors", gpu.name, format_bytes(gpu.memory_bytes),
-                     gpu.multiprocessors));
+         fmt::format("{}, {}{}, {} multiprocessors", gpu.name, format_bytes(gpu.memory_bytes),
+                     gpu.shares_host_memory ? " shared with the host" : "", gpu.multiprocessors));
   }
-  line("energy", "this version reads no meters");
+  for (const Meter& meter : meters.found) {
+    line("energy",
+         fmt::format("{}, {}", meter.name, meter.sampled ? "sampled power" : "a counter"));
+  }
+  if (meters.found.empty()) line("energy", "no meter; a run takes --assume-watts");
+  for (const std::string& hint : meters.hints) line("energy", hint);
   line("build", fmt::format("starquake {} {} CUDA, on StarPU {} {} FxT and {} MPI", kVersion,
                             with(build.cuda), build.starpu, with(build.fxt), with(build.mpi)));
   line("policies", fmt::format("{}", fmt::join(scheduler_names(), " ")));
@@ -61,13 +72,17 @@ std::string devices_text(const Machine& machine, const BuildFeatures& build) {
 }  // namespace
 
 void devices_command(const Words& words) {
-  CommandLine line("devices [--json]",
-                   "Lists the cores, caches, memory and GPUs that this process may use, and what\n"
-                   "this build supports.");
+  CommandLine line(
+      "devices [--json]",
+      "Lists the cores, caches, memory, GPUs and energy meters that this process may use,\n"
+      "and what this build supports.");
   if (!line.parse(words)) return;
   const Machine machine = detect_machine();
-  print(line.has("json") ? format_json(devices_json(machine, build_features()))
-                         : devices_text(machine, build_features()));
+  std::vector<int> gpus(machine.gpus.size());
+  std::iota(gpus.begin(), gpus.end(), 0);
+  const Meters meters = find_meters(machine, gpus);
+  print(line.has("json") ? format_json(devices_json(machine, meters, build_features()))
+                         : devices_text(machine, meters, build_features()));
 }
 
 }  // namespace starquake

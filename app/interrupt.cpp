@@ -33,8 +33,10 @@ void catch_interrupts() {
   for (const int number : {SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
 }
 
+bool is_interrupted() { return interrupted_at != 0; }
+
 void stop_if_interrupted(double steps_done, int steps) {
-  if (interrupted_at == 0) return;
+  if (!is_interrupted()) return;
   throw Interrupted(fmt::format("stopped by a signal at step {:.0f} of {}; no results were written",
                                 steps_done, steps));
 }

@@ -13,6 +13,8 @@ class Interrupted : public std::runtime_error {
 /// ends the process at once.
 void catch_interrupts();
 
+bool is_interrupted();
+
 /// Throws Interrupted if one has arrived.
 void stop_if_interrupted(double steps_done, int steps);
 

@@ -31,6 +31,9 @@ constexpr std::array kCommands{
     Command{"devices", "list the cores, GPUs and memory, and what this build supports",
             devices_command},
     Command{"misfit", "compare two folders of seismograms", misfit_command},
+    Command{"trace", "sum up a traced run, and draw its timeline", trace_command},
+    Command{"sweep", "time a case or a bench grid over lists of settings", sweep_command},
+    Command{"compare", "set runs side by side: time, energy and efficiency", compare_command},
 };
 
 std::string overview() {

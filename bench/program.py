@@ -20,10 +20,13 @@ def parser_for(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def report_of(command: Sequence[object], env: dict[str, str] | None = None) -> Any:
-    """Runs a command that prints one JSON object. If it fails, its messages end this program."""
+def report_of(
+    command: Sequence[object], env: dict[str, str] | None = None, tolerated: int = 0
+) -> Any:
+    """Runs a command that prints one JSON object. If it fails, its messages end this program,
+    unless its status is tolerated and it has printed that object."""
     done = subprocess.run([str(word) for word in command], env=env, capture_output=True, text=True)
-    if done.returncode != 0:
+    if done.returncode not in (0, tolerated) or not done.stdout:
         failure = Refused if done.returncode == 2 else SystemExit
         raise failure(f"{command[0]} failed:\n{done.stderr}")
     return json.loads(done.stdout)

@@ -19,6 +19,16 @@ void* allocate(std::size_t bytes) {
   return memory;
 }
 
+/// A trace shows the step as the task's iteration, and the block as its subiteration.
+int submit_labelled(starpu_task* task, const Hints& hints) {
+  starpu_iteration_push(hints.step);
+  starpu_iteration_push(hints.block);
+  const int status = starpu_task_submit(task);
+  starpu_iteration_pop();
+  starpu_iteration_pop();
+  return status;
+}
+
 }  // namespace
 
 int Accesses::add(const Buffer& buffer, starpu_data_access_mode mode) {
@@ -48,7 +58,7 @@ void Accesses::attach_to(starpu_task& task) const {
 
 CodeletBase::CodeletBase(Runtime& runtime, const std::string& name, const std::string& variant,
                          starpu_cpu_func_t cpu, [[maybe_unused]] starpu_cuda_func_t cuda)
-    : name_(name), activity_(runtime.activity()) {
+    : name_(name), activity_(runtime.activity()), traced_(runtime.is_traced()) {
   starpu_codelet_init(&codelet_);
   codelet_.name = name_.c_str();
   codelet_.model = &runtime.model("starquake_" + name + "_" + variant, [](starpu_task* task) {
@@ -80,6 +90,7 @@ void CodeletBase::submit_bytes(const void* argument, std::size_t bytes, const Ac
                                const Hints& hints) {
   starpu_task* task = starpu_task_create();
   task->cl = &codelet_;
+  task->name = codelet_.name;
   task->cl_arg = std::memcpy(allocate(bytes), argument, bytes);
   task->cl_arg_size = bytes;
   task->cl_arg_free = 1;
@@ -88,8 +99,10 @@ void CodeletBase::submit_bytes(const void* argument, std::size_t bytes, const Ac
   // If one task could overtake another, a team's members could each wait in a different one.
   task->priority = codelet_.type == STARPU_SEQ ? hints.priority : 0;
   task->sched_data = const_cast<std::atomic<int>*>(hints.owner);
+  task->tag_id = hints.order;
   accesses.attach_to(*task);
-  if (const int status = starpu_task_submit(task); status != 0) {
+  if (const int status = traced_ ? submit_labelled(task, hints) : starpu_task_submit(task);
+      status != 0) {
     task->destroy = 0;
     starpu_task_destroy(task);
     throw RunError(fmt::format("StarPU refuses a {} task: {}", name_,

@@ -42,10 +42,13 @@ class DeviceBuffers {
   void** interfaces_;
 };
 
-/// What a scheduler may want to know of a task.
+/// What a scheduler or a trace may want to know of a task.
 struct Hints {
   int priority = 0;                         // up to Runtime::kMaxPriority
   const std::atomic<int>* owner = nullptr;  // the seat of the block's owner, as task->sched_data
+  std::uint64_t order = 0;  // of submission, as task->tag_id; StarPU numbers only traced tasks
+  std::int64_t block = 0;
+  int step = 0;
 };
 
 /// A StarPU codelet with a CPU and an asynchronous CUDA implementation, a history-based
@@ -98,6 +101,7 @@ class CodeletBase {
 
   std::string name_;
   Activity& activity_;
+  bool traced_;
   starpu_codelet codelet_{};
   std::atomic<std::int64_t> on_cpu_ = 0;
   std::atomic<std::int64_t> on_cuda_ = 0;

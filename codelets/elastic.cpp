@@ -8,6 +8,9 @@ namespace {
 
 enum PhaseIndex : std::uint8_t { kVelocity, kStress };
 
+/// The operations of a phase's nine differences. The rest are those of its rule's apply().
+constexpr int kDifferences = 9 * 4;
+
 Phase with_kernel(Phase phase, elastic::Kernel kernel, bool gridded) {
   phase.cpu = elastic::cpu_kernel(kernel);
 #if STARQUAKE_CUDA
@@ -31,6 +34,7 @@ ElasticEquation::ElasticEquation(const Grid& grid, const Medium& medium)
                                  .layout = elastic::velocity_fields(),
                                  .medium_arrays = gridded_ ? elastic::velocity_arrays : 0,
                                  .medium_tables = gridded_ ? 0 : elastic::velocity_tables,
+                                 .operations = kDifferences + 3 * 4,
                                  .input = kStress,
                                  .time_offset = -0.5,
                                  .keep = &EdgeCoefficients::keep_velocity},
@@ -40,6 +44,7 @@ ElasticEquation::ElasticEquation(const Grid& grid, const Medium& medium)
                                  .layout = elastic::stress_fields(),
                                  .medium_arrays = gridded_ ? elastic::stress_arrays : 0,
                                  .medium_tables = gridded_ ? 0 : elastic::stress_tables,
+                                 .operations = kDifferences + 1 + 3 * 5 + 3 * 3,
                                  .input = kVelocity,
                                  .time_offset = 0,
                                  .keep = &EdgeCoefficients::keep_stress},

@@ -17,8 +17,11 @@ struct Phase {
   std::string name;
   std::vector<Field> fields;  // in the order of storage
   FieldSet layout;
-  int medium_arrays = 0;   // of a gridded medium
-  int medium_tables = 0;   // along z, of a layered one
+  int medium_arrays = 0;  // of a gridded medium
+  int medium_tables = 0;  // along z, of a layered one
+  /// Floating-point operations at a point, with a fused multiply-add as two. Averaging a gridded
+  /// medium and absorbing are left out, so that all runs count alike.
+  int operations = 0;
   int input = 0;           // the phase that it differentiates
   double time_offset = 0;  // step n takes it from (n + time_offset) dt to one dt later
   double EdgeCoefficients::*keep = nullptr;

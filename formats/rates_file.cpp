@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "formats/run_json.hpp"
+#include "formats/json_file.hpp"
 
 namespace starquake {
 namespace {

@@ -9,6 +9,7 @@
 
 #include "formats/run_json.hpp"
 #include "formats/seismogram_csv.hpp"
+#include "formats/trace_files.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -21,36 +22,60 @@ constexpr const char* kRunJson = "run.json";
 constexpr const char* kSeismograms = "seismograms";
 constexpr const char* kStagingPrefix = ".partial-";
 
+void require_writable(const fs::path& folder, const fs::path& part) {
+  if (access((part / "").c_str(), R_OK | W_OK | X_OK) != 0) {
+    const std::string cause = system_error_text();
+    throw InputError({folder.string()}, "cannot write results to this folder: " + cause);
+  }
+}
+
 }  // namespace
 
-ResultsFolder::ResultsFolder(fs::path path, bool overwrite) : path_(std::move(path)) {
+OutputFolder::OutputFolder(fs::path path) : path_(std::move(path)) {
   const Place place{path_.string()};
   std::error_code error;
   created_ = fs::create_directories(path_, error);
   if (error) throw InputError(place, "cannot use this as the output folder: " + error.message());
+  require_writable(path_, path_);
   lock_.emplace(open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   // A file system without locks fails in other ways, and is used unlocked.
   if (flock(lock_->number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     throw InputError(place, "another run is writing to this folder");
   }
+}
 
-  const fs::path seismograms = path_ / kSeismograms;
-  const bool has_seismograms = fs::exists(seismograms, error);
-  if (lock_->number() < 0 || access(path_.c_str(), W_OK | X_OK) != 0 ||
-      (has_seismograms && access((seismograms / "").c_str(), R_OK | W_OK | X_OK) != 0)) {
-    throw InputError(place, "cannot write results to this folder: " + system_error_text());
+OutputFolder::~OutputFolder() {
+  if (created_) rmdir(path_.c_str());  // fails unless it is empty
+}
+
+void OutputFolder::sync() const {
+  if (syncfs(lock_->number()) != 0) {
+    throw RunError(path_.string() + ": cannot write the results: " + system_error_text());
   }
+}
+
+ResultsFolder::ResultsFolder(fs::path path, bool overwrite, bool with_trace)
+    : path_(std::move(path)) {
+  const Place place{path_.string()};
+  const auto holds_files = [&](const char* name) {
+    std::error_code ignored;
+    if (!fs::exists(path_ / name, ignored)) return false;
+    require_writable(path_, path_ / name);
+    return !fs::is_empty(path_ / name);
+  };
+  const bool has_seismograms = holds_files(kSeismograms);
+  const bool has_trace = with_trace && holds_files(kTraceFolder);
   if (fs::is_directory(path_ / kRunJson)) throw InputError(place, "its run.json is a folder");
-  if (!overwrite &&
-      (fs::exists(path_ / kRunJson) || (has_seismograms && !fs::is_empty(seismograms)))) {
+  if (!overwrite && (fs::exists(path_ / kRunJson) || has_seismograms || has_trace)) {
     throw InputError(place,
                      "this folder already holds results. Choose another, or add "
                      "--overwrite to replace them.");
   }
-}
-
-ResultsFolder::~ResultsFolder() {
-  if (created_) rmdir(path_.c_str());  // fails unless it is empty
+  // trace/ may be a link to another disk.
+  if (with_trace) {
+    trace_.emplace(fs::absolute(exists(path_ / kTraceFolder) ? path_ / kTraceFolder : path_),
+                   kStagingPrefix);
+  }
 }
 
 void ResultsFolder::write(const std::string& run_json, const std::vector<Seismogram>& seismograms) {
@@ -66,25 +91,33 @@ void ResultsFolder::write(const std::string& run_json, const std::vector<Seismog
     write_file(staged_traces->path() / (seismogram.name + ".csv"),
                format_seismogram_csv(seismogram));
   }
-  if (syncfs(lock_->number()) != 0) {
-    throw RunError(path_.string() + ": cannot write the results: " + system_error_text());
-  }
+  folder_.sync();
 
   remove_earlier_results();
   for (const Seismogram& seismogram : seismograms) {
     const std::string file = seismogram.name + ".csv";
     fs::rename(staged_traces->path() / file, path_ / kSeismograms / file);
   }
+  if (trace_) {
+    fs::create_directory(path_ / kTraceFolder);
+    for (const fs::path& file : list_folder(trace_->path())) {
+      fs::rename(file, path_ / kTraceFolder / file.filename());
+    }
+  }
   fs::rename(staging.path() / kRunJson, path_ / kRunJson);
 }
 
 void ResultsFolder::remove_earlier_results() const {
+  std::error_code ignored;
+  if (trace_ || exists(path_ / kTraceFolder / kFxtFile, ignored)) {
+    for (const char* file : kTraceFiles) fs::remove(path_ / kTraceFolder / file, ignored);
+    rmdir((path_ / kTraceFolder).c_str());  // unless it holds more
+  }
   if (!fs::exists(path_ / kRunJson)) return;
   const std::vector<std::string> names = receivers_in_run_json(read_file(path_ / kRunJson));
   fs::remove(path_ / kRunJson);
   for (const std::string& name : names) {
     if (name.find_first_of(std::string_view("/\0", 2)) != std::string::npos) continue;
-    std::error_code ignored;
     fs::remove(path_ / kSeismograms / (name + ".csv"), ignored);
   }
 }

@@ -10,15 +10,33 @@
 
 namespace starquake {
 
-/// The folder that one run writes to, locked against other runs.
+/// A folder that this process writes to, locked against others.
+class OutputFolder {
+ public:
+  /// Throws InputError if it cannot be written.
+  explicit OutputFolder(std::filesystem::path path);
+  OutputFolder(const OutputFolder&) = delete;
+  OutputFolder& operator=(const OutputFolder&) = delete;
+  /// Removes the folder if it was made for results that never came.
+  ~OutputFolder();
+
+  /// Returns when all that was written is on disk. Throws RunError.
+  void sync() const;
+
+ private:
+  std::filesystem::path path_;
+  bool created_ = false;
+  std::optional<Descriptor> lock_;
+};
+
+/// The folder of one run.
 class ResultsFolder {
  public:
   /// Throws InputError if it cannot be written or, without `overwrite`, already holds results.
-  ResultsFolder(std::filesystem::path path, bool overwrite);
-  ResultsFolder(const ResultsFolder&) = delete;
-  ResultsFolder& operator=(const ResultsFolder&) = delete;
-  /// Removes the folder if it was made for results that never came.
-  ~ResultsFolder();
+  ResultsFolder(std::filesystem::path path, bool overwrite, bool with_trace = false);
+
+  /// If there is to be a trace, where its files wait for write().
+  [[nodiscard]] const std::filesystem::path& staged_trace() const { return trace_->path(); }
 
   /// Earlier results stay until every new file is on disk. run.json appears last, so it marks a
   /// complete set. Files that no run wrote are left alone. Throws RunError.
@@ -28,8 +46,8 @@ class ResultsFolder {
   void remove_earlier_results() const;
 
   std::filesystem::path path_;
-  bool created_ = false;
-  std::optional<Descriptor> lock_;
+  OutputFolder folder_{path_};
+  std::optional<TemporaryFolder> trace_;
 };
 
 /// The CSV files, sorted by name, in a results folder's seismograms/ or else in `folder` itself.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "support/version.hpp"
 
 namespace starquake {
@@ -40,7 +42,46 @@ Json usage_json(const Usage& usage, double seconds) {
   return json;
 }
 
+Json efficiency_json(const std::optional<Efficiency>& efficiency) {
+  const auto figure = [&](double Efficiency::*member) {
+    return efficiency ? Json(*efficiency.*member) : Json();
+  };
+  return {{"joules", figure(&Efficiency::joules)},
+          {"watts", figure(&Efficiency::watts)},
+          {"energy_delay_product", figure(&Efficiency::energy_delay)},
+          {"updates_per_joule", figure(&Efficiency::updates_per_joule)},
+          {"gflops_per_watt", figure(&Efficiency::gflops_per_watt)}};
+}
+
+Json energy_json(const RunSetup& setup, const Results& results) {
+  const Energy& energy = results.energy;
+  Json meters = Json::array();
+  std::set<std::string> covers;
+  for (const auto& [meter, joules] : energy.readings) {
+    meters.push_back(meter_json(meter));
+    meters.back().update(
+        {{"joules", or_null(joules)},
+         {"share", energy.is_measured() ? Json(*joules / *energy.joules) : Json()}});
+    if (energy.is_measured()) covers.insert(meter.covers);
+  }
+  Json json = efficiency_json(results.efficiency(setup));
+  json.update({{"operations_per_update", setup.operations_per_update},
+               {"measured", energy.is_measured()},
+               {"assumed_watts", or_null(energy.assumed_watts)},
+               {"too_short", energy.too_short},
+               {"covers", covers},
+               {"note", energy.note},
+               {"meters", meters}});
+  return json;
+}
+
 }  // namespace
+
+Json meter_json(const MeterInfo& meter) {
+  return {{"name", meter.name},
+          {"covers", meter.covers},
+          {"method", meter.sampled ? "sampled" : "counter"}};
+}
 
 Json versioned_json() { return {{"format", kJsonFormat}, {"version", kVersion}}; }
 
@@ -49,7 +90,8 @@ Json machine_json(const Machine& machine) {
   for (const GpuInfo& gpu : machine.gpus) {
     gpus.push_back({{"name", gpu.name},
                     {"memory_bytes", bytes_json(gpu.memory_bytes)},
-                    {"multiprocessors", gpu.multiprocessors}});
+                    {"multiprocessors", gpu.multiprocessors},
+                    {"shares_host_memory", gpu.shares_host_memory}});
   }
   return {{"host", machine.host},
           {"cpu", machine.cpu},
@@ -112,14 +154,50 @@ Json run_json(const Scenario& scenario, const RunSetup& setup, const Results& re
                {"updates_per_second", results.updates_per_second(setup)},
                {"tasks", tasks},
                {"checksum", fmt::format("{:016x}", results.checksum)},
-               {"energy", {{"joules", nullptr}, {"measured", false}, {"meters", Json::array()}}},
+               {"energy", energy_json(setup, results)},
+               {"traced", setup.plan.tracing.has_value()},
                {"rebalances", results.rebalances}});
   json.update(usage_json(results.usage, results.seconds));
   return json;
 }
 
-std::string format_json(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+RunSummary read_run_summary(const std::filesystem::path& file) {
+  return interpret_json(file, kJsonFormat, "a run.json", [](const Json& json) {
+    const Json& energy = json.at("energy");
+    const Json& machine = json.at("machine");
+    RunSummary run{.physics = json.at("physics"),
+                   .grid = json.at("grid"),
+                   .steps = json.at("steps"),
+                   .checksum = json.at("checksum"),
+                   .host = machine.value("host", ""),
+                   .cpu = machine.value("cpu", ""),
+                   .cpus = json.at("cpus"),
+                   .gpus = json.at("gpus"),
+                   .scheduler = json.at("scheduler"),
+                   .block_size = json.at("block_size"),
+                   .halo = json.at("halo"),
+                   .wavefront = json.at("wavefront"),
+                   .out_of_core = !json.value("window", Json()).is_null(),
+                   .traced = json.value("traced", false),
+                   .seconds = json.at("seconds"),
+                   .joules = optional_at<double>(energy, "joules"),
+                   .operations_per_update = energy.value("operations_per_update", 0)};
+    if (!(run.seconds > 0 && run.updates() > 0 && run.joules.value_or(1) > 0)) {
+      throw InputError("its grid, steps, seconds and joules must be positive");
+    }
+    if (const Json gpus = machine.value("gpus", Json()); run.gpus > 0 && !gpus.empty()) {
+      run.gpu = gpus.at(0).at("name");
+    }
+    if (run.joules) {
+      run.covers = energy.at("measured") ? energy.value("covers", run.covers)
+                                         : std::vector<std::string>{RunSummary::kAssumed};
+    }
+    const Json workers = json.value("workers", Json::array());
+    for (const Json& worker : workers) {
+      run.idle = run.idle.value_or(0) + worker.at("idle").get<double>() / workers.size();
+    }
+    return run;
+  });
 }
 
 std::vector<std::string> receivers_in_run_json(const std::string& text) {

@@ -64,6 +64,12 @@ float* Buffer::host() const {
   return on_device(starpu_data_get_interface_on_node(handle_, STARPU_MAIN_RAM));
 }
 
+void Buffer::label(const std::string& name, const std::array<int, 2>& rows) const {
+  if (handle_ == nullptr) return;
+  starpu_data_set_name(handle_, name.c_str());
+  starpu_data_set_coordinates(handle_, 2, rows[0], rows[1]);
+}
+
 bool Buffer::is_idle() const {
   if (starpu_data_acquire_on_node_try(handle_, STARPU_ACQUIRE_NO_NODE, STARPU_RW) != 0)
     return false;

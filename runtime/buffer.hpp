@@ -2,7 +2,9 @@
 
 #include <starpu.h>
 
+#include <array>
 #include <cstddef>
+#include <string>
 #include <utility>
 
 #include "runtime/host_memory.hpp"
@@ -32,6 +34,9 @@ class Buffer {
   [[nodiscard]] starpu_data_handle_t handle() const { return handle_; }
   /// Current only under a HostView. Null for an empty buffer.
   [[nodiscard]] float* host() const;
+
+  /// For traces: what it holds, and its block's rows along x and y.
+  void label(const std::string& name, const std::array<int, 2>& rows) const;
 
   /// Whether every task submitted on it has ended.
   [[nodiscard]] bool is_idle() const;

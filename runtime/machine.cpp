@@ -79,7 +79,10 @@ void detect_gpus(Machine& machine) {
     cudaDeviceProp properties{};
     if (cudaGetDeviceProperties(&properties, device) != cudaSuccess) break;
     machine.gpus.push_back({properties.name, static_cast<double>(properties.totalGlobalMem),
-                            properties.multiProcessorCount});
+                            properties.multiProcessorCount,
+                            fmt::format("{:08x}:{:02x}:{:02x}.0", properties.pciDomainID,
+                                        properties.pciBusID, properties.pciDeviceID),
+                            properties.integrated != 0});
   }
   if (machine.gpus.empty()) machine.why_no_gpu = "CUDA finds none";
 #else

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <system_error>
 
+#include "formats/trace_files.hpp"
 #include "runtime/machine.hpp"
 #include "support/error.hpp"
 #include "support/sizes.hpp"
@@ -28,12 +29,14 @@ Runtime::Runtime(const Plan& plan, const Machine& machine,
                  std::optional<starpu_sched_policy> policy)
     : machine_tag_(machine_tag(machine)),
       model_folder_(plan.saved_models ? model_cache() : std::nullopt, machine_tag_),
-      policy_(policy) {
+      policy_(policy),
+      traced_(plan.tracing.has_value()) {
   if (plan.host_block_bytes) {
     disk_ = std::make_unique<Disk>(machine.scratch.path, plan.scratch_bytes);
     allocations_.emplace();
   }
   set_variables(plan, machine);
+  if (plan.tracing) prepare_trace(*plan.tracing);
 
   starpu_conf conf{};
   starpu_conf_init(&conf);
@@ -82,16 +85,45 @@ void Runtime::set_variables(const Plan& plan, const Machine& machine) {
 
   // It would write back blocks that are about to change again.
   environment_.set_default("STARPU_MINIMUM_CLEAN_BUFFERS", "0");
-  if (plan.gpu_memory || plan.host_block_bytes) {
+  const std::optional<double> gpu_cap =
+      plan.gpu_block_bytes ? plan.gpu_block_bytes : plan.gpu_memory;
+  if (gpu_cap || plan.host_block_bytes) {
     environment_.set("STARPU_SUBALLOCATOR", "0");  // it takes 32 MiB at a time
   }
-  for (int gpu = 0; plan.gpu_memory && gpu < std::min<int>(plan.gpus, machine.gpus.size()); ++gpu) {
+  for (int gpu = 0; gpu_cap && gpu < std::min<int>(plan.gpus, machine.gpus.size()); ++gpu) {
     environment_.set(fmt::format("STARPU_LIMIT_CUDA_{}_MEM", gpu),
-                     whole_mebibytes(machine.gpus[gpu].usable_bytes(plan.gpu_memory)));
+                     whole_mebibytes(machine.gpus[gpu].usable_bytes(gpu_cap)));
   }
   if (plan.host_block_bytes) {
     environment_.set("STARPU_LIMIT_CPU_MEM", whole_mebibytes(*plan.host_block_bytes));
   }
+}
+
+void Runtime::prepare_trace(const Tracing& tracing) {
+  environment_.set("STARPU_FXT_TRACE", "1");
+  environment_.set("STARPU_FXT_PREFIX", tracing.folder);
+  environment_.set("STARPU_FXT_SUFFIX", kFxtStem);
+  environment_.set("STARPU_GENERATE_TRACE", std::nullopt);
+  environment_.set_default("STARPU_TRACE_BUFFER_SIZE", whole_mebibytes(tracing.buffer_bytes));
+  if (const auto events = environment_variable("STARPU_FXT_EVENTS")) {
+    environment_.set("STARPU_FXT_EVENTS", *events + ",TASK,TASK_VERBOSE,DSM");  // the timeline's
+  }
+  starpu_fxt_autostart_profiling(0);
+}
+
+void Runtime::record(bool on) const {
+  if (traced_) on ? starpu_fxt_start_profiling() : starpu_fxt_stop_profiling();
+}
+
+TraceKey Runtime::names() const {
+  TraceKey key;
+  for (int worker = 0; worker < static_cast<int>(starpu_worker_get_count()); ++worker) {
+    key.workers.push_back(seats().name(seats().of_worker(worker)));
+  }
+  for (int node = 0; node < static_cast<int>(starpu_memory_nodes_get_count()); ++node) {
+    key.memories.push_back(memory_name(node));
+  }
+  return key;
 }
 
 void Runtime::check() {

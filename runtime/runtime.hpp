@@ -40,6 +40,12 @@ class Runtime {
   /// Whether each worker stays on one core.
   [[nodiscard]] bool binds_workers() const { return binds_workers_; }
 
+  [[nodiscard]] bool is_traced() const { return traced_; }
+  /// If the plan asks for a trace, starts or stops recording it. It is written at the shutdown.
+  void record(bool on) const;
+  /// The names of the workers and the memories.
+  [[nodiscard]] TraceKey names() const;
+
   /// Throws RunError if the scratch disk has failed.
   void check();
   /// The use of the machine since the last call, without the host's peak. No task may be running.
@@ -63,6 +69,7 @@ class Runtime {
   };
 
   void set_variables(const Plan& plan, const Machine& machine);
+  void prepare_trace(const Tracing& tracing);
   [[nodiscard]] std::string memory_name(int node) const;
 
   std::string machine_tag_;
@@ -73,6 +80,7 @@ class Runtime {
   std::optional<MappedAllocations> allocations_;
   std::unique_ptr<Disk> disk_;
   bool binds_workers_ = false;
+  bool traced_;
   std::vector<double> busy_before_;  // by seat
   std::unique_ptr<Started> started_;
 };

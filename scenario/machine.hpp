@@ -12,6 +12,8 @@ struct GpuInfo {
   std::string name;
   double memory_bytes = 0;
   int multiprocessors = 0;
+  std::string bus_id;
+  bool shares_host_memory = false;  // as on a Jetson
 
   /// What blocks may take. StarPU leaves a tenth to CUDA.
   [[nodiscard]] double usable_bytes(std::optional<double> cap) const {

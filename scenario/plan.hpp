@@ -48,6 +48,11 @@ struct RowCosts {
   double bus_bytes_per_second = 0;
 };
 
+struct Tracing {
+  std::string folder;
+  double buffer_bytes = 0;  // FxT takes two, and holds up the run to write out a full one
+};
+
 /// How a scenario is run. Nothing here changes its results.
 struct Plan {
   std::array<int, 2> block_size{};  // of the largest block
@@ -74,12 +79,17 @@ struct Plan {
   std::optional<double> host_memory;
   /// What blocks may take of the host's memory, if it cannot hold them all.
   std::optional<double> host_block_bytes;
+  /// What they may take of a GPU, if its memory is the host's.
+  std::optional<double> gpu_block_bytes;
   double scratch_bytes = 0;
 
   bool saved_models = true;  // start from the performance models of earlier runs
   bool calibrate = false;
   double predicted_seconds = 0;
+  std::optional<Tracing> tracing;
 
+  /// What it takes of the host's memory, a GPU's share included if the two have one.
+  [[nodiscard]] double ram_bytes() const { return host_bytes + (gpu_block_bytes ? gpu_bytes : 0); }
   /// The steps that every block takes before any takes the next.
   [[nodiscard]] int pass_steps() const { return wavefront > 1 ? wavefront : 1; }
   /// Whether a block's columns can be at different steps when a receiver is due.
@@ -104,11 +114,13 @@ struct RunSetup {
   std::int64_t blocks = 0;
   int steps = 0;
   double time_step = 0;
+  int operations_per_update = 0;
   Plan plan;
   std::vector<Region> regions;  // of the devices that have a share
   Machine machine;
 
   [[nodiscard]] double points() const { return 1.0 * grid[0] * grid[1] * grid[2]; }
+  [[nodiscard]] double updates() const { return points() * steps; }
 };
 
 }  // namespace starquake

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "scenario/energy.hpp"
 #include "scenario/plan.hpp"
 #include "scenario/seismogram.hpp"
 
@@ -33,10 +34,19 @@ struct Usage {
   double disk_seconds = 0;                   // in reads and writes
 };
 
+/// What the numbers in a trace stand for.
+struct TraceKey {
+  std::vector<std::string> workers;       // by StarPU's number; a GPU's streams have one name
+  std::vector<std::string> memories;      // likewise
+  std::array<std::vector<int>, 2> edges;  // where the rows of blocks begin, and the last ends
+};
+
 struct Results {
-  double seconds = 0;  // the time loop alone, as are the tasks and the usage
+  double seconds = 0;  // the time loop alone, as are the energy, the tasks and the usage
+  Energy energy;
   std::map<std::string, TaskCount> tasks;
   Usage usage;
+  TraceKey trace_key;
   int rebalances = 0;
   /// The time that each GPU, and then the cores, took over the planned time; 0 where unknown.
   std::vector<double> slowness;
@@ -44,7 +54,10 @@ struct Results {
   std::vector<Seismogram> seismograms;
 
   [[nodiscard]] double updates_per_second(const RunSetup& setup) const {
-    return setup.points() * setup.steps / seconds;
+    return setup.updates() / seconds;
+  }
+  [[nodiscard]] std::optional<Efficiency> efficiency(const RunSetup& setup) const {
+    return efficiency_of(energy.joules, seconds, setup.updates(), setup.operations_per_update);
   }
 };
 

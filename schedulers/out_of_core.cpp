@@ -12,6 +12,8 @@
 namespace starquake {
 namespace {
 
+/// Of the host's memory.
+constexpr double kLeftToUs = 0.9;
 constexpr int kSmallestBlock = 16;
 /// Deeper passes gain nothing, and readings and progress would come ever later.
 constexpr int kDeepest = 256;
@@ -173,13 +175,14 @@ class Streaming {
 }  // namespace
 
 double host_limit(const Problem& problem) {
-  constexpr double kLeftToUs = 0.9;
   return std::min(problem.request.host_memory.value_or(HUGE_VAL),
                   kLeftToUs * problem.machine.memory_bytes);
 }
 
 Fullness fullness_of(const Problem& problem, const Plan& plan) {
-  Fullness fullness{.host = plan.host_bytes / host_limit(problem)};
+  Fullness fullness{.host =
+                        std::max(plan.host_bytes / host_limit(problem),
+                                 plan.ram_bytes() / (kLeftToUs * problem.machine.memory_bytes))};
   for (int gpu = 0; gpu < plan.gpus; ++gpu) {
     if (plan.shares.rows(gpu) == 0) continue;
     fullness.gpu = std::max(

@@ -29,7 +29,7 @@ void imagine_gpus(int count, Machine& machine, Rates& rates) {
   }
 }
 
-Plan plan_with(const Problem& problem, int gpus) {
+Plan plan_in_own_memories(const Problem& problem, int gpus) {
   const Request& request = problem.request;
   // A halo task adds a launch and a pass over the faces to what an update does in passing, so
   // only the user chooses it.
@@ -60,15 +60,38 @@ Plan plan_with(const Problem& problem, int gpus) {
   return plan;
 }
 
+double seconds_if_it_fits(const Problem& problem, const Plan& plan) {
+  return fullness_of(problem, plan).fits() ? plan.predicted_seconds : HUGE_VAL;
+}
+
+/// A GPU that shares the host's memory still gets copies of its own, so the two divide it: evenly
+/// if it holds the grid twice, and otherwise mostly for the GPU, with blocks only passing the host.
+Plan plan_with(const Problem& problem, int gpus) {
+  if (gpus == 0 || !problem.machine.gpus.front().shares_host_memory)
+    return plan_in_own_memories(problem, gpus);
+  const auto divided = [&](double gpu_share) {
+    Machine parts = problem.machine;
+    GpuInfo& gpu = parts.gpus.front();
+    gpu.memory_bytes = gpu_share * std::min(gpu.memory_bytes, parts.memory_bytes);
+    parts.memory_bytes -= gpu.memory_bytes;
+    Plan plan =
+        plan_in_own_memories({problem.workload, parts, problem.rates, problem.request}, gpus);
+    plan.gpu_block_bytes = std::max(gpu.usable_bytes(plan.gpu_memory), plan.gpu_bytes);
+    return plan;
+  };
+  Plan even = divided(0.5);
+  if (!even.window && !even.host_block_bytes) return even;
+  const Plan uneven = divided(0.875);
+  return seconds_if_it_fits(problem, even) < seconds_if_it_fits(problem, uneven) ? even : uneven;
+}
+
 /// The same, with as many GPUs as pay, or with none.
 Plan choose_devices(const Problem& problem, Warnings& warnings) {
   const Request& request = problem.request;
   if (request.gpus) return plan_with(problem, *request.gpus);
   if (problem.machine.gpus.empty()) return plan_with(problem, 0);
 
-  const auto seconds = [&](const Plan& plan) {
-    return fullness_of(problem, plan).fits() ? plan.predicted_seconds : HUGE_VAL;
-  };
+  const auto seconds = [&](const Plan& plan) { return seconds_if_it_fits(problem, plan); };
   Plan best = plan_with(problem, 1);
   for (int gpus = 2; gpus <= std::ssize(problem.machine.gpus); ++gpus) {
     if (!best.is_resident() && !best.window) break;  // a stock policy gets the fewest that hold it
@@ -105,6 +128,10 @@ std::vector<std::string_view> scheduler_names() {
       "peager",           "pheft"};
 }
 
+bool needs_models(std::string_view scheduler) {
+  return scheduler.starts_with("dm") || scheduler == "pheft";
+}
+
 Plan make_plan(const Workload& workload, Machine machine, Rates rates, Request request,
                Warnings& warnings) {
   if (request.cpus == 0 && request.gpus.value_or(std::ssize(machine.gpus)) == 0) {
@@ -139,7 +166,7 @@ Warnings find_shortages(const RunSetup& setup, const Place& grid_place) {
   const Plan& plan = setup.plan;
   const Machine& machine = setup.machine;
   Warnings shortages;
-  if (plan.host_bytes > machine.memory_bytes || plan.scratch_bytes > machine.scratch.free_bytes) {
+  if (plan.ram_bytes() > machine.memory_bytes || plan.scratch_bytes > machine.scratch.free_bytes) {
     shortages.push_back(grid_place.describe(fmt::format(
         "the grid of {} points needs {} with its seismograms, but this machine has {} of memory{}, "
         "and {} free in the scratch folder {}. Choose a larger disk with --scratch, or use a "

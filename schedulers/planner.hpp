@@ -13,6 +13,8 @@ namespace starquake {
 inline constexpr int kMaxWavefront = 10'000;
 
 std::vector<std::string_view> scheduler_names();
+/// Whether that scheduler decides by StarPU's performance models.
+bool needs_models(std::string_view scheduler);
 
 /// A pure function. Throws InputError for a request that no machine could meet, such as a cap that
 /// is too small; it leaves to find_shortages() what this machine cannot.

@@ -30,7 +30,7 @@ constexpr microseconds kLongestNap{5000};
 
 struct Waiting {
   bool ordinary;  // awaited tasks come first, and then the oldest
-  unsigned long id;
+  starpu_tag_t id;
   starpu_task* task;
 
   bool operator>(const Waiting& other) const {
@@ -63,7 +63,7 @@ class Queues {
     Queue& queue = queues_[seat];
     {
       const std::scoped_lock lock(queue.mutex);
-      queue.tasks.push({task->priority % 2 == 0, starpu_task_get_job_id(task), task});
+      queue.tasks.push({task->priority % 2 == 0, task->tag_id, task});
       starpu_push_task_end(task);
       ++queue.size;
     }

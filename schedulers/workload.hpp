@@ -13,6 +13,7 @@ struct Workload {
   std::array<int, 3> grid{};
   int steps = 1;
   int phases = 2;
+  int operations = 0;       // of an update
   int absorbing_cells = 0;  // at each side
   double effort = 1;        // of an update, beside a plain one in a gridded medium
 

@@ -33,6 +33,10 @@ class Recorder {
     return blocks_[block].buffers[current_.buffer];
   }
 
+  [[nodiscard]] const std::array<Buffer, 2>& buffers(std::int64_t block) const {
+    return blocks_[block].buffers;
+  }
+
   /// Waits for the oldest batch and takes it in, if it ends no later than `step`. A batch must be
   /// taken before the next but one begins.
   std::optional<Peak> collect_up_to(int step);

@@ -47,6 +47,24 @@ Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetu
   store_ = std::make_unique<BlockStore>(runtime, scenario, setup, partition_, owners_, *equation_,
                                         placement);
   recorder_ = std::make_unique<Recorder>(placement, scenario.steps, plan_);
+  if (runtime.is_traced()) label_buffers();
+}
+
+void Simulation::label_buffers() const {
+  constexpr std::array kFaces{"face_x_low", "face_x_high", "face_y_low", "face_y_high"};
+  for (std::int64_t block = 0; block < partition_.count(); ++block) {
+    const auto label = [&](const Buffer& buffer, const std::string& what) {
+      buffer.label("block" + std::to_string(block) + "." + what,
+                   {partition_.row_of(0, block), partition_.row_of(1, block)});
+    };
+    for (const Buffer& buffer : recorder_->buffers(block)) label(buffer, "readings");
+    for (const BlockPhase& data : store_->at(block)) {
+      const std::string& phase = data.phase->name;
+      label(data.state, phase);
+      label(data.constants, phase + ".constants");
+      for (int side = 0; side < kSides; ++side) label(data.faces[side], phase + "." + kFaces[side]);
+    }
+  }
 }
 
 Simulation::~Simulation() {
@@ -94,12 +112,16 @@ void Simulation::submit_pass(int steps, const std::function<void()>& waiting) {
 
 void Simulation::submit(const Visit& visit, std::int64_t round) {
   const bool awaited = visit.part == Part::rim || owners_.is_at_border(visit.block);
-  const std::atomic<int>* owner = &owners_.of(visit.block);
+  Hints hints{.priority = priority_of(round, awaited),
+              .owner = &owners_.of(visit.block),
+              .order = visits_++,
+              .block = visit.block,
+              .step = visit.step};
   const std::span<const BlockPhase> block = store_->at(visit.block);
-  codelet_for(visit).submit(visit, block, recorder_->recording(visit),
-                            {priority_of(round, awaited), owner});
+  codelet_for(visit).submit(visit, block, recorder_->recording(visit), hints);
   if (halo_ && block[visit.phase].meets_a_face(visit.window)) {
-    halo_->submit(block[visit.phase], {priority_of(round, /*awaited=*/true), owner});
+    hints.priority = priority_of(round, /*awaited=*/true);
+    halo_->submit(block[visit.phase], hints);
   }
 }
 

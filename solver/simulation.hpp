@@ -50,6 +50,7 @@ class Simulation {
   [[nodiscard]] std::vector<Seismogram> seismograms() const;
 
  private:
+  void label_buffers() const;
   void submit_pass(int steps, const std::function<void()>& waiting);
   void submit(const Visit& visit, std::int64_t round);
   [[nodiscard]] UpdateCodelet& codelet_for(const Visit& visit);
@@ -73,6 +74,7 @@ class Simulation {
   Stager stager_;
   Watchdog watchdog_;
   std::int64_t windows_ = 0;  // submitted so far
+  std::uint64_t visits_ = 0;  // likewise
   int step_ = 0;
   std::optional<float> peak_;
 };

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <chrono>
 
+#include "energy/metering.hpp"
 #include "schedulers/resident.hpp"
 #include "solver/workload.hpp"
+#include "support/sizes.hpp"
 
 namespace starquake {
 namespace {
@@ -31,17 +33,39 @@ std::vector<Region> regions_of(const Plan& plan, const Partition& partition) {
   return regions;
 }
 
+TraceKey key_of(const Runtime& runtime, const Partition& partition) {
+  TraceKey key = runtime.names();
+  for (int axis = 0; axis < 2; ++axis) {
+    for (int row = 0; row <= partition.count(axis); ++row) {
+      key.edges[axis].push_back(partition.begin(axis, row));
+    }
+  }
+  return key;
+}
+
 }  // namespace
+
+Tracing tracing_for(const RunSetup& setup, const std::string& folder) {
+  constexpr double kTaskBytes = 4 << 10;
+  constexpr double kLeast = 64 * kMebibyte;
+  const Plan& plan = setup.plan;
+  const double tasks = 2.0 * setup.steps * static_cast<double>(setup.blocks) *
+                       (plan.halo_tasks ? 2 : 1) * (plan.window ? 4 : 1);
+  const double spare = plan.host_memory.value_or(setup.machine.memory_bytes) - plan.ram_bytes();
+  return {folder, std::max(kLeast, std::min({tasks * kTaskBytes, spare / 4, 1024 * kMebibyte}))};
+}
 
 RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& rates,
                 const Request& request, Warnings& warnings) {
   const Grid grid(scenario);
-  const Plan plan = make_plan(workload_of(scenario), machine, rates, request, warnings);
+  const Workload workload = workload_of(scenario);
+  const Plan plan = make_plan(workload, machine, rates, request, warnings);
   const Partition partition(grid.size, plan);
   return {.grid = grid.size,
           .blocks = partition.count(),
           .steps = scenario.steps,
           .time_step = scenario.time_step,
+          .operations_per_update = workload.operations,
           .plan = plan,
           .regions = regions_of(plan, partition),
           .machine = machine};
@@ -61,12 +85,17 @@ Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& o
   simulation.take_task_counts();
   runtime.take_usage();
 
+  Metering metering(find_meters(setup.machine, runtime.seats().cuda_devices()));
+  runtime.record(true);
   const auto start = std::chrono::steady_clock::now();
   simulation.advance(scenario.steps, observer);
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  runtime.record(false);
   Results results{.seconds = elapsed.count(),
+                  .energy = metering.finish(elapsed.count()),
                   .tasks = simulation.take_task_counts(),
                   .usage = runtime.take_usage(),
+                  .trace_key = key_of(runtime, Partition(setup.grid, setup.plan)),
                   .rebalances = simulation.owners().rebalances(),
                   .slowness = simulation.owners().slowness(),
                   .checksum = simulation.fields().checksum(),

@@ -11,6 +11,9 @@ namespace starquake {
 RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& rates,
                 const Request& request, Warnings& warnings);
 
+/// For the plan of a run that is to record its time loop there.
+Tracing tracing_for(const RunSetup& setup, const std::string& folder);
+
 /// Starts StarPU, runs the scenario and gathers the results. The `warm_up_steps` come before the
 /// scenario's own and outside the timing; they are for scenarios without receivers.
 Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& observer = {},

@@ -37,6 +37,7 @@ Workload workload_of(const Scenario& scenario) {
     const SizedLayout column = lay_out(grid, {{0, 0}, {1, 1}}, *equation, phase, {});
     const double medium = phases[phase].medium_arrays;
     fields += column.fields.count;
+    workload.operations += phases[phase].operations;
     workload.column_bytes += (column.fields.count + medium) * array +
                              1.0 * kMemoryFields * column.axes[2].absorbing * sizeof(float);
     workload.absorbing_column_bytes += kMemoryFields * array;

@@ -2,8 +2,11 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdlib>
@@ -16,6 +19,15 @@
 namespace starquake {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+InputError unreadable(const fs::path& path) {
+  const std::string cause = system_error_text();
+  return {{path.string()}, "cannot read it: " + cause};
+}
+
+}  // namespace
 
 bool Descriptor::close() { return number_ < 0 || ::close(std::exchange(number_, -1)) == 0; }
 
@@ -32,38 +44,81 @@ TemporaryFolder::~TemporaryFolder() {
   fs::remove_all(path_, ignored);
 }
 
+FileWriter::FileWriter(const fs::path& path)
+    : name_(path.string()),
+      file_(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)) {
+  if (file_.number() < 0) fail();
+}
+
+void FileWriter::write(std::string_view bytes) {
+  constexpr std::size_t kMostHeld = 1 << 20;
+  if (held_.size() + bytes.size() > kMostHeld) {
+    put(held_);
+    held_.clear();
+  }
+  if (bytes.size() > kMostHeld) return put(bytes);
+  held_ += bytes;
+}
+
+void FileWriter::close() {
+  put(std::exchange(held_, {}));
+  if (!file_.close()) fail();
+}
+
+void FileWriter::put(std::string_view bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(file_.number(), bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) fail();
+    if (count > 0) bytes.remove_prefix(count);
+  }
+}
+
+void FileWriter::fail() const {
+  throw RunError(fmt::format("{}: cannot write it: {}", name_, system_error_text()));
+}
+
+MappedFile::MappedFile(const fs::path& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status {};
+  if (file.number() < 0 || fstat(file.number(), &status) != 0) throw unreadable(path);
+  if (status.st_size == 0) return;
+  const void* bytes = mmap(nullptr, status.st_size, PROT_READ, MAP_PRIVATE, file.number(), 0);
+  if (bytes == MAP_FAILED) throw unreadable(path);
+  text_ = {static_cast<const char*>(bytes), static_cast<std::size_t>(status.st_size)};
+}
+
+MappedFile::~MappedFile() {
+  if (!text_.empty()) munmap(const_cast<char*>(text_.data()), text_.size());
+}
+
 std::string system_error_text() { return std::generic_category().message(errno); }
 
 std::string read_file(const fs::path& path) {
   constexpr std::size_t kLimit = std::size_t{1} << 30;
-  const auto failure = [&] {
-    return InputError({path.string()}, "cannot read it: " + system_error_text());
-  };
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (file.number() < 0) throw failure();
+  if (file.number() < 0) throw unreadable(path);
   std::string bytes;
   std::array<char, 1 << 16> piece{};
   while (bytes.size() <= kLimit) {
     const ssize_t count = read(file.number(), piece.data(), piece.size());
     if (count == 0) return bytes;
-    if (count < 0 && errno != EINTR) throw failure();
+    if (count < 0 && errno != EINTR) throw unreadable(path);
     if (count > 0) bytes.append(piece.data(), count);
   }
   throw InputError({path.string()}, "it is larger than the limit of " + format_bytes(kLimit));
 }
 
+std::vector<fs::path> list_folder(const fs::path& folder) {
+  std::error_code ignored;
+  std::vector<fs::path> entries(fs::directory_iterator(folder, ignored), {});
+  std::sort(entries.begin(), entries.end());
+  return entries;
+}
+
 void write_file(const fs::path& path, std::string_view bytes) {
-  const auto failure = [&] {
-    return RunError(fmt::format("{}: cannot write it: {}", path.string(), system_error_text()));
-  };
-  Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-  if (file.number() < 0) throw failure();
-  while (!bytes.empty()) {
-    const ssize_t count = write(file.number(), bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) throw failure();
-    if (count > 0) bytes.remove_prefix(count);
-  }
-  if (!file.close()) throw failure();
+  FileWriter file(path);
+  file.write(bytes);
+  file.close();
 }
 
 void replace_file(const fs::path& path, std::string_view bytes) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace starquake {
 
@@ -37,11 +38,47 @@ class TemporaryFolder {
   std::filesystem::path path_;
 };
 
+/// Writes a file piece by piece. Everything throws RunError, also when the disk is full.
+class FileWriter {
+ public:
+  explicit FileWriter(const std::filesystem::path& path);
+
+  void write(std::string_view bytes);
+  /// Without this, the file may lack its end.
+  void close();
+
+ private:
+  void put(std::string_view bytes) const;
+  [[noreturn]] void fail() const;
+
+  std::string name_;
+  Descriptor file_;
+  std::string held_;
+};
+
+/// A file of any size, seen as one text.
+class MappedFile {
+ public:
+  /// Throws InputError.
+  explicit MappedFile(const std::filesystem::path& path);
+  MappedFile(const MappedFile&) = delete;
+  MappedFile& operator=(const MappedFile&) = delete;
+  ~MappedFile();
+
+  [[nodiscard]] std::string_view text() const { return text_; }
+
+ private:
+  std::string_view text_;
+};
+
 /// The system's words for the current errno.
 std::string system_error_text();
 
 /// Throws InputError.
 std::string read_file(const std::filesystem::path& path);
+
+/// What a folder holds, sorted by name; nothing if it cannot be read.
+std::vector<std::filesystem::path> list_folder(const std::filesystem::path& folder);
 
 /// Throws RunError, also when the disk is full.
 void write_file(const std::filesystem::path& path, std::string_view bytes);

@@ -43,6 +43,17 @@ std::string format_count(double count) {
   return with_unit(count, 1000, std::array{"", " thousand", " million", " billion", " trillion"});
 }
 
+std::string format_share(double share) { return fmt::format("{:.1f}%", 100 * share); }
+
+std::string format_seconds(double seconds) {
+  if (seconds >= 999.5) return fmt::format("{:.0f} s", seconds);
+  return seconds == 0 ? "0 s" : with_unit(1e6 * seconds, 1000, std::array{" µs", " ms", " s"});
+}
+
+std::string format_joules(double joules) {
+  return with_unit(1e3 * joules, 1000, std::array{" mJ", " J", " kJ", " MJ", " GJ"});
+}
+
 std::string format_duration(double seconds) {
   if (seconds < 10) return fmt::format("{:.2f} s", seconds);
   const long long whole = std::llround(seconds);

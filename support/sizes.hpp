@@ -27,6 +27,15 @@ std::string format_bytes(double bytes);
 /// "21.3 billion"
 std::string format_count(double count);
 
+/// "12.5%"
+std::string format_share(double share);
+
+/// To three digits: "420 ms", "12.5 s", "3.1 µs"
+std::string format_seconds(double seconds);
+
+/// To three digits: "420 mJ", "12.5 kJ"
+std::string format_joules(double joules);
+
 /// "0.42 s", "12 s", "3 min 05 s", "2 h 10 min"
 std::string format_duration(double seconds);
 

@@ -2,9 +2,13 @@ find_package(GTest CONFIG REQUIRED)
 
 add_executable(starquake_tests
   app/commands_test.cpp
+  app/sweep_test.cpp
+  app/trace_test.cpp
   codelets/kernels_test.cpp
+  energy/energy_test.cpp
   formats/case_file_test.cpp
   formats/results_test.cpp
+  helpers/browser.cpp
   helpers/full_space.cpp
   helpers/lab.cpp
   helpers/program.cpp
@@ -24,7 +28,8 @@ add_executable(starquake_tests
   solver/out_of_core_test.cpp
   solver/simulation_test.cpp
   studies/rates_test.cpp
-  support/support_test.cpp)
+  support/support_test.cpp
+  traces/traces_test.cpp)
 target_link_libraries(starquake_tests PRIVATE starquake_core GTest::gmock)
 target_compile_definitions(starquake_tests PRIVATE STARQUAKE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(starquake_tests PRIVATE -O1)  # they take longer to compile than to run

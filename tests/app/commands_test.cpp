@@ -6,10 +6,8 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "formats/run_json.hpp"
-#include "tests/helpers/case_text.hpp"
+#include "tests/helpers/commands.hpp"
 #include "tests/helpers/lab.hpp"
-#include "tests/helpers/program.hpp"
 
 namespace starquake::test {
 namespace {
@@ -19,34 +17,6 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
-using Words = std::vector<std::string>;
-
-class Commands : public testing::Test {
- protected:
-  Commands() { put("case.toml", kCase); }
-
-  Outcome call(const Words& words, const std::string& prelude = "") {
-    return Program(scratch_.path(), words, prelude).finish();
-  }
-  Json json_of(Words words, const std::string& prelude = "") {
-    words.emplace_back("--json");
-    const Outcome outcome = call(words, prelude);
-    EXPECT_EQ(outcome.status, 0) << outcome.err;
-    return Json::parse(outcome.out);
-  }
-  void expect_failure(int status, const Words& words, const std::string& pattern,
-                      const std::string& prelude = "") {
-    const Outcome outcome = call(words, prelude);
-    EXPECT_EQ(outcome.status, status) << outcome.err;
-    EXPECT_THAT(outcome.err, ContainsRegex("error: .*" + pattern));
-    EXPECT_EQ(outcome.out, "");
-  }
-  void put(const std::string& name, std::string_view text) { scratch_.put(name, text); }
-  [[nodiscard]] std::filesystem::path at(const std::string& name) const { return scratch_ / name; }
-
- private:
-  Scratch scratch_;
-};
 
 TEST_F(Commands, RunWritesSeismogramsAndWhatItPrints) {
   const Json json = json_of({"run", "case.toml", "-o", "my results"});
@@ -156,7 +126,8 @@ TEST_F(Commands, MisfitComparesByName) {
 }
 
 TEST_F(Commands, EachHasHelp) {
-  for (const std::string command : {"run", "check", "bench", "devices", "misfit"}) {
+  for (const std::string command :
+       {"run", "check", "bench", "devices", "misfit", "trace", "sweep", "compare"}) {
     EXPECT_THAT(call({"--help"}).out, HasSubstr("  " + command + " "));
     const Outcome outcome = call({command, "--help"});
     EXPECT_EQ(outcome.status, 0);

@@ -5,8 +5,10 @@
 #include <filesystem>
 #include <string>
 
+#include "support/environment.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace starquake::test {
 
@@ -20,6 +22,19 @@ inline std::filesystem::path project_path(const std::string& relative) {
   const std::filesystem::path bundled = program_folder() / "../share" / relative;
   return exists(bundled) ? bundled : std::filesystem::path(STARQUAKE_SOURCE_DIR) / relative;
 }
+
+/// Whether a program is on the PATH. With STARQUAKE_NO_SKIPS set, its absence fails the test.
+inline bool has_tool(const std::string& name) {
+  const std::string path = environment_variable("PATH").value_or("");
+  for (const std::filesystem::path folder : split(path, ':')) {
+    if (std::error_code ignored; exists(folder / name, ignored)) return true;
+  }
+  EXPECT_FALSE(environment_variable("STARQUAKE_NO_SKIPS")) << name << " is missing";
+  return false;
+}
+
+#define SKIP_WITHOUT(tool) \
+  if (!starquake::test::has_tool(tool)) GTEST_SKIP() << "no " << (tool)
 
 /// A test's own folder.
 class Scratch : public TemporaryFolder {

@@ -246,5 +246,27 @@ TEST(Planner, FindsABlockTooLargeForTheGpu) {
       ElementsAre(HasSubstr("smaller --block-size")));
 }
 
+TEST(Planner, CountsAMemoryThatTheGpuSharesOnce) {
+  Described jetson(6, {0.8}, 8 * kGiB);
+  jetson.machine.memory_bytes = 8 * kGiB;
+  const Grid3 large{1024, 512, 200};  // 4.7 GiB, which fits in either but not in both at once
+  EXPECT_FALSE(jetson.plan(large, {.gpus = 1}).host_block_bytes);
+  jetson.machine.gpus[0].shares_host_memory = true;
+
+  for (const int nx : {64, 512, 700, 800, 1024, 1400, 2048, 8192}) {
+    const Plan plan = jetson.plan({nx, 512, 200}, {.gpus = 1});
+    const double host = std::max(plan.host_bytes, plan.host_block_bytes.value_or(0));
+    EXPECT_LE(plan.gpu_bytes, plan.gpu_block_bytes.value());
+    EXPECT_LE(host + *plan.gpu_block_bytes, 0.9001 * 8 * kGiB) << nx;
+    EXPECT_EQ(plan.scratch_bytes > 0, nx >= 1400) << nx;
+  }
+  EXPECT_FALSE(jetson.plan({512, 512, 200}).host_block_bytes);
+  const Plan plan = jetson.plan(large);
+  EXPECT_EQ(plan.gpus, 1);
+  EXPECT_FALSE(plan.window);
+  EXPECT_EQ(jetson.plan(large, {.gpus = 0}).ram_bytes(),
+            jetson.plan(large, {.gpus = 0}).memory_bytes);
+}
+
 }  // namespace
 }  // namespace starquake::test

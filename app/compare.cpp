@@ -1,0 +1,44 @@
+#include "app/console.hpp"
+#include "app/page_file.hpp"
+#include "formats/run_json.hpp"
+#include "report/comparison.hpp"
+
+namespace starquake {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// From a run.json or its folder, which names it.
+NamedRun read_run(const fs::path& given) {
+  std::error_code ignored;
+  const fs::path file = is_directory(given, ignored) ? given / "run.json" : given;
+  const bool is_in_folder = file.filename() == "run.json" && file.has_parent_path();
+  return {is_in_folder ? file.parent_path() : file, read_run_summary(file)};
+}
+
+}  // namespace
+
+void compare_command(const Words& words) {
+  CommandLine line(
+      "compare RUN.json... [FLAGS]",
+      "Sets runs from any machines side by side, as a table and a page: time, energy\n"
+      "and efficiency, with ratios to the first. A run's folder stands for its run.json.",
+      {"a run.json", "..."});
+  line.add_value("output,o", "FILE.html", "the page (default compare.html)");
+  if (!line.parse(words)) return;
+
+  std::vector<NamedRun> runs;
+  for (const std::string& operand : line.operands()) runs.push_back(read_run(operand));
+  const fs::path page = page_file(line, "compare.html");
+  warn(find_differences(runs));
+  write_page(page, comparison_page(runs));
+
+  if (!line.has("json")) {
+    return print(comparison_table(runs).text() + "\nThe page is " + page.string() + "\n");
+  }
+  Json json = comparison_json(runs);
+  json["page"] = page.string();
+  print(format_json(json));
+}
+
+}  // namespace starquake

@@ -1,0 +1,101 @@
+#include "app/computing_flags.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <climits>
+
+#include "runtime/machine.hpp"
+#include "scenario/scenario.hpp"
+#include "schedulers/planner.hpp"
+#include "support/environment.hpp"
+#include "support/sizes.hpp"
+
+namespace starquake {
+namespace {
+
+struct Given {
+  std::string origin;
+  std::string text;
+};
+
+/// A flag beats the matching variables.
+std::optional<Given> setting(const CommandLine& line, const char* flag,
+                             std::initializer_list<const char*> variables = {}) {
+  if (const auto text = line.value(flag)) return Given{std::string("--") + flag, *text};
+  for (const char* variable : variables) {
+    if (const auto text = environment_variable(variable)) return Given{variable, *text};
+  }
+  return std::nullopt;
+}
+
+/// StarPU's variables count in mebibytes.
+std::optional<double> cap(const CommandLine& line, const char* flag, const char* variable) {
+  const std::optional<Given> given = setting(line, flag, {variable});
+  if (!given) return std::nullopt;
+  if (!line.has(flag)) return kMebibyte * whole_number(given->origin, given->text, 1, INT_MAX);
+  const std::optional<double> bytes = parse_bytes(given->text);
+  if (!(bytes > 0)) {
+    throw InputError(
+        fmt::format("{} '{}' is not a size, such as 512M or 12G", given->origin, given->text));
+  }
+  return bytes;
+}
+
+}  // namespace
+
+Request read_request(const CommandLine& line) {
+  Request request{.saved_models = !line.has("no-tuning"), .calibrate = line.has("calibrate")};
+  if (const auto given = setting(line, "block-size")) {
+    const std::vector<int> size = dimensions(given->origin, given->text, 1, 2, "N or NXxNY");
+    request.block_size = {size.front(), size.back()};
+  }
+  if (const auto given = setting(line, "scheduler", {"STARPU_SCHED"})) {
+    request.scheduler = one_of(given->origin, given->text, scheduler_names());
+  }
+  if (const auto given = setting(line, "cpus", {"STARPU_NCPU", "STARPU_NCPUS"})) {
+    request.cpus = whole_number(given->origin, given->text, 0, build_features().max_cpus);
+  }
+  if (const auto given = setting(line, "gpus", {"STARPU_NCUDA"})) {
+    request.gpus = whole_number(given->origin, given->text, 0, 1024);
+  }
+  const std::string halo =
+      one_of("--halo", line.value("halo").value_or("auto"), {"auto", "tasks", "inline"});
+  if (halo != "auto") request.halo_tasks = halo == "tasks";
+  const std::string wavefront = line.value("wavefront").value_or("auto");
+  if (wavefront != "auto")
+    request.wavefront = whole_number("--wavefront", wavefront, 0, kMaxWavefront);
+  request.gpu_memory = cap(line, "gpu-memory", "STARPU_LIMIT_CUDA_MEM");
+  request.host_memory = cap(line, "host-memory", "STARPU_LIMIT_CPU_MEM");
+  return request;
+}
+
+std::optional<double> assumed_watts(const CommandLine& line) {
+  const std::optional<std::string> text = line.value("assume-watts");
+  return text ? std::optional(positive_number("--assume-watts", *text)) : std::nullopt;
+}
+
+void add_computing_flags(CommandLine& line) {
+  line.add_switch("quiet", "show no plan and no progress; warnings and errors remain");
+  line.add_value("block-size", "N|NXxNY", "grid points per block in x and y");
+  line.add_value("scheduler", "NAME",
+                 fmt::format("one of: {}. The first is the default, and the others are StarPU's",
+                             fmt::join(scheduler_names(), " ")));
+  line.add_value("cpus", "N", "CPU workers, not counting cores that drive a GPU");
+  line.add_value("gpus", "N", "GPUs");
+  line.add_value("halo", "auto|tasks|inline",
+                 "pack faces in tasks of their own, or in the updates");
+  line.add_value(
+      "wavefront", "auto|N",
+      "time steps that a block advances while it is in fast memory; 0 goes phase by phase");
+  line.add_value("gpu-memory", "SIZE", "the most to use of each GPU, such as 512M or 12G");
+  line.add_value("host-memory", "SIZE", "the most to use of the host's memory");
+  line.add_value("scratch", "DIR",
+                 "where blocks go that the host cannot hold (default $TMPDIR or /var/tmp)");
+  line.add_switch("no-tuning", "neither read nor save rates and performance models");
+  line.add_switch("calibrate", "measure the rates again, and warm StarPU's models before timing");
+  line.add_switch("trace", "record the time loop under DIR/trace/, for `starquake trace DIR`");
+  line.add_value("assume-watts", "W", "take the energy from this power where no meter gives it");
+}
+
+}  // namespace starquake

@@ -1,0 +1,31 @@
+#include "app/page_file.hpp"
+
+#include "report/page.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace starquake {
+
+namespace fs = std::filesystem;
+
+fs::path page_file(const CommandLine& line, const fs::path& usual) {
+  fs::path file = line.value("output").value_or(usual);
+  std::error_code ignored;
+  const bool names_a_page = lower_case(file.extension().string()).starts_with(".htm");
+  if (is_directory(file, ignored) || (!names_a_page && !exists(file, ignored))) {
+    file /= usual.filename();
+  }
+  if (exists(file, ignored) && !(is_regular_file(file) && Page::wrote(file))) {
+    throw InputError({file.string()},
+                     "this is not a page that starquake wrote. Choose another with -o.");
+  }
+  return file;
+}
+
+void write_page(const fs::path& file, const std::string& html) {
+  std::error_code ignored;  // the writing will fail, and say why
+  create_directories(file.parent_path(), ignored);
+  replace_file(file, html);
+}
+
+}  // namespace starquake

@@ -1,0 +1,34 @@
+#include "formats/sweep_file.hpp"
+
+#include "formats/json_file.hpp"
+#include "support/files.hpp"
+
+namespace starquake {
+namespace {
+
+constexpr int kFormat = 1;
+
+}  // namespace
+
+SweepFile read_sweep_file(const std::filesystem::path& path) {
+  return interpret_json(path, kFormat, "a sweep's file", [](const Json& json) {
+    SweepFile file{json.at("identity")};
+    for (const Json& failure : json.at("failures")) {
+      file.failures[failure.at("setting")] = {failure.at("message"), failure.at("timeout")};
+    }
+    return file;
+  });
+}
+
+void write_sweep_file(const std::filesystem::path& path, const SweepFile& file) {
+  Json failures = Json::array();
+  for (const auto& [label, failure] : file.failures) {
+    failures.push_back(
+        {{"setting", label}, {"message", failure.message}, {"timeout", failure.timeout}});
+  }
+  replace_file(
+      path,
+      format_json({{"format", kFormat}, {"identity", file.identity}, {"failures", failures}}));
+}
+
+}  // namespace starquake

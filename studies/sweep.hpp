@@ -1,0 +1,68 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "formats/sweep_file.hpp"
+#include "scenario/run_summary.hpp"
+#include "scenario/spread.hpp"
+#include "support/error.hpp"
+
+namespace starquake {
+
+struct Sweep {
+  /// The value that leaves a flag to the planner.
+  static constexpr const char* kAuto = "auto";
+
+  struct Axis {
+    std::string flag;  // without its dashes
+    std::vector<std::string> values;
+  };
+
+  std::string name;                  // of the problem, for people
+  std::string identity;              // equal for sweeps whose runs may be mixed
+  std::vector<std::string> command;  // the program and all that its runs have in common
+  /// Measures the machine once, before any run; empty if each run does that itself.
+  std::vector<std::string> calibration;
+  std::vector<Axis> axes;
+  int repeats = 1;
+  double timeout = 0;  // seconds, for each run's process
+};
+
+/// One combination of the axes' values, and what came of it.
+struct Setting {
+  std::vector<std::string> values;  // by axis
+  std::string label;                // "--scheduler lws --cpus 2", or "default"
+  std::vector<RunSummary> runs;
+  std::optional<SweepFile::Failure> failure;
+
+  /// Nothing if it has failed, or a run lacks the figure.
+  [[nodiscard]] std::optional<Spread> spread(
+      const std::function<std::optional<double>(const RunSummary&)>& figure) const;
+  [[nodiscard]] std::optional<Spread> seconds() const { return spread(&RunSummary::seconds); }
+  [[nodiscard]] std::optional<Spread> idle() const { return spread(&RunSummary::idle); }
+  [[nodiscard]] std::optional<Spread> joules() const;
+  [[nodiscard]] std::optional<Spread> rate() const {
+    return spread([](const RunSummary& run) { return run.updates() / run.seconds; });
+  }
+};
+
+/// The last axis varies fastest.
+std::vector<Setting> settings_of(const std::vector<Sweep::Axis>& axes);
+
+struct SweepWatcher {
+  std::function<bool()> wants_to_stop;
+  /// After each new run, with how many are done or given up, and how many there are.
+  std::function<void(const Setting&, int done, int all)> on_run;
+  std::function<void(const std::string&)> on_warning;
+};
+
+/// Makes the runs that the folder lacks, each in a process of its own. The settings take turns, so
+/// that a machine's drift touches all alike. Throws InputError if the folder holds another sweep,
+/// unless that may be overwritten.
+std::vector<Setting> run_sweep(const Sweep& sweep, const std::filesystem::path& folder,
+                               bool overwrite, const SweepWatcher& watcher);
+
+}  // namespace starquake

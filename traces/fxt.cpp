@@ -1,0 +1,41 @@
+#include "traces/fxt.hpp"
+
+#include <starpu.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "formats/trace_files.hpp"
+#include "support/error.hpp"
+#include "support/process.hpp"
+
+namespace starquake {
+
+void convert_fxt([[maybe_unused]] const std::filesystem::path& folder,
+                 [[maybe_unused]] const std::string& paje_name) {
+#ifdef STARPU_USE_FXT
+  // The converter works once in a process, exits on an error, and cuts long paths short.
+  ChildProcess converter([&] {
+    if (chdir(folder.c_str()) != 0) _exit(EXIT_FAILURE);
+    std::string fxt = kFxtFile;
+    std::string paje = paje_name;
+    std::string tasks = kTaskRecords;
+    std::string data = kDataRecords;
+    starpu_fxt_options options{.per_task_colour = 1,
+                               .no_flops = 1,
+                               .ninputfiles = 1,
+                               .filenames = {fxt.data()},
+                               .out_paje_path = paje.data(),
+                               .tasks_path = tasks.data(),
+                               .data_path = data.data()};
+    starpu_fxt_generate_trace(&options);
+  });
+  if (const int status = converter.wait(); status != 0) {
+    throw RunError("StarPU's converter ended with " + describe_status(status));
+  }
+#else
+  throw RunError("this StarPU has no FxT");
+#endif
+}
+
+}  // namespace starquake

@@ -1,0 +1,82 @@
+#include "traces/trace_folder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "formats/json_file.hpp"
+#include "formats/trace_files.hpp"
+#include "support/files.hpp"
+#include "traces/exports.hpp"
+#include "traces/fxt.hpp"
+#include "traces/paje_repair.hpp"
+
+namespace starquake {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kFormat = 1;
+
+TraceKey read_key(const fs::path& file) {
+  return interpret_json(file, kFormat, "the key of a trace", [](const Json& json) {
+    TraceKey key{json.at("workers"), json.at("memories"), json.at("block_edges")};
+    for (const std::vector<int>& edges : key.edges) {
+      if (edges.size() < 2 || !std::is_sorted(edges.begin(), edges.end())) {
+        throw InputError("its block_edges must rise");
+      }
+    }
+    return key;
+  });
+}
+
+void convert(const fs::path& folder, const Results& results) {
+  const TraceKey& key = results.trace_key;
+  {
+    const TemporaryFolder raw(folder, "raw-");
+    convert_fxt(folder, raw.path().filename() / kPajeFile);
+    repair_paje(raw.path() / kPajeFile, folder / kPajeFile);
+  }
+  const Timeline timeline = read_timeline(key, folder / kPajeFile, folder / kTaskRecords);
+  std::int64_t tasks = 0;
+  for (const auto& [name, count] : results.tasks) tasks += count.cpu + count.cuda;
+  if (std::ssize(timeline.tasks) != tasks) {
+    throw RunError(fmt::format("it holds {} of {} tasks", timeline.tasks.size(), tasks));
+  }
+  write_dot(timeline, folder / kDotFile);
+  write_trace_events(timeline, folder / kTraceEventFile);
+  write_file(folder / kTraceKeyFile, format_json({{"format", kFormat},
+                                                  {"workers", key.workers},
+                                                  {"memories", key.memories},
+                                                  {"block_edges", key.edges}}));
+}
+
+}  // namespace
+
+void finish_trace(const fs::path& folder, const Results& results) {
+  try {
+    convert(folder, results);
+  } catch (const std::exception&) {
+    for (const fs::path& file : list_folder(folder)) {
+      if (file.filename() != kFxtFile) remove(file);
+    }
+    throw;
+  }
+}
+
+fs::path find_trace(const fs::path& folder) {
+  std::error_code ignored;
+  for (const fs::path& candidate : {folder / kTraceFolder, folder}) {
+    if (exists(candidate / kTraceKeyFile, ignored)) return candidate;
+  }
+  throw InputError({folder.string()},
+                   is_directory(folder, ignored)
+                       ? "there is no finished trace here. Add --trace to the run that writes it."
+                       : "there is no such folder");
+}
+
+Timeline read_trace(const fs::path& folder) {
+  return read_timeline(read_key(folder / kTraceKeyFile), folder / kPajeFile, folder / kTaskRecords);
+}
+
+}  // namespace starquake
