@@ -95,6 +95,8 @@ std::string describe(const Scenario& scenario, const RunSetup& setup) {
     line("windows",
          fmt::format("out of core, {} columns at a time", fmt::join(*plan.window, " x ")));
   }
+  if (plan.on_demand)
+    line("windows", "none fits these blocks: out of core, StarPU evicts on demand");
   line("devices", describe_devices(setup));
   if (plan.is_resident() && plan.gpus > 0 && plan.gpus + plan.cpus > 1)
     line("owners", describe_shares(setup));

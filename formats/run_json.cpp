@@ -130,6 +130,7 @@ Json plan_json(const Scenario& scenario, const RunSetup& setup) {
                {"ranks", 1},
                {"halo", plan.halo_tasks ? "tasks" : "inline"},
                {"wavefront", plan.wavefront},
+               {"out_of_core", plan.is_out_of_core()},
                {"window", plan.window ? Json(*plan.window) : Json()},
                {"streams_per_gpu", plan.streams_per_gpu},
                {"owners", plan.is_resident() ? owners_json(setup) : Json()},
@@ -165,23 +166,24 @@ RunSummary read_run_summary(const std::filesystem::path& file) {
   return interpret_json(file, kJsonFormat, "a run.json", [](const Json& json) {
     const Json& energy = json.at("energy");
     const Json& machine = json.at("machine");
-    RunSummary run{.physics = json.at("physics"),
-                   .grid = json.at("grid"),
-                   .steps = json.at("steps"),
-                   .checksum = json.at("checksum"),
-                   .host = machine.value("host", ""),
-                   .cpu = machine.value("cpu", ""),
-                   .cpus = json.at("cpus"),
-                   .gpus = json.at("gpus"),
-                   .scheduler = json.at("scheduler"),
-                   .block_size = json.at("block_size"),
-                   .halo = json.at("halo"),
-                   .wavefront = json.at("wavefront"),
-                   .out_of_core = !json.value("window", Json()).is_null(),
-                   .traced = json.value("traced", false),
-                   .seconds = json.at("seconds"),
-                   .joules = optional_at<double>(energy, "joules"),
-                   .operations_per_update = energy.value("operations_per_update", 0)};
+    RunSummary run{
+        .physics = json.at("physics"),
+        .grid = json.at("grid"),
+        .steps = json.at("steps"),
+        .checksum = json.at("checksum"),
+        .host = machine.value("host", ""),
+        .cpu = machine.value("cpu", ""),
+        .cpus = json.at("cpus"),
+        .gpus = json.at("gpus"),
+        .scheduler = json.at("scheduler"),
+        .block_size = json.at("block_size"),
+        .halo = json.at("halo"),
+        .wavefront = json.at("wavefront"),
+        .out_of_core = json.value("out_of_core", !json.value("window", Json()).is_null()),
+        .traced = json.value("traced", false),
+        .seconds = json.at("seconds"),
+        .joules = optional_at<double>(energy, "joules"),
+        .operations_per_update = energy.value("operations_per_update", 0)};
     if (!(run.seconds > 0 && run.updates() > 0 && run.joules.value_or(1) > 0)) {
       throw InputError("its grid, steps, seconds and joules must be positive");
     }

@@ -117,7 +117,7 @@ Table comparison_table(const std::vector<NamedRun>& runs) {
   add("Scheduler",
       [](auto& run) { return run.scheduler + (run.out_of_core ? ", out of core" : ""); });
   add("Blocks", [](auto& run) {
-    return fmt::format("{}, {}, wavefront {}", fmt::join(run.block_size, "x"), run.halo,
+    return fmt::format("{}, halo {}, wavefront {}", fmt::join(run.block_size, "x"), run.halo,
                        run.wavefront);
   });
   for (const Figure& figure : figures()) {

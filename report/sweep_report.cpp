@@ -198,6 +198,10 @@ std::string SweepReport::speed_plot() const {
       if (values == rest.values) lines.back().values.push_back(setting.rate());
     }
   }
+  std::erase_if(lines, [](const Line& line) {
+    return std::none_of(line.values.begin(), line.values.end(),
+                        [](auto& value) { return value.has_value(); });
+  });
   if (lines.size() > kColours.size()) return "";
   return line_plot("--" + sweep_.axes[along].flag, sweep_.axes[along].values, lines, kRate.format);
 }

@@ -57,6 +57,7 @@ Runtime::Runtime(const Plan& plan, const Machine& machine,
                                seats().cpus(), seats().gpus(), plan.cpus, plan.gpus));
   }
   if (disk_) disk_->attach();
+  if (binds_workers_) away_from_gpus_.emplace(seats());
   busy_before_.resize(seats().count());
 }
 

@@ -83,6 +83,7 @@ class Runtime {
   bool traced_;
   std::vector<double> busy_before_;  // by seat
   std::unique_ptr<Started> started_;
+  std::optional<AwayFromGpus> away_from_gpus_;
 };
 
 }  // namespace starquake

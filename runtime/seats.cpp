@@ -37,4 +37,16 @@ std::string Seats::name(int seat) const {
   return is_gpu(seat) ? "cuda" + std::to_string(seat) : "cpu" + std::to_string(seat - gpus_);
 }
 
+AwayFromGpus::AwayFromGpus(const Seats& seats) {
+  sched_getaffinity(0, sizeof before_, &before_);
+  cpu_set_t others = before_;
+  for (int gpu = 0; gpu < seats.gpus(); ++gpu) {
+    const hwloc_obj* core = starpu_worker_get_hwloc_obj(seats.worker(gpu));
+    for (int cpu = 0; core != nullptr && cpu < CPU_SETSIZE; ++cpu) {
+      if (hwloc_bitmap_isset(core->cpuset, cpu) != 0) CPU_CLR(cpu, &others);
+    }
+  }
+  sched_setaffinity(0, sizeof others, &others);  // which fails if none is left
+}
+
 }  // namespace starquake

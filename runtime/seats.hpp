@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sched.h>
+
 #include <string>
 #include <vector>
 
@@ -29,6 +31,19 @@ class Seats {
   int gpus_ = 0;
   std::vector<int> first_worker_;
   std::vector<int> of_worker_;
+};
+
+/// While it lives, the thread that made it keeps off the cores to which GPUs' workers are bound.
+/// Where every core is taken, submitting tasks on such a core would halve the GPU's pace.
+class AwayFromGpus {
+ public:
+  explicit AwayFromGpus(const Seats& seats);
+  AwayFromGpus(const AwayFromGpus&) = delete;
+  AwayFromGpus& operator=(const AwayFromGpus&) = delete;
+  ~AwayFromGpus() { sched_setaffinity(0, sizeof before_, &before_); }
+
+ private:
+  cpu_set_t before_{};
 };
 
 }  // namespace starquake

@@ -71,6 +71,8 @@ struct Plan {
   int tile_width = 0;   // columns along y that a core sweeps along x at a time
   /// Out of core, the columns that advance together. They are a whole number of blocks.
   std::optional<std::array<int, 2>> window;
+  /// Out of core with blocks too large for that: StarPU evicts from the GPUs as tasks need room.
+  bool on_demand = false;
 
   double memory_bytes = 0;           // of the whole problem
   double host_bytes = 0;             // of that, what the host holds at most
@@ -96,6 +98,7 @@ struct Plan {
   [[nodiscard]] bool probes_by_column() const {
     return (fused_steps > 1 && !one_block_on_gpu) || window.has_value();
   }
+  [[nodiscard]] bool is_out_of_core() const { return window || on_demand; }
   [[nodiscard]] bool is_resident() const { return scheduler == kResidentScheduler; }
   /// Whether the scheduler can give one task to several cores.
   [[nodiscard]] bool shares_tasks() const { return scheduler == "peager" || scheduler == "pheft"; }

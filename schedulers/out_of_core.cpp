@@ -65,6 +65,17 @@ class Streaming {
     return plan_;
   }
 
+  /// A GPU holds the running task's block and the next one's, and every phase moves them all.
+  Plan on_demand() {
+    Plan plan = without_windows();
+    plan.on_demand = true;
+    const double block = workload_.bytes(plan.block_size, plan.block_size);
+    plan.gpu_bytes = with_slack(2 * block + workload_.point_bytes(1, /*probes_by_column=*/false));
+    plan.predicted_seconds += workload_.steps * (workload_.phases + workload_.written_share) *
+                              plan.memory_bytes / problem_.rates.gpus[0].bus_bytes_per_second;
+    return plan;
+  }
+
   /// Windows of `strip` blocks along y, as deep as the user says or as fits.
   Plan with_windows(int strip, int fused_steps) {
     plan_.window = {plan_.block_size[0], strip * plan_.block_size[1]};
@@ -208,6 +219,12 @@ Plan plan_out_of_core(const Problem& problem, const Plan& workers) {
       plan.block_size = {along_x, along_y};
       Streaming streaming(problem, plan);
       if (plan.gpus > 0) consider(streaming.without_windows());
+      // Where the planner may choose the blocks, smaller ones in windows are better.
+      if (plan.gpus > 0 && problem.request.block_size &&
+          problem.request.wavefront.value_or(0) == 0) {
+        if (const Plan evicting = streaming.on_demand(); !evicting.host_block_bytes)
+          consider(evicting);
+      }
       for (int strips = 1; strips < 2 * streaming.rows(1); strips += 1 + strips / 2) {
         for (const int fused : fused_steps_to_try(plan)) {
           consider(streaming.with_windows(divide_up(streaming.rows(1), strips), fused));

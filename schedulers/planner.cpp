@@ -80,7 +80,7 @@ Plan plan_with(const Problem& problem, int gpus) {
     return plan;
   };
   Plan even = divided(0.5);
-  if (!even.window && !even.host_block_bytes) return even;
+  if (!even.is_out_of_core() && !even.host_block_bytes) return even;
   const Plan uneven = divided(0.875);
   return seconds_if_it_fits(problem, even) < seconds_if_it_fits(problem, uneven) ? even : uneven;
 }
@@ -94,12 +94,13 @@ Plan choose_devices(const Problem& problem, Warnings& warnings) {
   const auto seconds = [&](const Plan& plan) { return seconds_if_it_fits(problem, plan); };
   Plan best = plan_with(problem, 1);
   for (int gpus = 2; gpus <= std::ssize(problem.machine.gpus); ++gpus) {
-    if (!best.is_resident() && !best.window) break;  // a stock policy gets the fewest that hold it
+    if (!best.is_resident() && !best.is_out_of_core())
+      break;  // a stock policy gets the fewest that hold it
     Plan more = plan_with(problem, gpus);
     if (seconds(more) * kGainForGpu < seconds(best)) best = std::move(more);
   }
   // In core, the cores have had their chance of a share.
-  if (request.cpus == 0 || (!best.window && seconds(best) < HUGE_VAL)) return best;
+  if (request.cpus == 0 || (!best.is_out_of_core() && seconds(best) < HUGE_VAL)) return best;
   Plan cores = plan_with(problem, 0);
   if (!(seconds(cores) * kGainForCores < seconds(best))) return best;
   if (!request.gpu_memory) return cores;
@@ -148,7 +149,7 @@ Plan make_plan(const Workload& workload, Machine machine, Rates rates, Request r
   refuse_small_cap("--gpu-memory", request.gpu_memory, plan.gpu_bytes, request);
   refuse_small_cap("--host-memory", request.host_memory, plan.host_bytes, request);
   plan.tile_width = problem.costs().tile_width(plan.fused_steps);
-  plan.streams_per_gpu = workload.blocks(plan.block_size) > 1 ? 2 : 1;
+  plan.streams_per_gpu = workload.blocks(plan.block_size) > 1 && !plan.on_demand ? 2 : 1;
 
   if (plan.cpus > 0 && plan.cpus + plan.gpus > machine.cores) {
     warnings.push_back(fmt::format("{} threads will share {} cores, which slows the run.",

@@ -41,7 +41,7 @@ BlockStore::BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetu
     fill(group, scenario, grid, edges, equation, placement);
     if (memory_ && setup.plan.gpus > 0) memory_->pin();
     for (std::int64_t block = group.begin; block < group.end; ++block) {
-      if (setup.plan.window || !runtime.seats().is_gpu(owners.of(block))) continue;
+      if (setup.plan.is_out_of_core() || !runtime.seats().is_gpu(owners.of(block))) continue;
       for (const Buffer* buffer : buffers_of({block, block + 1})) {
         buffer->fetch(runtime.seats().memory_node(owners.of(block)));
       }

@@ -46,10 +46,11 @@ Verdict judge(const TraceSummary& summary) {
   const std::string path_share = format_share(path.seconds / summary.seconds);
   if (mean.name.starts_with("the GPU") &&
       path.cpu_seconds > (1 - mean.computing) / 2 * summary.seconds) {
-    return {"dependencies",
-            fmt::format("Tasks on the cores limited this run: {}, while those of the critical path "
-                        "took {}. Try --cpus 0, or a scheduler that knows each device's speed.",
-                        computed, format_share(path.cpu_seconds / summary.seconds))};
+    return {
+        "dependencies",
+        fmt::format("Tasks on the cores limited this run: those on the critical path took {} of "
+                    "it, and {}. Try --cpus 0, or a scheduler that knows each device's speed.",
+                    format_share(path.cpu_seconds / summary.seconds), computed)};
   }
   if (mean.waiting > mean.idle()) {
     const TraceSummary::Link& link =
@@ -80,12 +81,11 @@ Verdict judge(const TraceSummary& summary) {
   const TraceSummary::Work all = summary.work();
   const std::string task = format_seconds(all.seconds / static_cast<double>(all.tasks));
   if (mean.unsubmitted > mean.idle() / 2) {
-    return {
-        "submission",
-        fmt::format("Submitting tasks limited this run: {} had none to wait for {} of the time, "
-                    "and a task took {} on average. Try a larger --block-size, or leave a core "
-                    "free.",
-                    mean.name, format_share(mean.unsubmitted), task)};
+    return {"submission",
+            fmt::format("Submitting tasks limited this run: {} spent {} of the time idle before "
+                        "the next task was submitted, and a task took {} on average. Try a larger "
+                        "--block-size, or leave a core free.",
+                        mean.name, format_share(mean.unsubmitted), task)};
   }
   return {"overhead",
           fmt::format("The gaps between tasks limited this run: {}, with a critical path of {} and "

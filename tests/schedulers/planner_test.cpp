@@ -246,6 +246,22 @@ TEST(Planner, FindsABlockTooLargeForTheGpu) {
       ElementsAre(HasSubstr("smaller --block-size")));
 }
 
+TEST(Planner, LeavesBlocksTooLargeForAWindowToStarPu) {
+  const Described machine(8, {20});
+  const auto plan = [&](double cap) {
+    return machine.plan({768, 768, 54},
+                        {.block_size = {{256, 256}}, .gpus = 1, .gpu_memory = cap * kMebibyte});
+  };
+  EXPECT_TRUE(plan(760).on_demand);
+  EXPECT_FALSE(plan(2000).is_out_of_core());
+  EXPECT_THAT(error_of([&] { return plan(300); }),
+              testing::ContainsRegex("least .* --gpu-memory 3..M"));
+  EXPECT_TRUE(machine
+                  .plan({768, 768, 54},
+                        {.block_size = {{64, 64}}, .gpus = 1, .gpu_memory = 760 * kMebibyte})
+                  .window);
+}
+
 TEST(Planner, CountsAMemoryThatTheGpuSharesOnce) {
   Described jetson(6, {0.8}, 8 * kGiB);
   jetson.machine.memory_bytes = 8 * kGiB;

@@ -75,6 +75,48 @@ TEST(OutOfCore, TheGpuHoldsWhatTheHostCannot) {
   EXPECT_EQ(results.usage.peak_bytes.at("disk"), 0);
 }
 
+TEST(OutOfCore, TheGpuEvictsBlocksTooLargeForAWindow) {
+  SKIP_WITHOUT_GPU();
+  const Scenario scenario = synthetic_scenario({192, 192, 54}, 4, 6);
+  const Answer expected = answer_on_one_core(scenario);
+  Request request{.block_size = {{64, 64}}, .gpus = 1, .wavefront = 0};
+  for (const char* scheduler : {"resident", "dmdar", "ws"}) {
+    request.scheduler = scheduler;
+    request.cpus = request.scheduler == "resident" ? 0 : 2;
+    request.halo_tasks = request.scheduler == "dmdar";
+    request.gpu_memory = 56 * kMebibyte;
+    request.gpu_memory = set_up_here(scenario, request).plan.gpu_bytes;  // the least that will do
+    const RunSetup setup = set_up_here(scenario, request);
+    ASSERT_TRUE(setup.plan.on_demand);
+
+    const Results results = solve(scenario, setup);
+
+    EXPECT_EQ(answer_of(results), expected) << scheduler;
+    EXPECT_LE(results.usage.peak_bytes.at("cuda0"), *request.gpu_memory) << scheduler;
+  }
+}
+
+TEST(OutOfCore, AGpuThatSharesTheHostsMemoryKeepsToItsPart) {
+  SKIP_WITHOUT_GPU();
+  const Scenario scenario = wide_earthquake();
+  const Answer expected = answer_on_one_core(scenario);
+  const double bytes = set_up_here(scenario, {.gpus = 1}).plan.memory_bytes;
+  for (const double times : {3.0, 1.8, 0.9}) {
+    Machine board = this_machine();
+    board.memory_bytes = board.gpus[0].memory_bytes = times * bytes;
+    board.gpus[0].shares_host_memory = true;
+    Warnings ignored;
+    const RunSetup setup =
+        set_up(scenario, board, typical_rates(board.cores, 1), {.gpus = 1}, ignored);
+
+    const Results results = solve(scenario, setup);
+
+    EXPECT_EQ(answer_of(results), expected) << times;
+    EXPECT_LE(results.usage.peak_bytes.at("cuda0") + setup.plan.host_bytes, board.memory_bytes)
+        << times;
+  }
+}
+
 TEST(OutOfCore, ADiskThatFailsMidWayIsAnError) {
   const Scenario scenario = wide_earthquake();
   const RunSetup setup = set_up_here(scenario, {.gpus = 0, .host_memory = 15 * kMebibyte});

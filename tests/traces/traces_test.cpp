@@ -144,7 +144,7 @@ TEST(TraceSums, NamesWhatLimitedTheRun) {
   EXPECT_EQ(Story({"cpu0"}).task(0, 0, 10).task(0, 90, 100).limit(), "overhead");
   EXPECT_THAT(
       judge(Story({"cuda0", "cpu0"}).task(1, 0, 80).task(0, 80, 100, "1").summary()).sentence,
-      HasSubstr("Tasks on the cores limited this run: the GPU computed 20.0%"));
+      HasSubstr("took 80.0% of it, and the GPU computed 20.0%"));
 }
 
 TEST(TraceSums, RefusesADamagedTraceWithItsLine) {
