@@ -31,14 +31,8 @@ void compare_command(const Words& words) {
   for (const std::string& operand : line.operands()) runs.push_back(read_run(operand));
   const fs::path page = page_file(line, "compare.html");
   warn(find_differences(runs));
-  write_page(page, comparison_page(runs));
-
-  if (!line.has("json")) {
-    return print(comparison_table(runs).text() + "\nThe page is " + page.string() + "\n");
-  }
-  Json json = comparison_json(runs);
-  json["page"] = page.string();
-  print(format_json(json));
+  deliver(line, comparison_table(runs).text() + "\n", comparison_json(runs), page,
+          comparison_page(runs));
 }
 
 }  // namespace starquake

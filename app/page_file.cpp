@@ -1,5 +1,6 @@
 #include "app/page_file.hpp"
 
+#include "app/console.hpp"
 #include "report/page.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -22,10 +23,14 @@ fs::path page_file(const CommandLine& line, const fs::path& usual) {
   return file;
 }
 
-void write_page(const fs::path& file, const std::string& html) {
-  std::error_code ignored;  // the writing will fail, and say why
+void deliver(const CommandLine& line, const std::string& text, Json json, const fs::path& file,
+             const std::string& html) {
+  if (!line.has("json")) print(text);  // even if the page cannot be written
+  std::error_code ignored;             // the writing will fail, and say why
   create_directories(file.parent_path(), ignored);
   replace_file(file, html);
+  json["page"] = file.string();
+  print(line.has("json") ? format_json(json) : "The page is " + file.string() + "\n");
 }
 
 }  // namespace starquake

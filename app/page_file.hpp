@@ -4,6 +4,7 @@
 #include <string>
 
 #include "app/command_line.hpp"
+#include "formats/json_file.hpp"
 
 namespace starquake {
 
@@ -11,7 +12,8 @@ namespace starquake {
 /// Throws InputError rather than replace a file that is not a page of ours.
 std::filesystem::path page_file(const CommandLine& line, const std::filesystem::path& usual);
 
-/// Makes its folder too. Throws RunError.
-void write_page(const std::filesystem::path& file, const std::string& html);
+/// Prints the text or the JSON, and writes the page. Throws RunError.
+void deliver(const CommandLine& line, const std::string& text, Json json,
+             const std::filesystem::path& file, const std::string& html);
 
 }  // namespace starquake

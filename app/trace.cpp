@@ -1,4 +1,3 @@
-#include "app/console.hpp"
 #include "app/page_file.hpp"
 #include "formats/trace_files.hpp"
 #include "report/trace_report.hpp"
@@ -20,13 +19,8 @@ void trace_command(const Words& words) {
   const std::filesystem::path page = page_file(line, folder / kTracePage);
   const Timeline timeline = read_trace(folder);
   const TraceSummary summary = summarize(timeline);
-  write_page(page, trace_page(line.operand(0), timeline, summary));
-
-  if (!line.has("json"))
-    return print(trace_text(summary) + "The timeline is in " + page.string() + "\n");
-  Json json = trace_json(summary);
-  json["page"] = page.string();
-  print(format_json(json));
+  deliver(line, trace_text(summary), trace_json(summary), page,
+          trace_page(line.operand(0), timeline, summary));
 }
 
 }  // namespace starquake

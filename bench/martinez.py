@@ -19,18 +19,19 @@ POLICIES = "eager,prio,random,ws,lws,dm,dmda,dmdar,dmdas,peager,pheft"
 BLOCKS = "32,64,128,256,512"
 
 # The grid, the steps, the block, and how many times the GPU's memory it takes.
+Size = tuple[str, int, int, float | None]
 SMALL = ("160x160x80", 200, 40, None)
 DESKTOP = ("768x768x54", 40, 256, 2.1)
 SERVER = ("1024x1024x76", 20, 256, 1.3)
 
 # Their speed-ups over all the machine's cores.
 PUBLISHED: Groups = {
-    "160x160x80, GPU": {"their desktop": 5.03, "their server": 6.94},
-    "160x160x80, both": {"their desktop": 5.02},
-    "160x160x80, both under ws": {"their desktop": 0.42},
-    "768x768x54 out of core, GPU": {"their desktop": 0.92},
-    "768x768x54 out of core, both": {"their desktop": 1.32},
-    "1024x1024x76 out of core, GPU": {"their server": 1.72},
+    "160x160x80, GPU": {"published, desktop": 5.03, "published, server": 6.94},
+    "160x160x80, both": {"published, desktop": 5.02},
+    "160x160x80, both under ws": {"published, desktop": 0.42},
+    "768x768x54 out of core, GPU": {"published, desktop": 0.92},
+    "768x768x54 out of core, both": {"published, desktop": 1.32},
+    "1024x1024x76 out of core, GPU": {"published, server": 1.72},
 }
 
 
@@ -74,15 +75,18 @@ class Experiments:
         yield THEIRS, f"{workers} {ALGORITHM} --block-size {block} --scheduler {policy}"
         yield OURS, workers
 
-    def schedulers(self) -> Groups:
-        grid, steps, block, _ = SMALL
+    def schedulers(self, problem: Size) -> Groups:
+        """In core."""
+        grid, steps, block, _ = problem
         names = f"{POLICIES},resident"
         flags = f"{self.everything} {ALGORITHM} --block-size {block} --scheduler {names}"
-        rates = self.rates("schedulers", grid, steps, flags)
+        rates = self.rates(f"schedulers {grid}", grid, steps, flags)
         groups: Groups = {
             n: {THEIRS: rate} for n, rate in zip(names.split(","), rates, strict=True)
         }
-        groups["resident"][OURS] = self.rates("schedulers ours", grid, steps, self.everything)[0]
+        groups["resident"][OURS] = self.rates(
+            f"schedulers {grid} ours", grid, steps, self.everything
+        )[0]
         return groups
 
     def block_sizes(self) -> Groups:
@@ -170,7 +174,9 @@ def main() -> None:
     args = parser.parse_args()
     machine, folder = Experiments(args), args.output
     unit = "billions of updates per second"
-    show(folder, "schedulers", f"Schedulers at {SMALL[0]}, {unit}", machine.schedulers())
+    for size in (SMALL, DESKTOP):
+        title = f"Schedulers at {size[0]} in core, blocks of {size[2]}, {unit}"
+        show(folder, f"schedulers-{size[0]}", title, machine.schedulers(size))
     rates = machine.devices_used()
     show(folder, "devices", f"Devices, {unit}", rates)
     show(

@@ -20,7 +20,6 @@ namespace fs = std::filesystem;
 
 constexpr const char* kRunJson = "run.json";
 constexpr const char* kSeismograms = "seismograms";
-constexpr const char* kStagingPrefix = ".partial-";
 
 void require_writable(const fs::path& folder, const fs::path& part) {
   if (access((part / "").c_str(), R_OK | W_OK | X_OK) != 0) {
@@ -39,8 +38,15 @@ OutputFolder::OutputFolder(fs::path path) : path_(std::move(path)) {
   require_writable(path_, path_);
   lock_.emplace(open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   // A file system without locks fails in other ways, and is used unlocked.
-  if (flock(lock_->number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    throw InputError(place, "another run is writing to this folder");
+  if (flock(lock_->number(), LOCK_EX | LOCK_NB) != 0) {
+    if (errno == EWOULDBLOCK) throw InputError(place, "another run is writing to this folder");
+    return;
+  }
+  for (const fs::path& entry :
+       list_folder(path_)) {  // a killed run may have left gigabytes of trace
+    const std::string name = entry.filename();
+    if (name.starts_with(kStagingPrefix) && name.size() == kStagingPrefix.size() + 6)
+      remove_all(entry, error);
   }
 }
 

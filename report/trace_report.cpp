@@ -50,10 +50,16 @@ std::vector<Section> sections_of(const TraceSummary& summary) {
 std::string overview_of(const TraceSummary& summary) {
   const TraceSummary::Path& path = summary.critical_path;
   const TraceSummary::Work all = summary.work();
-  return fmt::format("{} tasks in {}{}. The critical path has {} of them and takes {}, or {}.",
-                     all.tasks, format_seconds(summary.seconds),
-                     summary.links.empty() ? ", with no transfers" : "", path.tasks.size(),
-                     format_seconds(path.seconds), format_share(path.seconds / summary.seconds));
+  std::string text =
+      fmt::format("{} tasks in {}{}. The critical path has {} of them and takes {}, or {}.",
+                  all.tasks, format_seconds(summary.seconds),
+                  summary.links.empty() ? ", with no transfers" : "", path.tasks.size(),
+                  format_seconds(path.seconds), format_share(path.seconds / summary.seconds));
+  if (summary.flush_seconds == 0) return text;
+  return text + fmt::format(
+                    " FxT held up the run for {} to write out its buffer; a larger "
+                    "STARPU_TRACE_BUFFER_SIZE avoids that.",
+                    format_seconds(summary.flush_seconds));
 }
 
 /// Everything that timeline.js draws. A row's events are runs of five numbers: the nanoseconds
@@ -130,7 +136,7 @@ std::string trace_text(const TraceSummary& summary) {
 
 Json trace_json(const TraceSummary& summary) {
   Json json = versioned_json();
-  json["seconds"] = summary.seconds;
+  json.update({{"seconds", summary.seconds}, {"flush_seconds", summary.flush_seconds}});
   for (const TraceSummary::Worker& worker : summary.workers) {
     json["workers"].push_back({{"name", worker.name},
                                {"tasks", worker.tasks},

@@ -108,7 +108,7 @@ class Sweeper {
 
   void calibrate() {
     if (sweep_.calibration.empty()) return;
-    const TemporaryFolder work(folder_, ".partial-");
+    const TemporaryFolder work(folder_, kStagingPrefix);
     const std::optional<Failure> failure = execute(sweep_.calibration, work.path(), HUGE_VAL);
     if (failure && !watcher_.wants_to_stop()) {
       watcher_.on_warning("the calibration failed, so each run does its own: " + failure->message);
@@ -130,7 +130,7 @@ class Sweeper {
     words.insert(words.end(), {"--quiet", "--output", results});
 
     // Every run starts from the same rates and models, and teaches the next one nothing.
-    const TemporaryFolder work(folder_, ".partial-");
+    const TemporaryFolder work(folder_, kStagingPrefix);
     if (const auto cache = model_cache()) copy_models(*cache, work.path());
     ScopedEnvironment environment;
     environment.set("STARPU_PERF_MODEL_DIR", work.path().string());

@@ -23,6 +23,9 @@ class Descriptor {
   int number_;
 };
 
+/// Begins the names of folders in which files wait to be renamed into place.
+inline constexpr std::string_view kStagingPrefix = ".partial-";
+
 /// A new folder with a name of its own. It goes away with all that it holds.
 class TemporaryFolder {
  public:

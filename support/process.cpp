@@ -33,7 +33,7 @@ ChildProcess::ChildProcess(const std::function<void()>& body) {
   if (id_ < 0) throw RunError("cannot start a process: " + system_error_text());
   if (id_ > 0) return;
   for (const int number : {SIGINT, SIGTERM}) std::signal(number, SIG_DFL);
-  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(kCannotStart);
   [&]() noexcept { body(); }();  // nothing may unwind into the parent's code
   _exit(0);

@@ -15,7 +15,7 @@ using enum PajeEvent::Field;
 
 /// Fills the words from number 1 on, and returns how many there are.
 std::size_t split_words(std::string_view line, decltype(PajeEvent::words)& words) {
-  const auto is_blank = [](char letter) { return letter <= ' ' && letter >= 0; };
+  const auto is_blank = [](char letter) { return static_cast<unsigned char>(letter) <= ' '; };
   std::size_t count = 0;
   const char* end = line.data() + line.size();
   for (const char* at = line.data(); count < PajeEvent::kMostWords;) {

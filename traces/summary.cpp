@@ -139,6 +139,7 @@ TraceSummary::Path critical_path(const Timeline& timeline) {
 
 TraceSummary summarize(const Timeline& timeline) {
   TraceSummary summary{.seconds = timeline.seconds,
+                       .flush_seconds = timeline.flush_seconds,
                        .workers = workers_of(timeline),
                        .critical_path = critical_path(timeline)};
   for (const Timeline::Task& task : timeline.tasks) {

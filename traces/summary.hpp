@@ -47,6 +47,7 @@ struct TraceSummary {
   };
 
   double seconds = 0;
+  double flush_seconds = 0;
   std::vector<Worker> workers;
   std::map<std::string, Codelet> codelets;
   std::vector<Link> links;

@@ -60,6 +60,10 @@ class PajeReader {
       open_[event[key]] = {memory_of(event), {{now(event)}, 0, data_(event[data_name])}};
     } else if (event.kind == end_link) {
       end_copy(event);
+    } else if (event.kind == new_event && event[value] == "fxt_start_flush") {
+      flush_start_ = now(event);
+    } else if (event.kind == new_event && event[value] == "fxt_stop_flush") {
+      timeline_.flush_seconds += now(event) - flush_start_;
     } else if (event.kind == new_event && event[value] == "stop_profiling") {
       timeline_.seconds = now(event);
       is_complete_ = timeline_.seconds > 0;
@@ -129,6 +133,7 @@ class PajeReader {
   Numbering codelet_{timeline_.codelets};
   Numbering data_{timeline_.data_names};
   std::optional<double> origin_;
+  double flush_start_ = 0;
   bool is_complete_ = false;
   std::vector<bool> running_;                    // by worker
   std::unordered_map<std::int64_t, int> tasks_;  // by job

@@ -53,6 +53,7 @@ struct Timeline {
 
   TraceKey key;
   double seconds = 0;
+  double flush_seconds = 0;  // of those, while FxT wrote out its buffer
   std::vector<std::string> codelets;
   std::vector<std::string> data_names;
   std::vector<Task> tasks;

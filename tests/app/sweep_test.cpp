@@ -89,6 +89,7 @@ TEST_F(Sweeps, ResumesAfterASignal) {
     Json sweep = json_of(bench({"--block-size", "8,16", "--repeats", "3"}));
 
     EXPECT_EQ(run_at("block-size=8,gpus=0/1"), first);
+    EXPECT_EQ(list_folder(at("out")).size(), 4) << "runs/ and three files";
     for (Json& setting : sweep["settings"]) EXPECT_EQ(setting["status"], "ok") << setting;
   }
 }

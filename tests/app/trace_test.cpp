@@ -96,6 +96,15 @@ TEST_F(Traced, OnCores) {
   output_of({"acyclic", "-n", at("out/trace/dag.dot")});
 }
 
+TEST_F(Traced, HoldsEveryTaskWhenItsBufferFills) {
+  const Json run = json_of({"bench", "--grid", "64x64x16", "--steps", "60", "--block-size", "8",
+                            "--gpus", "0", "--wavefront", "0", "--trace", "-o", "out"},
+                           "export STARPU_TRACE_BUFFER_SIZE=4");
+  Json summary = json_of({"trace", "out"});
+  EXPECT_EQ(summary["tasks"], run["tasks"]);
+  EXPECT_GT(summary["flush_seconds"], 0);
+}
+
 TEST_F(Traced, ThroughTheDisk) {
   Json summary = check({"--grid", "320x96x64", "--steps", "6", "--gpus", "0", "--cpus", "2",
                         "--host-memory", "40M", "--scratch", "."});
