@@ -6,12 +6,12 @@
 namespace starquake {
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kSweepFormat = 1;
 
 }  // namespace
 
 SweepFile read_sweep_file(const std::filesystem::path& path) {
-  return interpret_json(path, kFormat, "a sweep's file", [](const Json& json) {
+  return interpret_json(path, kSweepFormat, "a sweep's file", [](const Json& json) {
     SweepFile file{json.at("identity")};
     for (const Json& failure : json.at("failures")) {
       file.failures[failure.at("setting")] = {failure.at("message"), failure.at("timeout")};
@@ -28,7 +28,7 @@ void write_sweep_file(const std::filesystem::path& path, const SweepFile& file) 
   }
   replace_file(
       path,
-      format_json({{"format", kFormat}, {"identity", file.identity}, {"failures", failures}}));
+      format_json({{"format", kSweepFormat}, {"identity", file.identity}, {"failures", failures}}));
 }
 
 }  // namespace starquake

@@ -14,7 +14,7 @@ namespace {
 
 using SpreadOf = std::function<std::optional<Spread>(const Setting&)>;
 
-struct Figure {
+struct Measure {
   const char* key;
   const char* title;
   std::optional<Spread> (Setting::*of)() const;
@@ -29,10 +29,10 @@ struct Figure {
   }
 };
 
-constexpr Figure kTime{"seconds", "Time", &Setting::seconds, format_seconds};
-constexpr Figure kEnergy{"joules", "Energy", &Setting::joules, format_joules};
-constexpr Figure kIdle{"idle", "Idle share", &Setting::idle, format_share};
-constexpr Figure kRate{"updates_per_second", "Updates per second", &Setting::rate, format_count};
+constexpr Measure kTime{"seconds", "Time", &Setting::seconds, format_seconds};
+constexpr Measure kEnergy{"joules", "Energy", &Setting::joules, format_joules};
+constexpr Measure kIdle{"idle", "Idle share", &Setting::idle, format_share};
+constexpr Measure kRate{"updates_per_second", "Updates per second", &Setting::rate, format_count};
 
 /// Null if none has the figure.
 const Setting* least(const std::vector<Setting>& settings, const SpreadOf& figure) {
@@ -81,12 +81,12 @@ Json SweepReport::row_of(const Setting& setting) const {
     row[key] = setting.values[n];
   }
   row.update({{"status", status_of(setting)}, {"runs", setting.runs.size()}});
-  for (const Figure& figure : {kTime, kRate, kEnergy, kIdle}) {
-    const std::optional<Spread> value = (setting.*figure.of)();
+  for (const Measure& measure : {kTime, kRate, kEnergy, kIdle}) {
+    const std::optional<Spread> value = (setting.*measure.of)();
     for (const auto& [suffix, member] : {std::pair("_median", &Spread::median),
                                          {"_min", &Spread::least},
                                          {"_max", &Spread::most}}) {
-      row[std::string(figure.key) + suffix] = value ? Json(*value.*member) : Json();
+      row[std::string(measure.key) + suffix] = value ? Json(*value.*member) : Json();
     }
   }
   const bool ran = !setting.runs.empty();
@@ -137,9 +137,9 @@ Json SweepReport::json() const {
 Table SweepReport::table() const {
   Table all{{"setting", "status", "time", "updates/s", "energy", "idle"}};
   for (const Setting& setting : settings_) {
-    const auto median = [&](const Figure& figure) {
-      const std::optional<Spread> value = (setting.*figure.of)();
-      return value ? figure.format(value->median) : "-";
+    const auto median = [&](const Measure& measure) {
+      const std::optional<Spread> value = (setting.*measure.of)();
+      return value ? measure.format(value->median) : "-";
     };
     all.rows.push_back({setting.label, status_of(setting), kTime.text(setting), median(kRate),
                         median(kEnergy), median(kIdle)});
@@ -218,16 +218,16 @@ std::string SweepReport::page() const {
     page.heading(kRate.title);
     page.markup(plot);
   }
-  for (const auto& [figure, best] :
+  for (const auto& [measure, best] :
        {std::pair(kTime, fastest_), {kEnergy, most_frugal_}, {kIdle, nullptr}}) {
-    if (least(settings_, figure.of) == nullptr) continue;
+    if (least(settings_, measure.of) == nullptr) continue;
     std::vector<Bar> bars;
     for (const Setting& setting : settings_) {
-      bars.push_back({setting.label, (setting.*figure.of)(),
-                      setting.failure ? status_of(setting) : figure.text(setting),
+      bars.push_back({setting.label, (setting.*measure.of)(),
+                      setting.failure ? status_of(setting) : measure.text(setting),
                       &setting == best});
     }
-    page.heading(figure.title);
+    page.heading(measure.title);
     page.markup(bar_plot(bars));
   }
   page.heading("Settings");

@@ -10,9 +10,6 @@
 namespace starquake {
 namespace {
 
-using enum PajeEvent::Kind;
-using enum PajeEvent::Field;
-
 /// Fills the words from number 1 on, and returns how many there are.
 std::size_t split_words(std::string_view line, decltype(PajeEvent::words)& words) {
   const auto is_blank = [](char letter) { return static_cast<unsigned char>(letter) <= ' '; };
@@ -31,6 +28,9 @@ std::size_t split_words(std::string_view line, decltype(PajeEvent::words)& words
 }
 
 class Definitions {
+  using enum PajeEvent::Kind;
+  using enum PajeEvent::Field;
+
  public:
   /// Takes a line that begins with %.
   void add(std::string_view line) {
@@ -106,7 +106,7 @@ void for_each_event(std::string_view text, const std::string& file,
     for_each_line(text, [&](std::string_view line, int number) {
       event.line = line;
       event.line_number = number;
-      event.kind = untimed;
+      event.kind = PajeEvent::untimed;
       if (line.starts_with('%')) {
         definitions.add(line);
       } else if (!line.starts_with('#')) {

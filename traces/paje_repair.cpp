@@ -11,11 +11,11 @@
 namespace starquake {
 namespace {
 
-using enum PajeEvent::Kind;
-using enum PajeEvent::Field;
-
 /// Few lines come after a later one, so only those are held and sorted.
 class Repairs {
+  using enum PajeEvent::Kind;
+  using enum PajeEvent::Field;
+
  public:
   /// For every line, in the file's order.
   void examine(const PajeEvent& event) {
