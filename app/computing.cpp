@@ -86,8 +86,8 @@ void compute(const Scenario& scenario, const CommandLine& line, const Warnings& 
   if (traced && !folder) throw InputError("--trace needs a folder for the trace: add -o DIR.");
   catch_interrupts();
   ScopedEnvironment environment;
-  if (traced)
-    environment.set("STARPU_FXT_TRACE", "0");  // a calibration would leave a trace in /tmp
+  // With the user's setting, a calibration would leave a trace of its own in /tmp.
+  if (traced) environment.set("STARPU_FXT_TRACE", "0");
   Planned planned(scenario, line, warnings);
   if (!planned.shortages.empty()) throw InputError(planned.shortages.front());
   RunSetup& setup = planned.setup;

@@ -146,8 +146,8 @@ void sweep_command(const Words& words) {
                  [](const std::string& warning) { warn({warning}); }});
 
   const SweepReport report(sweep, settings);
-  replace_file(folder / "sweep.csv", report.csv());
-  replace_file(folder / "sweep.html", report.page());
+  replace_file(folder / Sweep::kCsv, report.csv());
+  replace_file(folder / Sweep::kPage, report.page());
   if (is_interrupted())
     throw Interrupted("stopped by a signal; the same command resumes the sweep");
   warn(report.warnings());

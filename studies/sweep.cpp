@@ -46,6 +46,12 @@ class Sweeper {
     if (!is_ours && exists(folder_ / kRuns)) {
       throw InputError(place, "its runs/ is not a sweep's. Choose another folder.");
     }
+    if (!is_ours && !overwrite &&
+        (exists(folder_ / Sweep::kCsv) || exists(folder_ / Sweep::kPage))) {
+      throw InputError(place,
+                       "this folder holds a sweep's table or page. Choose another, or add "
+                       "--overwrite to replace them.");
+    }
     if (is_ours && overwrite) remove_all(folder_ / kRuns);
     if (is_ours && !overwrite) file_ = read_sweep_file(folder_ / kSweepFile);
     if (file_.identity != sweep_.identity) {

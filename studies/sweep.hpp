@@ -15,6 +15,9 @@ namespace starquake {
 struct Sweep {
   /// The value that leaves a flag to the planner.
   static constexpr const char* kAuto = "auto";
+  /// What its reports are called in its folder.
+  static constexpr const char* kCsv = "sweep.csv";
+  static constexpr const char* kPage = "sweep.html";
 
   struct Axis {
     std::string flag;  // without its dashes

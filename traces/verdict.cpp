@@ -13,16 +13,12 @@ constexpr double kFull = 0.85;
 /// A critical path of this share leaves little to a scheduler.
 constexpr double kLongPath = 0.7;
 
-/// The mean of the workers that matter: the GPUs, if they ran tasks, since cores add little then.
-Worker typical_worker(const TraceSummary& summary) {
-  const bool on_gpus =
-      std::any_of(summary.workers.begin(), summary.workers.end(),
-                  [](auto& worker) { return worker.is_gpu() && worker.tasks > 0; });
+/// The mean of the GPUs, or of the cores.
+Worker typical_worker(const TraceSummary& summary, bool on_gpus) {
   std::vector<Worker> workers = summary.workers;
   std::erase_if(workers, [&](const Worker& worker) { return worker.is_gpu() != on_gpus; });
   Worker mean{fmt::format("the {}{}", on_gpus ? "GPU" : "core", workers.size() > 1 ? "s" : "")};
   for (const Worker& worker : workers) {
-    mean.tasks += worker.tasks;
     for (const auto share : {&Worker::computing, &Worker::waiting, &Worker::unsubmitted}) {
       mean.*share += worker.*share / static_cast<double>(workers.size());
     }
@@ -33,7 +29,11 @@ Worker typical_worker(const TraceSummary& summary) {
 }  // namespace
 
 Verdict judge(const TraceSummary& summary) {
-  const Worker mean = typical_worker(summary);
+  // Beside a GPU that runs tasks, cores add little.
+  const bool on_gpus =
+      std::any_of(summary.workers.begin(), summary.workers.end(),
+                  [](auto& worker) { return worker.is_gpu() && worker.tasks > 0; });
+  const Worker mean = typical_worker(summary, on_gpus);
   const std::string computed =
       fmt::format("{} computed {} of the time", mean.name, format_share(mean.computing));
   if (mean.computing >= kFull) {
@@ -44,8 +44,7 @@ Verdict judge(const TraceSummary& summary) {
 
   const TraceSummary::Path& path = summary.critical_path;
   const std::string path_share = format_share(path.seconds / summary.seconds);
-  if (mean.name.starts_with("the GPU") &&
-      path.cpu_seconds > (1 - mean.computing) / 2 * summary.seconds) {
+  if (on_gpus && path.cpu_seconds > (1 - mean.computing) / 2 * summary.seconds) {
     return {
         "dependencies",
         fmt::format("Tasks on the cores limited this run: those on the critical path took {} of "
@@ -58,8 +57,8 @@ Verdict judge(const TraceSummary& summary) {
                           [](auto& a, auto& b) { return a.busy < b.busy; });
     return {"transfers",
             fmt::format("Transfers limited this run: {} waited for data {} of the time, and the "
-                        "busiest link, {} to {}, moved {}. More memory or a deeper --wavefront "
-                        "moves less.",
+                        "busiest link, {} to {}, moved {}. Out of core, try more memory or a "
+                        "deeper --wavefront; in core, the resident scheduler.",
                         mean.name, format_share(mean.waiting), link.from, link.to,
                         format_bytes(link.bytes))};
   }

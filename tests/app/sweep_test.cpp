@@ -100,6 +100,8 @@ TEST_F(Sweeps, RefusesBadListsAndAnotherSweepsFolder) {
   expect_failure(2, bench({"case.toml"}), "either one case file");
   expect_failure(2, {"sweep", "absent.toml", "-o", "out"}, "absent.toml: cannot read");
   EXPECT_FALSE(exists(at("out")));
+  put("mine/sweep.csv", "notes");
+  expect_failure(2, {"sweep", "case.toml", "-o", "mine"}, "add --overwrite");
 
   const Words of_case{"sweep", "case.toml", "-o", "out", "--repeats", "1", "--gpus", "0"};
   json_of(of_case);
