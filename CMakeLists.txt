@@ -21,11 +21,81 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(cmake/Dependencies.cmake)
 include(cmake/Options.cmake)
 
-# The pages' style and script are compiled in.
+# The pages' style and scripts are compiled in.
 file(READ report/page.css page_style)
 file(READ report/timeline.js timeline_script)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/page.css report/timeline.js)
+file(READ report/animation.js animation_script)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+  report/animation.js report/page.css report/timeline.js)
 configure_file(report/assets.cpp.in assets.cpp @ONLY)
+
+# What reads and writes files. It needs no StarPU, so a fuzzer can build it alone.
+add_library(starquake_files STATIC
+  formats/case_file.cpp
+  formats/case_medium.cpp
+  formats/case_model.cpp
+  formats/case_output.cpp
+  formats/case_points.cpp
+  formats/case_receivers.cpp
+  formats/case_sources.cpp
+  formats/cf_file.cpp
+  formats/channels.cpp
+  formats/checkpoint_file.cpp
+  formats/checkpoint_folder.cpp
+  formats/cmt_file.cpp
+  formats/json_file.cpp
+  formats/location.cpp
+  formats/miniseed_seismograms.cpp
+  formats/netcdf_cube.cpp
+  formats/netcdf_file.cpp
+  formats/netcdf_results.cpp
+  formats/profile_file.cpp
+  formats/rates_file.cpp
+  formats/raw_cube.cpp
+  formats/results_folder.cpp
+  formats/run_json.cpp
+  formats/sac_file.cpp
+  formats/segy_cube.cpp
+  formats/segy_seismograms.cpp
+  formats/seismogram_csv.cpp
+  formats/snapshot_file.cpp
+  formats/srf_file.cpp
+  formats/stage_results.cpp
+  formats/station_file.cpp
+  formats/sweep_file.cpp
+  formats/time_function_file.cpp
+  formats/toml_table.cpp
+  scenario/attenuation.cpp
+  scenario/cube.cpp
+  scenario/frame.cpp
+  scenario/gridded_medium.cpp
+  scenario/material_rules.cpp
+  scenario/medium.cpp
+  scenario/moment_tensor.cpp
+  scenario/profile.cpp
+  scenario/rates.cpp
+  scenario/scenario.cpp
+  scenario/seismogram.cpp
+  scenario/synthetic.cpp
+  scenario/time_function.cpp
+  support/background.cpp
+  support/environment.cpp
+  support/files.cpp
+  support/filters.cpp
+  support/instant.cpp
+  support/lagrange.cpp
+  support/process.cpp
+  support/sizes.cpp
+  support/suggest.cpp
+  support/text.cpp
+  support/text_lines.cpp
+  support/text_table.cpp
+  support/units.cpp)
+target_include_directories(starquake_files PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(starquake_files SYSTEM PUBLIC ${segyio_headers})
+target_link_libraries(starquake_files PUBLIC
+  starquake_options PkgConfig::GeographicLib PkgConfig::mseed PkgConfig::netCDF ${segyio_library}
+  fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus Threads::Threads)
 
 add_library(starquake_core STATIC
   ${PROJECT_BINARY_DIR}/assets.cpp
@@ -34,30 +104,29 @@ add_library(starquake_core STATIC
   codelets/codelet.cpp
   codelets/elastic.cpp
   codelets/halo.cpp
-  codelets/kernels/cpu.cpp
-  codelets/kernels/elastic_cpu.cpp
   codelets/update.cpp
   codelets/visit.cpp
+  codelets/kernels/cpu.cpp
+  codelets/kernels/elastic_cpu.cpp
   energy/metering.cpp
   energy/nvml.cpp
   energy/sysfs.cpp
-  formats/case_file.cpp
-  formats/case_points.cpp
-  formats/json_file.cpp
-  formats/rates_file.cpp
-  formats/results_folder.cpp
-  formats/run_json.cpp
-  formats/seismogram_csv.cpp
-  formats/sweep_file.cpp
-  formats/toml_table.cpp
   mesh/averaging.cpp
   mesh/blocks.cpp
   mesh/edges.cpp
   mesh/points.cpp
+  mesh/step_integrals.cpp
   mesh/vertical.cpp
+  report/bitmap.cpp
   report/comparison.cpp
   report/page.cpp
+  report/picture.cpp
+  report/plan_facts.cpp
   report/plots.cpp
+  report/run_pictures.cpp
+  report/run_report.cpp
+  report/seismogram_plot.cpp
+  report/svg.cpp
   report/sweep_report.cpp
   report/table.cpp
   report/trace_report.cpp
@@ -70,13 +139,6 @@ add_library(starquake_core STATIC
   runtime/runtime.cpp
   runtime/scratch_file.cpp
   runtime/seats.cpp
-  scenario/medium.cpp
-  scenario/moment_tensor.cpp
-  scenario/rates.cpp
-  scenario/scenario.cpp
-  scenario/seismogram.cpp
-  scenario/synthetic.cpp
-  scenario/time_function.cpp
   schedulers/costs.cpp
   schedulers/in_core.cpp
   schedulers/order.cpp
@@ -87,24 +149,20 @@ add_library(starquake_core STATIC
   schedulers/split.cpp
   schedulers/workload.cpp
   solver/block_store.cpp
+  solver/camera.cpp
+  solver/checkpointing.cpp
   solver/placement.cpp
   solver/recorder.cpp
   solver/simulation.cpp
   solver/solve.cpp
+  solver/source_tables.cpp
   solver/stager.cpp
+  solver/stored_state.cpp
   solver/watchdog.cpp
   solver/workload.cpp
   studies/calibration.cpp
   studies/known_rates.cpp
   studies/sweep.cpp
-  support/environment.cpp
-  support/files.cpp
-  support/lagrange.cpp
-  support/process.cpp
-  support/sizes.cpp
-  support/suggest.cpp
-  support/text.cpp
-  support/text_table.cpp
   traces/exports.cpp
   traces/fxt.cpp
   traces/paje.cpp
@@ -114,10 +172,8 @@ add_library(starquake_core STATIC
   traces/timeline.cpp
   traces/trace_folder.cpp
   traces/verdict.cpp)
-target_include_directories(starquake_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(starquake_core PUBLIC
-  starquake_options PkgConfig::StarPU PkgConfig::hwloc PkgConfig::Highway fmt::fmt
-  nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus Threads::Threads ${CMAKE_DL_LIBS})
+  starquake_files PkgConfig::StarPU PkgConfig::hwloc PkgConfig::Highway ${CMAKE_DL_LIBS})
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC would keep a pointer for each of the stencil's 40 streams, and spill them all.
   set_source_files_properties(codelets/kernels/elastic_cpu.cpp PROPERTIES COMPILE_OPTIONS -fno-ivopts)

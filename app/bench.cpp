@@ -19,11 +19,12 @@ void add_bench_flags(CommandLine& line) {
   line.add_value("grid", "NXxNYxNZ", "grid points, absorbing cells included");
   line.add_value("steps", "N", "time steps to time");
   line.add_value("absorbing", "CELLS", "absorbing cells at the sides and the bottom (default 0)");
-  line.add_value("physics", "elastic", "the equation");
+  line.add_value("physics", "elastic|viscoelastic", "the equation");
 }
 
 Scenario bench_scenario(const CommandLine& line) {
-  one_of("--physics", line.value("physics").value_or("elastic"), {"elastic"});
+  const std::string physics =
+      one_of("--physics", line.value("physics").value_or("elastic"), {"elastic", "viscoelastic"});
   const std::vector<int> grid = dimensions("--grid", line.required("grid"), 3, 3, "NXxNYxNZ");
   const int steps = whole_number("--steps", line.required("steps"), 1, kMaxSteps);
   const int cells =
@@ -38,7 +39,7 @@ Scenario bench_scenario(const CommandLine& line) {
                     "cells lie inside it",
                     cells, fmt::join(grid, "x")));
   }
-  return synthetic_scenario({grid[0], grid[1], grid[2]}, cells, steps);
+  return synthetic_scenario({grid[0], grid[1], grid[2]}, cells, steps, physics == "viscoelastic");
 }
 
 void bench_command(const Words& words) {
@@ -51,7 +52,9 @@ void bench_command(const Words& words) {
   add_computing_flags(line);
   if (!line.parse(words)) return;
 
-  compute(bench_scenario(line), line, {}, line.value("output"), kWarmUpSteps);
+  const Scenario scenario = bench_scenario(line);
+  Computation computation(scenario, line, {}, line.value("output"));
+  computation.conclude(computation.solve(kWarmUpSteps));
 }
 
 }  // namespace starquake

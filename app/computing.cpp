@@ -8,8 +8,6 @@
 #include "formats/run_json.hpp"
 #include "runtime/machine.hpp"
 #include "solver/solve.hpp"
-#include "studies/known_rates.hpp"
-#include "support/environment.hpp"
 #include "traces/trace_folder.hpp"
 
 namespace starquake {
@@ -21,57 +19,22 @@ Machine read_machine(const CommandLine& line) {
   return machine;
 }
 
-/// A plan for this machine, and the rates behind it.
-struct Planned {
-  Planned(const Scenario& scenario, const CommandLine& line, Warnings warnings)
-      : request(read_request(line)),
-        watts(assumed_watts(line)),
-        machine(read_machine(line)),
-        known(machine, request),
-        setup(set_up(scenario, machine, known.rates(), request, warnings)),
-        shortages(find_shortages(setup, scenario.domain.place)) {
-    warn(warnings);
-    std::error_code ignored;
-    if (line.has("scratch") && !std::filesystem::is_directory(machine.scratch.path, ignored)) {
-      shortages = {fmt::format("--scratch {} is not a folder.", machine.scratch.path)};
-    }
-    if (line.has("trace") && !build_features().fxt) {
-      shortages.emplace_back(
-          "--trace needs a StarPU with FxT, such as the one scripts/build makes.");
-    }
-  }
-
-  Request request;
-  std::optional<double> watts;
-  Machine machine;
-  KnownRates known;
-  RunSetup setup;
-  Warnings shortages;
-};
-
-Results solve_with_progress(const Scenario& scenario, const RunSetup& setup, bool quiet,
-                            int warm_up_steps) {
-  ProgressMeter meter(setup);
-  const Observer observer = [&](const Progress& progress) {
-    if (progress.steps_done < setup.steps) stop_if_interrupted(progress.steps_done, setup.steps);
-    if (!quiet) meter.show(progress);
-  };
-  return solve(scenario, setup, observer, warm_up_steps);
-}
-
-/// Why it could not be finished, which must not cost the run its results.
-std::optional<std::string> try_to_finish_trace(const std::filesystem::path& folder,
-                                               const Results& results, bool quiet) {
-  if (!quiet) note("Converting the trace\n");
-  try {
-    finish_trace(folder, results);
-    return std::nullopt;
-  } catch (const std::exception& error) {
-    return error.what();
-  }
-}
-
 }  // namespace
+
+Planned::Planned(const Scenario& scenario, const CommandLine& line, Warnings found)
+    : warnings(std::move(found)),
+      request(read_request(line)),
+      watts(assumed_watts(line)),
+      machine(read_machine(line)),
+      known(machine, request),
+      setup(set_up(scenario, machine, known.rates(), request, warnings)),
+      shortages(find_shortages(setup, scenario.domain.place)) {
+  warn(warnings);
+  if (const std::optional<std::string> fault = scratch_fault(line)) shortages = {*fault};
+  if (line.has("trace") && !build_features().fxt) {
+    shortages.emplace_back("--trace needs a StarPU with FxT, such as the one scripts/build makes.");
+  }
+}
 
 RunSetup plan_here(const Scenario& scenario, const CommandLine& line, const Warnings& warnings) {
   const Planned planned(scenario, line, warnings);
@@ -79,40 +42,70 @@ RunSetup plan_here(const Scenario& scenario, const CommandLine& line, const Warn
   return planned.setup;
 }
 
-void compute(const Scenario& scenario, const CommandLine& line, const Warnings& warnings,
-             const std::optional<std::string>& folder, int warm_up_steps) {
-  const bool quiet = line.has("quiet");
+Computation::Computation(const Scenario& scenario, const CommandLine& line,
+                         const Warnings& warnings, const std::optional<std::string>& folder)
+    : scenario_(scenario), line_(line), folder_(folder) {
   const bool traced = line.has("trace");
   if (traced && !folder) throw InputError("--trace needs a folder for the trace: add -o DIR.");
   catch_interrupts();
-  ScopedEnvironment environment;
   // With the user's setting, a calibration would leave a trace of its own in /tmp.
-  if (traced) environment.set("STARPU_FXT_TRACE", "0");
-  Planned planned(scenario, line, warnings);
-  if (!planned.shortages.empty()) throw InputError(planned.shortages.front());
-  RunSetup& setup = planned.setup;
-  std::optional<ResultsFolder> output;
-  if (folder) output.emplace(*folder, line.has("overwrite"), traced);
-  if (traced) setup.plan.tracing = tracing_for(setup, output->staged_trace());
+  if (traced) environment_.set("STARPU_FXT_TRACE", "0");
+  planned_.emplace(scenario, line, warnings);
+  if (!planned_->shortages.empty()) throw InputError(planned_->shortages.front());
+  if (folder) output_.emplace(*folder, line.has("overwrite") || line.has("resume"), traced);
+  if (traced) planned_->setup.plan.tracing = tracing_for(setup(), output_->staged_trace());
+}
 
-  if (!quiet) note(describe(scenario, setup));
-  Results results = solve_with_progress(scenario, setup, quiet, warm_up_steps);
-  if (!traced) planned.known.refresh(setup, results);
-  if (planned.watts && results.energy.joules)
-    warn({"--assume-watts is not used: there are meters."});
-  if (planned.watts) results.energy.assume(*planned.watts, results.seconds);
-  if (!results.energy.joules && !quiet) note(labelled("energy", "none. " + results.energy.note));
-  const std::optional<std::string> trace_failure =
-      traced ? try_to_finish_trace(output->staged_trace(), results, quiet) : std::nullopt;
-
-  const std::string json = format_json(run_json(scenario, setup, results));
-  if (output) output->write(json, results.seismograms);
-  if (trace_failure) {
-    throw RunError(fmt::format("the results are in {}, but their trace could not be finished: {}",
-                               *folder, *trace_failure));
+Results Computation::solve(int warm_up_steps, const Keeping* keeping) {
+  const bool quiet = line_.has("quiet");
+  RunSetup& setup = planned_->setup;
+  if (keeping != nullptr && keeping->folder.resumed() != nullptr) {
+    setup.first_step = keeping->folder.resumed()->header().step;
+    setup.plan.predicted_seconds *= 1 - 1.0 * setup.first_step / setup.steps;
   }
-  if (line.has("json")) return print(json);
-  print(describe(setup, results) + (folder ? fmt::format("The results are in {}\n", *folder) : ""));
+  if (!quiet) note(describe(scenario_, setup));
+  Results results = [&] {
+    ProgressMeter meter(setup);
+    const Observer observer = [&](const Progress& progress) {
+      const bool is_worth_going_on =
+          keeping != nullptr ? progress.steps_done > 0 : progress.steps_done >= setup.steps;
+      if (!is_worth_going_on)
+        stop_if_interrupted(std::max<double>(progress.steps_done, setup.first_step), setup.steps);
+      if (!quiet) meter.show(progress);
+    };
+    return starquake::solve(scenario_, setup, observer, warm_up_steps, keeping);
+  }();
+
+  if (!setup.plan.tracing) planned_->known.refresh(setup, results);
+  if (planned_->watts && results.energy.joules)
+    warn({"--assume-watts is not used: there are meters."});
+  if (planned_->watts) results.energy.assume(*planned_->watts, results.seconds);
+  if (!results.energy.joules && !quiet) note(labelled("energy", "none. " + results.energy.note));
+  if (setup.plan.tracing) {
+    if (!quiet) note("Converting the trace\n");
+    attempt("trace", [&] { finish_trace(output_->staged_trace(), results); });
+  }
+  return results;
+}
+
+void Computation::attempt(const std::string& what, const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    failures_.push_back(fmt::format("their {} could not be finished: {}", what, error.what()));
+  }
+}
+
+void Computation::conclude(const Results& results) {
+  Json json = run_json(scenario_, setup(), results);
+  json["files"] = output_ ? output_->files() : std::vector<std::string>();
+  const std::string text = format_json(json);
+  if (output_) output_->commit(text);
+  if (!failures_.empty())
+    throw RunError(fmt::format("the results are in {}, but {}", *folder_, failures_.front()));
+  if (line_.has("json")) return print(text);
+  print(describe(setup(), results) +
+        (folder_ ? fmt::format("The results are in {}\n", *folder_) : ""));
 }
 
 }  // namespace starquake

@@ -9,6 +9,9 @@
 #include "formats/results_folder.hpp"
 #include "scenario/results.hpp"
 #include "scenario/scenario.hpp"
+#include "solver/checkpointing.hpp"
+#include "studies/known_rates.hpp"
+#include "support/environment.hpp"
 
 namespace starquake {
 
@@ -16,9 +19,47 @@ namespace starquake {
 /// warnings. What the machine lacks to run it is only a warning too.
 RunSetup plan_here(const Scenario& scenario, const CommandLine& line, const Warnings& warnings);
 
-/// Plans and runs the scenario with progress, writes its results to `folder` if there is one, and
-/// prints the outcome. All that can be refused is refused first.
-void compute(const Scenario& scenario, const CommandLine& line, const Warnings& warnings,
-             const std::optional<std::string>& folder, int warm_up_steps);
+/// A plan for this machine, and the rates behind it.
+struct Planned {
+  /// Prints the warnings, with the planner's own.
+  Planned(const Scenario& scenario, const CommandLine& line, Warnings found);
+
+  Warnings warnings;
+  Request request;
+  std::optional<double> watts;
+  Machine machine;
+  KnownRates known;
+  RunSetup setup;
+  Warnings shortages;
+};
+
+/// The steps of `run` and `bench`, from the plan to the printed outcome.
+class Computation {
+ public:
+  /// Plans it, and takes the `folder` if there is one. All that can be refused is refused here. The
+  /// scenario and the line must outlive it.
+  Computation(const Scenario& scenario, const CommandLine& line, const Warnings& warnings,
+              const std::optional<std::string>& folder);
+
+  [[nodiscard]] const RunSetup& setup() const { return planned_->setup; }
+  [[nodiscard]] const Warnings& warnings() const { return planned_->warnings; }
+  [[nodiscard]] ResultsFolder& output() { return *output_; }
+
+  /// Shows the plan and the progress. The arguments are those of solve().
+  Results solve(int warm_up_steps, const Keeping* keeping = nullptr);
+  /// For what is not worth the run's results: if it throws, conclude() fails once they are written.
+  void attempt(const std::string& what, const std::function<void()>& action);
+  /// Writes run.json with what was staged, and prints the outcome.
+  void conclude(const Results& results);
+
+ private:
+  const Scenario& scenario_;
+  const CommandLine& line_;
+  std::optional<std::string> folder_;
+  ScopedEnvironment environment_;
+  std::optional<Planned> planned_;
+  std::optional<ResultsFolder> output_;
+  std::vector<std::string> failures_;
+};
 
 }  // namespace starquake

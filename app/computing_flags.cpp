@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <climits>
+#include <filesystem>
 
 #include "runtime/machine.hpp"
 #include "scenario/scenario.hpp"
@@ -73,6 +74,13 @@ Request read_request(const CommandLine& line) {
 std::optional<double> assumed_watts(const CommandLine& line) {
   const std::optional<std::string> text = line.value("assume-watts");
   return text ? std::optional(positive_number("--assume-watts", *text)) : std::nullopt;
+}
+
+std::optional<std::string> scratch_fault(const CommandLine& line) {
+  const std::optional<std::string> folder = line.value("scratch");
+  if (std::error_code ignored; !folder || std::filesystem::is_directory(*folder, ignored))
+    return std::nullopt;
+  return fmt::format("--scratch {} is not a folder.", *folder);
 }
 
 void add_computing_flags(CommandLine& line) {

@@ -15,4 +15,7 @@ void add_computing_flags(CommandLine& line);
 Request read_request(const CommandLine& line);
 std::optional<double> assumed_watts(const CommandLine& line);
 
+/// What is wrong with --scratch, if anything.
+std::optional<std::string> scratch_fault(const CommandLine& line);
+
 }  // namespace starquake

@@ -12,6 +12,7 @@ namespace {
 /// The second in which the first signal came, plus one; 0 before. A handler can reach nothing but
 /// a global.
 std::atomic<std::time_t> interrupted_at = 0;  // NOLINT(*-avoid-non-const-global-variables)
+std::atomic<bool> wants_checkpoint = false;   // NOLINT(*-avoid-non-const-global-variables)
 
 void note_signal(int number) {
   timespec now{};
@@ -24,14 +25,24 @@ void note_signal(int number) {
   }
 }
 
+void handle(int number, void (*handler)(int)) {
+  struct sigaction action {};
+  action.sa_handler = handler;
+  action.sa_flags = SA_RESTART;
+  sigaction(number, &action, nullptr);
+}
+
 }  // namespace
 
 void catch_interrupts() {
-  struct sigaction action {};
-  action.sa_handler = note_signal;
-  action.sa_flags = SA_RESTART;
-  for (const int number : {SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
+  for (const int number : {SIGINT, SIGTERM}) handle(number, note_signal);
 }
+
+void catch_checkpoint_requests() {
+  handle(SIGUSR1, [](int) { wants_checkpoint = true; });
+}
+
+bool take_checkpoint_request() { return wants_checkpoint.exchange(false); }
 
 bool is_interrupted() { return interrupted_at != 0; }
 

@@ -1,19 +1,19 @@
 #pragma once
 
-#include <stdexcept>
+#include "support/error.hpp"
 
 namespace starquake {
-
-class Interrupted : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 /// From now on, the first SIGINT or SIGTERM only asks to stop. Another, two seconds or more later,
 /// ends the process at once.
 void catch_interrupts();
 
 bool is_interrupted();
+
+/// From now on, SIGUSR1 only asks for a checkpoint.
+void catch_checkpoint_requests();
+/// Whether one has arrived since the last call.
+bool take_checkpoint_request();
 
 /// Throws Interrupted if one has arrived.
 void stop_if_interrupted(double steps_done, int steps);

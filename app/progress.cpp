@@ -13,6 +13,10 @@
 namespace starquake {
 namespace {
 
+bool is_on_terminal() {
+  return isatty(STDERR_FILENO) == 1 && environment_variable("TERM") != "dumb";
+}
+
 /// Fits the terminal, since a line that wraps cannot be redrawn.
 std::string with_bar(double share, const std::string& status) {
   constexpr int kStatusWidth = 66;
@@ -32,8 +36,9 @@ std::string with_bar(double share, const std::string& status) {
 
 ProgressMeter::ProgressMeter(const RunSetup& setup)
     : points_(setup.points()),
+      first_step_(setup.first_step),
       steps_(setup.steps),
-      on_terminal_(isatty(STDERR_FILENO) == 1 && environment_variable("TERM") != "dumb") {}
+      on_terminal_(is_on_terminal()) {}
 
 ProgressMeter::~ProgressMeter() {
   if (bar_is_drawn_) note("\n");
@@ -42,7 +47,7 @@ ProgressMeter::~ProgressMeter() {
 void ProgressMeter::show(const Progress& progress) {
   using std::chrono::milliseconds;
   const Clock::time_point now = Clock::now();
-  if (progress.steps_done == 0) {
+  if (progress.steps_done <= first_step_) {
     start_ = now;
     return;
   }
@@ -55,14 +60,19 @@ void ProgressMeter::show(const Progress& progress) {
   last_shown_ = now;
 
   const double seconds = std::chrono::duration<double>(now - start_).count();
+  const double steps_per_second = (progress.steps_done - first_step_) / seconds;
   const std::string status =
       fmt::format("{:3}%  {} updates/s, {} left, peak {}", static_cast<int>(100 * share),
-                  format_count(points_ * progress.steps_done / seconds),
-                  format_duration(seconds * (1 - share) / share),
+                  format_count(points_ * steps_per_second),
+                  format_duration((steps_ - progress.steps_done) / steps_per_second),
                   progress.peak ? fmt::format("{:.2g} m/s", *progress.peak) : "to come");
   bar_is_drawn_ = on_terminal_;
   note(on_terminal_ ? with_bar(share, status)
                     : fmt::format("step {:.0f} of {} {}\n", progress.steps_done, steps_, status));
+}
+
+void note_beside_progress(const std::string& line) {
+  note((is_on_terminal() ? "\r\033[K" : "") + line);
 }
 
 }  // namespace starquake

@@ -22,6 +22,7 @@ class ProgressMeter {
   using Clock = std::chrono::steady_clock;
 
   double points_;
+  int first_step_;
   int steps_;
   bool on_terminal_;
   bool bar_is_drawn_ = false;
@@ -29,5 +30,8 @@ class ProgressMeter {
   Clock::time_point start_ = Clock::now();
   Clock::time_point last_shown_ = start_;
 };
+
+/// A line for standard error, which takes the place of the bar if there is one.
+void note_beside_progress(const std::string& line);
 
 }  // namespace starquake

@@ -1,21 +1,90 @@
+#include <fmt/format.h>
+
 #include "app/commands.hpp"
 #include "app/computing.hpp"
+#include "app/console.hpp"
+#include "app/interrupt.hpp"
+#include "app/progress.hpp"
 #include "formats/case_file.hpp"
+#include "formats/result_files.hpp"
+#include "formats/run_json.hpp"
+#include "formats/stage_results.hpp"
+#include "report/run_report.hpp"
 
 namespace starquake {
+namespace {
+
+void prepare(CheckpointFolder& checkpoints, const Scenario& scenario, const CommandLine& line) {
+  const Place folder{line.required("output")};
+  if (!line.has("resume")) {
+    if (checkpoints.holds_checkpoints() && !line.has("overwrite")) {
+      throw InputError(folder,
+                       "this folder holds a checkpoint. Add --resume to go on from it, or "
+                       "--overwrite to start again.");
+    }
+    return checkpoints.start_afresh();
+  }
+  const std::optional<std::string> earlier = earlier_run(folder.file).fingerprint;
+  if (!checkpoints.holds_checkpoints() && earlier && *earlier != fingerprint_of(scenario)) {
+    throw InputError(folder, fmt::format("the case {} has changed since these results were "
+                                         "written. Use --overwrite to replace them.",
+                                         scenario.domain.place.file));
+  }
+  Warnings warnings;
+  checkpoints.resume(warnings);
+  warn(warnings);
+}
+
+Demand take_demand() {
+  if (is_interrupted()) return Demand::stop;
+  return take_checkpoint_request() ? Demand::checkpoint : Demand::none;
+}
+
+}  // namespace
 
 void run_command(const Words& words) {
-  CommandLine line("run CASE.toml -o DIR [FLAGS]",
-                   "Simulates a case, and writes DIR/seismograms/NAME.csv and DIR/run.json.",
-                   {"the case file"});
+  CommandLine line(
+      "run CASE.toml -o DIR [FLAGS]",
+      "Simulates a case, and writes its seismograms, maps, report.html and run.json to DIR.\n"
+      "SIGUSR1 writes a checkpoint; SIGINT and SIGTERM write one and stop.",
+      {"the case file"});
   line.add_value("output,o", "DIR", "the folder for the results");
   line.add_switch("overwrite", "replace earlier results there");
+  line.add_switch("resume", "go on from its last checkpoint, or from the start if it has none");
   add_computing_flags(line);
   if (!line.parse(words)) return;
+  if (line.has("resume") && line.has("overwrite"))
+    throw InputError("--resume and --overwrite exclude each other");
+  const std::string folder = line.required("output");
 
+  catch_checkpoint_requests();
   Warnings warnings;
   const Scenario scenario = read_case(line.operand(0), warnings);
-  compute(scenario, line, warnings, line.required("output"), /*warm_up_steps=*/0);
+  Computation computation(scenario, line, warnings, folder);
+  CheckpointFolder checkpoints(folder, scenario);
+  prepare(checkpoints, scenario, line);
+  const Keeping keeping{
+      checkpoints, take_demand,
+      [&](int step) {
+        if (!line.has("quiet"))
+          note_beside_progress(labelled("checkpoint", fmt::format("after step {}", step)));
+      },
+      [](const std::string& cause) {
+        note_beside_progress("warning: no checkpoint was written: " + cause + "\n");
+      }};
+  const Results results = computation.solve(/*warm_up_steps=*/0, &keeping);
+
+  ResultsFolder& output = computation.output();
+  stage_results(scenario, results, output);
+  const std::optional<std::filesystem::path> snapshots = checkpoints.finish_snapshots();
+  if (snapshots) output.adopt(kSnapshotsFile, *snapshots);
+  computation.attempt("report", [&] {
+    const std::string page =
+        run_page(scenario, computation.setup(), results, computation.warnings(), snapshots);
+    write_file(output.stage(kReportFile), page);
+  });
+  computation.conclude(results);
+  checkpoints.finish();
 }
 
 }  // namespace starquake

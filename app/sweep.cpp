@@ -7,6 +7,7 @@
 #include "app/interrupt.hpp"
 #include "formats/case_file.hpp"
 #include "formats/results_folder.hpp"
+#include "formats/run_json.hpp"
 #include "report/sweep_report.hpp"
 #include "runtime/machine.hpp"
 #include "support/hash.hpp"
@@ -62,9 +63,9 @@ Sweep read_problem(const CommandLine& line) {
   if (!has_bench_flag) {
     const std::string& file = line.operand(0);
     Warnings ignored;  // the runs repeat them
-    read_case(file, ignored);
+    const Scenario scenario = read_case(file, ignored);
     return {file,
-            fmt::format("case {:016x}", hash_text(read_text(file))),
+            fmt::format("case {:016x} {}", hash_text(read_text(file)), fingerprint_of(scenario)),
             {program, "run", fs::absolute(file)}};
   }
   bench_scenario(line);
@@ -91,12 +92,8 @@ Sweep read_sweep(const CommandLine& line) {
     measure_with(fmt::format("--assume-watts={}", *watts));
   if (line.has("trace")) measure_with("--trace");
   if (line.has("no-tuning")) measure_with("--no-tuning");
-  if (const auto scratch = line.value("scratch")) {
-    if (std::error_code ignored; !fs::is_directory(*scratch, ignored)) {
-      throw InputError(fmt::format("--scratch {} is not a folder.", *scratch));
-    }
-    sweep.command.push_back("--scratch=" + *scratch);
-  }
+  if (const std::optional<std::string> fault = scratch_fault(line)) throw InputError(*fault);
+  if (const auto scratch = line.value("scratch")) sweep.command.push_back("--scratch=" + *scratch);
   const Machine machine = detect_machine();
   sweep.identity += fmt::format(", on {} cores of {}", machine.cores, machine.cpu);
   for (const GpuInfo& gpu : machine.gpus) sweep.identity += " and " + gpu.name;

@@ -75,7 +75,9 @@ Layout block_shape(const Grid& grid, const Block& block, const Phase& phase) {
           .y_face_stride = field_stride(block.size[0], pitch),
           .medium_stride = field_stride(block.size[1] + 1, pitch),
           .fields = phase.layout,
-          .free_surface = grid.boundaries.free_surface};
+          .free_surface = grid.boundaries.free_surface,
+          .coefficients = phase.coefficients,
+          .motion_level = phase.follows_motion ? grid.boundaries.cells_before(2) : -1};
 }
 
 SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equation, int phase,
@@ -85,6 +87,11 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
   std::size_t& state = layout.state_floats;
   std::size_t& constants = layout.constant_floats;
   state = layout.column(layout.nx, 0);
+  // A vector store may write what follows an array again, while another core is changing it.
+  const auto append_state = [&](std::size_t count) {
+    state += count > 0 ? kMaxLanes : 0;
+    return append<float>(state, count);
+  };
 
   const std::array sizes{layout.nx, layout.ny, layout.nz};
   for (int axis = 0; axis < 3; ++axis) {
@@ -95,8 +102,11 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
     const std::array<std::ptrdiff_t, 3> per_index{layout.stride,
                                                   std::ptrdiff_t{layout.nx} * layout.pitch,
                                                   std::ptrdiff_t{layout.nx} * layout.ny};
-    edges.memory = append<float>(state, per_index[axis] * kMemoryFields * edges.absorbing);
+    edges.memory = append_state(per_index[axis] * kMemoryFields * edges.absorbing);
   }
+  layout.inner = append_state(layout.column(layout.nx, 0, own.inner_fields));
+  layout.motion =
+      append_state(own.follows_motion ? std::size_t{motion_values} * layout.nx * layout.ny : 0);
 
   layout.zeros = append<float>(constants, layout.pitch);
   layout.surface = append<float>(constants, std::size_t{2} * kSurfaceTaps * kMaxLanes);
@@ -110,13 +120,41 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
   sources.target_count = static_cast<int>(points.targets.size());
   sources.targets = append<SourceTarget>(constants, points.targets.size());
   sources.terms = append<SourceTerm>(constants, points.terms.size());
+  sources.series = append<SourceSeries>(constants, points.series.size());
   sources.amplitudes = append<float>(constants, points.amplitudes.size());
   sources.first_step = kMaxSteps;
-  for (const SourceTerm& term : points.terms) {
-    sources.first_step = std::min(sources.first_step, term.first_step);
-    sources.end_step = std::max(sources.end_step, term.first_step + term.steps);
+  for (const SourceTarget& target : points.targets) {
+    sources.first_step = std::min(sources.first_step, target.first_step);
+    sources.end_step = std::max(sources.end_step, target.end_step);
   }
   return layout;
+}
+
+void for_each_run(const Grid& grid, const Phase& phase, const Layout& layout, int i, int j,
+                  const std::function<void(std::ptrdiff_t, int)>& body) {
+  const auto columns = [&](std::size_t first, int count, std::ptrdiff_t stride) {
+    for (int n = 0; n < count; ++n)
+      body(static_cast<std::ptrdiff_t>(first) + n * stride, layout.nz);
+  };
+  columns(layout.column(i, j), layout.fields.count, layout.stride);
+  columns(layout.inner.floats + layout.column(i, j, phase.inner_fields), phase.inner_fields,
+          layout.stride);
+  for (int axis = 0; axis < 2; ++axis) {
+    if (!layout.axes[axis].absorbs(axis == 0 ? i : j)) continue;
+    columns(layout.axes[axis].memory.floats + layout.memory_column(axis, i, j), kMemoryFields,
+            layout.memory_stride(axis));
+  }
+  const AxisLayout& z = layout.axes[2];
+  const int below = grid.boundaries.cells_after();
+  const std::ptrdiff_t column = std::ptrdiff_t{i} * layout.ny + j;
+  for (int n = 0; n < kMemoryFields; ++n) {
+    const auto first =
+        static_cast<std::ptrdiff_t>(z.memory.floats) + (column * kMemoryFields + n) * z.absorbing;
+    body(first, grid.boundaries.cells_before(2));
+    if (below > 0) body(first + z.compact(layout.nz - below), below);
+  }
+  if (phase.follows_motion)
+    body(static_cast<std::ptrdiff_t>(layout.motion.floats) + column * motion_values, motion_values);
 }
 
 void write_constants(const Grid& grid, const Edges& edges, const Block& block, const Phase& phase,
@@ -133,6 +171,7 @@ void write_constants(const Grid& grid, const Edges& edges, const Block& block, c
   copy(points.probes, layout.probes);
   copy(points.targets, layout.sources.targets);
   copy(points.terms, layout.sources.terms);
+  copy(points.series, layout.sources.series);
   copy(points.amplitudes, layout.sources.amplitudes);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <vector>
 
 #include "codelets/equation.hpp"
@@ -13,6 +14,7 @@ namespace starquake {
 struct PointTables {
   std::vector<SourceTarget> targets;
   std::vector<SourceTerm> terms;
+  std::vector<SourceSeries> series;
   std::vector<float> amplitudes;
   std::vector<Probe> probes;
 };
@@ -30,6 +32,11 @@ Layout block_shape(const Grid& grid, const Block& block, const Phase& phase);
 
 SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equation, int phase,
                     const PointTables& points);
+
+/// Calls body(offset, count) for the runs of floats in a block's state that belong to column
+/// (i, j). Their order and lengths do not depend on the blocks.
+void for_each_run(const Grid& grid, const Phase& phase, const Layout& layout, int i, int j,
+                  const std::function<void(std::ptrdiff_t, int)>& body);
 
 /// Writes all but the medium into a zero-filled buffer.
 void write_constants(const Grid& grid, const Edges& edges, const Block& block, const Phase& phase,

@@ -10,6 +10,23 @@ enum PhaseIndex : std::uint8_t { kVelocity, kStress };
 
 /// The operations of a phase's nine differences. The rest are those of its rule's apply().
 constexpr int kDifferences = 9 * 4;
+/// Those of a mechanism: its share of the stiffness, and four for each memory variable.
+constexpr int kMechanismOperations = 16 + 6 * 4;
+
+std::vector<double> stiffness_tables(const Grid& grid, std::span<const Layer> layers, int pitch) {
+  std::vector<double> tables(std::size_t{elastic::stress_tables} * pitch);
+  for (int k = 0; k < pitch; ++k) {
+    const EffectiveMaterial node = level_material(grid, layers, false, k);
+    const auto set = [&](std::size_t table, double value) { tables[table * pitch + k] = value; };
+    set(elastic::c11, node.c11);
+    set(elastic::c12, node.c11 - 2 * node.c66);
+    set(elastic::c13, node.c13);
+    set(elastic::c33, node.c33);
+    set(elastic::c44, level_material(grid, layers, true, k).c44);
+    set(elastic::c66, node.c66);
+  }
+  return tables;
+}
 
 Phase with_kernel(Phase phase, elastic::Kernel kernel, bool gridded) {
   phase.cpu = elastic::cpu_kernel(kernel);
@@ -22,11 +39,12 @@ Phase with_kernel(Phase phase, elastic::Kernel kernel, bool gridded) {
 
 }  // namespace
 
-ElasticEquation::ElasticEquation(const Grid& grid, const Medium& medium)
-    : grid_(grid),
-      medium_(medium),
-      gridded_(medium.layers().empty()),
-      scale_(9.0 / 8 * grid.time_step / grid.spacing) {
+ElasticEquation::ElasticEquation(const Scenario& scenario)
+    : grid_(scenario),
+      medium_(*scenario.medium),
+      attenuation_(scenario.attenuation),
+      gridded_(medium_.layers().empty()),
+      scale_(9.0 / 8 * grid_.time_step / grid_.spacing) {
   using enum Field;
   using enum elastic::Kernel;
   phases_.push_back(with_kernel({.name = "velocity",
@@ -47,34 +65,71 @@ ElasticEquation::ElasticEquation(const Grid& grid, const Medium& medium)
                                  .operations = kDifferences + 1 + 3 * 5 + 3 * 3,
                                  .input = kVelocity,
                                  .time_offset = 0,
-                                 .keep = &EdgeCoefficients::keep_stress},
+                                 .keep = &EdgeCoefficients::keep_stress,
+                                 .follows_motion = scenario.output.peak_motion},
                                 gridded_ ? gridded_stress : layered_stress, gridded_));
+  if (attenuation_) add_attenuation(phases_[kStress]);
+}
+
+void ElasticEquation::add_attenuation(Phase& stress) const {
+  static_assert(elastic::kMechanisms == Attenuation::kMechanisms);
+  using enum elastic::Kernel;
+  stress = with_kernel(stress, gridded_ ? gridded_viscoelastic : layered_viscoelastic, gridded_);
+  stress.variant += "_q";
+  stress.inner_fields = elastic::kMechanisms * stress.layout.count;
+  stress.medium_arrays = gridded_ ? elastic::viscoelastic_arrays : 0;
+  stress.medium_tables *= 1 + elastic::kMechanisms;
+  stress.operations += elastic::kMechanisms * kMechanismOperations;
+  for (int l = 0; l < elastic::kMechanisms; ++l) {
+    float* coefficients = stress.coefficients.of[l];
+    coefficients[elastic::decay] = static_cast<float>(1 - 2 * drive_factor(l));
+    for (int n = 0; n < 3; ++n) {
+      coefficients[elastic::first_weight + n] =
+          static_cast<float>(drive_factor(l) * attenuation_->polynomial(l)[n]);
+    }
+  }
+}
+
+double ElasticEquation::drive_factor(int mechanism) const {
+  const double half_step = attenuation_->rate(mechanism) * grid_.time_step / 2;
+  return half_step / (1 + half_step);
 }
 
 void ElasticEquation::fill_medium(const Block& block, const Layout& layout, int i,
                                   std::span<float* const> per_phase) const {
-  if (gridded_) {
-    fill_arrays(block, layout, i, per_phase[kVelocity], per_phase[kStress]);
-  } else if (i == 0) {
-    fill_tables(layout.pitch, per_phase[kVelocity], per_phase[kStress]);
-  }
+  if (gridded_) return fill_arrays(block, layout, i, per_phase[kVelocity], per_phase[kStress]);
+  if (i > 0) return;
+  std::call_once(tables_are_made_, [&] { make_tables(layout.pitch); });
+  for (const int phase : {kVelocity, kStress})
+    std::copy(tables_[phase].begin(), tables_[phase].end(), per_phase[phase]);
 }
 
-void ElasticEquation::fill_tables(int pitch, float* velocity, float* stress) const {
-  for (int k = 0; k < pitch; ++k) {
-    const EffectiveMaterial node = level_material(grid_, medium_.layers(), false, k);
-    const EffectiveMaterial half = level_material(grid_, medium_.layers(), true, k);
-    const auto set = [&](float* tables, int table, double value) {
-      tables[table * pitch + k] = static_cast<float>(scale_ * value);
-    };
-    set(velocity, elastic::node_buoyancy, 1 / node.density);
-    set(velocity, elastic::half_buoyancy, 1 / half.density);
-    set(stress, elastic::c11, node.c11);
-    set(stress, elastic::c12, node.c11 - 2 * node.c66);
-    set(stress, elastic::c13, node.c13);
-    set(stress, elastic::c33, node.c33);
-    set(stress, elastic::c44, half.c44);
-    set(stress, elastic::c66, node.c66);
+void ElasticEquation::make_tables(int pitch) const {
+  const auto changed = [&](const auto& change) {
+    std::vector<Layer> layers(medium_.layers().begin(), medium_.layers().end());
+    for (Layer& layer : layers) layer.material = change(layer.material);
+    return layers;
+  };
+  const auto append = [&](int phase, const std::vector<double>& values, double factor) {
+    for (const double value : values) tables_[phase].push_back(static_cast<float>(factor * value));
+  };
+
+  for (const bool half : {false, true}) {
+    std::vector<double> buoyancy(pitch);
+    for (int k = 0; k < pitch; ++k)
+      buoyancy[k] = 1 / level_material(grid_, medium_.layers(), half, k).density;
+    append(kVelocity, buoyancy, scale_);
+  }
+  const std::vector<double> unrelaxed = stiffness_tables(
+      grid_,
+      changed([&](const Material& m) { return attenuation_ ? attenuation_->unrelaxed(m) : m; }),
+      pitch);
+  append(kStress, unrelaxed, scale_);
+  for (int l = 0; attenuation_ && l < elastic::kMechanisms; ++l) {
+    std::vector<double> share = stiffness_tables(
+        grid_, changed([&](const Material& m) { return attenuation_->relaxed(m, l); }), pitch);
+    for (std::size_t n = 0; n < share.size(); ++n) share[n] = unrelaxed[n] - share[n];
+    append(kStress, share, scale_ * drive_factor(l));
   }
 }
 
@@ -85,7 +140,10 @@ void ElasticEquation::fill_arrays(const Block& block, const Layout& layout, int 
     const Vec3 top = grid_.position(block.begin[0] + i, block.begin[1] + j, 0);
     medium_.sample({top, grid_.spacing, {1, 1, layout.nz}}, column);
     float* inertia = velocity + layout.medium_column(i, j, elastic::velocity_arrays);
-    float* moduli = stress + layout.medium_column(i, j, elastic::stress_arrays);
+    float* moduli = stress + layout.medium_column(i, j, phases_[kStress].medium_arrays);
+    if (attenuation_) {
+      for (Material& material : column) material = attenuation_->unrelaxed(material);
+    }
     for (int k = 0; k < layout.pitch; ++k) {
       const Material& material = column[std::min(k, layout.nz - 1)];
       const auto set = [&](float* arrays, int array, double value) {
@@ -93,7 +151,11 @@ void ElasticEquation::fill_arrays(const Block& block, const Layout& layout, int 
       };
       set(inertia, elastic::half_density, material.density / (2 * scale_));
       set(moduli, elastic::lambda, material.lambda() * scale_);
-      set(moduli, elastic::quarter_compliance, 1 / (4 * material.mu() * scale_));
+      const double compliance = 1 / (4 * material.mu() * scale_);
+      set(moduli, elastic::quarter_compliance, compliance);
+      if (!attenuation_) continue;
+      set(moduli, elastic::pressure_loss, 1 / material.qp);
+      set(moduli, elastic::shear_loss, compliance / material.qs);
     }
   }
 }

@@ -17,6 +17,7 @@ struct Phase {
   std::string name;
   std::vector<Field> fields;  // in the order of storage
   FieldSet layout;
+  int inner_fields = 0;   // which no other point reads, and no checksum covers
   int medium_arrays = 0;  // of a gridded medium
   int medium_tables = 0;  // along z, of a layered one
   /// Floating-point operations at a point, with a fused multiply-add as two. Averaging a gridded
@@ -25,6 +26,8 @@ struct Phase {
   int input = 0;           // the phase that it differentiates
   double time_offset = 0;  // step n takes it from (n + time_offset) dt to one dt later
   double EdgeCoefficients::*keep = nullptr;
+  Coefficients coefficients{};
+  bool follows_motion = false;  // of its input, at the top of the domain
   cpu::RowKernel cpu = nullptr;
   cuda::RectKernel cuda = nullptr;
   std::string variant;  // tells apart the performance models of a phase's kernels

@@ -46,9 +46,13 @@ void UpdateJob::for_each_pass(const DeviceBuffers& buffers, const Body& body) co
     const int phase = (visit.phase + n) % phases;
     const BlockPhase& data = bindings[phase].data();
     const std::size_t probes = phase == 0 ? data.layout.probe_count : 0;
-    body(*data.phase,
-         cpu::Pass{data.phase->cpu, bindings[phase].resolve(buffers, visit.step + steps), columns,
-                   probes > 0 ? record + recording.readings_at + steps * probes : nullptr});
+    cpu::Pass pass{data.phase->cpu, bindings[phase].resolve(buffers, visit.step + steps), columns,
+                   probes > 0 ? record + recording.readings_at + steps * probes : nullptr};
+    if (exposure.frame != nullptr && data.phase->input == 0 && pass.update.step == exposure.step) {
+      pass.views = exposure.views;
+      pass.frame = buffers[frame_slot];
+    }
+    body(*data.phase, pass);
   });
 }
 
@@ -77,6 +81,10 @@ void UpdateJob::run(const DeviceBuffers& buffers, cuda::Stream stream) const {
     phase.cuda(pass.update, pass.columns, stream);
     if (pass.readings != nullptr)
       cuda::read_probes(pass.update, pass.columns, pass.readings, stream);
+    cuda::follow_motion(pass.update, pass.columns, stream);
+    if (pass.views == nullptr) return;
+    for (const ViewPart& view : *pass.views)
+      cuda::expose(pass.update, pass.columns, view, pass.frame, stream);
   });
   if (recording.peak)
     cuda::find_peak(bindings[0].resolve(buffers, 0), buffers[record_slot], stream);
@@ -92,13 +100,15 @@ UpdateCodelet::UpdateCodelet(Runtime& runtime, const Phase& phase, Part part, co
 }
 
 void UpdateCodelet::submit(const Visit& visit, std::span<const BlockPhase> block,
-                           const Recording& recording, const Hints& hints) {
+                           const Recording& recording, const Exposure& exposure,
+                           const Hints& hints) {
   Accesses accesses;
   UpdateJob job{.visit = visit,
                 .tile_width = tile_width_,
                 .probes_by_column = probes_by_column_,
                 .phases = static_cast<int>(block.size()),
-                .recording = recording};
+                .recording = recording,
+                .exposure = exposure};
   const BlockPhase& own = block[visit.phase];
   job.bindings.at(visit.phase) = Binding(own, accesses, visit.window, packs_faces_);
   if (visit.part == Part::fused) {
@@ -110,6 +120,8 @@ void UpdateCodelet::submit(const Visit& visit, std::span<const BlockPhase> block
   }
   job.record_slot =
       recording.buffer != nullptr ? accesses.add(*recording.buffer, STARPU_RW) : Accesses::kNone;
+  job.frame_slot =
+      exposure.frame != nullptr ? accesses.add(*exposure.frame, STARPU_RW) : Accesses::kNone;
 
   const std::int64_t columns = columns_in(visit, own.block);
   submit_job(job, hash_of(size_class(columns), own.layout.nz, own.layout.state_floats), columns,

@@ -18,6 +18,13 @@ struct Recording {
   bool peak = false;               // also write the fields' peak, as the buffer's first float
 };
 
+/// Where a task puts a snapshot. The phase that differentiates the first takes it.
+struct Exposure {
+  const Buffer* frame = nullptr;  // null for none
+  int step = 0;
+  const std::vector<ViewPart>* views = nullptr;
+};
+
 struct UpdateJob {
   static constexpr int kMaxPhases = 2;
 
@@ -28,6 +35,8 @@ struct UpdateJob {
   std::array<Binding, kMaxPhases> bindings;  // by phase; only those that it uses
   Recording recording;
   int record_slot;
+  Exposure exposure;
+  int frame_slot;
 
   void run(const DeviceBuffers& buffers, Team& team) const;
   void run(const DeviceBuffers& buffers, cuda::Stream stream) const;
@@ -44,7 +53,7 @@ class UpdateCodelet final : public Codelet<UpdateJob> {
 
   /// `block` holds the visited block's phases.
   void submit(const Visit& visit, std::span<const BlockPhase> block, const Recording& recording,
-              const Hints& hints);
+              const Exposure& exposure, const Hints& hints);
 
  private:
   bool packs_faces_;

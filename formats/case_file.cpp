@@ -4,7 +4,11 @@
 
 #include <cmath>
 
-#include "formats/case_points.hpp"
+#include "formats/case_medium.hpp"
+#include "formats/case_output.hpp"
+#include "formats/case_receivers.hpp"
+#include "formats/case_sources.hpp"
+#include "formats/location.hpp"
 #include "formats/toml_table.hpp"
 #include "support/sizes.hpp"
 #include "support/text.hpp"
@@ -32,9 +36,21 @@ Boundaries read_boundaries(const TomlTable& root) {
   return boundaries;
 }
 
+Frame read_frame(const TomlTable& table) {
+  table.allow_only({"latitude", "longitude", "easting", "northing", "azimuth"});
+  if (table.has("latitude") || table.has("longitude")) {
+    table.exclude({"easting", "northing", "azimuth"}, "latitude and longitude");
+    return Frame::geographic(
+        checked_location(table.number("latitude"), table.number("longitude"), table.place()));
+  }
+  return Frame::surveyed(table.number("easting"), table.number("northing"),
+                         table.has("azimuth") ? table.within("azimuth", -360, 360) : 0);
+}
+
 Domain read_domain(const TomlTable& table, const Boundaries& boundaries) {
-  table.allow_only({"x", "y", "depth", "spacing"}, {"origin"});
+  table.allow_only({"x", "y", "depth", "spacing", "origin"});
   Domain domain{.spacing = table.positive("spacing"), .place = table.place("spacing")};
+  if (table.has("origin")) domain.frame = read_frame(table.table("origin"));
   Vec3 extent{0, 0, table.positive("depth")};
   for (const int axis : {0, 1}) {
     const char* key = axis == 0 ? "x" : "y";
@@ -69,97 +85,35 @@ Domain read_domain(const TomlTable& table, const Boundaries& boundaries) {
   return domain;
 }
 
-Material read_material(const TomlTable& table, Warnings& warnings) {
-  if (table.number("vs") == 0) {
-    table.refuse("vs",
-                 "= 0 is a fluid, which the elastic equation cannot hold. Leave the water "
-                 "out, or use an acoustic solver.");
-  }
-  const Material material{table.positive("vp"), table.positive("vs"), table.positive("density")};
-  const double vs_limit = material.vp * std::sqrt(0.75);
-  if (material.vs >= vs_limit) {
-    table.refuse("vs", fmt::format("= {:g} m/s is too high for vp = {:g} m/s: the bulk modulus is "
-                                   "positive only below {:.6g} m/s",
-                                   material.vs, material.vp, vs_limit));
-  }
-  if (material.vp < 20 || material.density < 20) {
-    warnings.push_back(table.place().describe(
-        fmt::format("vp = {:g} and density = {:g} are read as m/s and kg/m^3, not km/s and g/cm^3.",
-                    material.vp, material.density)));
-  }
-  return material;
-}
-
-std::vector<Layer> read_layers(const TomlTable& root, const Domain& domain, Warnings& warnings) {
-  std::vector<Layer> layers;
-  double previous_top = 0;
-  for (const TomlTable& table : root.tables("layer")) {
-    table.allow_only({"top", "vp", "vs", "density"}, {"qp", "qs"});
-    const double top = table.number("top");
-    if (layers.empty() && top != 0) {
-      table.refuse("top", fmt::format("= {:g} m must be 0 for the first layer. List the layers in "
-                                      "order, from the top down.",
-                                      top));
-    }
-    if (!layers.empty() && top <= previous_top) {
-      table.refuse("top", fmt::format("= {:g} m is not below the layer before it, at {:g} m. List "
-                                      "the layers in order, from the top down.",
-                                      top, previous_top));
-    }
-    const Material material = read_material(table, warnings);
-    if (top <= domain.end(2)) {
-      layers.push_back({top, material});
-    } else if (previous_top <= domain.end(2)) {
-      warnings.push_back(table.place("top").describe(
-          fmt::format("the layers from {:g} m down lie below the domain and are left out.", top)));
-    }
-    previous_top = top;
-  }
-  if (layers.empty()) root.refuse("layer", "is missing: a case needs at least one [[layer]]");
-  return layers;
-}
-
 double read_time_step(const TomlTable& time, const Scenario& scenario) {
-  if (!time.has("step")) return time_step_for(kDefaultCourant, scenario.domain, *scenario.medium);
+  if (!time.has("step")) return scenario.time_step_for(kDefaultCourant);
   const double step = time.positive("step");
-  const double limit = time_step_for(kMaxCourant, scenario.domain, *scenario.medium);
+  const double limit = scenario.time_step_for(kMaxCourant);
   if (step > limit * (1 + 1e-12)) {
     time.refuse("step", fmt::format("= {:g} s is unstable: the limit for vp = {:g} m/s at {:g} m "
                                     "spacing is {:.4g} s. Leave it out to get a stable step.",
-                                    step, scenario.medium->bounds().vp_max, scenario.domain.spacing,
-                                    limit));
+                                    step, scenario.top_speed(), scenario.domain.spacing, limit));
   }
   return step;
 }
 
-double read_output_interval(const TomlTable& root, double time_step) {
-  if (root.has("output")) {
-    const TomlTable table = root.table("output");
-    table.allow_only({"interval", "quantity", "formats"}, {"channel", "peak_motion", "snapshots"});
-    if (table.has("quantity")) {
-      static_cast<void>(table.choice("quantity", {"velocity"}, {"displacement", "acceleration"}));
-    }
-    if (table.has("formats")) {
-      table.require_choices("formats", {"csv"}, {"sac", "mseed", "segy", "netcdf"});
-    }
-    if (table.has("interval")) return table.positive("interval");
+double read_lowpass(const TomlTable& time, const Scenario& scenario) {
+  const bool automatic = time.is_text("lowpass") && time.choice("lowpass", {"auto"}) == "auto";
+  const double corner = automatic ? scenario.max_frequency() : time.positive("lowpass");
+  const double nyquist = 0.5 / scenario.time_step;
+  if (corner >= nyquist) {
+    time.refuse("lowpass", fmt::format("= {:g} Hz is above the {:.4g} Hz that the time step can "
+                                       "hold, and the grid resolves only {:.3g} Hz. Use \"auto\".",
+                                       corner, nyquist, scenario.max_frequency()));
   }
-  return default_output_interval(time_step);
+  return corner;
 }
 
-void read_times(const TomlTable& root, Scenario& scenario) {
-  const TomlTable time = root.table("time");
-  time.allow_only({"duration", "step"}, {"origin", "lowpass"});
-  const double duration = time.positive("duration");
-  scenario.time_step = read_time_step(time, scenario);
-  scenario.output_interval = read_output_interval(root, scenario.time_step);
-  const double shortest = std::min(scenario.time_step, scenario.output_interval);
-  if (duration / shortest > kMaxSteps) {
-    time.refuse("duration", fmt::format("= {:g} s is {:g} steps or samples of {:g} s; the limit "
-                                        "is {}",
-                                        duration, duration / shortest, shortest, kMaxSteps));
-  }
-  scenario.set_duration(duration);
+CheckpointPlan read_checkpoints(const TomlTable& table) {
+  table.allow_only({"every_steps", "every_minutes"});
+  CheckpointPlan plan{.every_minutes = table.positive_if_given("every_minutes")};
+  if (table.has("every_steps")) plan.every_steps = table.integer("every_steps", 1, kMaxSteps);
+  return plan;
 }
 
 }  // namespace
@@ -173,17 +127,25 @@ Scenario parse_case(std::string_view text, const std::string& file, Warnings& wa
                             root.number("format"), kCaseFormat));
   }
   root.allow_only({"format", "physics", "domain", "time", "boundaries", "layer", "source",
-                   "receiver", "output"},
-                  {"model", "attenuation", "checkpoint", "shot", "survey"});
+                   "receiver", "output", "model", "attenuation", "checkpoint"},
+                  {"shot", "survey"});
   if (root.has("physics")) static_cast<void>(root.choice("physics", {"elastic"}, {"acoustic"}));
 
   Scenario scenario;
   scenario.boundaries = read_boundaries(root);
   scenario.domain = read_domain(root.table("domain"), scenario.boundaries);
-  scenario.medium = std::make_shared<LayeredMedium>(read_layers(root, scenario.domain, warnings));
-  read_times(root, scenario);
-  scenario.sources = read_sources(root, scenario.domain);
-  scenario.receivers = read_receivers(root, scenario.domain);
+  const TomlTable time = root.table("time");
+  time.allow_only({"duration", "step", "origin", "lowpass"});
+  const double duration = time.positive("duration");
+  if (time.has("origin")) scenario.epoch = time.instant("origin");
+  if (root.has("checkpoint")) scenario.checkpoints = read_checkpoints(root.table("checkpoint"));
+
+  read_medium(root, scenario, warnings);
+  scenario.time_step = read_time_step(time, scenario);
+  if (time.has("lowpass")) scenario.lowpass = read_lowpass(time, scenario);
+  read_sources(root, scenario);
+  scenario.receivers = read_receivers(root, scenario.domain, warnings);
+  read_output(root, duration, scenario, warnings);
   for (std::string& doubt : find_doubts(scenario)) warnings.push_back(std::move(doubt));
   return scenario;
 }

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "formats/result_files.hpp"
 #include "formats/run_json.hpp"
-#include "formats/seismogram_csv.hpp"
 #include "formats/trace_files.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -18,8 +18,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kRunJson = "run.json";
-constexpr const char* kSeismograms = "seismograms";
+/// checkpoint/ may be a link to another disk.
+void move_into_place(const fs::path& from, const fs::path& to) {
+  if (rename(from.c_str(), to.c_str()) == 0) return;
+  const TemporaryFolder staging(to.parent_path(), kStagingPrefix);
+  fs::copy_file(from, staging.path() / to.filename());
+  sync_path(staging.path() / to.filename());
+  fs::rename(staging.path() / to.filename(), to);
+  fs::remove(from);
+}
 
 void require_writable(const fs::path& folder, const fs::path& part) {
   if (access((part / "").c_str(), R_OK | W_OK | X_OK) != 0) {
@@ -42,12 +49,7 @@ OutputFolder::OutputFolder(fs::path path) : path_(std::move(path)) {
     if (errno == EWOULDBLOCK) throw InputError(place, "another run is writing to this folder");
     return;
   }
-  for (const fs::path& entry :
-       list_folder(path_)) {  // a killed run may have left gigabytes of trace
-    const std::string name = entry.filename();
-    if (name.starts_with(kStagingPrefix) && name.size() == kStagingPrefix.size() + 6)
-      remove_all(entry, error);
-  }
+  remove_staging_folders(path_);
 }
 
 OutputFolder::~OutputFolder() {
@@ -63,16 +65,19 @@ void OutputFolder::sync() const {
 ResultsFolder::ResultsFolder(fs::path path, bool overwrite, bool with_trace)
     : path_(std::move(path)) {
   const Place place{path_.string()};
+  for (const char* part : {kSeismogramFolder, kTraceFolder}) remove_staging_folders(path_ / part);
   const auto holds_files = [&](const char* name) {
     std::error_code ignored;
     if (!fs::exists(path_ / name, ignored)) return false;
     require_writable(path_, path_ / name);
     return !fs::is_empty(path_ / name);
   };
-  const bool has_seismograms = holds_files(kSeismograms);
+  const bool has_seismograms = holds_files(kSeismogramFolder);
   const bool has_trace = with_trace && holds_files(kTraceFolder);
   if (fs::is_directory(path_ / kRunJson)) throw InputError(place, "its run.json is a folder");
-  if (!overwrite && (fs::exists(path_ / kRunJson) || has_seismograms || has_trace)) {
+  const bool has_file = std::any_of(kResultFiles.begin(), kResultFiles.end(),
+                                    [&](const char* name) { return fs::exists(path_ / name); });
+  if (!overwrite && (fs::exists(path_ / kRunJson) || has_file || has_seismograms || has_trace)) {
     throw InputError(place,
                      "this folder already holds results. Choose another, or add "
                      "--overwrite to replace them.");
@@ -84,25 +89,36 @@ ResultsFolder::ResultsFolder(fs::path path, bool overwrite, bool with_trace)
   }
 }
 
-void ResultsFolder::write(const std::string& run_json, const std::vector<Seismogram>& seismograms) {
-  const TemporaryFolder staging(path_, kStagingPrefix);
-  write_file(staging.path() / kRunJson, run_json);
-  // Staged beside their targets, since seismograms/ may be a link to another disk.
-  std::optional<TemporaryFolder> staged_traces;
-  if (!seismograms.empty()) {
-    fs::create_directory(path_ / kSeismograms);
-    staged_traces.emplace(path_ / kSeismograms, kStagingPrefix);
+const fs::path& ResultsFolder::staging() {
+  if (!staging_) staging_.emplace(path_, kStagingPrefix);
+  return staging_->path();
+}
+
+fs::path ResultsFolder::stage(const std::string& name) { return staged_[name] = staging() / name; }
+
+fs::path ResultsFolder::stage_seismogram(const std::string& name) {
+  if (!seismograms_) {
+    fs::create_directory(path_ / kSeismogramFolder);
+    seismograms_.emplace(path_ / kSeismogramFolder, kStagingPrefix);
   }
-  for (const Seismogram& seismogram : seismograms) {
-    write_file(staged_traces->path() / (seismogram.name + ".csv"),
-               format_seismogram_csv(seismogram));
-  }
+  return seismograms_->path() / name;
+}
+
+std::vector<std::string> ResultsFolder::files() const {
+  std::vector<std::string> names;
+  for (const auto& entry : staged_) names.push_back(entry.first);
+  return names;
+}
+
+void ResultsFolder::commit(const std::string& run_json) {
+  write_file(staging() / kRunJson, run_json);
   folder_.sync();
 
   remove_earlier_results();
-  for (const Seismogram& seismogram : seismograms) {
-    const std::string file = seismogram.name + ".csv";
-    fs::rename(staged_traces->path() / file, path_ / kSeismograms / file);
+  for (const auto& [name, file] : staged_) move_into_place(file, path_ / name);
+  if (seismograms_) {
+    for (const fs::path& file : list_folder(seismograms_->path()))
+      fs::rename(file, path_ / kSeismogramFolder / file.filename());
   }
   if (trace_) {
     fs::create_directory(path_ / kTraceFolder);
@@ -110,27 +126,25 @@ void ResultsFolder::write(const std::string& run_json, const std::vector<Seismog
       fs::rename(file, path_ / kTraceFolder / file.filename());
     }
   }
-  fs::rename(staging.path() / kRunJson, path_ / kRunJson);
+  fs::rename(staging() / kRunJson, path_ / kRunJson);
+  staging_.reset();
+  seismograms_.reset();
 }
 
 void ResultsFolder::remove_earlier_results() const {
   std::error_code ignored;
+  const std::vector<fs::path> files = earlier_run(path_).files;
+  fs::remove(path_ / kRunJson);
+  for (const fs::path& file : files) fs::remove(path_ / file, ignored);
   if (trace_ || exists(path_ / kTraceFolder / kFxtFile, ignored)) {
     for (const char* file : kTraceFiles) fs::remove(path_ / kTraceFolder / file, ignored);
     rmdir((path_ / kTraceFolder).c_str());  // unless it holds more
-  }
-  if (!fs::exists(path_ / kRunJson)) return;
-  const std::vector<std::string> names = receivers_in_run_json(read_file(path_ / kRunJson));
-  fs::remove(path_ / kRunJson);
-  for (const std::string& name : names) {
-    if (name.find_first_of(std::string_view("/\0", 2)) != std::string::npos) continue;
-    fs::remove(path_ / kSeismograms / (name + ".csv"), ignored);
   }
 }
 
 std::vector<fs::path> list_seismograms(const fs::path& folder) {
   std::error_code error;
-  const fs::path inner = folder / kSeismograms;
+  const fs::path inner = folder / kSeismogramFolder;
   fs::directory_iterator entries(fs::is_directory(inner, error) ? inner : folder, error);
   if (error) throw InputError({folder.string()}, "cannot read this folder: " + error.message());
   std::vector<fs::path> files;

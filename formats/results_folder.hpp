@@ -1,11 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "scenario/seismogram.hpp"
 #include "support/files.hpp"
 
 namespace starquake {
@@ -38,16 +38,29 @@ class ResultsFolder {
   /// If there is to be a trace, where its files wait for write().
   [[nodiscard]] const std::filesystem::path& staged_trace() const { return trace_->path(); }
 
+  /// Where to write one of the kResultFiles, or a file of seismograms/, for commit() to move.
+  [[nodiscard]] std::filesystem::path stage(const std::string& name);
+  [[nodiscard]] std::filesystem::path stage_seismogram(const std::string& name);
+  /// Stages a file that lies elsewhere.
+  void adopt(const std::string& name, const std::filesystem::path& file) { staged_[name] = file; }
+  /// The names of those staged beside run.json.
+  [[nodiscard]] std::vector<std::string> files() const;
+
   /// Earlier results stay until every new file is on disk. run.json appears last, so it marks a
   /// complete set. Files that no run wrote are left alone. Throws RunError.
-  void write(const std::string& run_json, const std::vector<Seismogram>& seismograms);
+  void commit(const std::string& run_json);
 
  private:
+  [[nodiscard]] const std::filesystem::path& staging();
   void remove_earlier_results() const;
 
   std::filesystem::path path_;
   OutputFolder folder_{path_};
   std::optional<TemporaryFolder> trace_;
+  std::optional<TemporaryFolder> staging_;
+  std::optional<TemporaryFolder>
+      seismograms_;  // beside their targets, which may be on another disk
+  std::map<std::string, std::filesystem::path> staged_;
 };
 
 /// The CSV files, sorted by name, in a results folder's seismograms/ or else in `folder` itself.

@@ -4,6 +4,10 @@
 
 #include <set>
 
+#include "formats/channels.hpp"
+#include "formats/result_files.hpp"
+#include "support/files.hpp"
+#include "support/hash.hpp"
 #include "support/version.hpp"
 
 namespace starquake {
@@ -26,6 +30,19 @@ Json owners_json(const RunSetup& setup) {
     owners.push_back(owner);
   }
   return owners;
+}
+
+Json receivers_json(const Scenario& scenario) {
+  const bool has_codes = scenario.output.formats.contains(Format::mseed);
+  const std::vector<StationCode> codes =
+      has_codes ? seed_codes(scenario.receivers) : std::vector<StationCode>();
+  Json receivers = Json::array();
+  for (const auto& [name, position] : scenario.receivers) {
+    Json receiver{{"name", name}, {"position", position}};
+    if (has_codes) receiver["seed_code"] = codes[receivers.size()].text();
+    receivers.push_back(std::move(receiver));
+  }
+  return receivers;
 }
 
 Json usage_json(const Usage& usage, double seconds) {
@@ -108,18 +125,24 @@ Json machine_json(const Machine& machine) {
 Json plan_json(const Scenario& scenario, const RunSetup& setup) {
   const Plan& plan = setup.plan;
   const double moment = scenario.moment();
-  Json receivers = Json::array();
-  for (const Receiver& receiver : scenario.receivers) {
-    receivers.push_back({{"name", receiver.name}, {"position", receiver.position}});
-  }
+  Json formats = Json::array();
+  for (const Format format : scenario.output.formats)
+    formats.push_back(kFormatNames[static_cast<int>(format)]);
   Json json = versioned_json();
-  json.update({{"physics", "elastic"},
+  json.update({{"physics", scenario.attenuation ? "viscoelastic" : "elastic"},
                {"grid", setup.grid},
                {"spacing", scenario.domain.spacing},
                {"block_size", plan.block_size},
                {"blocks", setup.blocks},
                {"steps", setup.steps},
                {"time_step", setup.time_step},
+               {"start_time", scenario.first_sample_time()},
+               {"origin_time", scenario.epoch ? Json(format_instant(*scenario.epoch)) : Json()},
+               {"lowpass", or_null(scenario.lowpass)},
+               {"quantity", names_of(scenario.output.quantity).name},
+               {"formats", formats},
+               {"fingerprint", fingerprint_of(scenario)},
+               {"sources", scenario.sources.size()},
                {"max_frequency", scenario.max_frequency()},
                {"moment", moment},
                {"magnitude", moment > 0 ? Json(magnitude_of_moment(moment)) : Json()},
@@ -141,7 +164,7 @@ Json plan_json(const Scenario& scenario, const RunSetup& setup) {
                {"tuned", false},
                {"calibrated", plan.calibrate},
                {"machine", machine_json(setup.machine)},
-               {"receivers", receivers}});
+               {"receivers", receivers_json(scenario)}});
   return json;
 }
 
@@ -153,6 +176,7 @@ Json run_json(const Scenario& scenario, const RunSetup& setup, const Results& re
   Json json = plan_json(scenario, setup);
   json.update({{"seconds", results.seconds},
                {"updates_per_second", results.updates_per_second(setup)},
+               {"resumed_from_step", setup.first_step},
                {"tasks", tasks},
                {"checksum", fmt::format("{:016x}", results.checksum)},
                {"energy", energy_json(setup, results)},
@@ -169,7 +193,7 @@ RunSummary read_run_summary(const std::filesystem::path& file) {
     RunSummary run{
         .physics = json.at("physics"),
         .grid = json.at("grid"),
-        .steps = json.at("steps"),
+        .steps = json.at("steps").get<int>() - json.value("resumed_from_step", 0),
         .checksum = json.at("checksum"),
         .host = machine.value("host", ""),
         .cpu = machine.value("cpu", ""),
@@ -202,15 +226,38 @@ RunSummary read_run_summary(const std::filesystem::path& file) {
   });
 }
 
-std::vector<std::string> receivers_in_run_json(const std::string& text) {
+EarlierRun earlier_run(const std::filesystem::path& folder) {
+  if (!is_regular_file(folder / kRunJson)) return {};
   try {
-    const Json json = Json::parse(text);
-    std::vector<std::string> names;
-    for (const Json& receiver : json.at("receivers")) names.push_back(receiver.at("name"));
-    return names;
+    const Json json = Json::parse(read_file(folder / kRunJson));
+    const auto lists = [&](const char* key, const Json& fallback, const char* name) {
+      const Json names = json.value(key, fallback);
+      return std::find(names.begin(), names.end(), name) != names.end();
+    };
+    EarlierRun run{.fingerprint = optional_at<std::string>(json, "fingerprint")};
+    for (const char* name : kResultFiles) {
+      if (lists("files", Json::array(), name)) run.files.emplace_back(name);
+    }
+    std::vector<const char*> endings;
+    if (lists("formats", Json::array({"csv"}), "csv")) endings.push_back(kCsvEnding);
+    if (lists("formats", Json::array(), "sac"))
+      endings.insert(endings.end(), kSacEndings.begin(), kSacEndings.end());
+    for (const Json& receiver : json.at("receivers")) {
+      const std::string name = receiver.at("name");
+      if (name.find_first_of(std::string_view("/\0", 2)) != std::string::npos) continue;
+      for (const char* ending : endings)
+        run.files.push_back(std::filesystem::path(kSeismogramFolder) / (name + ending));
+    }
+    return run;
   } catch (const Json::exception&) {
     return {};
   }
+}
+
+std::string fingerprint_of(const Scenario& scenario) {
+  std::uint64_t hash = 0;
+  for (const auto& part : scenario.fingerprints()) hash = hash_of(hash, part.second);
+  return fmt::format("{:016x}", hash);
 }
 
 }  // namespace starquake

@@ -26,7 +26,15 @@ Json run_json(const Scenario& scenario, const RunSetup& setup, const Results& re
 /// From a run.json of any release. Throws InputError.
 RunSummary read_run_summary(const std::filesystem::path& file);
 
-/// The receivers that the text of a run.json names; none if it is damaged.
-std::vector<std::string> receivers_in_run_json(const std::string& text);
+/// What a folder's run.json says of the run that wrote it; nothing if it is missing or damaged.
+struct EarlierRun {
+  std::vector<std::filesystem::path> files;  // within the folder
+  std::optional<std::string> fingerprint;
+};
+
+EarlierRun earlier_run(const std::filesystem::path& folder);
+
+/// Of all that a checkpoint depends on.
+std::string fingerprint_of(const Scenario& scenario);
 
 }  // namespace starquake

@@ -11,7 +11,7 @@
 namespace starquake {
 namespace {
 
-void read_times(const TextTable& table, std::size_t column, Seismogram& seismogram) {
+void read_times(const TextTable& table, const TextTable::Column& column, Seismogram& seismogram) {
   const std::size_t last = table.rows() - 1;
   seismogram.start = table.number(0, column);
   const double span = table.number(last, column) - seismogram.start;
@@ -33,7 +33,7 @@ constexpr double kRoundsToInfinity = 0x1.FFFFFFp127;
 Channel read_channel(const TextTable& table, std::size_t column) {
   Channel channel{table.columns()[column], {}};
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    const double value = table.number(row, column);
+    const double value = table.number(row, {column});
     if (std::abs(value) >= kRoundsToInfinity) {
       throw InputError(table.place(row),
                        fmt::format("{} = {:g} is too large", channel.name, value));
@@ -61,8 +61,8 @@ std::string format_seismogram_csv(const Seismogram& seismogram) {
 }
 
 Seismogram read_seismogram_csv(const std::filesystem::path& path) {
-  const TextTable table(path, "time");
-  if (table.rows() == 0) throw InputError({path.string()}, "there are no rows below the header");
+  const TextTable table(path, {{"time"}});
+  const TextTable::Column time = table.require({"time"}, Dimension::time);
   Seismogram seismogram{.name = path.stem().string()};
   const std::vector<std::string>& names = table.columns();
   for (std::size_t column = 0; column < names.size(); ++column) {
@@ -70,8 +70,8 @@ Seismogram read_seismogram_csv(const std::filesystem::path& path) {
     if (std::count(names.begin(), names.end(), names[column]) > 1) {
       throw InputError({path.string()}, fmt::format("two columns are named '{}'", names[column]));
     }
-    if (names[column] == "time") {
-      read_times(table, column, seismogram);
+    if (column == time.index) {
+      read_times(table, time, seismogram);
     } else {
       seismogram.channels.push_back(read_channel(table, column));
     }

@@ -13,10 +13,6 @@ namespace {
 
 constexpr const char* kNotYet = "is not supported by this version of starquake";
 
-bool contains(const Names& names, std::string_view name) {
-  return std::find(names.begin(), names.end(), name) != names.end();
-}
-
 Place place_of(const toml::source_region& region) {
   return {region.path ? *region.path : "", static_cast<int>(region.begin.line)};
 }
@@ -47,6 +43,12 @@ void TomlTable::allow_only(const Names& known, const Names& planned) const {
   }
 }
 
+void TomlTable::exclude(const Names& keys, std::string_view other) const {
+  for (const std::string_view key : keys) {
+    if (has(key)) refuse(key, fmt::format("does not go with {}", other));
+  }
+}
+
 double TomlTable::number(std::string_view key) const { return to_number(key, node(key)); }
 
 double TomlTable::number_or(std::string_view key, double fallback) const {
@@ -59,8 +61,30 @@ double TomlTable::positive(std::string_view key) const {
   return value;
 }
 
-int TomlTable::integer(std::string_view key, int least, int most) const {
+std::optional<double> TomlTable::positive_if_given(std::string_view key) const {
+  return has(key) ? std::optional(positive(key)) : std::nullopt;
+}
+
+double TomlTable::within(std::string_view key, double least, double most) const {
   const double value = number(key);
+  if (value < least || value > most)
+    refuse(key, fmt::format("= {:g} must be from {:g} to {:g}", value, least, most));
+  return value;
+}
+
+std::vector<int> TomlTable::integers(std::string_view key, std::size_t count, int least,
+                                     int most) const {
+  std::vector<int> values;
+  for (const double value : numbers(key, count))
+    values.push_back(to_integer(key, value, least, most));
+  return values;
+}
+
+int TomlTable::integer(std::string_view key, int least, int most) const {
+  return to_integer(key, number(key), least, most);
+}
+
+int TomlTable::to_integer(std::string_view key, double value, int least, int most) const {
   if (value != std::floor(value) || value < least || value > most) {
     refuse(key, fmt::format("= {} must be a whole number from {} to {}", value, least, most));
   }
@@ -87,13 +111,51 @@ std::string TomlTable::choice(std::string_view key, const Names& known,
   return to_choice(key, node(key), known, planned);
 }
 
-void TomlTable::require_choices(std::string_view key, const Names& known,
-                                const Names& planned) const {
+const toml::array& TomlTable::list(std::string_view key, std::string_view example) const {
   const toml::array* array = node(key).as_array();
-  if (array == nullptr || array->empty()) {
-    refuse(key, fmt::format("must be a list such as [\"{}\"]", known.front()));
+  if (array == nullptr || array->empty() || !array->is_homogeneous(toml::node_type::string)) {
+    refuse(key, fmt::format("must be a list such as [\"{}\"]", example));
   }
-  for (const toml::node& value : *array) static_cast<void>(to_choice(key, value, known, planned));
+  return *array;
+}
+
+std::vector<std::string> TomlTable::choices(std::string_view key, const Names& known) const {
+  std::vector<std::string> names;
+  for (const toml::node& value : list(key, known.front()))
+    names.push_back(to_choice(key, value, known, {}));
+  return names;
+}
+
+std::vector<std::string> TomlTable::texts(std::string_view key, std::string_view example) const {
+  std::vector<std::string> texts;
+  for (const toml::node& value : list(key, example)) texts.push_back(value.as_string()->get());
+  return texts;
+}
+
+bool TomlTable::flag(std::string_view key) const {
+  if (!node(key).is_boolean()) refuse(key, "must be true or false, without quotes");
+  return node(key).as_boolean()->get();
+}
+
+Instant TomlTable::instant(std::string_view key) const {
+  const auto* value = node(key).as_date_time();
+  if (value == nullptr)
+    refuse(key, "must be a date and time without quotes, such as 2009-04-06T01:32:40Z");
+  const auto& [date, time, offset] = value->get();
+  const std::optional<Instant> local =
+      instant_of({date.year, date.month, date.day, time.hour, time.minute,
+                  time.second + 1e-9 * time.nanosecond});
+  if (!local) refuse(key, "must lie in the years 1 to 9999");
+  return after(*local, offset ? -60.0 * offset->minutes : 0);
+}
+
+std::filesystem::path TomlTable::file(std::string_view key) const {
+  std::filesystem::path path = std::filesystem::path(place(key).file).parent_path() / text(key);
+  if (std::error_code ignored;
+      text(key).find('\0') != std::string::npos || !is_regular_file(path, ignored)) {
+    refuse(key, fmt::format("= \"{}\" names no file: looked for {}", text(key), path.string()));
+  }
+  return path;
 }
 
 TomlTable TomlTable::table(std::string_view key) const {

@@ -2,15 +2,16 @@
 
 #include <toml++/toml.h>
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "support/error.hpp"
+#include "support/instant.hpp"
+#include "support/text.hpp"
 
 namespace starquake {
-
-using Names = std::vector<std::string_view>;
 
 /// Throws InputError on bad syntax. `file` names the text in messages.
 toml::table parse_toml(std::string_view text, const std::string& file);
@@ -25,17 +26,34 @@ class TomlTable {
   void allow_only(const Names& known, const Names& planned = {}) const;
 
   [[nodiscard]] bool has(std::string_view key) const { return table_->contains(key); }
+  [[nodiscard]] bool is_text(std::string_view key) const { return node(key).is_string(); }
+  [[nodiscard]] bool is_table(std::string_view key) const { return node(key).is_table(); }
+  [[nodiscard]] bool is_list(std::string_view key) const { return node(key).is_array(); }
+  /// Refuses any of the keys, which do not go with `other`.
+  void exclude(const Names& keys, std::string_view other) const;
+
   [[nodiscard]] double number(std::string_view key) const;
   [[nodiscard]] double number_or(std::string_view key, double fallback) const;
   [[nodiscard]] double positive(std::string_view key) const;
+  [[nodiscard]] std::optional<double> positive_if_given(std::string_view key) const;
+  [[nodiscard]] double within(std::string_view key, double least, double most) const;
+  [[nodiscard]] std::vector<int> integers(std::string_view key, std::size_t count, int least,
+                                          int most) const;
   [[nodiscard]] int integer(std::string_view key, int least, int most) const;
   [[nodiscard]] std::vector<double> numbers(std::string_view key, std::size_t count) const;
   [[nodiscard]] std::string text(std::string_view key) const;
   /// One of `known`.
   [[nodiscard]] std::string choice(std::string_view key, const Names& known,
                                    const Names& planned = {}) const;
-  /// Checks a list of names in the same way.
-  void require_choices(std::string_view key, const Names& known, const Names& planned) const;
+  /// A list of such names.
+  [[nodiscard]] std::vector<std::string> choices(std::string_view key, const Names& known) const;
+  /// A list like the example.
+  [[nodiscard]] std::vector<std::string> texts(std::string_view key,
+                                               std::string_view example) const;
+  [[nodiscard]] bool flag(std::string_view key) const;
+  [[nodiscard]] Instant instant(std::string_view key) const;
+  /// A file that exists. A relative path starts from the TOML file's folder.
+  [[nodiscard]] std::filesystem::path file(std::string_view key) const;
   [[nodiscard]] TomlTable table(std::string_view key) const;
   /// The entries of [[key]]; none if it is absent.
   [[nodiscard]] std::vector<TomlTable> tables(std::string_view key) const;
@@ -49,6 +67,8 @@ class TomlTable {
   [[nodiscard]] const toml::node& node(std::string_view key) const;
   [[nodiscard]] std::string full_name(std::string_view key) const;
   [[nodiscard]] double to_number(std::string_view key, const toml::node& value) const;
+  [[nodiscard]] int to_integer(std::string_view key, double value, int least, int most) const;
+  [[nodiscard]] const toml::array& list(std::string_view key, std::string_view example) const;
   [[nodiscard]] std::string to_choice(std::string_view key, const toml::node& value,
                                       const Names& known, const Names& planned) const;
 

@@ -6,9 +6,7 @@ namespace starquake {
 namespace {
 
 Material material_at(const Grid& grid, const Medium& medium, int i, int j, int k) {
-  Material material;
-  medium.sample({grid.position(i, j, k), grid.spacing, {1, 1, 1}}, {&material, 1});
-  return material;
+  return medium.at(grid.position(i, j, k));
 }
 
 }  // namespace
@@ -18,7 +16,7 @@ EffectiveMaterial backus_average(std::span<const Layer> layers, double top, doub
   double p_compliance = 0;
   double s_compliance = 0;
   double coupling = 0;
-  for (std::size_t n = 0; n < layers.size(); ++n) {
+  for (std::size_t n = layer_at(layers, top); n <= layer_at(layers, bottom); ++n) {
     const double from = n == 0 ? top : std::max(top, layers[n].top);
     const double to = n + 1 == layers.size() ? bottom : std::min(bottom, layers[n + 1].top);
     if (to <= from) continue;

@@ -64,7 +64,7 @@ void Page::table(const Table& table) {
     html_ += "</tr>\n";
   };
   html_ += "<div class=\"table\"><table>\n";
-  add(table.header, "th");
+  if (!table.header.empty()) add(table.header, "th");
   for (const std::vector<std::string>& row : table.rows) add(row, "td");
   html_ += "</table></div>\n";
 }

@@ -5,27 +5,12 @@
 #include <cmath>
 
 #include "report/page.hpp"
+#include "report/svg.hpp"
 
 namespace starquake {
 namespace {
 
 constexpr double kTiny = 1e-300;
-
-/// A round step, of which three to six reach the value.
-double step_up_to(double value) {
-  const double power = std::pow(10.0, std::floor(std::log10(value / 3)));
-  return power * (value <= 6 * power ? 1 : value <= 12 * power ? 2 : 5);
-}
-
-std::string text_at(double x, double y, const char* anchor, const std::string& text) {
-  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)", x, y, anchor,
-                     escaped(text));
-}
-
-std::string segment(double x0, double y0, double x1, double y1, const char* colour, int width) {
-  return fmt::format(R"(<path d="M{:.1f} {:.1f}L{:.1f} {:.1f}" stroke="{}" stroke-width="{}"/>)",
-                     x0, y0, x1, y1, colour, width);
-}
 
 }  // namespace
 

@@ -5,7 +5,7 @@
 
 namespace starquake {
 
-/// Plain text in cells. Every row is as long as the header.
+/// Plain text in cells. Every row is as long as the header, which a page's table may lack.
 struct Table {
   std::vector<std::string> header;
   std::vector<std::vector<std::string>> rows;

@@ -1,30 +1,80 @@
 #include "scenario/medium.hpp"
 
 #include <algorithm>
+#include <cmath>
+
+#include "support/hash.hpp"
 
 namespace starquake {
+namespace {
+
+/// 0 stands for none.
+double least_of(double a, double b) { return a == 0 || b == 0 ? a + b : std::min(a, b); }
+
+void include_in_octave(Material& octave, const Material& material) {
+  octave.vp = std::max(octave.vp, material.vp);
+  octave.qp = least_of(octave.qp, material.qp);
+}
+
+}  // namespace
+
+std::uint64_t Material::fingerprint() const { return hash_rounded(vp, vs, density, qp, qs); }
+
+void MediumBounds::include(const Material& material) {
+  vp_max = std::max(vp_max, material.vp);
+  vs_min = least_of(vs_min, material.vs);
+  vs_max = std::max(vs_max, material.vs);
+  vp_over_vs_max = std::max(vp_over_vs_max, material.vp / material.vs);
+  if (material.qp == 0) return;
+  q_min = least_of(q_min, std::min(material.qp, material.qs));
+  const int octave = std::clamp<int>(std::ilogb(material.qp), 0, fastest_by_q.size() - 1);
+  include_in_octave(fastest_by_q[octave], material);
+}
+
+void MediumBounds::include(const MediumBounds& other) {
+  vp_max = std::max(vp_max, other.vp_max);
+  vs_min = least_of(vs_min, other.vs_min);
+  vs_max = std::max(vs_max, other.vs_max);
+  vp_over_vs_max = std::max(vp_over_vs_max, other.vp_over_vs_max);
+  q_min = least_of(q_min, other.q_min);
+  for (std::size_t n = 0; n < fastest_by_q.size(); ++n)
+    include_in_octave(fastest_by_q[n], other.fastest_by_q[n]);
+}
+
+Material Medium::at(const Vec3& position) const {
+  Material material;
+  sample({position, 0, {1, 1, 1}}, {&material, 1});
+  return material;
+}
+
+std::size_t layer_at(std::span<const Layer> layers, double depth) {
+  const auto begun = [&](const Layer& layer) { return layer.top <= depth; };
+  return std::partition_point(layers.begin() + 1, layers.end(), begun) - layers.begin() - 1;
+}
 
 void LayeredMedium::sample(const SampleBox& box, std::span<Material> values) const {
   const auto column = static_cast<std::size_t>(box.count[2]);
-  std::size_t layer = 0;
   for (std::size_t k = 0; k < column; ++k) {
-    const double depth = box.corner[2] + static_cast<double>(k) * box.spacing;
-    while (layer + 1 < layers_.size() && layers_[layer + 1].top <= depth) ++layer;
+    const std::size_t layer =
+        layer_at(layers_, box.corner[2] + static_cast<double>(k) * box.spacing);
     for (std::size_t at = k; at < values.size(); at += column) values[at] = layers_[layer].material;
   }
 }
 
 MediumBounds LayeredMedium::bounds() const {
-  const Material& first = layers_.front().material;
-  MediumBounds bounds{.vs_min = first.vs, .uniform = true};
+  MediumBounds bounds{.uniform = true};
   for (const auto& [top, material] : layers_) {
-    bounds.vp_max = std::max(bounds.vp_max, material.vp);
-    bounds.vs_min = std::min(bounds.vs_min, material.vs);
-    bounds.vs_max = std::max(bounds.vs_max, material.vs);
-    bounds.vp_over_vs_max = std::max(bounds.vp_over_vs_max, material.vp / material.vs);
-    bounds.uniform = bounds.uniform && material == first;
+    bounds.include(material);
+    bounds.uniform = bounds.uniform && material == layers_.front().material;
   }
   return bounds;
+}
+
+std::uint64_t LayeredMedium::fingerprint() const {
+  std::uint64_t hash = 0;
+  for (const auto& [top, material] : layers_)
+    hash = hash_of(hash, hash_rounded(top), material.fingerprint());
+  return hash;
 }
 
 }  // namespace starquake

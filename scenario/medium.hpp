@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -13,11 +14,14 @@ struct Material {
   double vp = 0;       // m/s
   double vs = 0;       // m/s
   double density = 0;  // kg/m^3
+  double qp = 0;       // of lambda + 2 mu; 0 for no attenuation
+  double qs = 0;       // of mu
 
   [[nodiscard]] double mu() const { return density * vs * vs; }
   [[nodiscard]] double p_modulus() const { return density * vp * vp; }
   [[nodiscard]] double lambda() const { return p_modulus() - 2 * mu(); }
   bool operator==(const Material&) const = default;
+  [[nodiscard]] std::uint64_t fingerprint() const;
 };
 
 struct Layer {
@@ -32,6 +36,12 @@ struct MediumBounds {
   double vs_max = 0;
   double vp_over_vs_max = 0;
   bool uniform = false;
+  /// For each octave of Qp, the highest vp and the lowest Qp in it. They bound the unrelaxed vp.
+  std::array<Material, 12> fastest_by_q{};
+  double q_min = 0;  // 0 without attenuation
+
+  void include(const Material& material);
+  void include(const MediumBounds& other);
 };
 
 /// Regularly spaced points, z fastest and x slowest.
@@ -48,9 +58,16 @@ class Medium {
   /// Answers for any position, also outside the domain, and from any thread.
   virtual void sample(const SampleBox& box, std::span<Material> values) const = 0;
   [[nodiscard]] virtual MediumBounds bounds() const = 0;
+  /// Differs between media that differ.
+  [[nodiscard]] virtual std::uint64_t fingerprint() const = 0;
   /// Its layers if it varies with depth alone; such a medium needs no 3D arrays.
   [[nodiscard]] virtual std::span<const Layer> layers() const { return {}; }
+
+  [[nodiscard]] Material at(const Vec3& position) const;
 };
+
+/// The layer that holds a depth.
+std::size_t layer_at(std::span<const Layer> layers, double depth);
 
 /// The first layer reaches up, and the last one down, without end.
 class LayeredMedium final : public Medium {
@@ -60,6 +77,7 @@ class LayeredMedium final : public Medium {
 
   void sample(const SampleBox& box, std::span<Material> values) const override;
   [[nodiscard]] MediumBounds bounds() const override;
+  [[nodiscard]] std::uint64_t fingerprint() const override;
   [[nodiscard]] std::span<const Layer> layers() const override { return layers_; }
 
  private:

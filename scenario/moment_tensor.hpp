@@ -12,10 +12,17 @@ struct MomentTensor {
   double yz = 0;
 
   [[nodiscard]] double scalar_moment() const;
+  /// In axes whose x points to that azimuth, in degrees.
+  [[nodiscard]] MomentTensor turned_to(double azimuth) const;
+  /// Adds a multiple of another.
+  void add(const MomentTensor& other, double factor);
 };
 
 /// Angles in degrees, as in Aki & Richards, box 4.4.
 MomentTensor double_couple(double strike, double dip, double rake, double moment);
+
+/// Of a crack that opens by that volume, in m^3, between rocks with these Lamé moduli.
+MomentTensor opening_crack(double strike, double dip, double volume, double lambda, double mu);
 
 double moment_of_magnitude(double magnitude);
 double magnitude_of_moment(double moment);

@@ -116,6 +116,7 @@ struct RunSetup {
   std::array<int, 3> grid{};
   std::int64_t blocks = 0;
   int steps = 0;
+  int first_step = 0;  // not 0 if it resumes
   double time_step = 0;
   int operations_per_update = 0;
   Plan plan;
@@ -123,7 +124,7 @@ struct RunSetup {
   Machine machine;
 
   [[nodiscard]] double points() const { return 1.0 * grid[0] * grid[1] * grid[2]; }
-  [[nodiscard]] double updates() const { return points() * steps; }
+  [[nodiscard]] double updates() const { return points() * (steps - first_step); }
 };
 
 }  // namespace starquake

@@ -41,6 +41,13 @@ struct TraceKey {
   std::array<std::vector<int>, 2> edges;  // where the rows of blocks begin, and the last ends
 };
 
+/// The peak lengths of the horizontal motion at the top nodes of the domain, as [x][y].
+struct PeakMotion {
+  std::vector<float> velocity;
+  std::vector<float> acceleration;
+  std::vector<float> displacement;
+};
+
 struct Results {
   double seconds = 0;  // the time loop alone, as are the energy, the tasks and the usage
   Energy energy;
@@ -52,6 +59,7 @@ struct Results {
   std::vector<double> slowness;
   std::uint64_t checksum = 0;
   std::vector<Seismogram> seismograms;
+  PeakMotion peak_motion;  // empty unless the scenario asks for it
 
   [[nodiscard]] double updates_per_second(const RunSetup& setup) const {
     return setup.updates() / seconds;

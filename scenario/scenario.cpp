@@ -5,30 +5,105 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/filters.hpp"
+#include "support/hash.hpp"
 #include "support/lagrange.hpp"
 
 namespace starquake {
 
+std::optional<int> Domain::outside_along(const Vec3& point) const {
+  const double rounding = 1e-6 * spacing;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!(point[axis] >= corner[axis] - rounding && point[axis] <= end(axis) + rounding))
+      return axis;
+  }
+  return std::nullopt;
+}
+
+double Scenario::onset() const {
+  return sources.empty() ? 0 : std::min(0.0, hypocentre().begin() - ringing());
+}
+
+double Scenario::ringing() const { return lowpass ? kLowPassRinging / *lowpass : 0; }
+
 void Scenario::set_duration(double duration) {
-  output_samples = static_cast<int>(std::floor(duration / output_interval * (1 + 1e-12))) + 1;
+  const double lead = -onset() * (1 - 1e-12);
+  lead_samples = static_cast<int>(std::ceil(lead / output_interval));
+  lead_steps = static_cast<int>(std::ceil(lead / time_step));
+  output_samples =
+      lead_samples + static_cast<int>(std::floor(duration / output_interval * (1 + 1e-12))) + 1;
   // Step n yields velocities at (n + 1/2) dt, and the last sample needs a centred stencil.
-  steps = static_cast<int>(std::floor(duration / time_step - 0.5)) + kLagrangePoints / 2 + 1;
+  steps = lead_steps + static_cast<int>(std::floor(duration / time_step - 0.5)) +
+          kLagrangePoints / 2 + 1;
+}
+
+int Scenario::snapshot_step(int frame) const {
+  return lead_steps + static_cast<int>(frame * output.snapshots.interval / time_step + 1e-6);
 }
 
 double Scenario::max_frequency() const {
   return medium->bounds().vs_min / (kPointsPerWavelength * domain.spacing);
 }
 
+double Scenario::top_speed() const {
+  const MediumBounds bounds = medium->bounds();
+  double speed = bounds.vp_max;
+  for (const Material& fastest : bounds.fastest_by_q) {
+    if (attenuation && fastest.qp > 0) speed = std::max(speed, attenuation->unrelaxed(fastest).vp);
+  }
+  return speed;
+}
+
+double Scenario::time_step_for(double courant) const {
+  return courant * domain.spacing / top_speed();
+}
+
 double Scenario::moment() const {
   double sum = 0;
-  for (const Source& source : sources) {
-    sum += source.moment.scalar_moment() * source.time_function.area();
+  for (auto source = sources.begin(); source != sources.end();) {
+    MomentTensor released;
+    do {
+      released.add(source->moment, source->time_function.area());
+    } while (++source != sources.end() && source->joins_previous);
+    sum += released.scalar_moment();
   }
   return sum;
 }
 
-double time_step_for(double courant, const Domain& domain, const Medium& medium) {
-  return courant * domain.spacing / medium.bounds().vp_max;
+const Source& Scenario::hypocentre() const {
+  return *std::min_element(sources.begin(), sources.end(),
+                           [](const Source& a, const Source& b) { return a.begin() < b.begin(); });
+}
+
+std::map<std::string, std::uint64_t> Scenario::fingerprints() const {
+  const auto of_vector = [](const Vec3& v) { return hash_rounded(v[0], v[1], v[2]); };
+  const auto of_indices = [](const std::array<int, 3>& n) { return hash_of(n[0], n[1], n[2]); };
+  std::uint64_t of_sources = hash_rounded(lowpass.value_or(0));
+  for (const Source& source : sources) {
+    const MomentTensor& m = source.moment;
+    // Entries that should vanish hold only rounding errors.
+    const double size = m.scalar_moment();
+    of_sources = hash_of(of_sources, of_vector(source.position), of_vector(source.force),
+                         hash_rounded(size, size + m.xx / 2, size + m.yy / 2, size + m.zz / 2,
+                                      size + m.xy / 2, size + m.xz / 2, size + m.yz / 2),
+                         source.time_function.fingerprint());
+  }
+  std::uint64_t of_receivers = 0;
+  for (const auto& [name, position] : receivers)
+    of_receivers = hash_of(of_receivers, hash_text(name), of_vector(position));
+  std::uint64_t of_snapshots = hash_rounded(output.snapshots.interval);
+  for (const View& view : output.snapshots.views)
+    of_snapshots = hash_of(of_snapshots, of_indices(view.first), of_indices(view.count));
+  return {{"domain", hash_of(of_vector(domain.corner), of_indices(domain.nodes),
+                             hash_rounded(domain.spacing))},
+          {"boundaries", hash_of(boundaries.cells_before(2), boundaries.cells_after())},
+          {"medium", medium->fingerprint()},
+          {"attenuation", hash_rounded(attenuation ? attenuation->reference_frequency() : 0)},
+          {"time steps", hash_of(hash_rounded(time_step), lead_steps)},
+          {"sources", of_sources},
+          {"receivers", of_receivers},
+          {"peak_motion", hash_of(output.peak_motion)},
+          {"snapshots", of_snapshots}};
 }
 
 double default_output_interval(double time_step) {
@@ -40,41 +115,52 @@ Warnings find_doubts(const Scenario& scenario) {
   Warnings warnings;
   // Each kind of doubt is told once, for the first source that raises it.
   const auto doubt = [&](const auto& applies, const auto& describe) {
-    const auto test = [&](const Source& source) { return applies(source.time_function); };
-    const auto first = std::find_if(scenario.sources.begin(), scenario.sources.end(), test);
+    const auto first = std::find_if(scenario.sources.begin(), scenario.sources.end(), applies);
     if (first == scenario.sources.end()) return;
-    const auto count = std::count_if(first, scenario.sources.end(), test);
-    warnings.push_back(first->place.describe(describe(first->time_function)) +
+    const auto count = std::count_if(first, scenario.sources.end(), applies);
+    warnings.push_back(first->place.describe(describe(*first)) +
                        (count > 1 ? fmt::format(" ({} sources in all)", count) : ""));
+  };
+  const auto band = [&](const Source& source) {
+    return std::min(source.time_function.bandwidth(), scenario.lowpass.value_or(HUGE_VAL));
   };
 
   const double resolved = scenario.max_frequency();
-  doubt([&](const TimeFunction& g) { return g.bandwidth() > resolved; },
-        [&](const TimeFunction& g) {
+  doubt([&](const Source& source) { return band(source) > resolved * (1 + 1e-9); },
+        [&](const Source& source) {
           return fmt::format(
               "the source has energy up to {:.3g} Hz, above the {:.3g} Hz that the grid resolves, "
-              "so its highest frequencies will be wrong. Lengthen the time function, or use a "
-              "spacing of {:.3g} m.",
-              g.bandwidth(), resolved, scenario.domain.spacing * resolved / g.bandwidth());
+              "so its highest frequencies will be wrong. Lengthen the time function, set "
+              "time.lowpass = \"auto\", or use a spacing of {:.3g} m.",
+              band(source), resolved, scenario.domain.spacing * resolved / band(source));
         });
-  const double nyquist = 0.5 / scenario.output_interval;
-  doubt([&](const TimeFunction& g) { return std::min(g.bandwidth(), resolved) > nyquist; },
-        [&](const TimeFunction& g) {
-          return fmt::format("output.interval = {:g} s aliases this source. Use at most {:.3g} s.",
-                             scenario.output_interval, 0.5 / std::min(g.bandwidth(), resolved));
+  const double kept = 0.4 / scenario.output_interval;
+  doubt([&](const Source& source) { return std::min(band(source), resolved) > kept; },
+        [&](const Source& source) {
+          return fmt::format(
+              "output.interval = {:g} s filters out a part of this source. Use at most {:.3g} s.",
+              scenario.output_interval, 0.4 / std::min(band(source), resolved));
         });
   doubt(
-      [](const TimeFunction& g) {
-        return std::abs(g.integral(0)) > 1e-3 * g.peak() / g.bandwidth();
+      [](const Source& source) {
+        const TimeFunction& g = source.time_function;
+        return !source.may_precede_zero &&
+               std::abs(g.integral(0)) > 1e-3 * g.peak() / g.bandwidth();
       },
-      [](const TimeFunction&) {
+      [](const Source&) {
         return "the time function has begun before t = 0, and that part is cut off. Increase "
                "its delay.";
       });
-  doubt([&](const TimeFunction& g) { return g.begin() >= scenario.steps * scenario.time_step; },
-        [](const TimeFunction&) { return "the source starts after the run has ended."; });
+  doubt([&](const Source& source) { return source.begin() >= scenario.time_at(scenario.steps); },
+        [](const Source&) { return "the source starts after the run has ended."; });
 
-  if (scenario.receivers.empty()) {
+  if (const double q = scenario.medium->bounds().q_min;
+      scenario.attenuation && q < Attenuation::kLeastAccurateQ) {
+    warnings.push_back(Place{scenario.domain.place.file}.describe(
+        fmt::format("Q goes down to {:.3g}. Below {:g}, it may be more than 3% off.", q,
+                    Attenuation::kLeastAccurateQ)));
+  }
+  if (scenario.receivers.empty() && scenario.output.snapshots.views.empty()) {
     warnings.push_back(Place{scenario.domain.place.file}.describe(
         "there is no [[receiver]], so there will be no seismograms."));
   }

@@ -1,17 +1,24 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "scenario/attenuation.hpp"
+#include "scenario/frame.hpp"
 #include "scenario/medium.hpp"
 #include "scenario/moment_tensor.hpp"
+#include "scenario/output.hpp"
 #include "scenario/time_function.hpp"
 #include "support/error.hpp"
+#include "support/instant.hpp"
 
 namespace starquake {
 
@@ -32,9 +39,15 @@ struct Domain {
   Vec3 corner{};
   std::array<int, 3> nodes{};
   double spacing = 0;
+  Frame frame;
   Place place;
 
-  [[nodiscard]] double end(int axis) const { return corner[axis] + (nodes[axis] - 1) * spacing; }
+  [[nodiscard]] double position(int axis, double node) const {
+    return corner[axis] + node * spacing;
+  }
+  [[nodiscard]] double end(int axis) const { return position(axis, nodes[axis] - 1); }
+  /// The first axis along which a point lies outside, beyond rounding.
+  [[nodiscard]] std::optional<int> outside_along(const Vec3& point) const;
 };
 
 struct Boundaries {
@@ -54,6 +67,12 @@ struct Source {
   Vec3 force{};
   TimeFunction time_function;
   Place place;
+  bool may_precede_zero = false;  // otherwise it is cut off there
+  bool joins_previous = false;    // as another component of the same subfault's slip
+
+  [[nodiscard]] double begin() const {
+    return may_precede_zero ? time_function.begin() : std::max(0.0, time_function.begin());
+  }
 };
 
 struct Receiver {
@@ -77,23 +96,45 @@ struct Scenario {
   Domain domain;
   Boundaries boundaries;
   std::shared_ptr<const Medium> medium;
+  std::optional<Attenuation> attenuation;  // if there is one, the medium has Q everywhere
   std::vector<Source> sources;
+  std::optional<double> lowpass;  // Hz, of the filter on all sources
   std::vector<Receiver> receivers;
-  InitialState initial_state;  // at rest if empty
+  InitialState initial_state;    // at rest if empty
+  std::optional<Instant> epoch;  // the date of t = 0
   double time_step = 0;
   int steps = 0;
+  int lead_steps = 0;  // those of them before t = 0
   double output_interval = 0;
   int output_samples = 0;
+  int lead_samples = 0;  // likewise
+  Output output;
+  CheckpointPlan checkpoints;
 
-  /// Sets the steps and samples that cover the times from 0 to `duration`.
+  /// When the sources begin, if that is before 0, and otherwise 0.
+  [[nodiscard]] double onset() const;
+  /// How long the filter rings before and after a source, in s.
+  [[nodiscard]] double ringing() const;
+  /// Sets the steps and samples that cover the times from the onset to `duration`.
   void set_duration(double duration);
+  /// At a number of steps from the start.
+  [[nodiscard]] double time_at(double step) const { return (step - lead_steps) * time_step; }
+  [[nodiscard]] double first_sample_time() const { return -lead_samples * output_interval; }
+  /// The step whose velocities, at time_at(step + 0.5), are nearest to a snapshot's time.
+  [[nodiscard]] int snapshot_step(int frame) const;
+
   /// The highest frequency that the grid resolves.
   [[nodiscard]] double max_frequency() const;
+  /// The highest vp, unrelaxed if there is attenuation.
+  [[nodiscard]] double top_speed() const;
+  [[nodiscard]] double time_step_for(double courant) const;
   /// The summed scalar moment that the sources release.
   [[nodiscard]] double moment() const;
+  /// The source that begins first. There must be one.
+  [[nodiscard]] const Source& hypocentre() const;
+  /// A hash of each part that a run's progress depends on, by a name that a user knows.
+  [[nodiscard]] std::map<std::string, std::uint64_t> fingerprints() const;
 };
-
-double time_step_for(double courant, const Domain& domain, const Medium& medium);
 
 /// The time step, rounded down to whole microseconds where it is that long.
 double default_output_interval(double time_step);

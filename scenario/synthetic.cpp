@@ -7,7 +7,7 @@
 namespace starquake {
 namespace {
 
-constexpr Material kRock{.vp = 5200, .vs = 3000, .density = 2600};
+constexpr Material kRock{.vp = 5200, .vs = 3000, .density = 2600, .qp = 120, .qs = 60};
 constexpr double kVariation = 0.05;
 constexpr double kSpacing = 100;
 
@@ -20,6 +20,8 @@ double uniform(std::uint64_t hash, unsigned part) {
 
 class SpeckledMedium final : public Medium {
  public:
+  explicit SpeckledMedium(bool with_q) : q_scale_(with_q ? 1 : 0) {}
+
   void sample(const SampleBox& box, std::span<Material> values) const override {
     const auto node = [&](int axis, int index) {
       return std::llround((box.corner[axis] + index * box.spacing) / kSpacing);
@@ -32,17 +34,29 @@ class SpeckledMedium final : public Medium {
           const std::uint64_t hash = mix(column + node(2, k));
           *value++ = {.vp = kRock.vp * (1 + kVariation * uniform(hash, 0)),
                       .vs = kRock.vs * (1 + kVariation * uniform(hash, 1)),
-                      .density = kRock.density * (1 + kVariation * uniform(hash, 2))};
+                      .density = kRock.density * (1 + kVariation * uniform(hash, 2)),
+                      .qp = q_scale_ * kRock.qp * (1 + kVariation * uniform(hash, 1)),
+                      .qs = q_scale_ * kRock.qs * (1 + kVariation * uniform(hash, 2))};
         }
       }
     }
   }
 
   [[nodiscard]] MediumBounds bounds() const override {
-    const double vp_max = kRock.vp * (1 + kVariation);
-    const double vs_min = kRock.vs * (1 - kVariation);
-    return {vp_max, vs_min, kRock.vs * (1 + kVariation), vp_max / vs_min, false};
+    const double least = 1 - kVariation;
+    const double most = 1 + kVariation;
+    MediumBounds bounds;
+    for (const double share : {least, most}) {
+      bounds.include(Material{kRock.vp * most, kRock.vs * share, kRock.density,
+                              q_scale_ * kRock.qp * least, q_scale_ * kRock.qs * least});
+    }
+    return bounds;
   }
+
+  [[nodiscard]] std::uint64_t fingerprint() const override { return hash_rounded(q_scale_); }
+
+ private:
+  double q_scale_;
 };
 
 void fill_with_noise(Field field, int i, int j, std::span<float> column) {
@@ -54,7 +68,8 @@ void fill_with_noise(Field field, int i, int j, std::span<float> column) {
 
 }  // namespace
 
-Scenario synthetic_scenario(const std::array<int, 3>& grid, int absorbing_cells, int steps) {
+Scenario synthetic_scenario(const std::array<int, 3>& grid, int absorbing_cells, int steps,
+                            bool viscoelastic) {
   Scenario scenario;
   scenario.boundaries = {.rigid_sides = absorbing_cells == 0, .absorbing_cells = absorbing_cells};
   scenario.domain.spacing = kSpacing;
@@ -62,9 +77,10 @@ Scenario synthetic_scenario(const std::array<int, 3>& grid, int absorbing_cells,
     scenario.domain.nodes[axis] =
         grid[axis] - scenario.boundaries.cells_before(axis) - scenario.boundaries.cells_after();
   }
-  scenario.medium = std::make_shared<SpeckledMedium>();
+  scenario.medium = std::make_shared<SpeckledMedium>(viscoelastic);
+  if (viscoelastic) scenario.attenuation.emplace(1, scenario.max_frequency());
   scenario.initial_state = fill_with_noise;
-  scenario.time_step = time_step_for(kDefaultCourant, scenario.domain, *scenario.medium);
+  scenario.time_step = scenario.time_step_for(kDefaultCourant);
   scenario.steps = steps;
   return scenario;
 }

@@ -4,16 +4,27 @@
 #include <cmath>
 #include <numbers>
 
+#include "support/hash.hpp"
+
 namespace starquake {
 
 /// A function of dimensionless time u, taken as zero outside [begin, end].
-struct TimeFunction::Shape {
-  double (*value)(double u);
-  double (*integral)(double u);
-  double begin;
-  double end;
-  double area;
-  double bandwidth;  // cycles per unit of u
+class TimeFunction::Shape {
+ public:
+  struct Figures {
+    double begin;
+    double end;
+    double area;
+    double bandwidth;  // cycles per unit of u
+    double peak = 1;
+    std::uint64_t samples_hash = 0;
+  };
+
+  virtual ~Shape() = default;
+
+  [[nodiscard]] virtual double value(double u) const = 0;
+  [[nodiscard]] virtual double integral(double u) const = 0;
+  [[nodiscard]] virtual const Figures& figures() const = 0;
 };
 
 namespace {
@@ -21,76 +32,172 @@ namespace {
 using std::numbers::e;
 using std::numbers::pi;
 using std::numbers::sqrt2;
+using Shape = TimeFunction::Shape;
+
+struct Formula {
+  double (*value)(double u);
+  double (*integral)(double u);
+  Shape::Figures figures;
+};
 
 constexpr double kGaussianArea = sqrt2 / std::numbers::inv_sqrtpi;
 
-constexpr TimeFunction::Shape kGaussian{
+constexpr Formula kGaussian{
     .value = [](double u) { return std::exp(-u * u / 2); },
     .integral = [](double u) { return kGaussianArea * std::erfc(-u / sqrt2) / 2; },
-    .begin = -8,
-    .end = 8,
-    .area = kGaussianArea,
-    .bandwidth = 0.3704};
+    .figures = {.begin = -8, .end = 8, .area = kGaussianArea, .bandwidth = 0.3704}};
 
-constexpr TimeFunction::Shape kRicker{
-    .value = [](double u) { return (1 - 2 * u * u) * std::exp(-u * u); },
-    .integral = [](double u) { return u * std::exp(-u * u); },
-    .begin = -6,
-    .end = 6,
-    .area = 0,
-    .bandwidth = 0.7209};
+constexpr Formula kRicker{.value = [](double u) { return (1 - 2 * u * u) * std::exp(-u * u); },
+                          .integral = [](double u) { return u * std::exp(-u * u); },
+                          .figures = {.begin = -6, .end = 6, .area = 0, .bandwidth = 0.7209}};
 
-constexpr TimeFunction::Shape kTriangle{
+constexpr Formula kTriangle{
     .value = [](double u) { return 1 - std::abs(2 * u - 1); },
     .integral = [](double u) { return u < 0.5 ? u * u : 0.5 - (1 - u) * (1 - u); },
-    .begin = 0,
-    .end = 1,
-    .area = 0.5,
-    .bandwidth = 3.1128};
+    .figures = {.begin = 0, .end = 1, .area = 0.5, .bandwidth = 3.1128}};
 
-constexpr TimeFunction::Shape kBrune{
-    .value = [](double u) { return u * std::exp(1 - u); },
-    .integral = [](double u) { return e * (1 - (1 + u) * std::exp(-u)); },
-    .begin = 0,
-    .end = 36,
-    .area = e,
-    .bandwidth = 1.1876};
+constexpr Formula kBrune{.value = [](double u) { return u * std::exp(1 - u); },
+                         .integral = [](double u) { return e * (1 - (1 + u) * std::exp(-u)); },
+                         .figures = {.begin = 0, .end = 36, .area = e, .bandwidth = 1.1876}};
+
+template <const Formula& kFormula>
+std::shared_ptr<const Shape> shape_of() {
+  struct Analytic final : Shape {
+    [[nodiscard]] double value(double u) const override { return kFormula.value(u); }
+    [[nodiscard]] double integral(double u) const override { return kFormula.integral(u); }
+    [[nodiscard]] const Figures& figures() const override { return kFormula.figures; }
+  };
+  static const std::shared_ptr<const Shape> shape = std::make_shared<Analytic>();
+  return shape;
+}
+
+class Polyline final : public Shape {
+ public:
+  /// Without times, the values lie at u = 0, 1, 2 and so on.
+  Polyline(std::vector<double> times, std::vector<float> values)
+      : times_(std::move(times)), values_(std::move(values)), integrals_(values_.size()) {
+    figures_ = {.begin = time(0),
+                .end = time(values_.size() - 1),
+                .peak = 0,
+                .samples_hash = hash_floats(0, values_)};
+    for (std::size_t n = 1; n < values_.size(); ++n) {
+      integrals_[n] = integrals_[n - 1] + gap(n - 1) * (0.5 * values_[n - 1] + 0.5 * values_[n]);
+    }
+    for (const double value : values_) figures_.peak = std::max(figures_.peak, std::abs(value));
+    for (const double at : times_)
+      figures_.samples_hash = hash_of(figures_.samples_hash, hash_rounded(at));
+    figures_.area = integrals_.back();
+    figures_.bandwidth = estimate_bandwidth();
+  }
+
+  [[nodiscard]] double value(double u) const override {
+    const std::size_t n = piece_at(u);
+    return values_[n] + (u - time(n)) * slope(n);
+  }
+  [[nodiscard]] double integral(double u) const override {
+    const std::size_t n = piece_at(u);
+    const double into = u - time(n);
+    return integrals_[n] + into * (values_[n] + into * slope(n) / 2);
+  }
+  [[nodiscard]] const Figures& figures() const override { return figures_; }
+
+ private:
+  [[nodiscard]] double time(std::size_t n) const {
+    return times_.empty() ? static_cast<double>(n) : times_[n];
+  }
+  [[nodiscard]] double gap(std::size_t n) const { return time(n + 1) - time(n); }
+  [[nodiscard]] double slope(std::size_t n) const {
+    return (1.0 * values_[n + 1] - values_[n]) / gap(n);
+  }
+  [[nodiscard]] std::size_t piece_at(double u) const {
+    if (times_.empty()) return std::min(static_cast<std::size_t>(u), values_.size() - 2);
+    return std::upper_bound(times_.begin() + 1, times_.end() - 1, u) - times_.begin() - 1;
+  }
+
+  /// From the mean and the spread of the squared frequency, weighted so as to be right for a
+  /// Gaussian. A fault has too many functions for a transform of each.
+  [[nodiscard]] double estimate_bandwidth() const {
+    double energy = 0;
+    double of_slope = 0;
+    double of_curvature = 0;
+    for (std::size_t n = 0; n + 1 < values_.size(); ++n) {
+      const double a = values_[n];
+      const double b = values_[n + 1];
+      const double bend = slope(n) - (n > 0 ? slope(n - 1) : 0);
+      energy += gap(n) * (a * a + a * b + b * b) / 3;
+      of_slope += gap(n) * slope(n) * slope(n);
+      of_curvature += bend * bend / gap(n);
+    }
+    if (energy == 0) return 0;
+    const double mean = of_slope / energy;
+    const double spread = std::sqrt(std::max(0.0, of_curvature / energy - mean * mean));
+    return std::sqrt(mean + 6.95 * spread) / (2 * pi);
+  }
+
+  std::vector<double> times_;
+  std::vector<float> values_;
+  std::vector<double> integrals_;
+  Figures figures_{};
+};
 
 }  // namespace
 
 TimeFunction TimeFunction::gaussian(double sigma, double delay) {
-  return {kGaussian, sigma, delay, 1 / (sigma * kGaussian.area)};
+  return {shape_of<kGaussian>(), sigma, delay, 1 / (sigma * kGaussian.figures.area)};
 }
 
 TimeFunction TimeFunction::ricker(double frequency, double delay) {
-  return {kRicker, 1 / (pi * frequency), delay, 1};
+  return {shape_of<kRicker>(), 1 / (pi * frequency), delay, 1};
 }
 
 TimeFunction TimeFunction::triangle(double duration, double delay) {
-  return {kTriangle, duration, delay, 1 / (duration * kTriangle.area)};
+  return {shape_of<kTriangle>(), duration, delay, 1 / (duration * kTriangle.figures.area)};
 }
 
 TimeFunction TimeFunction::brune(double corner_frequency, double delay) {
   const double width = 1 / (2 * pi * corner_frequency);
-  return {kBrune, width, delay, 1 / (width * kBrune.area)};
+  return {shape_of<kBrune>(), width, delay, 1 / (width * kBrune.figures.area)};
 }
 
-TimeFunction TimeFunction::with_unit_peak() const { return {*shape_, width_, delay_, 1}; }
+TimeFunction TimeFunction::sampled(double start, double interval, std::vector<float> values) {
+  return {std::make_shared<Polyline>(std::vector<double>(), std::move(values)), interval, start, 1};
+}
+
+TimeFunction TimeFunction::sampled(std::vector<double> times, std::vector<float> values) {
+  return {std::make_shared<Polyline>(std::move(times), std::move(values)), 1, 0, 1};
+}
+
+TimeFunction TimeFunction::with_unit_peak() const {
+  return {shape_, width_, delay_, 1 / shape_->figures().peak};
+}
+
+TimeFunction TimeFunction::scaled(double factor) const {
+  return {shape_, width_, delay_, factor * height_};
+}
+
+TimeFunction TimeFunction::delayed(double seconds) const {
+  return {shape_, width_, delay_ + seconds, height_};
+}
+
+std::uint64_t TimeFunction::fingerprint() const {
+  return hash_rounded(begin(), end(), peak(), area()) + shape_->figures().samples_hash;
+}
 
 double TimeFunction::operator()(double time) const {
   const double u = (time - delay_) / width_;
-  return u < shape_->begin || u > shape_->end ? 0 : height_ * shape_->value(u);
+  return u < shape_->figures().begin || u > shape_->figures().end ? 0 : height_ * shape_->value(u);
 }
 
 double TimeFunction::integral(double time) const {
-  const double u = std::clamp((time - delay_) / width_, shape_->begin, shape_->end);
-  return height_ * width_ * shape_->integral(u);
+  const Shape::Figures& figures = shape_->figures();
+  return height_ * width_ *
+         shape_->integral(std::clamp((time - delay_) / width_, figures.begin, figures.end));
 }
 
-double TimeFunction::area() const { return height_ * width_ * shape_->area; }
-double TimeFunction::peak() const { return height_; }
-double TimeFunction::begin() const { return delay_ + width_ * shape_->begin; }
-double TimeFunction::end() const { return delay_ + width_ * shape_->end; }
-double TimeFunction::bandwidth() const { return shape_->bandwidth / width_; }
+double TimeFunction::area() const { return height_ * width_ * shape_->figures().area; }
+double TimeFunction::peak() const { return std::abs(height_) * shape_->figures().peak; }
+double TimeFunction::begin() const { return delay_ + width_ * shape_->figures().begin; }
+double TimeFunction::end() const { return delay_ + width_ * shape_->figures().end; }
+double TimeFunction::bandwidth() const { return shape_->figures().bandwidth / width_; }
 
 }  // namespace starquake

@@ -1,20 +1,31 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
+#include <memory>
+#include <vector>
 
 namespace starquake {
 
 /// g(t), which scales a moment rate or a force.
 class TimeFunction {
  public:
-  struct Shape;
+  class Shape;
 
   static TimeFunction gaussian(double sigma, double delay);
   static TimeFunction ricker(double frequency, double delay);
   static TimeFunction triangle(double duration, double delay);
   static TimeFunction brune(double corner_frequency, double delay);
+  /// Linear between two values or more, and 0 outside them.
+  static TimeFunction sampled(double start, double interval, std::vector<float> values);
+  /// The same at rising times.
+  static TimeFunction sampled(std::vector<double> times, std::vector<float> values);
 
   [[nodiscard]] TimeFunction with_unit_peak() const;
+  [[nodiscard]] TimeFunction scaled(double factor) const;
+  [[nodiscard]] TimeFunction delayed(double seconds) const;
+  /// Differs between functions that differ.
+  [[nodiscard]] std::uint64_t fingerprint() const;
 
   [[nodiscard]] double operator()(double time) const;
   /// The integral of g up to `time`.
@@ -24,18 +35,18 @@ class TimeFunction {
   /// Before begin() and after end(), g is below 1e-13 of its peak.
   [[nodiscard]] double begin() const;
   [[nodiscard]] double end() const;
-  /// The frequency below which 99.9% of the energy of g lies, in Hz.
+  /// The frequency below which 99.9% of the energy of g lies, in Hz; an estimate for samples.
   [[nodiscard]] double bandwidth() const;
 
   // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 in a defaulted comparison
   std::partial_ordering operator<=>(const TimeFunction&) const = default;
 
  private:
-  TimeFunction(const Shape& shape, double width, double delay, double height)
-      : shape_(&shape), width_(width), delay_(delay), height_(height) {}
+  TimeFunction(std::shared_ptr<const Shape> shape, double width, double delay, double height)
+      : shape_(std::move(shape)), width_(width), delay_(delay), height_(height) {}
 
-  // g(t) = height * shape((t - delay) / width), where every shape peaks at 1.
-  const Shape* shape_;
+  // g(t) = height * shape((t - delay) / width)
+  std::shared_ptr<const Shape> shape_;
   double width_;
   double delay_;
   double height_;

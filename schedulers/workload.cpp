@@ -38,7 +38,7 @@ double Workload::point_bytes(int pass_steps, bool probes_by_column) const {
 
 double Workload::fixed_bytes(const Extent& block, int pass_steps, bool probes_by_column) const {
   constexpr double kHandleBytes = 6 << 10;  // what StarPU keeps for each buffer
-  return seismogram_bytes + point_bytes(pass_steps, probes_by_column) +
+  return result_bytes + point_bytes(pass_steps, probes_by_column) +
          blocks(block) * (phases * (2 + kSides) + 2) * kHandleBytes;
 }
 

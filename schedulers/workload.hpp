@@ -26,9 +26,9 @@ struct Workload {
   double block_bytes = 0;
   double written_share = 1;  // of all that
 
-  double source_bytes = 0;
-  double channels = 0;  // of all receivers
-  double seismogram_bytes = 0;
+  double source_bytes = 0;  // and those of snapshots' planes
+  double channels = 0;      // of all receivers
+  double result_bytes = 0;
 
   [[nodiscard]] Extent extent() const { return {grid[0], grid[1]}; }
   [[nodiscard]] double points() const { return 1.0 * grid[0] * grid[1] * grid[2]; }

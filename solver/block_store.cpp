@@ -28,7 +28,7 @@ std::size_t floats_of(std::span<const BlockPhase> block) {
 
 BlockStore::BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
                        const Partition& partition, const Owners& owners, const Equation& equation,
-                       const Placement& placement)
+                       const Placement& placement, const PlaneVisitor& restore)
     : runtime_(runtime),
       partition_(partition),
       threads_(setup.machine.cores),
@@ -38,7 +38,7 @@ BlockStore::BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetu
   connect();
   const Edges edges(grid, scenario.medium->bounds());
   for_each_group([&](const Group& group) {
-    fill(group, scenario, grid, edges, equation, placement);
+    fill(group, scenario, grid, edges, equation, placement, restore);
     if (memory_ && setup.plan.gpus > 0) memory_->pin();
     for (std::int64_t block = group.begin; block < group.end; ++block) {
       if (setup.plan.is_out_of_core() || !runtime.seats().is_gpu(owners.of(block))) continue;
@@ -99,11 +99,14 @@ void BlockStore::connect() {
 }
 
 void BlockStore::fill(const Group& group, const Scenario& scenario, const Grid& grid,
-                      const Edges& edges, const Equation& equation, const Placement& placement) {
+                      const Edges& edges, const Equation& equation, const Placement& placement,
+                      const PlaneVisitor& restore) {
   std::deque<HostView> views;
   for (const Buffer* buffer : buffers_of(group)) views.emplace_back(*buffer, STARPU_W);
-  for_each_plane(group,
-                 [&](std::int64_t block, int i) { fill_plane(scenario, equation, block, i); });
+  for_each_plane(group, [&](std::int64_t block, int i) {
+    fill_plane(scenario, equation, block, i);
+    if (restore && i < data_[block][0].block.size[0]) restore(data_[block], i);
+  });
 
   parallel_for(group.end - group.begin, threads_, [&](std::size_t item) {
     const std::size_t block = group.begin + item;
@@ -135,6 +138,9 @@ void BlockStore::fill_plane(const Scenario& scenario, const Equation& equation, 
         }
         column += layout.stride;
       }
+      float* inner = layout.inner.in(state) + layout.column(i, j, data.phase->inner_fields);
+      for (int field = 0; field < data.phase->inner_fields; ++field)
+        inner[field * layout.stride] = 0;
     }
   }
   equation.fill_medium(where, data_[block][0].layout, i, media);
@@ -172,25 +178,31 @@ void BlockStore::for_each_plane(const Group& group,
   });
 }
 
-void BlockStore::visit_columns(const ColumnVisitor& visit) const {
+void BlockStore::visit_planes(const PlaneVisitor& visit) const {
   for_each_group([&](const Group& group) {
     std::deque<HostView> views;
     for (std::int64_t block = group.begin; block < group.end; ++block) {
       for (const BlockPhase& data : data_[block]) views.emplace_back(data.state);
     }
     for_each_plane(group, [&](std::int64_t block, int i) {
-      for (const BlockPhase& data : data_[block]) {
-        const Block& where = data.block;
-        const float* state = data.state.host();
-        for (int j = 0; i < where.size[0] && j < where.size[1]; ++j) {
-          const float* column = state + data.layout.column(i, j);
-          for (const Field field : data.phase->fields) {
-            visit(field, where.begin[0] + i, where.begin[1] + j, std::span(column, data.layout.nz));
-            column += data.layout.stride;
-          }
+      if (i < data_[block][0].block.size[0]) visit(data_[block], i);
+    });
+  });
+}
+
+void BlockStore::visit_columns(const ColumnVisitor& visit) const {
+  visit_planes([&](std::span<const BlockPhase> block, int i) {
+    for (const BlockPhase& data : block) {
+      const Block& where = data.block;
+      const float* state = data.state.host();
+      for (int j = 0; j < where.size[1]; ++j) {
+        const float* column = state + data.layout.column(i, j);
+        for (const Field field : data.phase->fields) {
+          visit(field, where.begin[0] + i, where.begin[1] + j, std::span(column, data.layout.nz));
+          column += data.layout.stride;
         }
       }
-    });
+    }
   });
 }
 

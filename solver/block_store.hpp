@@ -17,20 +17,25 @@ namespace starquake {
 /// Called with the global column (i, j) of a field, from several threads at once.
 using ColumnVisitor = std::function<void(Field field, int i, int j, std::span<const float> column)>;
 
+/// Called with a block's phases, held on the host, and one of its x planes, from several threads.
+using PlaneVisitor = std::function<void(std::span<const BlockPhase> block, int i)>;
+
 /// Every block's buffers, filled and registered with StarPU. If the host cannot hold them all, it
 /// fills and reads them one block at a time.
 class BlockStore {
  public:
-  /// The runtime, the partition and the equation must outlive it.
+  /// The runtime, the partition and the equation must outlive it. If there is a `restore`, it
+  /// writes the state.
   BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
              const Partition& partition, const Owners& owners, const Equation& equation,
-             const Placement& placement);
+             const Placement& placement, const PlaneVisitor& restore = {});
 
   [[nodiscard]] std::int64_t blocks() const { return partition_.count(); }
   /// A block's phases.
   [[nodiscard]] std::span<const BlockPhase> at(std::int64_t block) const { return data_[block]; }
 
-  /// Waits for the submitted tasks.
+  // These wait for the submitted tasks.
+  void visit_planes(const PlaneVisitor& visit) const;
   void visit_columns(const ColumnVisitor& visit) const;
   /// A hash of every field's bits by global position, with -0 counted as 0.
   [[nodiscard]] std::uint64_t checksum() const;
@@ -46,7 +51,7 @@ class BlockStore {
                 const Equation& equation, const Placement& placement);
   void connect();
   void fill(const Group& group, const Scenario& scenario, const Grid& grid, const Edges& edges,
-            const Equation& equation, const Placement& placement);
+            const Equation& equation, const Placement& placement, const PlaneVisitor& restore);
   void fill_plane(const Scenario& scenario, const Equation& equation, std::int64_t block, int i);
   /// Calls body for each group that the host can hold, and then makes room for the next.
   void for_each_group(const std::function<void(const Group&)>& body) const;

@@ -24,6 +24,6 @@ struct Placement {
 };
 
 Placement place_points(const Scenario& scenario, const Grid& grid, const Partition& partition,
-                       const Equation& equation, bool probes_by_column);
+                       const Equation& equation, bool probes_by_column, int threads);
 
 }  // namespace starquake

@@ -2,14 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "schedulers/order.hpp"
-#include "support/lagrange.hpp"
+#include "support/filters.hpp"
+#include "support/parallel.hpp"
 
 namespace starquake {
 
 Recorder::Recorder(const Placement& placement, int steps, const Plan& plan)
-    : batch_steps_(batch_steps(plan.pass_steps())), channels_(placement.channels) {
+    : pass_steps_(plan.pass_steps()),
+      batch_steps_(batch_steps(plan.pass_steps())),
+      channels_(placement.channels) {
   traces_.resize(channels_.size());
   for (std::vector<float>& trace : traces_) trace.resize(steps);
   const int longest = std::min(batch_steps_, steps);
@@ -28,7 +32,7 @@ Recorder::Recorder(const Placement& placement, int steps, const Plan& plan)
 void Recorder::begin_pass(int first_step, int steps, bool last) {
   if (current_is_closed_) current_ = {first_step, first_step, 1 - current_.buffer};
   current_.end_step = first_step + steps;
-  current_is_closed_ = last || current_.end_step - current_.first_step == batch_steps_;
+  current_is_closed_ = last || current_.end_step - current_.first_step + pass_steps_ > batch_steps_;
   if (current_is_closed_) waiting_.push_back(current_);
 }
 
@@ -63,36 +67,36 @@ std::optional<Peak> Recorder::collect_up_to(int step) {
   return peak;
 }
 
-std::vector<Seismogram> Recorder::seismograms(const Scenario& scenario,
-                                              const Phase& recorded) const {
+std::vector<Seismogram> Recorder::seismograms(const Scenario& scenario, const Phase& recorded,
+                                              int threads) const {
   if (scenario.receivers.empty()) return {};
-  // Before the first step everything is at rest, so the stencils may reach back there.
-  std::vector<Interpolation> stencils;
-  for (int sample = 0; sample < scenario.output_samples; ++sample) {
-    const double step =
-        sample * scenario.output_interval / scenario.time_step - (recorded.time_offset + 1);
-    stencils.push_back(interpolate_at(step, -kLagrangePoints, scenario.steps));
-  }
+  const Quantity quantity = scenario.output.quantity;
+  const double dt = scenario.time_step;
+  // Sums of velocities lie half a step later, and differences half a step earlier.
+  const double shift = quantity == Quantity::displacement   ? 0.5
+                       : quantity == Quantity::acceleration ? -0.5
+                                                            : 0;
+  const double first_reading = scenario.time_at(recorded.time_offset + 1 + shift);
+  const Resampler resample((scenario.first_sample_time() - first_reading) / dt,
+                           scenario.output_interval / dt, scenario.output_samples, scenario.steps);
 
-  std::vector<Seismogram> seismograms;
-  auto trace = traces_.begin();
-  for (const Receiver& receiver : scenario.receivers) {
-    Seismogram seismogram{.name = receiver.name, .interval = scenario.output_interval};
-    for (const Field field : recorded.fields) {
-      Channel channel{name_of(field), {}};
-      channel.samples.reserve(stencils.size());
-      for (const Interpolation& stencil : stencils) {
-        double sum = 0;
-        for (int a = std::max(0, -stencil.first); a < stencil.count; ++a) {
-          sum += stencil.weights[a] * (*trace)[stencil.first + a];
-        }
-        channel.samples.push_back(static_cast<float>(sum));
+  std::vector<Seismogram> seismograms(scenario.receivers.size());
+  parallel_for(seismograms.size(), threads, [&](std::size_t n) {
+    seismograms[n] = {scenario.receivers[n].name, scenario.first_sample_time(),
+                      scenario.output_interval};
+    for (std::size_t field = 0; field < recorded.fields.size(); ++field) {
+      const std::vector<float>& trace = traces_[n * recorded.fields.size() + field];
+      std::vector<double> values(trace.begin(), trace.end());
+      if (quantity == Quantity::displacement) {
+        std::partial_sum(values.begin(), values.end(), values.begin());
+        for (double& value : values) value *= dt;
+      } else if (quantity == Quantity::acceleration) {
+        std::adjacent_difference(values.begin(), values.end(), values.begin());
+        for (double& value : values) value /= dt;
       }
-      seismogram.channels.push_back(std::move(channel));
-      ++trace;
+      seismograms[n].channels.push_back({names_of(quantity).components[field], resample(values)});
     }
-    seismograms.push_back(std::move(seismogram));
-  }
+  });
   return seismograms;
 }
 

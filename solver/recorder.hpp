@@ -40,10 +40,14 @@ class Recorder {
   /// Waits for the oldest batch and takes it in, if it ends no later than `step`. A batch must be
   /// taken before the next but one begins.
   std::optional<Peak> collect_up_to(int step);
+  /// The step up to which that must have been done before the next pass.
+  [[nodiscard]] int due() const { return waiting_.size() > 1 ? waiting_.front().end_step : 0; }
 
-  /// At the scenario's output times, from every step's readings.
-  [[nodiscard]] std::vector<Seismogram> seismograms(const Scenario& scenario,
-                                                    const Phase& recorded) const;
+  /// Every step's readings, as [channel][step].
+  [[nodiscard]] std::vector<std::vector<float>>& traces() { return traces_; }
+  /// The scenario's quantity at its output times.
+  [[nodiscard]] std::vector<Seismogram> seismograms(const Scenario& scenario, const Phase& recorded,
+                                                    int threads) const;
 
  private:
   struct Batch {
@@ -61,6 +65,7 @@ class Recorder {
     }
   };
 
+  int pass_steps_;
   int batch_steps_;
   std::vector<std::vector<Piece>> channels_;
   std::vector<std::vector<float>> traces_;  // [channel][step]

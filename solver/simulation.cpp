@@ -24,29 +24,44 @@ int steps_ahead(const RunSetup& setup) {
 }  // namespace
 
 std::unique_ptr<Equation> make_equation(const Scenario& scenario) {
-  return std::make_unique<ElasticEquation>(Grid(scenario), *scenario.medium);
+  return std::make_unique<ElasticEquation>(scenario);
 }
 
-Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetup& setup)
+Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
+                       SnapshotFile* snapshots, const CheckpointReader* from)
     : runtime_(runtime),
       scenario_(scenario),
       plan_(setup.plan),
       equation_(make_equation(scenario)),
       phases_(static_cast<int>(equation_->phases().size())),
       steps_ahead_(steps_ahead(setup)),
+      threads_(setup.machine.cores),
       partition_(setup.grid, plan_),
       owners_(partition_, plan_),
+      snapshots_(snapshots),
       stager_(runtime),
       watchdog_(scenario) {
   if (plan_.halo_tasks && partition_.count() > 1) {
     halo_ = std::make_unique<HaloCodelet>(runtime);
     codelets_.push_back(halo_.get());
   }
+  const Grid grid(scenario);
   const Placement placement =
-      place_points(scenario, Grid(scenario), partition_, *equation_, plan_.probes_by_column());
-  store_ = std::make_unique<BlockStore>(runtime, scenario, setup, partition_, owners_, *equation_,
-                                        placement);
+      place_points(scenario, grid, partition_, *equation_, plan_.probes_by_column(), threads_);
   recorder_ = std::make_unique<Recorder>(placement, scenario.steps, plan_);
+  const StoredState stored(grid, *equation_);
+  PlaneVisitor restore;
+  if (from != nullptr) {
+    step_ = from->header().step;
+    from->expect_floats(stored.floats(recorder_->traces().size(), step_));
+    stored.restore(recorder_->traces(), step_, *from);
+    watchdog_.resume(step_, from->header().driven_peak);
+    restore = [&](std::span<const BlockPhase> block, int i) { stored.restore(block, i, *from); };
+  }
+  store_ = std::make_unique<BlockStore>(runtime, scenario, setup, partition_, owners_, *equation_,
+                                        placement, restore);
+  if (snapshots != nullptr)
+    camera_ = std::make_unique<Camera>(runtime, scenario, plan_, partition_, *snapshots);
   if (runtime.is_traced()) label_buffers();
 }
 
@@ -58,6 +73,7 @@ void Simulation::label_buffers() const {
                    {partition_.row_of(0, block), partition_.row_of(1, block)});
     };
     for (const Buffer& buffer : recorder_->buffers(block)) label(buffer, "readings");
+    if (camera_) label(camera_->buffer(block), "snapshot");
     for (const BlockPhase& data : store_->at(block)) {
       const std::string& phase = data.phase->name;
       label(data.state, phase);
@@ -72,7 +88,9 @@ Simulation::~Simulation() {
   starpu_task_wait_for_all();
 }
 
-void Simulation::advance(int steps, const Observer& observer) {
+void Simulation::advance(int steps, const Observer& observer,
+                         const std::function<bool()>& is_last) {
+  const int first_step = step_;
   const Activity& activity = runtime_.activity();
   const std::int64_t columns_before = activity.columns();
   const double columns_per_step = 1.0 * partition_.planes(0) * partition_.planes(1) * phases_;
@@ -80,22 +98,27 @@ void Simulation::advance(int steps, const Observer& observer) {
     runtime_.check();
     if (!observer) return;
     const auto columns = static_cast<double>(activity.columns() - columns_before);
-    observer({columns / columns_per_step, peak_});
+    observer({first_step + columns / columns_per_step, peak_});
   };
 
   owners_.ignore(activity.tallies());
-  for (const int end = step_ + steps; step_ < end;) {
-    const int pass = std::min(plan_.pass_steps(), end - step_);
+  for (int end = step_ + steps; step_ < end;) {
+    int pass = std::min(plan_.pass_steps(), end - step_);
+    if (camera_) pass = std::min(pass, camera_->longest_pass(step_));
+    if (is_last && is_last()) end = step_ + pass;
     recorder_->begin_pass(step_, pass, step_ + pass == end);
+    if (camera_) camera_->begin_pass(step_, pass);
     submit_pass(pass, waiting);
     step_ += pass;
-    collect_up_to(step_ - std::max(steps_ahead_, plan_.pass_steps()));
+    // A pass that was cut short must not let a batch begin in the buffer of one that still waits.
+    collect_up_to(std::max(step_ - std::max(steps_ahead_, plan_.pass_steps()), recorder_->due()));
     if (plan_.row_costs) owners_.review(activity.tallies(), phases_, end - step_);
     waiting();
   }
   if (plan_.window) wait_until([] { return starpu_task_nsubmitted() == 0; }, waiting);
   starpu_task_wait_for_all();
   collect_up_to(step_);
+  if (camera_) camera_->flush();
   waiting();
 }
 
@@ -118,7 +141,8 @@ void Simulation::submit(const Visit& visit, std::int64_t round) {
               .block = visit.block,
               .step = visit.step};
   const std::span<const BlockPhase> block = store_->at(visit.block);
-  codelet_for(visit).submit(visit, block, recorder_->recording(visit), hints);
+  codelet_for(visit).submit(visit, block, recorder_->recording(visit),
+                            camera_ ? camera_->exposure(visit, phases_) : Exposure{}, hints);
   if (halo_ && block[visit.phase].meets_a_face(visit.window)) {
     hints.priority = priority_of(round, /*awaited=*/true);
     halo_->submit(block[visit.phase], hints);
@@ -137,6 +161,8 @@ Stager::Window Simulation::buffers_of(const std::vector<std::int64_t>& blocks) c
   for (const std::int64_t block : blocks) {
     const int seat = owners_.of(block);
     window[&recorder_->buffer(block)] = seat;
+    if (const Buffer* frame = camera_ ? camera_->buffer_in_pass(block) : nullptr)
+      window[frame] = seat;
     for (const BlockPhase& data : store_->at(block)) {
       for (const Buffer* buffer : data.buffers()) window[buffer] = seat;
       for (const auto& side : data.halo) {
@@ -169,6 +195,7 @@ void Simulation::collect_up_to(int step) {
     watchdog_.check(*peak);
     peak_ = peak->value;
   }
+  if (camera_) camera_->collect_before(step);
 }
 
 std::map<std::string, TaskCount> Simulation::take_task_counts() {
@@ -178,7 +205,47 @@ std::map<std::string, TaskCount> Simulation::take_task_counts() {
 }
 
 std::vector<Seismogram> Simulation::seismograms() const {
-  return recorder_->seismograms(scenario_, equation_->phases()[0]);
+  return recorder_->seismograms(scenario_, equation_->phases()[0], threads_);
+}
+
+PeakMotion Simulation::peak_motion() const {
+  if (!scenario_.output.peak_motion) return {};
+  const std::array<int, 3>& nodes = scenario_.domain.nodes;
+  const std::vector<float> zeros(std::size_t{1} * nodes[0] * nodes[1]);
+  PeakMotion maps{zeros, zeros, zeros};
+  const int margin = scenario_.boundaries.cells_before(0);
+  store_->visit_planes([&](std::span<const BlockPhase> block, int i) {
+    const BlockPhase& data = block.back();
+    const int x = data.block.begin[0] + i - margin;
+    const float* kept = data.layout.motion.in(data.state.host()) +
+                        std::ptrdiff_t{i} * data.layout.ny * motion_values;
+    for (int j = 0; j < data.layout.ny; ++j, kept += motion_values) {
+      const int y = data.block.begin[1] + j - margin;
+      if (!Rect{0, nodes[0], 0, nodes[1]}.holds(x, y)) continue;
+      const std::size_t at = std::size_t{1} * x * nodes[1] + y;
+      maps.velocity[at] = kept[peak_velocity];
+      maps.acceleration[at] = static_cast<float>(kept[peak_difference] / scenario_.time_step);
+      maps.displacement[at] = static_cast<float>(kept[peak_sum] * scenario_.time_step);
+    }
+  });
+  return maps;
+}
+
+void Simulation::save(const std::filesystem::path& file) {
+  const StoredState stored(Grid(scenario_), *equation_);
+  CheckpointHeader header{.step = step_,
+                          .floats = stored.floats(recorder_->traces().size(), step_),
+                          .case_parts = scenario_.fingerprints(),
+                          .driven_peak = watchdog_.driven_peak()};
+  if (snapshots_ != nullptr) {
+    snapshots_->sync();
+    header.snapshots = snapshots_->contents();
+  }
+  CheckpointWriter writer(file, header);
+  store_->visit_planes(
+      [&](std::span<const BlockPhase> block, int i) { stored.save(block, i, writer); });
+  stored.save(recorder_->traces(), step_, writer);
+  writer.commit();
 }
 
 }  // namespace starquake

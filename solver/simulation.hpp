@@ -13,14 +13,16 @@
 #include "schedulers/order.hpp"
 #include "schedulers/owners.hpp"
 #include "solver/block_store.hpp"
+#include "solver/camera.hpp"
 #include "solver/recorder.hpp"
 #include "solver/stager.hpp"
+#include "solver/stored_state.hpp"
 #include "solver/watchdog.hpp"
 
 namespace starquake {
 
 struct Progress {
-  double steps_done = 0;      // in this stretch, by the work of the finished tasks
+  double steps_done = 0;      // from the start, by the work of the finished tasks
   std::optional<float> peak;  // the latest measured, in m/s
 };
 
@@ -33,21 +35,28 @@ std::unique_ptr<Equation> make_equation(const Scenario& scenario);
 /// A scenario's blocks, and the task graph that advances them.
 class Simulation {
  public:
-  /// The runtime and the scenario must outlive it.
-  Simulation(Runtime& runtime, const Scenario& scenario, const RunSetup& setup);
+  /// The runtime, the scenario and the file of `snapshots` must outlive it. Without that, it takes
+  /// none. It starts `from` a checkpoint, if there is one.
+  Simulation(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
+             SnapshotFile* snapshots = nullptr, const CheckpointReader* from = nullptr);
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
   ~Simulation();
 
   /// Returns when the last task has ended. With receivers, the steps of all calls must not exceed
-  /// the scenario's. Throws RunError if the fields blow up.
-  void advance(int steps, const Observer& observer = {});
+  /// the scenario's. Throws RunError if the fields blow up. It asks `is_last` before each pass
+  /// whether to return early.
+  void advance(int steps, const Observer& observer = {}, const std::function<bool()>& is_last = {});
+  [[nodiscard]] int steps_done() const { return step_; }
+  /// Writes a checkpoint. Throws RunError.
+  void save(const std::filesystem::path& file);
 
   /// Per codelet, since the last call.
   std::map<std::string, TaskCount> take_task_counts();
   [[nodiscard]] const BlockStore& fields() const { return *store_; }
   [[nodiscard]] const Owners& owners() const { return owners_; }
   [[nodiscard]] std::vector<Seismogram> seismograms() const;
+  [[nodiscard]] PeakMotion peak_motion() const;
 
  private:
   void label_buffers() const;
@@ -64,6 +73,7 @@ class Simulation {
   std::unique_ptr<Equation> equation_;
   int phases_;
   int steps_ahead_;
+  int threads_;
   Partition partition_;
   Owners owners_;
   std::map<std::pair<int, Part>, UpdateCodelet> updates_;  // by phase and part, as they are needed
@@ -71,6 +81,8 @@ class Simulation {
   std::vector<CodeletBase*> codelets_;
   std::unique_ptr<BlockStore> store_;
   std::unique_ptr<Recorder> recorder_;
+  SnapshotFile* snapshots_;
+  std::unique_ptr<Camera> camera_;  // null without those
   Stager stager_;
   Watchdog watchdog_;
   std::int64_t windows_ = 0;  // submitted so far

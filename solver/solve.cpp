@@ -72,7 +72,7 @@ RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& r
 }
 
 Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& observer,
-              int warm_up_steps) {
+              int warm_up_steps, const Keeping* keeping) {
   // Until the time loop starts, the observer may stop the run but sees no progress.
   const Observer waiting = [&](const Progress&) {
     if (observer) observer({});
@@ -80,7 +80,9 @@ Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& o
   Runtime runtime(setup.plan, setup.machine, custom_policy(setup.plan));
   if (setup.plan.calibrate && !setup.plan.is_resident())
     calibrate(runtime, scenario, setup, waiting);
-  Simulation simulation(runtime, scenario, setup);
+  Simulation simulation(runtime, scenario, setup,
+                        keeping != nullptr ? keeping->folder.snapshots() : nullptr,
+                        keeping != nullptr ? keeping->folder.resumed() : nullptr);
   simulation.advance(warm_up_steps, waiting);
   simulation.take_task_counts();
   runtime.take_usage();
@@ -88,7 +90,13 @@ Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& o
   Metering metering(find_meters(setup.machine, runtime.seats().cuda_devices()));
   runtime.record(true);
   const auto start = std::chrono::steady_clock::now();
-  simulation.advance(scenario.steps, observer);
+  if (keeping != nullptr) {
+    advance_with_checkpoints(simulation, scenario, observer, *keeping);
+  } else {
+    simulation.advance(scenario.steps, [&](const Progress& progress) {
+      if (observer) observer({progress.steps_done - warm_up_steps, progress.peak});
+    });
+  }
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   runtime.record(false);
   Results results{.seconds = elapsed.count(),
@@ -99,7 +107,8 @@ Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& o
                   .rebalances = simulation.owners().rebalances(),
                   .slowness = simulation.owners().slowness(),
                   .checksum = simulation.fields().checksum(),
-                  .seismograms = simulation.seismograms()};
+                  .seismograms = simulation.seismograms(),
+                  .peak_motion = simulation.peak_motion()};
   results.usage.peak_bytes["host"] = peak_resident_bytes();  // the checksum counts too
   return results;
 }

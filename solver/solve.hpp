@@ -3,6 +3,7 @@
 #include "scenario/results.hpp"
 #include "scenario/scenario.hpp"
 #include "schedulers/planner.hpp"
+#include "solver/checkpointing.hpp"
 #include "solver/simulation.hpp"
 
 namespace starquake {
@@ -15,8 +16,9 @@ RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& r
 Tracing tracing_for(const RunSetup& setup, const std::string& folder);
 
 /// Starts StarPU, runs the scenario and gathers the results. The `warm_up_steps` come before the
-/// scenario's own and outside the timing; they are for scenarios without receivers.
+/// scenario's own and outside the timing; they are for scenarios without receivers. Without
+/// `keeping`, there are no checkpoints and no snapshots.
 Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& observer = {},
-              int warm_up_steps = 0);
+              int warm_up_steps = 0, const Keeping* keeping = nullptr);
 
 }  // namespace starquake

@@ -13,9 +13,9 @@ constexpr double kMaxGrowth = 1e4;
 
 }  // namespace
 
-Watchdog::Watchdog(const Scenario& scenario) : time_step_(scenario.time_step) {
+Watchdog::Watchdog(const Scenario& scenario) : scenario_(scenario) {
   for (const Source& source : scenario.sources) {
-    sources_end_ = std::max(sources_end_, source.time_function.end());
+    sources_end_ = std::max(sources_end_, source.time_function.end() + scenario.ringing());
   }
 }
 
@@ -25,10 +25,10 @@ void Watchdog::check(const Peak& peak) {
         "the run blew up at step {} (t = {:.4g} s): the velocity {}. It was still sound at step "
         "{}. Check the size of the sources and the units of the medium, or try a smaller time.step "
         "or more absorbing_cells.",
-        peak.steps_done, peak.steps_done * time_step_, what, last_sound_step_));
+        peak.steps_done, scenario_.time_at(peak.steps_done), what, last_sound_step_));
   };
   if (!std::isfinite(peak.value)) throw failure(std::isnan(peak.value) ? "is NaN" : "is infinite");
-  if (last_sound_step_ * time_step_ <= sources_end_ || driven_peak_ == 0) {
+  if (scenario_.time_at(last_sound_step_) <= sources_end_ || driven_peak_ == 0) {
     driven_peak_ = std::max(driven_peak_, peak.value);
   } else if (peak.value > kMaxGrowth * driven_peak_) {
     throw failure(fmt::format("has grown from {:.3g} to {:.3g} m/s since the sources ended",

@@ -1,6 +1,8 @@
 #include "solver/workload.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "solver/simulation.hpp"
 
@@ -10,13 +12,57 @@ namespace {
 /// What an absorbing layer adds to an update's time, per axis.
 constexpr double kAbsorbingEffort = 0.7;
 
-/// A source spreads over a box of each field. Its time function is copied to each block that it
-/// touches, and shared there with sources that have the same.
-double source_bytes(const Scenario& scenario, double fields) {
+/// An update with attenuation, beside one without: the ratio of the bytes that move.
+constexpr double kAttenuationEffort = 272.0 / 120;
+
+/// A source spreads over a box of each of its fields, and sources close together share theirs.
+double source_bytes(const Scenario& scenario) {
   constexpr double kBox = Probe::kWidth * Probe::kWidth * Probe::kWidth;
-  return static_cast<double>(scenario.sources.size()) *
-         (fields * kBox * (sizeof(SourceTarget) + sizeof(SourceTerm)) +
-          4.0 * scenario.steps * sizeof(float));
+  constexpr double kFields = 6;
+  constexpr double kMostBoxes = 2.5;  // that the sources within one reach, along a fault
+  struct Cluster {
+    double sources = 0;
+    double begin = HUGE_VAL;
+    double end = -HUGE_VAL;
+    double series_steps = 0;
+  };
+  const auto steps_between = [&](double begin, double end) {
+    return std::clamp<double>((end - begin + 2 * scenario.ringing()) / scenario.time_step + 2, 0,
+                              scenario.steps);
+  };
+  std::map<Vec3, Cluster> clusters;
+  for (const Source& source : scenario.sources) {
+    Vec3 box = source.position;
+    for (double& along : box) along = std::floor(along / (Probe::kWidth * scenario.domain.spacing));
+    Cluster& cluster = clusters[box];
+    const double end = source.time_function.end();
+    cluster = {cluster.sources + 1, std::min(cluster.begin, source.begin()),
+               std::max(cluster.end, end),
+               cluster.series_steps + steps_between(source.begin(), end)};
+  }
+  double bytes = 0;
+  for (const auto& [box, cluster] : clusters) {
+    const double targets = kFields * kBox * std::min(cluster.sources, kMostBoxes);
+    const double as_terms = kFields * kBox * cluster.sources * sizeof(SourceTerm);
+    const double as_sums = targets * steps_between(cluster.begin, cluster.end) * sizeof(float);
+    bytes += targets * (sizeof(SourceTarget) + sizeof(SourceSeries)) +
+             std::min(as_sums, 4 * as_terms) + 2 * cluster.series_steps * sizeof(float);
+  }
+  return bytes;
+}
+
+void add_snapshots(const Scenario& scenario, Workload& workload) {
+  constexpr double kNodeBytes = 3 * sizeof(float);
+  double frame_bytes = 0;
+  for (const View& view : scenario.output.snapshots.views) {
+    frame_bytes += view.nodes() * kNodeBytes;
+    if (view.across) {
+      workload.source_bytes += view.nodes() * kNodeBytes;
+    } else {
+      workload.column_bytes += view.count[2] * kNodeBytes;
+    }
+  }
+  workload.result_bytes += std::min(frame_bytes, Camera::kQueueBytes);
 }
 
 }  // namespace
@@ -32,18 +78,18 @@ Workload workload_of(const Scenario& scenario) {
                     .absorbing_cells = grid.boundaries.cells_after()};
 
   const double array = 1.0 * column_pitch(grid.size[2]) * sizeof(float);  // one column of it
-  double fields = 0;
   for (int phase = 0; phase < workload.phases; ++phase) {
     const SizedLayout column = lay_out(grid, {{0, 0}, {1, 1}}, *equation, phase, {});
     const double medium = phases[phase].medium_arrays;
-    fields += column.fields.count;
+    const double arrays = column.fields.count + phases[phase].inner_fields + medium;
+    const double motion = phases[phase].follows_motion ? motion_values : 0;
     workload.operations += phases[phase].operations;
-    workload.column_bytes += (column.fields.count + medium) * array +
+    workload.column_bytes += arrays * array + motion * sizeof(float) +
                              1.0 * kMemoryFields * column.axes[2].absorbing * sizeof(float);
     workload.absorbing_column_bytes += kMemoryFields * array;
     workload.face_column_bytes += column.fields.in_face * array;
     workload.border_column_bytes += medium * array;
-    workload.plane_bytes += (column.fields.count + medium) * kPadding;
+    workload.plane_bytes += arrays * kPadding;
     workload.block_bytes += static_cast<double>(column.constant_floats * sizeof(float)) + (8 << 10);
   }
   workload.written_share = 1 - workload.border_column_bytes / workload.column_bytes;
@@ -53,11 +99,15 @@ Workload workload_of(const Scenario& scenario) {
     workload.effort += kAbsorbingEffort * cells / grid.size[axis];
   }
   if (workload.border_column_bytes == 0) workload.effort *= 0.9;  // a layered medium moves less
+  if (scenario.attenuation) workload.effort += kAttenuationEffort - 1;
 
-  workload.source_bytes = source_bytes(scenario, fields);
+  workload.source_bytes = source_bytes(scenario);
   workload.channels = static_cast<double>(scenario.receivers.size() * phases[0].fields.size());
-  workload.seismogram_bytes =
+  workload.result_bytes =
       workload.channels * (1.0 * scenario.steps + scenario.output_samples) * sizeof(float);
+  if (scenario.output.peak_motion)
+    workload.result_bytes += 3.0 * sizeof(float) * grid.size[0] * grid.size[1];
+  add_snapshots(scenario, workload);
   return workload;
 }
 

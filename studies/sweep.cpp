@@ -7,6 +7,7 @@
 #include <csignal>
 #include <set>
 
+#include "formats/result_files.hpp"
 #include "formats/run_json.hpp"
 #include "runtime/model_folder.hpp"
 #include "schedulers/planner.hpp"
@@ -95,9 +96,8 @@ class Sweeper {
 
   void recall(Setting& setting) {
     try {
-      while (std::ssize(setting.runs) < sweep_.repeats &&
-             exists(next_folder(setting) / "run.json")) {
-        setting.runs.push_back(read_run_summary(next_folder(setting) / "run.json"));
+      while (std::ssize(setting.runs) < sweep_.repeats && exists(next_folder(setting) / kRunJson)) {
+        setting.runs.push_back(read_run_summary(next_folder(setting) / kRunJson));
       }
     } catch (const InputError& error) {
       watcher_.on_warning(fmt::format("{}. It is run again.", error.what()));
@@ -133,7 +133,7 @@ class Sweeper {
     const fs::path results = next_folder(setting);
     std::error_code ignored;
     remove_all(results, ignored);
-    words.insert(words.end(), {"--quiet", "--output", results});
+    words.insert(words.end(), {"--quiet", "--overwrite", "--output", results});
 
     // Every run starts from the same rates and models, and teaches the next one nothing.
     const TemporaryFolder work(folder_, kStagingPrefix);
@@ -143,7 +143,7 @@ class Sweeper {
 
     const std::optional<Failure> failure = execute(words, work.path(), sweep_.timeout);
     if (!failure) {
-      setting.runs.push_back(read_run_summary(results / "run.json"));
+      setting.runs.push_back(read_run_summary(results / kRunJson));
     } else if (watcher_.wants_to_stop()) {
       return false;
     } else {

@@ -32,6 +32,12 @@ class RunError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A signal has stopped the work.
+class Interrupted : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 using Warnings = std::vector<std::string>;
 
 }  // namespace starquake

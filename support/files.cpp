@@ -27,6 +27,10 @@ InputError unreadable(const fs::path& path) {
   return {{path.string()}, "cannot read it: " + cause};
 }
 
+RunError unwritable(const fs::path& path) {
+  return RunError(fmt::format("{}: cannot write it: {}", path.string(), system_error_text()));
+}
+
 }  // namespace
 
 bool Descriptor::close() { return number_ < 0 || ::close(std::exchange(number_, -1)) == 0; }
@@ -73,8 +77,55 @@ void FileWriter::put(std::string_view bytes) const {
   }
 }
 
-void FileWriter::fail() const {
-  throw RunError(fmt::format("{}: cannot write it: {}", name_, system_error_text()));
+void FileWriter::fail() const { throw unwritable(name_); }
+
+RandomAccessFile::RandomAccessFile(const fs::path& path, Mode mode)
+    : path_(path),
+      file_(open(path.c_str(),
+                 O_CLOEXEC | (mode == Mode::read ? O_RDONLY : O_WRONLY | O_CREAT | O_TRUNC),
+                 0666)) {
+  if (file_.number() >= 0) return;
+  if (mode == Mode::read) throw unreadable(path);
+  throw unwritable(path);
+}
+
+std::int64_t RandomAccessFile::size() const {
+  struct stat status {};
+  if (fstat(file_.number(), &status) != 0) throw unreadable(path_);
+  if (!S_ISREG(status.st_mode)) throw InputError({path_.string()}, "this is not a file");
+  return status.st_size;
+}
+
+void RandomAccessFile::read(std::int64_t offset, std::span<std::byte> bytes) const {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t count = pread(file_.number(), &bytes[done], bytes.size() - done, offset + done);
+    if (count == 0) throw InputError({path_.string()}, "it ends too soon");
+    if (count < 0 && errno != EINTR) throw unreadable(path_);
+    if (count > 0) done += count;
+  }
+}
+
+void RandomAccessFile::write(std::int64_t offset, std::span<const std::byte> bytes) const {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t count = pwrite(file_.number(), &bytes[done], bytes.size() - done, offset + done);
+    if (count < 0 && errno != EINTR) throw unwritable(path_);
+    if (count > 0) done += count;
+  }
+}
+
+void sync_path(const fs::path& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  // Some file systems cannot sync a folder.
+  if (file.number() < 0 || (fsync(file.number()) != 0 && errno != EINVAL)) throw unwritable(path);
+}
+
+void remove_staging_folders(const fs::path& folder) {
+  for (const fs::path& entry : list_folder(folder)) {
+    const std::string name = entry.filename();
+    std::error_code ignored;
+    if (name.starts_with(kStagingPrefix) && name.size() == kStagingPrefix.size() + 6)
+      remove_all(entry, ignored);
+  }
 }
 
 MappedFile::MappedFile(const fs::path& path) {

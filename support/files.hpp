@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -58,6 +60,29 @@ class FileWriter {
   Descriptor file_;
   std::string held_;
 };
+
+/// A file that any thread reads or writes at any offset.
+class RandomAccessFile {
+ public:
+  enum class Mode : std::uint8_t { read, create };
+
+  /// Reading throws InputError, and writing RunError.
+  RandomAccessFile(const std::filesystem::path& path, Mode mode);
+
+  [[nodiscard]] std::int64_t size() const;
+  void read(std::int64_t offset, std::span<std::byte> bytes) const;
+  void write(std::int64_t offset, std::span<const std::byte> bytes) const;
+
+ private:
+  std::filesystem::path path_;
+  Descriptor file_;
+};
+
+/// Returns when a file, or the names in a folder, are on disk. Throws RunError.
+void sync_path(const std::filesystem::path& path);
+
+/// Removes the staging folders that killed runs left there.
+void remove_staging_folders(const std::filesystem::path& folder);
 
 /// A file of any size, seen as one text.
 class MappedFile {

@@ -1,13 +1,17 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 namespace starquake {
 
+inline constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15U;
+
 /// A one-to-one scrambling of 64 bits (the SplitMix64 constants). Checksums depend on it.
 constexpr std::uint64_t mix(std::uint64_t bits) {
-  bits += 0x9E3779B97F4A7C15U;
+  bits += kGoldenRatio;
   bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9U;
   bits = (bits ^ (bits >> 27U)) * 0x94D049BB133111EBU;
   return bits ^ (bits >> 31U);
@@ -25,6 +29,23 @@ constexpr std::uint64_t hash_text(std::string_view text) {
   std::uint64_t hash = 0;
   for (const char letter : text) hash = mix(hash + static_cast<unsigned char>(letter));
   return hash;
+}
+
+/// A hash of the values at consecutive places. Those of any pieces add up to that of the whole.
+inline std::uint64_t hash_floats(std::uint64_t first_place, std::span<const float> values) {
+  std::uint64_t sum = 0;
+  std::uint64_t place = first_place * kGoldenRatio;
+  for (const float value : values) {
+    sum += mix(place ^ std::bit_cast<std::uint32_t>(value));
+    place += kGoldenRatio;
+  }
+  return sum;
+}
+
+/// A hash of numbers, which ignores the last digits, where maths libraries differ.
+template <class... Numbers>
+constexpr std::uint64_t hash_rounded(Numbers... values) {
+  return hash_of(((std::bit_cast<std::uint64_t>(values + 0.0) + (1U << 23U)) >> 24U)...);
 }
 
 }  // namespace starquake

@@ -43,6 +43,10 @@ std::string format_count(double count) {
   return with_unit(count, 1000, std::array{"", " thousand", " million", " billion", " trillion"});
 }
 
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string format_share(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
 std::string format_seconds(double seconds) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,6 +27,9 @@ std::string format_bytes(double bytes);
 
 /// "21.3 billion"
 std::string format_count(double count);
+
+/// "1 step", "2 steps"
+std::string counted(std::int64_t count, std::string_view noun);
 
 /// "12.5%"
 std::string format_share(double share);

@@ -58,6 +58,8 @@ std::string read_text(const std::filesystem::path& path) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   while (rest.starts_with(kByteOrderMark)) rest.remove_prefix(kByteOrderMark.size());
 
+  if (rest.find('\r') == std::string_view::npos) return std::string(rest);
+
   std::string text;
   text.reserve(rest.size());
   char previous = '\0';
@@ -79,10 +81,11 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view kBlanks = " \t\n";
-  const std::size_t first = text.find_first_not_of(kBlanks);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
+  while (const std::size_t bytes = blank_at(text)) text.remove_prefix(bytes);
+  while (!text.empty() && (is_blank(text.back()) || text.ends_with(kNoBreakSpace))) {
+    text.remove_suffix(is_blank(text.back()) ? 1 : kNoBreakSpace.size());
+  }
+  return text;
 }
 
 std::string lower_case(std::string_view text) {
@@ -96,6 +99,18 @@ std::string lower_case(std::string_view text) {
 std::optional<double> parse_number(std::string_view text) {
   const std::optional<double> value = parse_whole<double>(text);
   return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
+std::optional<double> parse_typed_number(std::string_view text, bool decimal_comma) {
+  if (const std::optional<double> plain = parse_number(text)) return plain;
+  constexpr std::string_view kMinusSign = "\u2212";
+  std::string digits(text);
+  if (digits.starts_with(kMinusSign)) digits.replace(0, kMinusSign.size(), "-");
+  for (char& letter : digits) {
+    if (letter == 'd' || letter == 'D') letter = 'e';
+    if (letter == ',' && decimal_comma) letter = '.';
+  }
+  return parse_number(digits);
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {

@@ -24,12 +24,30 @@ void for_each_line(std::string_view text, const Body& body) {
   }
 }
 
+using Names = std::vector<std::string_view>;
+
+inline bool contains(const Names& names, std::string_view name) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+inline constexpr std::string_view kNoBreakSpace = "\u00A0";
+
+constexpr bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\n'; }
+
+/// The bytes of the blank that the text begins with; 0 for none.
+constexpr std::size_t blank_at(std::string_view text) {
+  if (!text.empty() && is_blank(text.front())) return 1;
+  return text.starts_with(kNoBreakSpace) ? kNoBreakSpace.size() : 0;
+}
+
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 
 /// Nothing unless the whole text is one finite number.
 std::optional<double> parse_number(std::string_view text);
+/// Also Fortran's 1.d23 and a typeset minus sign.
+std::optional<double> parse_typed_number(std::string_view text, bool decimal_comma);
 std::optional<std::int64_t> parse_integer(std::string_view text);
 
 }  // namespace starquake

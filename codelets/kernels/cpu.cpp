@@ -12,6 +12,7 @@
 
 #if defined(__x86_64__)
 #include <xmmintrin.h>
+#include "codelets/kernels/ground_motion.hpp"
 #endif
 
 namespace starquake::cpu {
@@ -83,6 +84,16 @@ void pack_row(const Update& update, const Row& row) {
   }
 }
 
+void expose_row(const Pass& pass, const Row& row) {
+  for (const ViewPart& view : *pass.views) {
+    const Row part = clip(row, view.columns);
+    for (int j = part.j0; j < part.j1; ++j) {
+      for (int level = 0; level < view.levels; ++level)
+        expose_node(pass.update, view, row.i, j, level, pass.frame);
+    }
+  }
+}
+
 void advance(const Pass& pass, const Row& wanted) {
   const Row row = clip(wanted, pass.columns);
   if (row.j0 >= row.j1) return;
@@ -90,6 +101,10 @@ void advance(const Pass& pass, const Row& wanted) {
   pass.kernel(pass.update, row);
   pack_row(pass.update, row);
   if (pass.readings != nullptr) read_row(pass.update, row, pass.readings);
+  if (pass.update.layout.motion_level >= 0) {
+    for (int j = row.j0; j < row.j1; ++j) follow_motion(pass.update, row.i, j);
+  }
+  if (pass.views != nullptr) expose_row(pass, row);
 }
 
 /// The columns that the first phase must cross for all phases to cover theirs.

@@ -25,6 +25,8 @@ struct Pass {
   Update update;
   Rect columns;
   float* readings = nullptr;  // for probes of single columns, read as soon as those have advanced
+  const std::vector<ViewPart>* views = nullptr;  // of a snapshot that it takes of its input
+  float* frame = nullptr;
 };
 
 /// Adds the sources, advances the columns and packs those in a face. Consecutive phases share one

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "codelets/kernels/cuda.hpp"
+#include "codelets/kernels/ground_motion.hpp"
 #include "codelets/kernels/pointwise.hpp"
 #include "codelets/kernels/quad.cuh"
 #include "support/sizes.hpp"
@@ -60,6 +61,23 @@ __global__ void sum_probes(const __grid_constant__ Update update, Rect wanted, f
   readings[n] = sum;
 }
 
+__global__ void follow_columns(const __grid_constant__ Update update, Rect columns) {
+  const int width = columns.j1 - columns.j0;
+  const int i = columns.i0 + static_cast<int>(thread_index() / width);
+  if (i < columns.i1)
+    starquake::follow_motion(update, i, columns.j0 + static_cast<int>(thread_index() % width));
+}
+
+__global__ void expose_nodes(const __grid_constant__ Update update, Rect columns, ViewPart view,
+                             float* frame) {
+  const int width = columns.j1 - columns.j0;
+  const std::ptrdiff_t column = thread_index() / view.levels;
+  const int i = columns.i0 + static_cast<int>(column / width);
+  if (i >= columns.i1) return;
+  expose_node(update, view, i, columns.j0 + static_cast<int>(column % width),
+              static_cast<int>(thread_index() % view.levels), frame);
+}
+
 __global__ void raise_peak(const uint4* values, std::ptrdiff_t count, unsigned* peak) {
   unsigned largest = 0;
   for (auto at = thread_index(); at < count; at += std::ptrdiff_t{gridDim.x} * blockDim.x) {
@@ -92,6 +110,19 @@ void read_probes(const Update& update, const Rect& columns, float* readings, Str
   if (columns.empty() || update.layout.probe_count == 0) return;
   launch(sum_probes, divide_up(update.layout.probe_count, kProbesPerBlock),
          dim3(kProbeColumns, kProbesPerBlock), stream, update, columns, readings);
+}
+
+void follow_motion(const Update& update, const Rect& columns, Stream stream) {
+  if (columns.empty() || update.layout.motion_level < 0) return;
+  launch(follow_columns, blocks_for(columns.count()), kThreads, stream, update, columns);
+}
+
+void expose(const Update& update, const Rect& columns, const ViewPart& view, float* frame,
+            Stream stream) {
+  const Rect part = columns.within(view.columns);
+  if (part.empty()) return;
+  launch(expose_nodes, blocks_for(part.count() * view.levels), kThreads, stream, update, part, view,
+         frame);
 }
 
 void find_peak(const Update& update, float* peak, Stream stream) {

@@ -18,6 +18,9 @@ void inject_sources(const Update& update, const Rect& columns, Stream stream);
 void pack_faces(const Update& update, Stream stream);
 /// Reads the probes that start in the columns.
 void read_probes(const Update& update, const Rect& columns, float* readings, Stream stream);
+void follow_motion(const Update& update, const Rect& columns, Stream stream);
+void expose(const Update& update, const Rect& columns, const ViewPart& view, float* frame,
+            Stream stream);
 void find_peak(const Update& update, float* peak, Stream stream);
 
 }  // namespace starquake::cuda

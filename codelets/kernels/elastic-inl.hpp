@@ -16,6 +16,7 @@ template <bool kGridded>
 struct VelocityRule {
   static constexpr int kMediumArrays = kGridded ? elastic::velocity_arrays : 0;
   static constexpr int kFields = 3;
+  static constexpr int kInnerFields = 0;
 
   template <class V>
   struct Buoyancy {
@@ -33,6 +34,7 @@ struct VelocityRule {
     return axis == component;
   }
   static STARQUAKE_KERNEL constexpr bool half(int field, int axis) { return field == axis; }
+  static STARQUAKE_KERNEL constexpr bool is_averaged(int /*array*/) { return true; }
 
   template <class V, int kNear>
   static STARQUAKE_KERNEL Buoyancy<V> material(const Levels<V, kNear>& levels) {
@@ -68,6 +70,7 @@ template <bool kGridded>
 struct StressRule {
   static constexpr int kMediumArrays = kGridded ? elastic::stress_arrays : 0;
   static constexpr int kFields = 6;
+  static constexpr int kInnerFields = 0;
 
   template <class V>
   struct Stiffness {
@@ -85,19 +88,33 @@ struct StressRule {
     return (field == elastic::sxy && axis != 2) || (field == elastic::sxz && axis != 1) ||
            (field == elastic::syz && axis != 0);
   }
+  static STARQUAKE_KERNEL constexpr bool is_averaged(int array) {
+    return array == elastic::quarter_compliance || array == elastic::shear_loss;
+  }
+
+  /// An array at the node, and summed over the four nodes around each shear stress.
+  template <class V>
+  struct Around {
+    V own, yz, xz, xy;
+  };
+
+  template <class V, int kNear>
+  static STARQUAKE_KERNEL Around<V> around(const Levels<V, kNear>& levels, int array) {
+    const float* here = levels.in_array(array, 0, 0);
+    const float* next_x = levels.in_array(array, 1, 0);
+    const float* next_y = levels.in_array(array, 0, 1);
+    const float* next_xy = levels.in_array(array, 1, 1);
+    const V own = V::load(here);
+    const V own_and_below = own + level_below(levels, here);
+    return {own, own_and_below + (V::load(next_y) + level_below(levels, next_y)),
+            own_and_below + (V::load(next_x) + level_below(levels, next_x)),
+            (own + V::load(next_x)) + (V::load(next_y) + V::load(next_xy))};
+  }
 
   template <class V, int kNear>
   static STARQUAKE_KERNEL void from_arrays(const Levels<V, kNear>& levels, Stiffness<V>& c) {
-    const float* here = levels.in_array(elastic::quarter_compliance, 0, 0);
-    const float* next_x = levels.in_array(elastic::quarter_compliance, 1, 0);
-    const float* next_y = levels.in_array(elastic::quarter_compliance, 0, 1);
-    const float* next_xy = levels.in_array(elastic::quarter_compliance, 1, 1);
     const V lambda = V::load(levels.in_array(elastic::lambda, 0, 0));
-    const V own = V::load(here);
-    const V own_and_below = own + level_below(levels, here);
-    const V yz = own_and_below + (V::load(next_y) + level_below(levels, next_y));
-    const V xz = own_and_below + (V::load(next_x) + level_below(levels, next_x));
-    const V xy = (own + V::load(next_x)) + (V::load(next_y) + V::load(next_xy));
+    const auto [own, yz, xz, xy] = around(levels, elastic::quarter_compliance);
     // One division serves all four. Each factor is near 1e-7, and their product far from underflow.
     const V first_pair = own * xy;
     const V second_pair = yz * xz;
@@ -114,24 +131,36 @@ struct StressRule {
   }
 
   template <class V, int kNear>
-  static STARQUAKE_KERNEL void from_tables(const Levels<V, kNear>& levels, Stiffness<V>& c) {
-    c.c11 = levels.table(elastic::c11);
-    c.c12 = levels.table(elastic::c12);
-    c.c13 = levels.table(elastic::c13);
-    c.c33 = levels.table(elastic::c33);
-    c.c44 = levels.table(elastic::c44);
+  static STARQUAKE_KERNEL void from_tables(const Levels<V, kNear>& levels, int first,
+                                           Stiffness<V>& c) {
+    c.c11 = levels.table(first + elastic::c11);
+    c.c12 = levels.table(first + elastic::c12);
+    c.c13 = levels.table(first + elastic::c13);
+    c.c33 = levels.table(first + elastic::c33);
+    c.c44 = levels.table(first + elastic::c44);
     c.c55 = c.c44;
-    c.c66 = levels.table(elastic::c66);
+    c.c66 = levels.table(first + elastic::c66);
   }
 
   template <class V, int kNear>
   static STARQUAKE_KERNEL Stiffness<V> material(const Levels<V, kNear>& levels) {
+    return under_surface(levels, stiffness(levels));
+  }
+
+  template <class V, int kNear>
+  static STARQUAKE_KERNEL Stiffness<V> stiffness(const Levels<V, kNear>& levels) {
     Stiffness<V> c;
     if constexpr (kGridded) {
       from_arrays(levels, c);
     } else {
-      from_tables(levels, c);
+      from_tables(levels, 0, c);
     }
+    return c;
+  }
+
+  template <class V, int kNear>
+  static STARQUAKE_KERNEL Stiffness<V> under_surface(const Levels<V, kNear>& levels,
+                                                     Stiffness<V> c) {
     if (levels.at_top() && levels.update.layout.free_surface) {
       // szz = 0 fixes the vertical strain at the top node, which leaves plane stress.
       const V shed = (c.c13 * (c.c13 * reciprocal(c.c33))).between(0, 1);

@@ -17,20 +17,34 @@ STARQUAKE_INLINE constexpr FieldSet stress_fields() { return {6, 3, sxx, sxy}; }
 
 // Buoyancies and moduli carry the factor s = (9/8) dt / h.
 
-/// A layered medium is a few tables along z, each `pitch` long.
+/// A layered medium is a few tables along z, each `pitch` long. With attenuation, each
+/// mechanism has another set of stress tables.
 enum VelocityTable : std::uint8_t { node_buoyancy, half_buoyancy, velocity_tables };
 enum StressTable : std::uint8_t { c11, c12, c13, c33, c44, c66, stress_tables };
 
 /// A gridded medium is arrays at the nodes, in the form that makes each average the reciprocal of
 /// a sum: density / 2s, and 1 / (4 mu s).
 enum VelocityArray : std::uint8_t { half_density, velocity_arrays };
-enum StressArray : std::uint8_t { lambda, quarter_compliance, stress_arrays };
+enum StressArray : std::uint8_t {
+  lambda,
+  quarter_compliance,
+  stress_arrays,
+  pressure_loss = stress_arrays,  // 1 / Qp
+  shear_loss,                     // quarter_compliance / Qs
+  viscoelastic_arrays,
+};
+
+inline constexpr int kMechanisms = 3;
+/// A mechanism's Coefficients: what a step leaves of its memory, and the polynomial of its weight.
+enum Coefficient : std::uint8_t { decay, first_weight };
 
 enum class Kernel : std::uint8_t {
   layered_velocity,
   layered_stress,
   gridded_velocity,
   gridded_stress,
+  layered_viscoelastic,
+  gridded_viscoelastic,
 };
 
 /// For the best instruction set that this processor has.

@@ -18,6 +18,7 @@ HWY_BEFORE_NAMESPACE();
 
 #include "codelets/kernels/elastic-inl.hpp"
 #include "codelets/kernels/row-inl.hpp"
+#include "codelets/kernels/viscoelastic-inl.hpp"
 
 namespace starquake::HWY_NAMESPACE {
 
@@ -27,6 +28,8 @@ cpu::RowKernel elastic_kernel(elastic::Kernel kernel) {
     case elastic::Kernel::layered_stress: return row_kernel<StressRule<false>>;
     case elastic::Kernel::gridded_velocity: return row_kernel<VelocityRule<true>>;
     case elastic::Kernel::gridded_stress: return row_kernel<StressRule<true>>;
+    case elastic::Kernel::layered_viscoelastic: return row_kernel<ViscoelasticRule<false>>;
+    case elastic::Kernel::gridded_viscoelastic: return row_kernel<ViscoelasticRule<true>>;
   }
   return nullptr;
 }

@@ -2,6 +2,7 @@
 #include "codelets/kernels/rect.cuh"
 
 #include "codelets/kernels/elastic-inl.hpp"
+#include "codelets/kernels/viscoelastic-inl.hpp"
 
 namespace starquake {
 
@@ -12,6 +13,8 @@ cuda::RectKernel elastic::cuda_kernel(Kernel kernel) {
     case Kernel::layered_stress: return rect_kernel<cuda::StressRule<false>>;
     case Kernel::gridded_velocity: return rect_kernel<cuda::VelocityRule<true>>;
     case Kernel::gridded_stress: return rect_kernel<cuda::StressRule<true>>;
+    case Kernel::layered_viscoelastic: return rect_kernel<cuda::ViscoelasticRule<false>>;
+    case Kernel::gridded_viscoelastic: return rect_kernel<cuda::ViscoelasticRule<true>>;
   }
   return nullptr;
 }

@@ -9,7 +9,7 @@
 #undef STARQUAKE_TARGET
 #define STARQUAKE_TARGET HWY_NAMESPACE
 #define STARQUAKE_KERNEL inline __attribute__((always_inline))
-#define STARQUAKE_UNROLL _Pragma("GCC unroll 16")
+#define STARQUAKE_UNROLL _Pragma("GCC unroll 32")
 
 namespace starquake::STARQUAKE_TARGET {
 

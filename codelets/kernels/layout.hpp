@@ -95,17 +95,24 @@ struct AxisLayout {
   }
 };
 
-struct SourceTerm {
-  float weight;
+/// What a source adds in each of some consecutive steps.
+struct SourceSeries {
   int first_step;
   int steps;
   std::int64_t first_amplitude;
+};
+
+struct SourceTerm {
+  float weight;
+  int series;
 };
 
 /// A value that sources add to, in the order of its terms.
 struct SourceTarget {
   int i;  // targets are sorted by column
   int j;
+  int first_step;
+  int end_step;
   std::int64_t at;  // in the state
   std::int64_t first_term;
   std::int64_t end_term;
@@ -115,8 +122,9 @@ struct SourceLayout {
   int target_count = 0;
   int first_step = 0;
   int end_step = 0;
-  Offset<SourceTarget> targets;  // all three in the constants
+  Offset<SourceTarget> targets;  // all four in the constants
   Offset<SourceTerm> terms;
+  Offset<SourceSeries> series;
   Offset<float> amplitudes;
 
   [[nodiscard]] bool act_in(int step) const { return step >= first_step && step < end_step; }
@@ -133,6 +141,39 @@ struct Probe {
   float weights[3][kWidth];
 };
 
+/// A block's part of a snapshot's view. Its values lie as [component][x][y][z].
+struct ViewPart {
+  Rect columns;
+  int first_level = 0;
+  int levels = 0;
+  std::int64_t at = 0;  // in the block's frame
+
+  [[nodiscard]] STARQUAKE_INLINE std::int64_t index(int component, int i, int j) const {
+    const std::int64_t plane =
+        std::int64_t{component} * (columns.i1 - columns.i0) + (i - columns.i0);
+    return at + (plane * (columns.j1 - columns.j0) + (j - columns.j0)) * levels;
+  }
+  [[nodiscard]] std::int64_t end() const { return at + 3 * columns.count() * levels; }
+};
+
+/// What a column keeps of the ground's horizontal motion. Differences and sums of velocities
+/// stand for acceleration and displacement.
+enum Motion : std::uint8_t {
+  last_vx,
+  last_vy,
+  sum_vx,
+  sum_vy,
+  peak_velocity,
+  peak_difference,
+  peak_sum,
+  motion_values
+};
+
+/// Numbers that a rule needs, and that are the same everywhere.
+struct Coefficients {
+  float of[3][4];
+};
+
 struct Layout {
   int nx = 0;
   int ny = 0;
@@ -145,6 +186,11 @@ struct Layout {
   FieldSet fields;
   bool free_surface = false;
   AxisLayout axes[3];
+  Coefficients coefficients{};
+  int motion_level = -1;  // at which the ground's motion is followed; negative for none
+  // In the state:
+  Offset<float> inner;   // fields that no other point reads, laid out like the others
+  Offset<float> motion;  // [x][y][Motion]
   SourceLayout sources;
   int probe_count = 0;
   // In the constants:
@@ -178,6 +224,16 @@ struct Layout {
   }
   [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t medium_column(int i, int j, int arrays) const {
     return i * (arrays * medium_stride) + std::ptrdiff_t{j} * pitch;
+  }
+  /// Floats from one of the PML's memory variables of x or y to the next.
+  [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t memory_stride(int axis) const {
+    return axis == 0 ? stride : std::ptrdiff_t{axes[1].absorbing} * pitch;
+  }
+  /// Where a column starts among those.
+  [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t memory_column(int axis, int i, int j) const {
+    const std::ptrdiff_t plane = axis == 0 ? axes[0].compact(i) : i;
+    const std::ptrdiff_t in_plane = axis == 0 ? j : axes[1].compact(j);
+    return plane * kMemoryFields * memory_stride(axis) + in_plane * pitch;
   }
   [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t face_stride(int side) const {
     return side < 2 ? stride : y_face_stride;

@@ -9,13 +9,16 @@
 namespace starquake {
 
 STARQUAKE_INLINE void inject(const Update& update, const SourceTarget& target) {
-  const SourceTerm* terms = update.layout.sources.terms.in(update.constants);
-  const float* amplitudes = update.layout.sources.amplitudes.in(update.constants);
+  if (update.step < target.first_step || update.step >= target.end_step) return;
+  const SourceLayout& sources = update.layout.sources;
+  const float* amplitudes = sources.amplitudes.in(update.constants);
   float value = update.state[target.at];
   for (std::int64_t n = target.first_term; n < target.end_term; ++n) {
-    const int age = update.step - terms[n].first_step;
-    if (age < 0 || age >= terms[n].steps) continue;
-    value = fmaf(terms[n].weight, amplitudes[terms[n].first_amplitude + age], value);
+    const SourceTerm& term = sources.terms.in(update.constants)[n];
+    const SourceSeries& series = sources.series.in(update.constants)[term.series];
+    const int age = update.step - series.first_step;
+    if (age < 0 || age >= series.steps) continue;
+    value = fmaf(term.weight, amplitudes[series.first_amplitude + age], value);
   }
   update.state[target.at] = value;
 }

@@ -24,6 +24,8 @@ STARQUAKE_KERNEL void prefetch_and_advance(const Levels<Lanes, kNear>& levels) {
   STARQUAKE_UNROLL
   for (int f = 0; f < Rule::kFields; ++f) prefetch_beyond(levels.in_field(column.state, f));
   STARQUAKE_UNROLL
+  for (int f = 0; f < Rule::kInnerFields; ++f) prefetch_beyond(levels.in_field(column.inner, f));
+  STARQUAKE_UNROLL
   for (int c = 0; c < 3; ++c) {
     const Line& furthest = column.line[0][kHaloWidth + (Rule::forward(0, c) ? 2 : 1)];
     prefetch_beyond(levels.in_field(furthest.first, Rule::input_field(0, c)));
@@ -34,7 +36,7 @@ STARQUAKE_KERNEL void prefetch_and_advance(const Levels<Lanes, kNear>& levels) {
   }
   STARQUAKE_UNROLL
   for (int array = 0; array < Rule::kMediumArrays; ++array) {
-    const int averaged = array == Rule::kMediumArrays - 1 ? 1 : 0;
+    const int averaged = Rule::is_averaged(array) ? 1 : 0;
     prefetch_beyond(levels.in_array(array, averaged, averaged));
   }
   if constexpr (Levels<Lanes, kNear>::kSides) {
@@ -43,7 +45,7 @@ STARQUAKE_KERNEL void prefetch_and_advance(const Levels<Lanes, kNear>& levels) {
       if (column.memory[axis] == nullptr) continue;
       STARQUAKE_UNROLL
       for (int c = 0; c < kMemoryFields; ++c) {
-        prefetch_beyond(column.memory[axis] + c * memory_stride(layout, axis) + levels.along);
+        prefetch_beyond(column.memory[axis] + c * layout.memory_stride(axis) + levels.along);
       }
     }
   }

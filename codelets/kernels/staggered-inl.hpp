@@ -23,6 +23,7 @@ struct Line {
 /// Everything about an update that is the same along one column.
 struct Column {
   float* state;
+  float* inner;
   const float* input;
   Line line[2][2 * kHaloWidth + 1];  // the input's face fields from -2 to +2 along x and y
   const float* medium[2];            // this column's, and the next along x
@@ -48,16 +49,14 @@ STARQUAKE_KERNEL Line neighbour(const Update& update, const Column& column, int 
   return {plane + std::ptrdiff_t{along} * layout.pitch, layout.face_stride(2 * axis)};
 }
 
-/// Floats from one memory variable of x or y to the next.
-STARQUAKE_KERNEL std::ptrdiff_t memory_stride(const Layout& layout, int axis) {
-  return axis == 0 ? layout.stride : std::ptrdiff_t{layout.axes[1].absorbing} * layout.pitch;
-}
-
 template <class Rule>
 STARQUAKE_KERNEL Column locate(const Update& update, int i, int j) {
   const Layout& layout = update.layout;
   Column column{};
   column.state = update.state + layout.column(i, j, Rule::kFields);
+  if (Rule::kInnerFields > 0) {
+    column.inner = layout.inner.in(update.state) + layout.column(i, j, Rule::kInnerFields);
+  }
   column.input = update.input + layout.column(i, j, Rule::input().count);
   float keep[2][2];
   STARQUAKE_UNROLL
@@ -73,11 +72,7 @@ STARQUAKE_KERNEL Column locate(const Update& update, int i, int j) {
     keep[axis][0] = column.table[axis][AxisLayout::keep * edges.row_length];
     keep[axis][1] = column.table[axis][(AxisLayout::keep + 1) * edges.row_length];
     if (edges.absorbs(index)) {
-      const std::ptrdiff_t plane = axis == 0 ? edges.compact(i) : i;
-      const std::ptrdiff_t in_plane = axis == 0 ? j : edges.compact(j);
-      column.memory[axis] = edges.memory.in(update.state) +
-                            plane * kMemoryFields * memory_stride(layout, axis) +
-                            in_plane * layout.pitch;
+      column.memory[axis] = edges.memory.in(update.state) + layout.memory_column(axis, i, j);
     }
   }
   STARQUAKE_UNROLL
@@ -204,7 +199,7 @@ struct Levels {
   template <class Rule>
   STARQUAKE_KERNEL void absorb_across(int axis, V (&derivatives)[3]) const {
     float* stored = column.memory[axis] + along;
-    const std::ptrdiff_t stride = memory_stride(update.layout, axis);
+    const std::ptrdiff_t stride = update.layout.memory_stride(axis);
     V memory[3];
     STARQUAKE_UNROLL
     for (int c = 0; c < 3; ++c) memory[c] = V::load(stored + c * stride);
@@ -290,8 +285,16 @@ STARQUAKE_KERNEL void advance(const Levels<V, kNear>& levels) {
   if constexpr (!kArrays) material = Rule::material(levels);
 
   V fields[kFields];
+  if constexpr (Rule::kInnerFields > 0) Rule::relax(levels, material, derivatives, fields);
   STARQUAKE_UNROLL
-  for (int f = 0; f < kFields; ++f) fields[f] = V::load(levels.in_field(column.state, f));
+  for (int f = 0; f < kFields; ++f) {
+    const V stored = V::load(levels.in_field(column.state, f));
+    if constexpr (Rule::kInnerFields > 0) {
+      fields[f] = stored - fields[f];
+    } else {
+      fields[f] = stored;
+    }
+  }
   Rule::apply(material, derivatives, fields);
 
   if (levels.kBottom && levels.valid() <= V::kCount) {

@@ -36,7 +36,7 @@ Scenario layered_scenario(const Point& nodes, double spacing, std::vector<Layer>
   Scenario scenario{.domain = {.nodes = nodes, .spacing = spacing},
                     .boundaries = boundaries,
                     .medium = std::make_shared<LayeredMedium>(std::move(layers))};
-  scenario.time_step = time_step_for(kDefaultCourant, scenario.domain, *scenario.medium);
+  scenario.time_step = scenario.time_step_for(kDefaultCourant);
   scenario.output_interval = scenario.time_step;
   scenario.set_duration(duration);
   return scenario;
@@ -74,7 +74,7 @@ Scenario random_scenario(Dice& dice, bool gridded) {
   if (!gridded) {
     scenario.medium = std::make_shared<LayeredMedium>(random_layers(dice, scenario.domain.end(2)));
   }
-  scenario.time_step = time_step_for(kDefaultCourant, scenario.domain, *scenario.medium);
+  scenario.time_step = scenario.time_step_for(kDefaultCourant);
   scenario.output_interval = scenario.time_step;
   scenario.set_duration(2.25 * scenario.time_step);
 

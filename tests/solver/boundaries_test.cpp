@@ -28,7 +28,7 @@ std::vector<double> energies(const Scenario& scenario, const std::vector<int>& s
 }
 
 void expect_conserved(Scenario scenario) {
-  scenario.time_step = time_step_for(kMaxCourant, scenario.domain, *scenario.medium);
+  scenario.time_step = scenario.time_step_for(kMaxCourant);
   const std::vector<double> found = energies(scenario, {3, 1, 100, 1000, 2000});
   ASSERT_GT(found[0], 0);
   for (const double energy : found) EXPECT_NEAR(energy / found[0], 1, 1e-4);

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "formats/toml_table.hpp"
+#include "scenario/scenario.hpp"
+
+namespace starquake {
+
+/// Sets the medium and the attenuation of a scenario that has its domain, from a case file's
+/// [[layer]] or [model], and [attenuation].
+void read_medium(const TomlTable& root, Scenario& scenario, Warnings& warnings);
+
+}  // namespace starquake

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+#include "formats/toml_table.hpp"
+#include "scenario/material_rules.hpp"
+#include "scenario/scenario.hpp"
+
+namespace starquake {
+
+/// The [model] of a case file. `rules` are those of its [attenuation].
+std::shared_ptr<const Medium> read_model(const TomlTable& table, const Domain& domain,
+                                         MaterialRules rules);
+
+}  // namespace starquake

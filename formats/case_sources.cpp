@@ -1,0 +1,233 @@
+#include "formats/case_sources.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "formats/case_points.hpp"
+#include "formats/cmt_file.hpp"
+#include "formats/srf_file.hpp"
+#include "formats/time_function_file.hpp"
+#include "support/suggest.hpp"
+
+namespace starquake {
+namespace {
+
+TimeFunction read_time_function(const TomlTable& table) {
+  if (!table.has("shape")) {  // a misspelt "shape" is better named than reported missing
+    table.allow_only(
+        {"shape", "sigma", "frequency", "duration", "corner_frequency", "file", "delay", "unit"});
+  }
+  const std::string shape =
+      table.choice("shape", {"gaussian", "ricker", "triangle", "brune", "samples"});
+  const auto finish = [&](const TimeFunction& function) {
+    const bool unit_peak = table.has("unit") && table.choice("unit", {"peak"}) == "peak";
+    return unit_peak ? function.with_unit_peak() : function;
+  };
+  if (shape == "samples") {
+    table.allow_only({"shape", "file", "delay", "unit"});
+    return finish(read_time_function_file(table.file("file")).delayed(table.number_or("delay", 0)));
+  }
+  const auto build = [&](const char* key, auto make, auto default_delay) {
+    table.allow_only({"shape", key, "delay", "unit"});
+    const double value = table.positive(key);
+    const double delay = table.number_or("delay", default_delay(value));
+    if (delay < 0) table.refuse("delay", fmt::format("= {:g} s must not be negative", delay));
+    const TimeFunction function = make(value, delay);
+    if (!std::isfinite(function.peak() + function.end() + function.bandwidth())) {
+      table.refuse(key, fmt::format("= {:g} is out of range", value));
+    }
+    return finish(function);
+  };
+  const auto at_once = [](double) { return 0.0; };
+  if (shape == "gaussian") {
+    return build("sigma", TimeFunction::gaussian, [](double sigma) { return 5 * sigma; });
+  }
+  if (shape == "ricker") {
+    return build("frequency", TimeFunction::ricker, [](double hertz) { return 1.5 / hertz; });
+  }
+  if (shape == "triangle") return build("duration", TimeFunction::triangle, at_once);
+  return build("corner_frequency", TimeFunction::brune, at_once);
+}
+
+MomentTensor read_moment_tensor(const TomlTable& table) {
+  table.allow_only({"xx", "yy", "zz", "xy", "xz", "yz"});
+  const auto entry = [&](const char* key) { return table.number_or(key, 0); };
+  return {entry("xx"), entry("yy"), entry("zz"), entry("xy"), entry("xz"), entry("yz")};
+}
+
+MomentTensor read_double_couple(const TomlTable& table) {
+  const double strike = table.number("strike");
+  const double dip = table.number("dip");
+  const double rake = table.number("rake");
+  if (dip < 0 || dip > 90) table.refuse("dip", fmt::format("= {:g} must be 0 to 90 degrees", dip));
+  if (table.has("moment") == table.has("magnitude")) {
+    table.refuse("", "needs either moment or magnitude, and not both");
+  }
+  if (table.has("moment")) return double_couple(strike, dip, rake, table.positive("moment"));
+  const double magnitude = table.number("magnitude");
+  if (std::abs(magnitude) > 15) {
+    table.refuse("magnitude", fmt::format("= {:g} is no moment magnitude. For a moment in N m, "
+                                          "use the key 'moment'.",
+                                          magnitude));
+  }
+  return double_couple(strike, dip, rake, moment_of_magnitude(magnitude));
+}
+
+/// A source that has only the table's time function.
+Source timed_source(const TomlTable& table) {
+  const TomlTable function = table.table("time_function");
+  return {.time_function = read_time_function(function),
+          .place = table.place("time_function"),
+          .may_precede_zero = function.has("file")};
+}
+
+/// A source whose mechanism refers to true north, in the grid's axes.
+void turn_to_grid(const Frame& frame, Source& source) {
+  const double azimuth = frame.azimuth_at({source.position[0], source.position[1]});
+  const auto [x, y] = to_north_east({source.force[0], source.force[1]}, -azimuth);
+  source.force = {x, y, source.force[2]};
+  source.moment = source.moment.turned_to(azimuth);
+}
+
+Source read_point_source(const TomlTable& table, const Domain& domain) {
+  table.exclude({"event"}, "a source that has no file");
+  const bool fault = table.has("strike") || table.has("dip") || table.has("rake") ||
+                     table.has("moment") || table.has("magnitude");
+  const std::array kinds{table.has("moment_tensor"), table.has("force"), fault};
+  if (std::count(kinds.begin(), kinds.end(), true) != 1) {
+    table.refuse("",
+                 "needs exactly one of: moment_tensor; force; strike, dip and rake with a "
+                 "moment or magnitude");
+  }
+  const Vec3 position = read_any_position(table, domain, /*needs_depth=*/true);
+  Source source = timed_source(table);
+  source.position = position;
+  if (fault) {
+    source.moment = read_double_couple(table);
+  } else if (table.has("force")) {
+    source.force = read_vector(table, "force");
+  } else {
+    source.moment = read_moment_tensor(table.table("moment_tensor"));
+  }
+  if (table.has("latitude")) turn_to_grid(domain.frame, source);
+  return source;
+}
+
+std::vector<CmtEvent> chosen_events(const TomlTable& table) {
+  std::vector<CmtEvent> events = read_cmt(table.file("file"));
+  Names names;
+  for (const CmtEvent& event : events) names.emplace_back(event.name);
+  std::sort(names.begin(), names.end());
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  if (!table.has("event")) {
+    if (names.size() == 1) return events;
+    table.refuse("file", fmt::format("holds {} events. Choose one, as in event = \"{}\", or take "
+                                     "them together with event = \"all\".",
+                                     names.size(), events.front().name));
+  }
+  const std::string wanted = table.text("event");
+  if (wanted == "all") return events;
+  if (!contains(names, wanted))
+    table.refuse("event",
+                 fmt::format("= \"{}\" is not in the file. {}", wanted, suggest(wanted, names)));
+  std::erase_if(events, [&](const CmtEvent& event) { return event.name != wanted; });
+  return events;
+}
+
+void add_events(const TomlTable& table, const std::vector<CmtEvent>& events, Scenario& scenario) {
+  const auto start_of = [&](const CmtEvent& event) {
+    return seconds_between(*scenario.epoch, event.origin);
+  };
+  const auto centre_of = [&](const CmtEvent& event) { return start_of(event) + event.time_shift; };
+  const CmtEvent& first = *std::min_element(
+      events.begin(), events.end(),
+      [&](const CmtEvent& a, const CmtEvent& b) { return centre_of(a) < centre_of(b); });
+  const std::optional<Source> given =
+      table.has("time_function") ? std::optional(timed_source(table)) : std::nullopt;
+  const double shortest = TimeFunction::triangle(2, 0).bandwidth() / scenario.max_frequency();
+
+  for (const CmtEvent& event : events) {
+    const double half = event.half_duration > 1e-9 ? event.half_duration : shortest;
+    Source source = given.value_or(
+        Source{.time_function = TimeFunction::triangle(2 * half, centre_of(event) - half),
+               .place = event.place,
+               .may_precede_zero = true});
+    // A given function counts from the first event's header, and the others keep their lags.
+    if (given)
+      source.time_function =
+          given->time_function.delayed(start_of(first) + (centre_of(event) - centre_of(first)));
+    source.position = position_in(scenario.domain, event.location, event.depth, event.place);
+    source.moment = event.moment;
+    turn_to_grid(scenario.domain.frame, source);
+    scenario.sources.push_back(std::move(source));
+  }
+}
+
+void add_fault(const TomlTable& table, Scenario& scenario) {
+  table.exclude({"event"}, "an SRF file");
+  const std::optional<Source> given =
+      table.has("time_function") ? std::optional(timed_source(table)) : std::nullopt;
+  const std::size_t before = scenario.sources.size();
+  for (const Subfault& point : read_srf(table.file("file"))) {
+    bool is_first = true;
+    for (int n = 0; n < 3; ++n) {
+      if (!point.slips[n]) continue;
+      Source source{
+          .position = position_in(scenario.domain, point.location, point.depth, point.place),
+          .time_function = given ? given->time_function.delayed(point.start) : point.slips[n]->rate,
+          .place = point.place,
+          .may_precede_zero = !given || given->may_precede_zero,
+          .joins_previous = !std::exchange(is_first, false)};
+      const Material rock =
+          point.rigidity && n < 2 ? Material() : scenario.medium->at(source.position);
+      const double rigidity = point.rigidity.value_or(rock.mu());
+      const double volume = point.area * point.slips[n]->metres;
+      source.moment =
+          n < 2 ? double_couple(point.strike, point.dip, point.rake + 90 * n, rigidity * volume)
+                : opening_crack(point.strike, point.dip, volume, rock.lambda(), rigidity);
+      turn_to_grid(scenario.domain.frame, source);
+      scenario.sources.push_back(std::move(source));
+    }
+  }
+  if (scenario.sources.size() == before) table.refuse("file", "has no point that slips");
+}
+
+}  // namespace
+
+void read_sources(const TomlTable& root, Scenario& scenario) {
+  const std::vector<TomlTable> tables = root.tables("source");
+  if (tables.empty()) root.refuse("source", "is missing: a case needs at least one [[source]]");
+  const Names typed{"position", "latitude", "longitude", "depth",     "moment_tensor", "strike",
+                    "dip",      "rake",     "moment",    "magnitude", "force"};
+  Names known = typed;
+  known.insert(known.end(), {"time_function", "file", "event"});
+
+  std::map<const TomlTable*, std::vector<CmtEvent>> events;
+  std::optional<Instant> earliest;
+  for (const TomlTable& table : tables) {
+    table.allow_only(known, {"pressure"});
+    if (!table.has("file")) continue;
+    table.exclude(typed, "file");
+    if (is_srf(table.file("file"))) continue;
+    for (const CmtEvent& event : events[&table] = chosen_events(table))
+      earliest = std::min(earliest.value_or(event.origin), event.origin);
+  }
+  if (!scenario.epoch) scenario.epoch = earliest;
+
+  for (const TomlTable& table : tables) {
+    if (events.contains(&table)) {
+      add_events(table, events.at(&table), scenario);
+    } else if (table.has("file")) {
+      add_fault(table, scenario);
+    } else {
+      scenario.sources.push_back(read_point_source(table, scenario.domain));
+    }
+  }
+}
+
+}  // namespace starquake

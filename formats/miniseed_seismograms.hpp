@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "scenario/scenario.hpp"
+#include "scenario/seismogram.hpp"
+
+namespace starquake {
+
+/// Float32 records of the north, east and upward channels. Throws RunError.
+void write_miniseed(const std::filesystem::path& path, const Scenario& scenario,
+                    const std::vector<Seismogram>& seismograms);
+
+}  // namespace starquake

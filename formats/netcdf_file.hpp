@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace starquake {
+
+/// An open NetCDF file. Calls from several threads take turns, as the library demands. Failures are
+/// InputErrors in a file that is read, and RunErrors in one that is written.
+class NetcdfFile {
+ public:
+  using Sizes = std::vector<std::size_t>;
+  enum class Type : std::uint8_t { single, real, text };
+  /// Stands for the file itself, where a variable is asked for.
+  static constexpr int kGlobal = -1;
+
+  /// For reading.
+  explicit NetcdfFile(const std::filesystem::path& path);
+  /// For writing, in a classic format: a kill tears at most the record that is being written.
+  NetcdfFile(const std::filesystem::path& path, double largest_variable_bytes);
+  NetcdfFile(const NetcdfFile&) = delete;
+  NetcdfFile& operator=(const NetcdfFile&) = delete;
+  ~NetcdfFile();
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  /// Their names, by number.
+  [[nodiscard]] std::vector<std::string> variables() const;
+  /// Throws if there is none.
+  [[nodiscard]] int variable(const std::string& name) const;
+  [[nodiscard]] std::vector<int> dimensions_of(int variable) const;
+  [[nodiscard]] std::string dimension_name(int dimension) const;
+  [[nodiscard]] std::size_t dimension_size(int dimension) const;
+  /// Empty if there is no such attribute.
+  [[nodiscard]] std::string text(int variable, const char* attribute) const;
+  [[nodiscard]] std::vector<double> numbers(int variable, const char* attribute) const;
+  /// The value that the library gives where nothing was written.
+  [[nodiscard]] std::optional<double> default_fill(int variable) const;
+  /// What to add to a negative value of an integer variable that is marked _Unsigned; otherwise 0.
+  [[nodiscard]] double unsigned_wrap(int variable) const;
+  /// A classic file that was cut short reads as zeros, so this refuses one.
+  void check_length() const;
+  void read(int variable, const Sizes& first, const Sizes& count, double* values) const;
+  void read(int variable, const Sizes& first, const Sizes& count, float* values) const;
+
+  /// A size of 0 is unlimited.
+  int add_dimension(const std::string& name, std::size_t size);
+  int add_variable(const std::string& name, Type type, const std::vector<int>& dimensions);
+  void set(int variable, const char* attribute, const std::string& text);
+  void set(int variable, const char* attribute, double number);
+  /// Before the first write().
+  void end_definitions();
+  void write(int variable, const Sizes& first, const Sizes& count, const double* values);
+  void write(int variable, const Sizes& first, const Sizes& count, const float* values);
+  void write(int variable, const Sizes& first, const Sizes& count, const char* values);
+  /// Hands all that was written to the system.
+  void flush();
+
+ private:
+  template <class Function, class... Arguments>
+  void call(Function function, Arguments... arguments) const;
+  /// The attribute's type and length, if there is one.
+  [[nodiscard]] std::optional<std::pair<int, std::size_t>> look_up(int variable,
+                                                                   const char* attribute) const;
+
+  std::string name_;
+  bool is_written_;
+  int id_ = 0;
+};
+
+}  // namespace starquake

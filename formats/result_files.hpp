@@ -1,0 +1,27 @@
+#pragma once
+
+// The names in a results folder.
+
+#include <array>
+
+namespace starquake {
+
+inline constexpr const char* kRunJson = "run.json";
+inline constexpr const char* kSeismogramFolder = "seismograms";
+inline constexpr const char* kCheckpointFolder = "checkpoint";
+inline constexpr const char* kMiniseedFile = "seismograms.mseed";
+inline constexpr const char* kSegyFile = "seismograms.sgy";
+inline constexpr const char* kNetcdfFile = "seismograms.nc";
+inline constexpr const char* kPeakMotionFile = "peak_motion.nc";
+inline constexpr const char* kSnapshotsFile = "snapshots.nc";
+inline constexpr const char* kReportFile = "report.html";
+
+/// Those files that a run may write beside run.json.
+inline constexpr std::array kResultFiles{kMiniseedFile,   kSegyFile,      kNetcdfFile,
+                                         kPeakMotionFile, kSnapshotsFile, kReportFile};
+
+/// What follows a receiver's name in seismograms/.
+inline constexpr const char* kCsvEnding = ".csv";
+inline constexpr std::array kSacEndings{".N.sac", ".E.sac", ".Z.sac"};
+
+}  // namespace starquake

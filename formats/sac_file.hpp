@@ -1,0 +1,24 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <string>
+
+#include "scenario/scenario.hpp"
+#include "scenario/seismogram.hpp"
+
+namespace starquake {
+
+/// The files of a receiver's north, east and upward channels.
+std::array<std::string, 3> format_sac(const Scenario& scenario, const Source& hypocentre,
+                                      double moment, const Receiver& receiver,
+                                      const Seismogram& seismogram);
+
+/// Whether a file is binary where a SAC file gives its version.
+bool is_sac(const std::filesystem::path& path);
+
+/// An evenly sampled SAC file in either byte order. Its times count from its reference time.
+/// Throws InputError.
+Seismogram read_sac(const std::filesystem::path& path);
+
+}  // namespace starquake

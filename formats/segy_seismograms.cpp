@@ -1,0 +1,185 @@
+#include "formats/segy_seismograms.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "formats/channels.hpp"
+#include "formats/segy_handle.hpp"
+#include "support/files.hpp"
+#include "support/version.hpp"
+
+namespace starquake {
+namespace {
+
+constexpr int kMostShort = 32'767;
+constexpr double kMostLong = 2'147'483'647;
+
+/// Values in a header are integers, with a power of ten to multiply or, if negative, divide by.
+class Scalar {
+ public:
+  /// The finest that holds values up to `largest` in integers up to `most`.
+  Scalar(double largest, double most, int finest) : divisor_(finest) {
+    while (largest * divisor_ > most) divisor_ /= 10;
+  }
+
+  [[nodiscard]] int code() const {
+    return static_cast<int>(std::lround(divisor_ > 1.5 ? -divisor_ : 1 / divisor_));
+  }
+  [[nodiscard]] int operator()(double value) const {
+    return static_cast<int>(std::lround(value * divisor_));
+  }
+
+ private:
+  double divisor_;
+};
+
+double farthest_on_map(const Domain& domain) {
+  double farthest = 0;
+  for (const double x : {domain.corner[0], domain.end(0)}) {
+    for (const double y : {domain.corner[1], domain.end(1)}) {
+      for (const double along : domain.frame.to_map({x, y}))
+        farthest = std::max(farthest, std::abs(along));
+    }
+  }
+  return farthest;
+}
+
+std::string textual_header(const Scenario& scenario) {
+  const QuantityNames names = names_of(scenario.output.quantity);
+  const Frame& frame = scenario.domain.frame;
+  std::vector<std::string> cards{
+      fmt::format("Synthetic {} in {}, by starquake {}", names.name, names.unit, kVersion),
+      "Three traces for each receiver, in the order of run.json:",
+      fmt::format("code 14 along azimuth {:g}, code 13 at 90 degrees more, code 12 downward",
+                  frame.azimuth_at({})),
+      "Bytes 13-16 number the receiver. X is easting and Y is northing, in m",
+      frame.origin()
+          ? fmt::format("Transverse Mercator on WGS84, from latitude {:.6f}, longitude {:.6f}",
+                        frame.origin()->latitude, frame.origin()->longitude)
+          : "",
+      fmt::format("Time 0 is {}; the first sample is at {:.6f} s",
+                  format_instant(epoch_of(scenario)), scenario.first_sample_time())};
+  cards.resize(38);
+  cards.insert(cards.end(), {"SEG Y REV1", "END TEXTUAL HEADER"});
+  std::string text;
+  for (std::size_t n = 0; n < cards.size(); ++n)
+    text += fmt::format("C{:2} {:76.76}", n + 1, cards[n]);
+  return text;
+}
+
+int microseconds_of(const Scenario& scenario) {
+  return static_cast<int>(std::lround(1e6 * scenario.output_interval));
+}
+
+SegyBinaryHeader binary_header(const Scenario& scenario) {
+  SegyBinaryHeader header{};
+  const auto set = [&](int field, int value) { segy_set_bfield(header.data(), field, value); };
+  if (3 * scenario.receivers.size() <= kMostShort)
+    set(SEGY_BIN_TRACES, static_cast<int>(3 * scenario.receivers.size()));
+  set(SEGY_BIN_INTERVAL, microseconds_of(scenario));
+  set(SEGY_BIN_SAMPLES, scenario.output_samples);
+  set(SEGY_BIN_FORMAT, SEGY_IEEE_FLOAT_4_BYTE);
+  set(SEGY_BIN_SORTING_CODE, 1);        // as recorded
+  set(SEGY_BIN_MEASUREMENT_SYSTEM, 1);  // metres
+  set(SEGY_BIN_SEGY_REVISION, 0x0100);
+  set(SEGY_BIN_TRACE_FLAG, 1);  // all of one length
+  return header;
+}
+
+SegyTraceHeader receiver_header(const Scenario& scenario, const Vec3& source,
+                                const Vec3& receiver) {
+  SegyTraceHeader header{};
+  const auto set = [&](int field, int value) { segy_set_field(header.data(), field, value); };
+  const Scalar on_map(farthest_on_map(scenario.domain), kMostLong, 100);
+  const Scalar in_depth(scenario.domain.end(2), kMostLong, 100);
+  const Vec2 shot = scenario.domain.frame.to_map({source[0], source[1]});
+  const Vec2 group = scenario.domain.frame.to_map({receiver[0], receiver[1]});
+  set(SEGY_TR_FIELD_RECORD, 1);
+  set(SEGY_TR_OFFSET,
+      static_cast<int>(std::lround(std::hypot(group[0] - shot[0], group[1] - shot[1]))));
+  set(SEGY_TR_RECV_GROUP_ELEV, in_depth(-receiver[2]));
+  set(SEGY_TR_SOURCE_DEPTH, in_depth(source[2]));
+  set(SEGY_TR_ELEV_SCALAR, in_depth.code());
+  set(SEGY_TR_SOURCE_GROUP_SCALAR, on_map.code());
+  set(SEGY_TR_SOURCE_X, on_map(shot[1]));
+  set(SEGY_TR_SOURCE_Y, on_map(shot[0]));
+  set(SEGY_TR_GROUP_X, on_map(group[1]));
+  set(SEGY_TR_GROUP_Y, on_map(group[0]));
+  set(SEGY_TR_COORD_UNITS, 1);  // a length
+  set(SEGY_TR_SAMPLE_COUNT, scenario.output_samples);
+  set(SEGY_TR_SAMPLE_INTER, microseconds_of(scenario));
+
+  // Many readers ignore the scalar of times, so it is 1 where whole milliseconds will do.
+  const double delay = 1e3 * scenario.first_sample_time();
+  const Scalar in_time(-delay, kMostShort, std::abs(delay - std::round(delay)) < 1e-6 ? 1 : 1000);
+  set(SEGY_TR_DELAY_REC_TIME, in_time(delay));
+  set(SEGY_TR_SCALAR_TRACE_HEADER, in_time.code());
+  if (!scenario.epoch) return header;
+  const CalendarTime time = calendar_time(*scenario.epoch);
+  set(SEGY_TR_YEAR_DATA_REC, time.year);
+  set(SEGY_TR_DAY_OF_YEAR, day_of_year(*scenario.epoch));
+  set(SEGY_TR_HOUR_OF_DAY, time.hour);
+  set(SEGY_TR_MIN_OF_HOUR, time.minute);
+  set(SEGY_TR_SEC_OF_MIN, static_cast<int>(time.second));
+  set(SEGY_TR_TIME_BASE_CODE, 4);  // UTC
+  return header;
+}
+
+}  // namespace
+
+std::optional<std::string> segy_fault(const Scenario& scenario) {
+  const double microseconds = 1e6 * scenario.output_interval;
+  if (microseconds > kMostShort || microseconds < 0.5 ||
+      std::abs(microseconds - std::round(microseconds)) > 1e-6) {
+    return fmt::format(
+        "SEG-Y needs an interval of 1 to {} whole microseconds, and output.interval is {:.10g} s",
+        kMostShort, scenario.output_interval);
+  }
+  if (scenario.output_samples > kMostShort) {
+    return fmt::format(
+        "SEG-Y holds {} samples in a trace, and there are {}. Raise output.interval.", kMostShort,
+        scenario.output_samples);
+  }
+  if (std::max(farthest_on_map(scenario.domain), scenario.domain.end(2)) > kMostLong / 4)
+    return "the domain's coordinates are too large for its headers";
+  return std::nullopt;
+}
+
+void write_segy(const std::filesystem::path& path, const Scenario& scenario,
+                const std::vector<Seismogram>& seismograms) {
+  const auto check = [&](bool done) {
+    if (!done)
+      throw RunError(fmt::format("{}: cannot write it: {}", path.string(), system_error_text()));
+  };
+  const SegyHandle file(segy_open(path.c_str(), "w+b"));
+  check(file != nullptr);
+  const SegyBinaryHeader binary = binary_header(scenario);
+  check(segy_write_textheader(file.get(), 0, textual_header(scenario).c_str()) == SEGY_OK);
+  check(segy_write_binheader(file.get(), binary.data()) == SEGY_OK);
+  const long first_trace = segy_trace0(binary.data());
+  const int trace_bytes = segy_trsize(SEGY_IEEE_FLOAT_4_BYTE, scenario.output_samples);
+
+  constexpr std::array kTraceCodes{14, 13, 12};  // in-line, cross-line and vertical
+  const Vec3 source = scenario.hypocentre().position;
+  int trace = 0;
+  for (std::size_t n = 0; n < seismograms.size(); ++n) {
+    SegyTraceHeader header = receiver_header(scenario, source, scenario.receivers[n].position);
+    segy_set_field(header.data(), SEGY_TR_NUMBER_ORIG_FIELD, static_cast<int>(n + 1));
+    for (int c = 0; c < 3; ++c, ++trace) {
+      segy_set_field(header.data(), SEGY_TR_SEQ_LINE, trace + 1);
+      segy_set_field(header.data(), SEGY_TR_SEQ_FILE, trace + 1);
+      segy_set_field(header.data(), SEGY_TR_TRACE_ID, kTraceCodes[c]);
+      std::vector<float> samples = seismograms[n].channels[c].samples;
+      segy_from_native(SEGY_IEEE_FLOAT_4_BYTE, std::ssize(samples), samples.data());
+      check(segy_write_traceheader(file.get(), trace, header.data(), first_trace, trace_bytes) ==
+            SEGY_OK);
+      check(segy_writetrace(file.get(), trace, samples.data(), first_trace, trace_bytes) ==
+            SEGY_OK);
+    }
+  }
+  check(segy_flush(file.get(), /*async=*/false) == SEGY_OK);
+}
+
+}  // namespace starquake

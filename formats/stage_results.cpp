@@ -1,0 +1,48 @@
+#include "formats/stage_results.hpp"
+
+#include "formats/miniseed_seismograms.hpp"
+#include "formats/netcdf_results.hpp"
+#include "formats/result_files.hpp"
+#include "formats/sac_file.hpp"
+#include "formats/segy_seismograms.hpp"
+#include "formats/seismogram_csv.hpp"
+
+namespace starquake {
+namespace {
+
+void stage_sac(const Scenario& scenario, const std::vector<Seismogram>& seismograms,
+               ResultsFolder& folder) {
+  const Source& hypocentre = scenario.hypocentre();
+  const double moment = scenario.moment();
+  for (std::size_t n = 0; n < seismograms.size(); ++n) {
+    const auto files =
+        format_sac(scenario, hypocentre, moment, scenario.receivers[n], seismograms[n]);
+    for (int c = 0; c < 3; ++c)
+      write_file(folder.stage_seismogram(seismograms[n].name + kSacEndings[c]), files[c]);
+  }
+}
+
+}  // namespace
+
+void stage_results(const Scenario& scenario, const Results& results, ResultsFolder& folder) {
+  if (scenario.output.peak_motion)
+    write_peak_motion(folder.stage(kPeakMotionFile), scenario, results.peak_motion);
+  const std::vector<Seismogram>& seismograms = results.seismograms;
+  if (seismograms.empty()) return;
+  for (const Format format : scenario.output.formats) {
+    switch (format) {
+      case Format::csv:
+        for (const Seismogram& one : seismograms)
+          write_file(folder.stage_seismogram(one.name + kCsvEnding), format_seismogram_csv(one));
+        break;
+      case Format::sac: stage_sac(scenario, seismograms, folder); break;
+      case Format::mseed: write_miniseed(folder.stage(kMiniseedFile), scenario, seismograms); break;
+      case Format::segy: write_segy(folder.stage(kSegyFile), scenario, seismograms); break;
+      case Format::netcdf:
+        write_netcdf_seismograms(folder.stage(kNetcdfFile), scenario, seismograms);
+        break;
+    }
+  }
+}
+
+}  // namespace starquake

@@ -1,0 +1,86 @@
+#include "formats/time_function_file.hpp"
+
+#include <fmt/format.h>
+
+#include <cfloat>
+#include <cmath>
+
+#include "formats/sac_file.hpp"
+#include "support/text_lines.hpp"
+#include "support/text_table.hpp"
+
+namespace starquake {
+namespace {
+
+class Samples {
+ public:
+  void add(double time, double value, const Place& place) {
+    if (!times_.empty() && !(time > times_.back() + 1e-12)) {
+      throw InputError(
+          place, fmt::format("time = {:g} s must come after the {:g} s of the row before", time,
+                             times_.back()));
+    }
+    if (std::abs(value) > FLT_MAX || std::abs(time) > 1e8)
+      throw InputError(place, fmt::format("{:g} at {:g} s is out of range", value, time));
+    times_.push_back(time);
+    values_.push_back(static_cast<float>(value));
+  }
+
+  TimeFunction function(const std::filesystem::path& path) && {
+    if (values_.size() < 2)
+      throw InputError({path.string()}, "a time function needs two samples or more");
+    TimeFunction g = TimeFunction::sampled(std::move(times_), std::move(values_));
+    if (g.peak() == 0) throw InputError({path.string()}, "every sample is 0");
+    return g;
+  }
+
+ private:
+  std::vector<double> times_;
+  std::vector<float> values_;
+};
+
+void add_table(const TextTable& table, const Names& times, Samples& samples) {
+  if (table.columns().size() != 2) {
+    throw InputError(
+        table.header_place(),
+        fmt::format(
+            "a time function has a column of times and one of values, but there are {} columns",
+            table.columns().size()));
+  }
+  const TextTable::Column time = table.require(times, Dimension::time);
+  for (std::size_t row = 0; row < table.rows(); ++row)
+    samples.add(table.number(row, time), table.number(row, {1 - time.index}), table.place(row));
+}
+
+void add_bare_columns(const std::filesystem::path& path, Samples& samples) {
+  TextLines lines(path);
+  for (bool begun = false; lines.next();) {
+    if (lines.words().size() == 1) lines.split_at_commas();
+    if (!begun && !lines.is_number(0)) continue;
+    begun = true;
+    if (lines.words().size() != 2)
+      lines.refuse(fmt::format("this row has {} values, and must have a time and a value",
+                               lines.words().size()));
+    samples.add(lines.number(0, "the time"), lines.number(1, "the value"), lines.place());
+  }
+}
+
+}  // namespace
+
+TimeFunction read_time_function_file(const std::filesystem::path& path) {
+  Samples samples;
+  const Names times{"time", "t"};
+  if (is_sac(path) || lower_case(path.extension().string()) == ".sac") {
+    const Seismogram trace = read_sac(path);
+    const Place place{path.string()};
+    for (std::size_t n = 0; n < trace.samples(); ++n)
+      samples.add(trace.time(n), trace.channels[0].samples[n], place);
+  } else if (TextTable::has_header(path, {times})) {
+    add_table(TextTable(path, {times}), times, samples);
+  } else {
+    add_bare_columns(path, samples);
+  }
+  return std::move(samples).function(path);
+}
+
+}  // namespace starquake

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+
+#include "scenario/time_function.hpp"
+
+namespace starquake {
+
+/// A SAC file, or a table of times and one more column. Throws InputError.
+TimeFunction read_time_function_file(const std::filesystem::path& path);
+
+}  // namespace starquake

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "scenario/scenario.hpp"
+
+namespace starquake {
+
+/// The integrals of a source's filtered g over the steps in which it acts.
+struct StepIntegrals {
+  int first_step = 0;
+  int end_step = 0;           // even if the run ends before
+  std::vector<float> values;  // up to the run's end
+};
+
+/// Step n spans the times at n + offset and at n + offset + 1 steps. No value depends on the
+/// run's duration.
+StepIntegrals integrate_over_steps(const Scenario& scenario, const Source& source, double offset);
+
+}  // namespace starquake

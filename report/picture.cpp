@@ -1,0 +1,197 @@
+#include "report/picture.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "report/bitmap.hpp"
+#include "report/page.hpp"
+#include "report/svg.hpp"
+
+namespace starquake {
+namespace {
+
+constexpr double kLeft = 62;
+constexpr double kTop = 14;
+constexpr double kMostWidth = 700;
+constexpr double kMostHeight = 560;
+constexpr double kLeastSide = 130;
+constexpr const char* kInk = "#1d2733";
+
+Colours colours_of(ColourScale::Palette palette) {
+  using Stops = std::array<std::array<int, 3>, 6>;
+  // Both darken steadily, so they also read in grey.
+  constexpr Stops kShaking{{{250, 250, 246},
+                            {252, 232, 160},
+                            {247, 172, 84},
+                            {222, 92, 58},
+                            {150, 32, 74},
+                            {52, 12, 62}}};
+  constexpr Stops kRock{{{250, 238, 170},
+                         {168, 214, 140},
+                         {84, 176, 160},
+                         {52, 128, 164},
+                         {52, 78, 138},
+                         {40, 34, 84}}};
+  const Stops& stops = palette == ColourScale::Palette::rock ? kRock : kShaking;
+  Colours colours{};
+  for (int n = 0; n < 256; ++n) {
+    const int stop = std::min(4, n / 51);
+    for (int c = 0; c < 3; ++c)
+      colours[n][c] = static_cast<std::uint8_t>(
+          stops[stop][c] + (stops[stop + 1][c] - stops[stop][c]) * (n - 51 * stop) / 51);
+  }
+  return colours;
+}
+
+/// From 0 to 1.
+double share_of(const ColourScale& scale, double value) {
+  const double share = scale.is_logarithmic
+                           ? std::log(value / scale.least) / std::log(scale.most / scale.least)
+                           : (value - scale.least) / (scale.most - scale.least);
+  return share > 0 ? std::min(share, 1.0) : 0;
+}
+
+std::vector<double> ticks_of(const ColourScale& scale) {
+  if (!scale.is_logarithmic) return ticks_between(scale.least, scale.most);
+  std::vector<double> ticks;
+  for (auto power = static_cast<int>(std::floor(std::log10(scale.least)));
+       power <= std::log10(scale.most); ++power) {
+    for (const double digit : {1, 2, 5}) {
+      const double tick = digit * std::pow(10.0, power);
+      if (tick >= scale.least && tick <= scale.most) ticks.push_back(tick);
+    }
+  }
+  return ticks;
+}
+
+std::string upright_text(double x, double y, const std::string& text) {
+  return fmt::format(R"svg(<g transform="translate({:.1f} {:.1f}) rotate(-90)">{}</g>)svg", x, y,
+                     text_at(0, 0, "middle", text));
+}
+
+class Plotter {
+ public:
+  explicit Plotter(const Picture& picture)
+      : picture_(picture), colours_(colours_of(picture.scale.palette)) {
+    const double across = std::abs(picture.across.to - picture.across.from);
+    const double down = std::abs(picture.down.to - picture.down.from);
+    const double scale = std::min(kMostWidth / across, kMostHeight / down);
+    width_ = std::max(kLeastSide, scale * across);
+    height_ = std::max(kLeastSide, scale * down);
+    unit_ = std::max(across, down) >= 5000 ? 1000 : 1;
+  }
+
+  [[nodiscard]] std::string svg() const {
+    std::string svg =
+        fmt::format(R"(<svg class="picture" width="{0:.0f}" viewBox="0 0 {0:.0f} {1:.0f}">)",
+                    kLeft + width_ + 120, kTop + height_ + 46);
+    for (std::size_t n = 0; n < picture_.frames.size(); ++n) {
+      std::vector<std::uint8_t> pixels;
+      for (const float value : picture_.frames[n])
+        pixels.push_back(static_cast<std::uint8_t>(255 * share_of(picture_.scale, value)));
+      const std::string caption =
+          picture_.captions.empty()
+              ? ""
+              : fmt::format(R"( data-caption="{}")", escaped(picture_.captions[n]));
+      svg += image(kLeft, width_, bitmap_url(pixels, picture_.across.pixels, colours_), caption);
+    }
+    return svg + axes() + colour_bar() + markers() + "</svg>\n";
+  }
+
+ private:
+  [[nodiscard]] double x_of(double value) const {
+    return kLeft +
+           width_ * (value - picture_.across.from) / (picture_.across.to - picture_.across.from);
+  }
+  [[nodiscard]] double y_of(double value) const {
+    return kTop + height_ * (value - picture_.down.from) / (picture_.down.to - picture_.down.from);
+  }
+
+  [[nodiscard]] std::string image(double left, double width, const std::string& url,
+                                  const std::string& more = "") const {
+    return fmt::format(
+        R"(<image x="{:.1f}" y="{}" width="{:.1f}" height="{:.1f}" preserveAspectRatio="none" href="{}"{}/>)"
+        "\n",
+        left, kTop, width, height_, url, more);
+  }
+
+  [[nodiscard]] std::string axes() const {
+    const double bottom = kTop + height_;
+    std::string svg = fmt::format(
+        R"(<rect x="{}" y="{}" width="{:.1f}" height="{:.1f}" fill="none" stroke="{}"/>)", kLeft,
+        kTop, width_, height_, kInk);
+    for (const double tick : ticks_between(picture_.across.from, picture_.across.to)) {
+      svg += segment(x_of(tick), bottom, x_of(tick), bottom + 5, kInk, 1) +
+             text_at(x_of(tick), bottom + 19, "middle", fmt::format("{:g}", tick / unit_));
+    }
+    for (const double tick : ticks_between(picture_.down.from, picture_.down.to)) {
+      svg += segment(kLeft - 5, y_of(tick), kLeft, y_of(tick), kInk, 1) +
+             text_at(kLeft - 8, y_of(tick) + 4, "end", fmt::format("{:g}", tick / unit_));
+    }
+    const char* unit = unit_ > 1 ? " (km)" : " (m)";
+    return svg + text_at(kLeft + width_ / 2, bottom + 39, "middle", picture_.across.label + unit) +
+           upright_text(14, kTop + height_ / 2, picture_.down.label + unit);
+  }
+
+  [[nodiscard]] std::string colour_bar() const {
+    const double left = kLeft + width_ + 14;
+    std::vector<std::uint8_t> ramp(256);
+    std::iota(ramp.rbegin(), ramp.rend(), 0);
+    std::string svg = image(left, 14, bitmap_url(ramp, 1, colours_));
+    for (const double tick : ticks_of(picture_.scale)) {
+      const double y = kTop + height_ * (1 - share_of(picture_.scale, tick));
+      svg += segment(left + 14, y, left + 18, y, kInk, 1) +
+             text_at(left + 21, y + 4, "start", fmt::format("{:.6g}", tick));
+    }
+    return svg + upright_text(left + 92, kTop + height_ / 2, picture_.scale.label);
+  }
+
+  [[nodiscard]] std::string markers() const {
+    constexpr std::size_t kMostInFull = 40;
+    const auto count = [&](bool sources) {
+      return static_cast<std::size_t>(
+          std::count_if(picture_.markers.begin(), picture_.markers.end(),
+                        [&](const Marker& marker) { return marker.is_source == sources; }));
+    };
+    const std::array crowded{count(false) > kMostInFull, count(true) > kMostInFull};
+    std::string svg;
+    for (const auto& [at, is_source, label] : picture_.markers) {
+      const bool is_small = crowded[is_source ? 1 : 0] && (!is_source || label.empty());
+      const char* shape =
+          is_source ? "M0-11 3-4 10-3 5 2 6 9 0 5-6 9-5 2-10-3-3-4Z" : "M0-7 6 4-6 4Z";
+      svg += fmt::format(
+          R"svg(<path class="{}" transform="translate({:.1f} {:.1f}) scale({})" d="{}"><title>{}</title></path>)svg",
+          is_source ? "source" : "station", x_of(at[0]), y_of(at[1]), is_small ? 0.35 : 1, shape,
+          escaped(label));
+      if (!is_small && !is_source)
+        svg += R"(<g class="halo">)" + text_at(x_of(at[0]), y_of(at[1]) + 18, "middle", label) +
+               "</g>";
+    }
+    return svg;
+  }
+
+  const Picture& picture_;
+  Colours colours_;
+  double width_;
+  double height_;
+  double unit_;  // m
+};
+
+}  // namespace
+
+extern const char* const kAnimationScript;
+
+std::string picture_plot(const Picture& picture) {
+  if (picture.captions.empty()) return Plotter(picture).svg();
+  return fmt::format(R"(<div id="animation">{}<p><button id="play">Pause</button>
+<input id="frame" type="range" value="0" max="{}" aria-label="frame"> <span id="caption"></span></p></div>
+<script>
+{}</script>
+)",
+                     Plotter(picture).svg(), picture.frames.size() - 1, kAnimationScript);
+}
+
+}  // namespace starquake

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "scenario/frame.hpp"
+
+namespace starquake {
+
+/// Values as colours. Those beyond its ends get the colours there.
+struct ColourScale {
+  enum class Palette : std::uint8_t { shaking, rock };
+
+  Palette palette = Palette::shaking;
+  double least = 0;
+  double most = 1;
+  bool is_logarithmic = false;
+  std::string label;
+};
+
+/// An axis of a picture, from its left or its top, in m.
+struct PictureAxis {
+  std::string label;
+  double from = 0;
+  double to = 0;
+  int pixels = 0;
+};
+
+struct Marker {
+  Vec2 at{};  // across and down, on the axes
+  bool is_source = false;
+  std::string label;
+};
+
+struct Picture {
+  PictureAxis across;
+  PictureAxis down;
+  ColourScale scale;
+  std::vector<std::vector<float>> frames;  // each row by row, from the top
+  std::vector<std::string> captions;       // of each frame, if there are several
+  std::vector<Marker> markers;
+};
+
+/// As markup for a Page. Several frames make an animation.
+std::string picture_plot(const Picture& picture);
+
+}  // namespace starquake

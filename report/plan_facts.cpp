@@ -1,0 +1,104 @@
+#include "report/plan_facts.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "support/sizes.hpp"
+
+namespace starquake {
+namespace {
+
+std::string describe_devices(const RunSetup& setup) {
+  const Plan& plan = setup.plan;
+  std::vector<std::string> parts;
+  if (plan.gpus > 0) {
+    parts.push_back(counted(plan.gpus, "GPU"));
+    if (!setup.machine.gpus.empty()) parts.back() += " (" + setup.machine.gpus.front().name + ")";
+  }
+  if (plan.cpus > 0) parts.push_back(counted(plan.cpus, "CPU worker"));
+  return fmt::format("{}, scheduler {}", fmt::join(parts, " and "), plan.scheduler);
+}
+
+std::string describe_memory(const RunSetup& setup) {
+  const Plan& plan = setup.plan;
+  std::vector<std::string> parts;
+  if (plan.window && plan.gpus > 0) parts.push_back(format_bytes(plan.gpu_bytes) + " on a GPU");
+  if (plan.host_block_bytes) parts.push_back(format_bytes(plan.host_bytes) + " on the host");
+  std::string all = format_bytes(plan.memory_bytes);
+  if (parts.empty()) return all;
+  return fmt::format(
+      "{}, of which at most {}{}", all, fmt::join(parts, " and "),
+      plan.scratch_bytes > 0 ? "; scratch folder " + setup.machine.scratch.path : "");
+}
+
+std::string describe_shares(const RunSetup& setup) {
+  std::vector<std::string> parts;
+  for (const Region& region : setup.regions) {
+    parts.push_back(fmt::format("{} {}={}..{}", region.device,
+                                setup.plan.shares.axis == 0 ? "i" : "j", region.begin,
+                                region.end - 1));
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string describe_medium(const Scenario& scenario) {
+  const MediumBounds bounds = scenario.medium->bounds();
+  return fmt::format(
+      "{}, vs from {:.4g} to {:.4g} m/s, {}",
+      scenario.medium->layers().empty() ? "gridded" : "layered", bounds.vs_min, bounds.vs_max,
+      scenario.attenuation ? fmt::format("Q from {:.3g}, speeds at {:g} Hz", bounds.q_min,
+                                         scenario.attenuation->reference_frequency())
+                           : "elastic");
+}
+
+}  // namespace
+
+Facts plan_facts(const Scenario& scenario, const RunSetup& setup) {
+  const Plan& plan = setup.plan;
+  Facts facts;
+  const auto line = [&](const char* label, const std::string& value) {
+    facts.emplace_back(label, value);
+  };
+  line("grid", fmt::format("{} points, {:g} m apart, absorbing cells included",
+                           fmt::join(setup.grid, " x "), scenario.domain.spacing));
+  line("time step", fmt::format("{:.4g} s, {}", setup.time_step, counted(setup.steps, "step")));
+  if (scenario.epoch || scenario.lead_steps > 0) {
+    line("time",
+         fmt::format("from {:.4g} s{}", scenario.first_sample_time(),
+                     scenario.epoch ? ", with 0 at " + format_instant(*scenario.epoch) : ""));
+  }
+  if (setup.first_step > 0) line("resumed", fmt::format("after step {}", setup.first_step));
+  line("frequency", fmt::format("resolved up to {:.3g} Hz{}", scenario.max_frequency(),
+                                scenario.lowpass ? fmt::format("; sources filtered at {:.3g} Hz",
+                                                               *scenario.lowpass)
+                                                 : ""));
+  line("medium", describe_medium(scenario));
+  if (!scenario.sources.empty()) {
+    const double moment = scenario.moment();
+    line("sources", moment > 0
+                        ? fmt::format("{}, total moment {:.4g} N m, Mw {:.2f}",
+                                      scenario.sources.size(), moment, magnitude_of_moment(moment))
+                        : fmt::format("{}, no net moment", scenario.sources.size()));
+    line("receivers",
+         fmt::format("{}, with {} {:g} s apart", scenario.receivers.size(),
+                     counted(scenario.output_samples, "sample"), scenario.output_interval));
+  }
+  line("memory", describe_memory(setup));
+  line("blocks",
+       fmt::format("{} of {}{} columns, halo {}, wavefront {}", setup.blocks,
+                   plan.bands.size() > 1 ? "up to " : "", fmt::join(plan.block_size, " x "),
+                   plan.halo_tasks ? "tasks" : "inline", plan.wavefront));
+  if (plan.window) {
+    line("windows",
+         fmt::format("out of core, {} columns at a time", fmt::join(*plan.window, " x ")));
+  }
+  if (plan.on_demand)
+    line("windows", "none fits these blocks: out of core, StarPU evicts on demand");
+  line("devices", describe_devices(setup));
+  if (plan.is_resident() && plan.gpus > 0 && plan.gpus + plan.cpus > 1)
+    line("owners", describe_shares(setup));
+  line("predicted", format_duration(plan.predicted_seconds));
+  return facts;
+}
+
+}  // namespace starquake

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "scenario/plan.hpp"
+#include "scenario/scenario.hpp"
+
+namespace starquake {
+
+/// Labels and values, in plain text.
+using Facts = std::vector<std::pair<std::string, std::string>>;
+
+Facts plan_facts(const Scenario& scenario, const RunSetup& setup);
+
+}  // namespace starquake

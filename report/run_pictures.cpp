@@ -1,0 +1,164 @@
+#include "report/run_pictures.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "formats/snapshot_file.hpp"
+#include "support/sizes.hpp"
+
+namespace starquake {
+namespace {
+
+constexpr int kStillPixels = 500;
+constexpr int kMovingPixels = 200;
+constexpr int kMostFrames = 80;
+constexpr std::size_t kMostMarkers = 1500;
+
+/// A plane of the domain as a picture shows it: maps have north up, and sections depth down.
+class Plane {
+ public:
+  Plane(const Domain& domain, int cut, int most_pixels)
+      : domain_(domain), axes_{cut == 1 ? 0 : 1, cut == 2 ? 0 : 2} {
+    for (const int n : {0, 1}) pixels_[n] = std::min(most_pixels, domain.nodes[axes_[n]]);
+  }
+
+  [[nodiscard]] Picture blank() const {
+    const auto axis = [&](int n) {
+      const int own = axes_[n];
+      PictureAxis shown{std::array{"x, north", "y, east", "depth"}[own],
+                        domain_.position(own, -0.5),
+                        domain_.position(own, domain_.nodes[own] - 0.5), pixels_[n]};
+      if (is_flipped(n)) std::swap(shown.from, shown.to);
+      return shown;
+    };
+    return {axis(0), axis(1)};
+  }
+
+  /// value(node) for each pixel; the node's index across the plane is 0.
+  template <class Value>
+  [[nodiscard]] std::vector<float> frame(const Value& value) const {
+    std::vector<float> values;
+    std::array<int, 3> node{};
+    for (int row = 0; row < pixels_[1]; ++row) {
+      node[axes_[1]] = node_of(1, row);
+      for (int column = 0; column < pixels_[0]; ++column) {
+        node[axes_[0]] = node_of(0, column);
+        values.push_back(static_cast<float>(value(node)));
+      }
+    }
+    return values;
+  }
+
+  /// Of very many, an even choice.
+  [[nodiscard]] std::vector<Marker> markers(const Scenario& scenario, bool with_receivers) const {
+    std::vector<Marker> markers;
+    const auto add = [&](const Vec3& at, bool is_source, const std::string& label) {
+      markers.push_back({{at[axes_[0]], at[axes_[1]]}, is_source, label});
+    };
+    const std::vector<Source>& sources = scenario.sources;
+    const std::vector<Receiver>& receivers = scenario.receivers;
+    for (std::size_t n = 0; n < sources.size(); n += divide_up(sources.size(), kMostMarkers))
+      add(sources[n].position, true, "");
+    for (std::size_t n = 0; with_receivers && n < receivers.size();
+         n += divide_up(receivers.size(), kMostMarkers))
+      add(receivers[n].position, false, receivers[n].name);
+    add(scenario.hypocentre().position, true, "hypocentre");
+    return markers;
+  }
+
+ private:
+  [[nodiscard]] bool is_flipped(int n) const { return n == 1 && axes_[1] == 0; }
+  [[nodiscard]] int node_of(int n, int pixel) const {
+    return static_cast<int>(((is_flipped(n) ? pixels_[n] - 1 - pixel : pixel) + 0.5) *
+                            domain_.nodes[axes_[n]] / pixels_[n]);
+  }
+
+  const Domain& domain_;
+  std::array<int, 2> axes_;  // across and down
+  std::array<int, 2> pixels_{};
+};
+
+/// It spans the values, but no more than that ratio below the largest.
+ColourScale shaking_scale(const std::vector<std::vector<float>>& frames, double most_ratio,
+                          std::string label) {
+  double least = HUGE_VAL;
+  double most = 0;
+  for (const std::vector<float>& frame : frames) {
+    for (const double value : frame) {
+      least = std::min(least, value);
+      most = std::max(most, value);
+    }
+  }
+  if (most == 0) most = 1;
+  return {ColourScale::Palette::shaking, std::clamp(least, most / most_ratio, most / 3), most, true,
+          std::move(label)};
+}
+
+}  // namespace
+
+Picture model_section(const Scenario& scenario) {
+  const Domain& domain = scenario.domain;
+  const int cut = domain.nodes[0] > domain.nodes[1] ? 1 : 0;
+  const Plane plane(domain, cut, kStillPixels);
+  const Vec3 hypocentre = scenario.hypocentre().position;
+  Picture picture = plane.blank();
+  picture.frames = {plane.frame([&](const std::array<int, 3>& node) {
+    Vec3 at = hypocentre;
+    for (const int axis : {1 - cut, 2}) at[axis] = domain.position(axis, node[axis]);
+    return scenario.medium->at(at).vs;
+  })};
+  const MediumBounds bounds = scenario.medium->bounds();
+  picture.scale = {ColourScale::Palette::rock, 0.98 * bounds.vs_min, 1.02 * bounds.vs_max, false,
+                   "vs (m/s)"};
+  picture.markers = plane.markers(scenario, /*with_receivers=*/false);
+  return picture;
+}
+
+Picture shaking_map(const Scenario& scenario, const PeakMotion& peaks) {
+  const Plane plane(scenario.domain, 2, kStillPixels);
+  Picture picture = plane.blank();
+  picture.frames = {plane.frame([&](const std::array<int, 3>& node) {
+    return peaks.velocity.empty()
+               ? 0
+               : peaks.velocity[std::size_t{1} * node[0] * scenario.domain.nodes[1] + node[1]];
+  })};
+  picture.scale = shaking_scale(picture.frames, 100, "peak horizontal velocity (m/s)");
+  picture.markers = plane.markers(scenario, /*with_receivers=*/true);
+  return picture;
+}
+
+Picture animation(const Scenario& scenario, const std::filesystem::path& snapshots) {
+  const std::vector<View>& views = scenario.output.snapshots.views;
+  const auto surface = std::find_if(views.begin(), views.end(), [](const View& view) {
+    return view.across.value_or(2) == 2 && view.first[2] == 0;
+  });
+  const std::size_t chosen = surface == views.end() ? 0 : surface - views.begin();
+  const View& view = views[chosen];
+  const int cut = view.across.value_or(2);
+  const Plane plane(scenario.domain, cut, kMovingPixels);
+  const NetcdfFile file(snapshots);
+
+  Picture picture = plane.blank();
+  const int frames = scenario.output.snapshots.frames;
+  for (int frame = 0; frame < frames; frame += divide_up(frames, kMostFrames)) {
+    int level = -1;
+    std::array<std::vector<float>, 3> velocity;
+    picture.frames.push_back(plane.frame([&](const std::array<int, 3>& node) {
+      for (int c = 0; c < 3 && level != node[2]; ++c)
+        velocity[c] = read_snapshot_level(file, scenario, frame, chosen, c, node[2]);
+      level = node[2];
+      const std::size_t at = std::size_t{1} * node[0] * view.count[1] + node[1];
+      return std::hypot(velocity[0][at], velocity[1][at], velocity[2][at]);
+    }));
+    picture.captions.push_back(fmt::format("t = {:.4g} s, at {} = {:g} m",
+                                           frame * scenario.output.snapshots.interval, "xyz"[cut],
+                                           scenario.domain.position(cut, view.first[cut])));
+  }
+  picture.scale = shaking_scale(picture.frames, 60, "speed of the ground (m/s)");
+  picture.markers = plane.markers(scenario, /*with_receivers=*/cut == 2);
+  return picture;
+}
+
+}  // namespace starquake

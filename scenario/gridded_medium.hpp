@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "scenario/cube.hpp"
+#include "scenario/profile.hpp"
+
+namespace starquake {
+
+/// A 3D model as the user describes it.
+struct GriddedModel {
+  /// vp, vs, density, qp and qs. Where one is null, its value in `constants` holds.
+  std::array<std::unique_ptr<Cube>, 5> cubes;
+  Material constants = kNoMaterial;
+  std::optional<Profile> background;
+  MaterialRules rules;
+};
+
+/// A model at the nodes of a domain, and beyond it as at the nearest one. Where the model is finer
+/// than the grid, a node has its cell's mean density and mean compliances.
+class GriddedMedium final : public Medium {
+ public:
+  /// Looks at every node once, and throws InputError for one that the solver cannot take.
+  GriddedMedium(GriddedModel model, const Domain& domain);
+
+  void sample(const SampleBox& box, std::span<Material> values) const override;
+  [[nodiscard]] MediumBounds bounds() const override { return bounds_; }
+  [[nodiscard]] std::uint64_t fingerprint() const override { return fingerprint_; }
+
+ private:
+  /// The coordinate of one of the parts that a node's cell is cut into along an axis.
+  [[nodiscard]] double part_at(int axis, int node, int part) const;
+  /// The nodes of column (i, j) from `first` down.
+  void evaluate(int i, int j, int first, std::span<Material> nodes) const;
+  [[noreturn]] void refuse(const Vec3& position, const Material& material) const;
+  void survey();
+
+  GriddedModel model_;
+  Domain domain_;
+  std::array<int, 3> parts_{1, 1, 1};
+  std::vector<double> depths_;                          // of every node's parts
+  std::array<std::vector<Cube::Between>, 5> in_cubes_;  // the same
+  MediumBounds bounds_;
+  std::uint64_t fingerprint_ = 0;
+};
+
+}  // namespace starquake

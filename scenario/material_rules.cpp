@@ -1,0 +1,101 @@
+#include "scenario/material_rules.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "scenario/attenuation.hpp"
+
+namespace starquake {
+namespace {
+
+constexpr double kMostVsOverVp = std::numbers::sqrt3 / 2;
+constexpr double kMostValue = 1e3 * kUnitDivide;
+
+// Brocher (2005), equations 9 and 1, which are in km/s and g/cm^3.
+double brocher_vp(double vs) {
+  const double s = vs / 1e3;
+  return 1e3 * (0.9409 + s * (2.0947 + s * (-0.8206 + s * (0.2683 - 0.0251 * s))));
+}
+
+double brocher_density(double vp) {
+  const double p = vp / 1e3;
+  return 1e3 * p * (1.6612 + p * (-0.4721 + p * (0.0671 + p * (-0.0043 + 0.000106 * p))));
+}
+
+bool is_sound_q(double q) { return q == 0 || (q >= Attenuation::kLeastQ && q < HUGE_VAL); }
+
+}  // namespace
+
+void MaterialRules::settle(bool model_has_q) {
+  attenuation = attenuation.value_or(model_has_q || qs || qs_per_vs);
+}
+
+Material MaterialRules::complete(Material m) const {
+  // Water and wrong units are left for fault_of() to see.
+  if (m.vs < min_vs && m.vs > 0 && !(m.vp < kUnitDivide)) {
+    m.vs = min_vs;
+    if (m.vp > 0) m.vp = std::max(m.vp, std::numbers::sqrt2 * min_vs);
+  }
+  if (derive && std::isnan(m.vp) && m.vs >= kUnitDivide) m.vp = brocher_vp(m.vs);
+  if (derive && std::isnan(m.density)) m.density = brocher_density(m.vp);
+  if (attenuation != true) return {m.vp, m.vs, m.density};
+  // Tables write 0 for a Q that is not known.
+  if (m.qs == 0 || std::isnan(m.qs)) m.qs = qs_per_vs ? *qs_per_vs * m.vs : qs.value_or(kMissing);
+  if (m.qp == 0 || std::isnan(m.qp)) m.qp = qp.value_or(2 * m.qs);
+  return m;
+}
+
+Material filled_from(Material material, const Material& other) {
+  using M = Material;
+  for (double M::*value : {&M::vp, &M::vs, &M::density, &M::qp, &M::qs}) {
+    if (std::isnan(material.*value)) material.*value = other.*value;
+  }
+  return material;
+}
+
+bool is_sound(const Material& m) {
+  return m.vs < kMostVsOverVp * m.vp && m.vp >= kUnitDivide && m.vp < kMostValue &&
+         m.vs >= kUnitDivide / 2 && m.density >= kUnitDivide && m.density < kMostValue &&
+         is_sound_q(m.qp) && is_sound_q(m.qs);
+}
+
+std::string fault_of(const Material& m) {
+  if (std::isnan(m.vs))
+    return "there is no vs. Cover the whole domain, or name a model.background.";
+  if (m.vs == 0) {
+    return "vs = 0 is water, which the elastic equation cannot hold. Leave it out of the domain, "
+           "or "
+           "use an acoustic solver.";
+  }
+  for (const auto& [name, value] : {std::pair{"vs", m.vs}, {"vp", m.vp}, {"density", m.density}}) {
+    const bool is_speed = name[0] == 'v';
+    if (std::isnan(value)) {
+      return fmt::format(
+          "there is no {}. Supply it with model.derive = \"brocher\" or model.background.", name);
+    }
+    if (value <= 0) return fmt::format("{} = {:g} is not positive.", name, value);
+    if (value < (name[1] == 's' ? kUnitDivide / 2 : kUnitDivide)) {
+      return fmt::format(
+          "{} = {:g} looks like {}, but {} are due. If it is, set model.units = \"km/s\".", name,
+          value, is_speed ? "km/s" : "g/cm^3", is_speed ? "m/s" : "kg/m^3");
+    }
+    if (value >= kMostValue) {
+      return fmt::format("{} = {:g} {} is beyond any rock. Check the file's units and byte order.",
+                         name, value, is_speed ? "m/s" : "kg/m^3");
+    }
+  }
+  if (m.vs >= kMostVsOverVp * m.vp) {
+    return fmt::format(
+        "vs = {:g} m/s is too high for vp = {:g} m/s: the bulk modulus is not positive.", m.vs,
+        m.vp);
+  }
+  if (std::isnan(m.qs))
+    return "there is no qs. Supply it with attenuation.qs or attenuation.qs_per_vs.";
+  return fmt::format("qp = {:g} and qs = {:g} must each be at least {:g}.", m.qp, m.qs,
+                     Attenuation::kLeastQ);
+}
+
+}  // namespace starquake

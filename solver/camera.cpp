@@ -1,0 +1,105 @@
+#include "solver/camera.hpp"
+
+#include <algorithm>
+
+namespace starquake {
+
+Camera::Camera(Runtime& runtime, const Scenario& scenario, const Plan& plan,
+               const Partition& partition, SnapshotFile& file)
+    : runtime_(runtime),
+      scenario_(scenario),
+      file_(file),
+      blocks_(partition.count()),
+      next_frame_(file.contents().frames) {
+  const std::vector<View>& views = scenario.output.snapshots.views;
+  std::size_t floats = 0;
+  for (std::int64_t index = 0; index < partition.count(); ++index) {
+    const Block block = partition.block(index);
+    BlockFrame& own = blocks_[index];
+    for (std::size_t view = 0; view < views.size(); ++view) {
+      const auto first = [&](int axis) {
+        return views[view].first[axis] + scenario.boundaries.cells_before(axis);
+      };
+      const auto [nx, ny, nz] = views[view].count;
+      const int i = first(0) - block.begin[0];
+      const int j = first(1) - block.begin[1];
+      const Rect part = Rect{i, i + nx, j, j + ny}.within({0, block.size[0], 0, block.size[1]});
+      if (part.empty()) continue;
+      own.parts.push_back({part, first(2), nz, own.parts.empty() ? 0 : own.parts.back().end()});
+      own.boxes.push_back(
+          {view, {part.i0 - i, part.j0 - j, 0}, {part.i1 - part.i0, part.j1 - part.j0, nz}});
+    }
+    if (!own.parts.empty()) floats += Buffer::footprint(own.parts.back().end());
+  }
+
+  const bool has_volume =
+      std::any_of(views.begin(), views.end(), [](const View& view) { return !view.across; });
+  if (!has_volume || !plan.host_block_bytes) memory_ = std::make_unique<HostMemory>(floats);
+  for (BlockFrame& block : blocks_) {
+    if (block.parts.empty()) continue;
+    block.buffer = Buffer(memory_.get(), block.parts.back().end());
+    if (memory_) continue;
+    { const HostView zeros(block.buffer, STARPU_W); }
+    make_room(block.buffer);
+  }
+  if (memory_ && plan.gpus > 0) memory_->pin();
+}
+
+int Camera::step_of(int frame) const {
+  return frame < scenario_.output.snapshots.frames ? scenario_.snapshot_step(frame) : kMaxSteps;
+}
+
+int Camera::longest_pass(int first_step) const { return step_of(next_frame_ + 1) - first_step; }
+
+void Camera::begin_pass(int first_step, int steps) {
+  is_in_pass_ = step_of(next_frame_) < first_step + steps;
+  if (!is_in_pass_) return;
+  collect_before(first_step);
+  ++next_frame_;
+  is_under_way_ = true;
+}
+
+const Buffer* Camera::buffer_in_pass(std::int64_t block) const {
+  return is_in_pass_ && blocks_[block].buffer ? &blocks_[block].buffer : nullptr;
+}
+
+Exposure Camera::exposure(const Visit& visit, int phases) const {
+  const Buffer* frame = buffer_in_pass(visit.block);
+  if (frame == nullptr) return {};
+  const int step = step_of(next_frame_ - 1);
+  const std::int64_t later =
+      std::int64_t{step - visit.step + 1} * phases - 1 - visit.phase;  // phases
+  if (later < 0 || later >= (visit.part == Part::fused ? visit.depth : 1)) return {};
+  return {frame, step, &blocks_[visit.block].parts};
+}
+
+void Camera::collect_before(int step) {
+  const int frame = next_frame_ - 1;
+  if (!is_under_way_ || step_of(frame) >= step) return;
+  is_under_way_ = false;
+  for (const BlockFrame& block : blocks_) {
+    if (!block.buffer) continue;
+    const std::int64_t floats = block.parts.back().end();
+    const double bytes = static_cast<double>(floats) * sizeof(float);
+    writer_.wait_for_room(bytes);
+    std::vector<float> values;
+    {
+      const HostView view(block.buffer);
+      values.assign(view.data(), view.data() + floats);
+    }
+    make_room(block.buffer);
+    writer_.add(bytes, [this, frame, &block, values = std::move(values)] {
+      for (std::size_t n = 0; n < block.parts.size(); ++n)
+        file_.write(frame, block.boxes[n], &values[block.parts[n].at]);
+    });
+  }
+  writer_.add(0, [this, frame] { file_.finish_frame(frame); });
+}
+
+void Camera::make_room(const Buffer& buffer) const {
+  if (memory_) return;
+  buffer.evict(STARPU_MAIN_RAM, runtime_.overflow_node());
+  runtime_.check();
+}
+
+}  // namespace starquake

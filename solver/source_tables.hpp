@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "codelets/block_layout.hpp"
+#include "mesh/blocks.hpp"
+
+namespace starquake {
+
+/// One phase's sources, dealt to the blocks that they touch. What a value gains in a step depends
+/// neither on the blocks nor on the run's duration.
+std::vector<PointTables> place_sources(const Scenario& scenario, const Grid& grid,
+                                       const Partition& partition, const Phase& phase, int threads);
+
+}  // namespace starquake

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace starquake {
+
+/// How many periods of its corner frequency low_pass() rings before and after a signal. By then
+/// it is down to 2e-4.
+inline constexpr double kLowPassRinging = 3.5;
+
+/// A fourth-order Butterworth filter, forward and backward. The corner is in cycles per sample.
+void low_pass(std::span<double> values, double corner);
+
+/// Takes evenly spaced values, which are 0 before the first, to other evenly spaced positions. If
+/// those are further apart, it keeps the lowest 80% of the band that they can hold, and removes
+/// all that they cannot.
+class Resampler {
+ public:
+  /// Positions count in the `available` values.
+  Resampler(double first, double spacing, int count, int available);
+
+  [[nodiscard]] std::vector<float> operator()(std::span<const double> values) const;
+
+ private:
+  struct Stencil {
+    int first = 0;
+    std::vector<double> weights;
+  };
+
+  static Stencil band_limited(double position, double spacing, int available);
+
+  std::vector<Stencil> stencils_;
+};
+
+}  // namespace starquake
