@@ -8,6 +8,7 @@ option(STARQUAKE_CUDA "Build the CUDA kernels if there is nvcc and StarPU has CU
 option(STARQUAKE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(STARQUAKE_WERROR "Treat warnings as errors" OFF)
 option(STARQUAKE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(STARQUAKE_FUZZ "Add the libFuzzer target, which needs clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -115,6 +116,7 @@ add_library(starquake_core STATIC
   mesh/blocks.cpp
   mesh/edges.cpp
   mesh/points.cpp
+  mesh/source_planes.cpp
   mesh/step_integrals.cpp
   mesh/vertical.cpp
   report/bitmap.cpp

@@ -73,6 +73,7 @@ int fail(ExitStatus status, const char* message) {
 int main(int argc, char** argv) {
   using namespace starquake;      // NOLINT(google-build-using-namespace)
   std::signal(SIGXFSZ, SIG_IGN);  // a file-size limit then fails a write, like a full disk
+  std::signal(SIGCHLD, SIG_DFL);  // if it were ignored, children would leave no status
   try {
     dispatch({argv + 1, argv + argc});
     return kDone;

@@ -36,5 +36,10 @@ if(STARQUAKE_SANITIZE)
   target_link_options(starquake_options INTERFACE ${sanitizers})
 endif()
 
+if(STARQUAKE_FUZZ)
+  starquake_flags(CXX -fsanitize=fuzzer-no-link -O1)
+  target_link_options(starquake_options INTERFACE -fsanitize=fuzzer-no-link)
+endif()
+
 target_compile_definitions(starquake_options INTERFACE
   STARQUAKE_CUDA=$<BOOL:${starquake_has_cuda}>)

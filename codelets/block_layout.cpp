@@ -121,7 +121,7 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
   sources.targets = append<SourceTarget>(constants, points.targets.size());
   sources.terms = append<SourceTerm>(constants, points.terms.size());
   sources.series = append<SourceSeries>(constants, points.series.size());
-  sources.amplitudes = append<float>(constants, points.amplitudes.size());
+  sources.amplitudes = append<float>(constants, points.amplitude_count());
   sources.first_step = kMaxSteps;
   for (const SourceTarget& target : points.targets) {
     sources.first_step = std::min(sources.first_step, target.first_step);
@@ -153,8 +153,7 @@ void for_each_run(const Grid& grid, const Phase& phase, const Layout& layout, in
     body(first, grid.boundaries.cells_before(2));
     if (below > 0) body(first + z.compact(layout.nz - below), below);
   }
-  if (phase.follows_motion)
-    body(static_cast<std::ptrdiff_t>(layout.motion.floats) + column * motion_values, motion_values);
+  if (phase.follows_motion) body(layout.motion_column(i, j), motion_values);
 }
 
 void write_constants(const Grid& grid, const Edges& edges, const Block& block, const Phase& phase,
@@ -172,7 +171,9 @@ void write_constants(const Grid& grid, const Edges& edges, const Block& block, c
   copy(points.targets, layout.sources.targets);
   copy(points.terms, layout.sources.terms);
   copy(points.series, layout.sources.series);
-  copy(points.amplitudes, layout.sources.amplitudes);
+  float* next = layout.sources.amplitudes.in(constants);
+  for (const std::span<const float> values : points.amplitudes)
+    next = std::copy(values.begin(), values.end(), next);
 }
 
 }  // namespace starquake

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
+#include <span>
 #include <vector>
 
 #include "codelets/equation.hpp"
@@ -15,8 +17,13 @@ struct PointTables {
   std::vector<SourceTarget> targets;
   std::vector<SourceTerm> terms;
   std::vector<SourceSeries> series;
-  std::vector<float> amplitudes;
+  std::vector<std::span<const float>> amplitudes;  // of each series
+  std::shared_ptr<const void> amplitudes_owner;
   std::vector<Probe> probes;
+
+  [[nodiscard]] std::int64_t amplitude_count() const {
+    return series.empty() ? 0 : series.back().first_amplitude + series.back().steps;
+  }
 };
 
 /// A layout with the sizes of its buffers, in floats.

@@ -26,7 +26,10 @@ std::string coverage_of(const std::vector<Tally>& tallies) {
     return std::any_of(tallies.begin(), tallies.end(),
                        [&](const Tally& tally) { return tally.meter().covers == part; });
   };
-  if (has("board")) return "It covers the Jetson module: its cores, GPU and memory.";
+  if (has("board")) {
+    return fmt::format("It covers the Jetson module: its cores, GPU and memory{}.",
+                       has("gpu") ? "; and the other GPUs in use" : "");
+  }
   std::vector<const char*> covered;
   std::vector<const char*> missed;
   if (has("gpu")) covered.push_back("the GPUs in use");

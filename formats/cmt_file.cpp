@@ -32,8 +32,9 @@ constexpr std::array<std::string_view, 12> kKeys{"event name/eventname",
 std::optional<std::string_view> key_of(std::string_view line) {
   if (line.find(':') == std::string_view::npos) return std::nullopt;
   std::string name = lower_case(trim(line.substr(0, line.find(':'))));
-  std::erase_if(name,
-                [](char letter) { return is_blank(letter) || letter == '_' || letter == '"'; });
+  std::erase_if(name, [](char letter) {
+    return is_blank(letter) || letter == ';' || letter == '_' || letter == '"';
+  });
   for (const std::string_view key : kKeys) {
     if (const Names spellings = split(key, '/'); contains(spellings, name))
       return spellings.front();

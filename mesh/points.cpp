@@ -34,15 +34,4 @@ SpreadSource::SpreadSource(const Grid& grid, const Medium& medium, const Source&
   }
 }
 
-bool SpreadSource::acts_on(Field field) const {
-  return strength(field) != 0 ||
-         ((field == Field::sxx || field == Field::syy) && source_->moment.zz != 0);
-}
-
-double SpreadSource::strength(Field field) const {
-  const Vec3& f = source_->force;
-  const MomentTensor& m = source_->moment;
-  return std::array{f[0], f[1], f[2], m.xx, m.yy, m.zz, m.xy, m.xz, m.yz}[static_cast<int>(field)];
-}
-
 }  // namespace starquake

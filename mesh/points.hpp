@@ -14,13 +14,20 @@ using PointStencil = std::array<Interpolation, 3>;
 
 PointStencil point_stencil(const Grid& grid, Field field, const Vec3& position);
 
+/// The force or the moment that drives a field.
+inline double strength_of(const Source& source, Field field) {
+  using M = MomentTensor;
+  constexpr std::array kEntries{&M::xx, &M::yy, &M::zz, &M::xy, &M::xz, &M::yz};
+  const auto n = static_cast<std::size_t>(field);
+  return n < 3 ? source.force[n] : source.moment.*kEntries[n - 3];
+}
+
 /// A source as the transpose of a receiver, which keeps the scheme reciprocal.
 class SpreadSource {
  public:
   /// All three must outlive it.
   SpreadSource(const Grid& grid, const Medium& medium, const Source& source);
 
-  [[nodiscard]] bool acts_on(Field field) const;
   /// The indices [begin, end) along an axis hold all that it reaches.
   [[nodiscard]] int begin(int axis) const {
     return std::min(along_[axis][0].first, along_[axis][1].first);
@@ -30,50 +37,44 @@ class SpreadSource {
     return std::max(nodes.first + nodes.count, halves.first + halves.count);
   }
 
-  /// Calls add(j, k, weight) for a field's values in plane i. In each step, such a value gains
-  /// `weight` times the step's integral of g.
+  /// Calls add(j, weight, levels) for a field's columns in plane i. In each step, a value there
+  /// gains `weight` times its level's weight times the step's integral of g.
   template <class Add>
   void in_plane(Field field, int i, const Add& add) const {
-    const double own = strength(field);
-    const bool free_surface = grid_->boundaries.free_surface;
-    if (own != 0 && field <= Field::vz) {
-      spread(field, i, kMaxAxisPoints, [&](int j, int k, double density) {
-        add(j, k, own * density / density_at(*grid_, *medium_, field, i, j, k));
-      });
-    } else if (own != 0) {
-      spread(field, i, kMaxAxisPoints, [&](int j, int k, double density) {
-        if (k > 0 || field != Field::szz || !free_surface) add(j, k, -own * density);
-      });
-    }
-    // szz stays 0 on the surface, which turns Mzz into horizontal dipoles.
-    if (free_surface && source_->moment.zz != 0 && (field == Field::sxx || field == Field::syy)) {
-      spread(field, i, 1, [&](int j, int k, double density) {
-        add(j, k, surface_coupling(*grid_, *medium_, i, j) * (source_->moment.zz * density));
-      });
-    }
-  }
-
- private:
-  /// The force or the moment that drives a field.
-  [[nodiscard]] double strength(Field field) const;
-
-  /// Calls body(j, k, density per m^3) for a unit source, at the levels above `end_level`.
-  template <class Body>
-  void spread(Field field, int i, int end_level, const Body& body) const {
     const auto stencil = [&](int axis) -> const Interpolation& {
       return along_[axis][on_half_nodes(field, axis) ? 1 : 0];
     };
     const Interpolation& x = stencil(0);
     const Interpolation& y = stencil(1);
-    const Interpolation& z = stencil(2);
     if (i < x.first || i >= x.first + x.count) return;
-    for (int b = 0; b < y.count; ++b) {
-      const double horizontal = x.weights[i - x.first] * y.weights[b];
-      for (int c = 0; c < std::min(z.count, end_level - z.first); ++c)
-        body(y.first + b, z.first + c, horizontal * z.weights[c]);
+    const auto for_each_column = [&](const auto& body) {
+      for (int b = 0; b < y.count; ++b) body(y.first + b, x.weights[i - x.first] * y.weights[b]);
+    };
+
+    const double own = strength_of(*source_, field);
+    const bool at_surface = grid_->boundaries.free_surface && stencil(2).first == 0;
+    Interpolation z = stencil(2);
+    if (own != 0 && field <= Field::vz) {
+      for_each_column([&](int j, double weight) {
+        for (int c = 0; c < z.count; ++c)
+          z.weights[c] =
+              stencil(2).weights[c] / density_at(*grid_, *medium_, field, i, j, z.first + c);
+        add(j, own * weight, z);
+      });
+    } else if (own != 0) {
+      if (at_surface && field == Field::szz) z.weights[0] = 0;
+      for_each_column([&](int j, double weight) { add(j, -own * weight, z); });
+    }
+    // szz stays 0 on the surface, which turns Mzz into horizontal dipoles.
+    if (at_surface && source_->moment.zz != 0 && (field == Field::sxx || field == Field::syy)) {
+      z.count = 1;
+      for_each_column([&](int j, double weight) {
+        add(j, surface_coupling(*grid_, *medium_, i, j) * source_->moment.zz * weight, z);
+      });
     }
   }
 
+ private:
   const Grid* grid_;
   const Medium* medium_;
   const Source* source_;

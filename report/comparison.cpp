@@ -37,7 +37,7 @@ std::vector<Figure> figures() {
   return {
       {"seconds", "Time", [](auto& run) { return run.seconds; }, format_seconds, -1},
       {"updates_per_second", "Updates per second",
-       [](auto& run) { return run.updates() / run.seconds; }, format_count, 1},
+       [](auto& run) { return run.updates_per_second(); }, format_count, 1},
       {"joules", "Energy", energy(&Efficiency::joules), format_joules, -1},
       {"watts", "Mean watts", energy(&Efficiency::watts), three_digits},
       {"energy_delay_product", "Energy-delay (J s)", energy(&Efficiency::energy_delay),

@@ -185,7 +185,10 @@ class Plotter {
 extern const char* const kAnimationScript;
 
 std::string picture_plot(const Picture& picture) {
-  if (picture.captions.empty()) return Plotter(picture).svg();
+  if (picture.frames.size() == 1) {
+    return (picture.captions.empty() ? "" : "<p>" + escaped(picture.captions[0]) + "</p>\n") +
+           Plotter(picture).svg();
+  }
   return fmt::format(R"(<div id="animation">{}<p><button id="play">Pause</button>
 <input id="frame" type="range" value="0" max="{}" aria-label="frame"> <span id="caption"></span></p></div>
 <script>

@@ -39,7 +39,7 @@ struct Picture {
   PictureAxis down;
   ColourScale scale;
   std::vector<std::vector<float>> frames;  // each row by row, from the top
-  std::vector<std::string> captions;       // of each frame, if there are several
+  std::vector<std::string> captions;       // of each frame; a single one needs none
   std::vector<Marker> markers;
 };
 

@@ -80,6 +80,23 @@ class Plane {
   std::array<int, 2> pixels_{};
 };
 
+Vec3 softest_ground(const Scenario& scenario) {
+  constexpr int kSamples = 64;
+  const Domain& domain = scenario.domain;
+  Vec3 softest = scenario.hypocentre().position;
+  softest[2] = 0;
+  double least = 0.99 * scenario.medium->at(softest).vs;
+  for (int n = 0; n < kSamples * kSamples; ++n) {
+    const auto along = [&](int axis, int sample) {
+      return domain.position(axis, std::floor((sample + 0.5) * domain.nodes[axis] / kSamples));
+    };
+    const Vec3 at{along(0, n / kSamples), along(1, n % kSamples), 0};
+    const double vs = scenario.medium->at(at).vs;
+    if (vs < least) std::tie(softest, least) = std::pair(at, vs);
+  }
+  return softest;
+}
+
 /// It spans the values, but no more than that ratio below the largest.
 ColourScale shaking_scale(const std::vector<std::vector<float>>& frames, double most_ratio,
                           std::string label) {
@@ -102,16 +119,18 @@ Picture model_section(const Scenario& scenario) {
   const Domain& domain = scenario.domain;
   const int cut = domain.nodes[0] > domain.nodes[1] ? 1 : 0;
   const Plane plane(domain, cut, kStillPixels);
-  const Vec3 hypocentre = scenario.hypocentre().position;
+  const Vec3 through = softest_ground(scenario);
   Picture picture = plane.blank();
   picture.frames = {plane.frame([&](const std::array<int, 3>& node) {
-    Vec3 at = hypocentre;
+    Vec3 at = through;
     for (const int axis : {1 - cut, 2}) at[axis] = domain.position(axis, node[axis]);
     return scenario.medium->at(at).vs;
   })};
   const MediumBounds bounds = scenario.medium->bounds();
   picture.scale = {ColourScale::Palette::rock, 0.98 * bounds.vs_min, 1.02 * bounds.vs_max, false,
                    "vs (m/s)"};
+  picture.captions = {fmt::format("The section at {} = {:.6g} m, with the sources projected on it.",
+                                  "xy"[cut], through[cut])};
   picture.markers = plane.markers(scenario, /*with_receivers=*/false);
   return picture;
 }

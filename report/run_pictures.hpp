@@ -8,7 +8,8 @@
 
 namespace starquake {
 
-/// vs in the vertical plane through the hypocentre, along the domain's longer side.
+/// vs in a vertical plane along the domain's longer side: through the softest ground or, if that is
+/// no softer, through the epicentre. Its one caption says where.
 Picture model_section(const Scenario& scenario);
 
 /// The peak velocity, or a blank map without it.

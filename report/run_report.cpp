@@ -85,7 +85,6 @@ std::string run_page(const Scenario& scenario, const RunSetup& setup, const Resu
     page.markup(plot.markup);
   }
   page.heading("The model");
-  page.paragraph("A section through the hypocentre.");
   page.markup(picture_plot(model_section(scenario)));
   page.heading("The run");
   page.table(run_table(scenario, setup, results));

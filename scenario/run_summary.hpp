@@ -38,6 +38,7 @@ struct RunSummary {
 
   [[nodiscard]] bool is_assumed() const { return covers.size() == 1 && covers[0] == kAssumed; }
   [[nodiscard]] double updates() const { return 1.0 * grid[0] * grid[1] * grid[2] * steps; }
+  [[nodiscard]] double updates_per_second() const { return updates() / seconds; }
   [[nodiscard]] std::optional<Efficiency> efficiency() const {
     return efficiency_of(joules, seconds, updates(), operations_per_update);
   }

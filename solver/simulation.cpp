@@ -217,8 +217,7 @@ PeakMotion Simulation::peak_motion() const {
   store_->visit_planes([&](std::span<const BlockPhase> block, int i) {
     const BlockPhase& data = block.back();
     const int x = data.block.begin[0] + i - margin;
-    const float* kept = data.layout.motion.in(data.state.host()) +
-                        std::ptrdiff_t{i} * data.layout.ny * motion_values;
+    const float* kept = data.state.host() + data.layout.motion_column(i, 0);
     for (int j = 0; j < data.layout.ny; ++j, kept += motion_values) {
       const int y = data.block.begin[1] + j - margin;
       if (!Rect{0, nodes[0], 0, nodes[1]}.holds(x, y)) continue;

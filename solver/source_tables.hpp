@@ -7,8 +7,7 @@
 
 namespace starquake {
 
-/// One phase's sources, dealt to the blocks that they touch. What a value gains in a step depends
-/// neither on the blocks nor on the run's duration.
+/// One phase's sources, dealt to the blocks that they touch.
 std::vector<PointTables> place_sources(const Scenario& scenario, const Grid& grid,
                                        const Partition& partition, const Phase& phase, int threads);
 

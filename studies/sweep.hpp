@@ -48,7 +48,7 @@ struct Setting {
   [[nodiscard]] std::optional<Spread> idle() const { return spread(&RunSummary::idle); }
   [[nodiscard]] std::optional<Spread> joules() const;
   [[nodiscard]] std::optional<Spread> rate() const {
-    return spread([](const RunSummary& run) { return run.updates() / run.seconds; });
+    return spread([](const RunSummary& run) { return run.updates_per_second(); });
   }
 };
 

@@ -149,6 +149,8 @@ std::string read_file(const fs::path& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (file.number() < 0) throw unreadable(path);
   std::string bytes;
+  if (struct stat status{}; fstat(file.number(), &status) == 0)
+    bytes.reserve(std::min<std::size_t>(status.st_size, kLimit));
   std::array<char, 1 << 16> piece{};
   while (bytes.size() <= kLimit) {
     const ssize_t count = read(file.number(), piece.data(), piece.size());

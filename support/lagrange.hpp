@@ -11,6 +11,8 @@ struct Interpolation {
   int first = 0;
   int count = 0;
   std::array<double, kLagrangePoints> weights{};
+
+  bool operator==(const Interpolation&) const = default;
 };
 
 /// Six-point Lagrange weights at `position`, counted in samples, on the samples [begin, end).

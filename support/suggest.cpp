@@ -30,7 +30,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 std::string suggest(std::string_view name, const std::vector<std::string_view>& known) {
   const std::string typed = lower_case(name);
-  const auto distance = [&](std::string_view candidate) {
+  const auto distance = [&](std::string_view known_name) {
+    const std::string candidate = lower_case(known_name);
     const bool abbreviated = typed.size() >= 3 && candidate.find(typed) != std::string_view::npos;
     return std::min(edit_distance(typed, candidate), abbreviated ? 2 : typed.size() + 2);
   };
@@ -39,6 +40,8 @@ std::string suggest(std::string_view name, const std::vector<std::string_view>& 
   if (distance(nearest) <= std::max<std::size_t>(2, typed.size() / 3)) {
     return fmt::format("Did you mean '{}'?", nearest);
   }
+  constexpr std::size_t kMostListed = 40;
+  if (known.size() > kMostListed) return fmt::format("The nearest is '{}'.", nearest);
   return fmt::format("The nearest is '{}'; the choices are: {}.", nearest, fmt::join(known, ", "));
 }
 

@@ -27,11 +27,13 @@ std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
   return text;
 }
 
-std::optional<std::string> decode(const std::string& bytes) {
+std::optional<std::string> decode(std::string bytes) {
   if (bytes.size() >= 2) {
     if (bytes.starts_with("\xFF\xFE") || bytes[1] == '\0') return to_utf8(bytes, "UTF-16LE");
     if (bytes.starts_with("\xFE\xFF") || bytes[0] == '\0') return to_utf8(bytes, "UTF-16BE");
   }
+  if (std::all_of(bytes.begin(), bytes.end(), [](unsigned char byte) { return byte < 0x80; }))
+    return bytes;
   if (auto text = to_utf8(bytes, "UTF-8")) return text;
   return to_utf8(bytes, "ISO-8859-1");
 }
@@ -50,7 +52,7 @@ std::optional<Number> parse_whole(std::string_view text) {
 }  // namespace
 
 std::string read_text(const std::filesystem::path& path) {
-  const std::optional<std::string> decoded = decode(read_file(path));
+  std::optional<std::string> decoded = decode(read_file(path));
   if (!decoded || decoded->find('\0') != std::string::npos) {
     throw InputError({path.string()}, "this is not a text file");
   }
@@ -58,7 +60,8 @@ std::string read_text(const std::filesystem::path& path) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   while (rest.starts_with(kByteOrderMark)) rest.remove_prefix(kByteOrderMark.size());
 
-  if (rest.find('\r') == std::string_view::npos) return std::string(rest);
+  if (rest.find('\r') == std::string_view::npos)
+    return std::move(decoded->erase(0, decoded->size() - rest.size()));
 
   std::string text;
   text.reserve(rest.size());

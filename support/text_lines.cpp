@@ -17,13 +17,9 @@ bool TextLines::next() {
     rest_.remove_prefix(std::min(line_.size() + 1, rest_.size()));
     ++number_;
     split_line(/*at_commas=*/false);
-    const auto lists = [&](std::string_view word) {
-      return word.ends_with(',') || std::count(word.begin(), word.end(), ',') > 1;
-    };
-    if (line_.find(',') != std::string_view::npos &&
-        std::any_of(words_.begin(), words_.end(), lists)) {
-      split_line(/*at_commas=*/true);
-    }
+    if (words_.empty()) continue;
+    const std::string_view first = words_.front();
+    if (first.ends_with(',') || std::count(first.begin(), first.end(), ',') > 1) split_at_commas();
   }
   return !words_.empty();
 }

@@ -11,8 +11,8 @@
 namespace starquake {
 
 /// Walks through a text file without a header, line by line and word by word. Blanks and
-/// semicolons part the words, and commas do where they cannot be decimal. Blank lines and comments
-/// from # or // are passed over.
+/// semicolons part the words, and commas do if those in the first cannot be decimal. Blank lines
+/// and comments from # or // are passed over.
 class TextLines {
  public:
   /// Throws InputError.

@@ -2,21 +2,30 @@ find_package(GTest CONFIG REQUIRED)
 
 add_executable(starquake_tests
   app/commands_test.cpp
+  app/outputs_test.cpp
+  app/resume_test.cpp
   app/sweep_test.cpp
   app/trace_test.cpp
   codelets/kernels_test.cpp
   energy/energy_test.cpp
   formats/case_file_test.cpp
+  formats/media_test.cpp
+  formats/parsers_test.cpp
+  formats/points_test.cpp
   formats/results_test.cpp
   helpers/browser.cpp
+  helpers/field_files.cpp
   helpers/full_space.cpp
   helpers/lab.cpp
+  helpers/parsers.cpp
   helpers/program.cpp
   helpers/reference.cpp
   helpers/scenarios.cpp
   main.cpp
   mesh/mesh_test.cpp
   runtime/runtime_test.cpp
+  scenario/attenuation_test.cpp
+  scenario/frame_test.cpp
   scenario/scenario_test.cpp
   schedulers/order_test.cpp
   schedulers/planner_test.cpp
@@ -25,9 +34,12 @@ add_executable(starquake_tests
   solver/accuracy_test.cpp
   solver/boundaries_test.cpp
   solver/determinism_test.cpp
+  solver/motion_test.cpp
   solver/out_of_core_test.cpp
+  solver/restart_test.cpp
   solver/simulation_test.cpp
   studies/rates_test.cpp
+  support/filters_test.cpp
   support/support_test.cpp
   traces/traces_test.cpp)
 target_link_libraries(starquake_tests PRIVATE starquake_core GTest::gmock)
@@ -36,3 +48,14 @@ target_compile_options(starquake_tests PRIVATE -O1)  # they take longer to compi
 add_dependencies(starquake_tests starquake)
 
 add_test(NAME starquake_tests COMMAND starquake_tests)
+
+if(STARQUAKE_FUZZ)
+  add_library(starquake_parsers STATIC helpers/field_files.cpp helpers/parsers.cpp)
+  target_link_libraries(starquake_parsers PUBLIC starquake_files)
+  add_executable(starquake_fuzzer fuzz/fuzzer.cpp)
+  target_link_libraries(starquake_fuzzer PRIVATE starquake_parsers -fsanitize=fuzzer)
+  add_executable(starquake_parser_tests
+    formats/media_test.cpp formats/parsers_test.cpp formats/points_test.cpp)
+  target_link_libraries(starquake_parser_tests PRIVATE starquake_parsers GTest::gmock_main)
+  target_compile_definitions(starquake_parser_tests PRIVATE STARQUAKE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+endif()

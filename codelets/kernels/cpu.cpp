@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "codelets/kernels/pointwise.hpp"
+#include "support/cloned.hpp"
 #include "support/sizes.hpp"
 
 #if defined(__x86_64__)
@@ -45,6 +46,7 @@ std::span<const Item> in_row(const Item* items, int count, const Row& row) {
   return {from(row.j0), from(row.j1)};
 }
 
+STARQUAKE_CLONED("fma")
 void inject_row(const Update& update, const Row& row) {
   const SourceLayout& sources = update.layout.sources;
   for (const SourceTarget& target :
@@ -53,6 +55,7 @@ void inject_row(const Update& update, const Row& row) {
   }
 }
 
+STARQUAKE_CLONED("fma")
 void read_row(const Update& update, const Row& row, float* readings) {
   const Probe* probes = update.layout.probes.in(update.constants);
   for (const Probe& probe : in_row(probes, update.layout.probe_count, row)) {
@@ -84,6 +87,11 @@ void pack_row(const Update& update, const Row& row) {
   }
 }
 
+STARQUAKE_CLONED("fma")
+void follow_row(const Update& update, const Row& row) {
+  for (int j = row.j0; j < row.j1; ++j) follow_motion(update, row.i, j);
+}
+
 void expose_row(const Pass& pass, const Row& row) {
   for (const ViewPart& view : *pass.views) {
     const Row part = clip(row, view.columns);
@@ -98,12 +106,14 @@ void advance(const Pass& pass, const Row& wanted) {
   const Row row = clip(wanted, pass.columns);
   if (row.j0 >= row.j1) return;
   if (pass.update.layout.sources.act_in(pass.update.step)) inject_row(pass.update, row);
+  const Row followed = clip(row, pass.update.layout.followed());
+  for (int j = followed.j0; j < followed.j1; j += 2) {  // two to a cache line
+    __builtin_prefetch(pass.update.state + pass.update.layout.motion_column(row.i, j), 1, 2);
+  }
   pass.kernel(pass.update, row);
   pack_row(pass.update, row);
   if (pass.readings != nullptr) read_row(pass.update, row, pass.readings);
-  if (pass.update.layout.motion_level >= 0) {
-    for (int j = row.j0; j < row.j1; ++j) follow_motion(pass.update, row.i, j);
-  }
+  if (followed.j0 < followed.j1) follow_row(pass.update, followed);
   if (pass.views != nullptr) expose_row(pass, row);
 }
 

@@ -113,8 +113,9 @@ void read_probes(const Update& update, const Rect& columns, float* readings, Str
 }
 
 void follow_motion(const Update& update, const Rect& columns, Stream stream) {
-  if (columns.empty() || update.layout.motion_level < 0) return;
-  launch(follow_columns, blocks_for(columns.count()), kThreads, stream, update, columns);
+  const Rect part = columns.within(update.layout.followed());
+  if (!part.empty())
+    launch(follow_columns, blocks_for(part.count()), kThreads, stream, update, part);
 }
 
 void expose(const Update& update, const Rect& columns, const ViewPart& view, float* frame,

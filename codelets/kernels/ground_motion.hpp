@@ -53,8 +53,7 @@ STARQUAKE_INLINE void raise_to_length(float& peak, double x, double y) {
 
 STARQUAKE_INLINE void follow_motion(const Update& update, int i, int j) {
   const Layout& layout = update.layout;
-  float* kept =
-      layout.motion.in(update.state) + (std::ptrdiff_t{i} * layout.ny + j) * motion_values;
+  float* __restrict kept = update.state + layout.motion_column(i, j);
   const float vx = horizontal_at_node(update, 0, i, j, layout.motion_level);
   const float vy = horizontal_at_node(update, 1, i, j, layout.motion_level);
   kept[sum_vx] += vx;

@@ -208,6 +208,14 @@ struct Layout {
             y.plain_begin > kHaloWidth ? y.plain_begin : kHaloWidth,
             y.plain_end < ny - kHaloWidth ? y.plain_end : ny - kHaloWidth};
   }
+  /// The columns whose motion is followed: those of the domain, or none.
+  [[nodiscard]] Rect followed() const {
+    return motion_level < 0 ? Rect{} : Rect{axes[0].low, axes[0].high, axes[1].low, axes[1].high};
+  }
+  [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t motion_column(int i, int j) const {
+    return static_cast<std::ptrdiff_t>(motion.floats) +
+           (std::ptrdiff_t{i} * ny + j) * motion_values;
+  }
   /// The columns within the halo width of a side.
   [[nodiscard]] STARQUAKE_INLINE Rect face(int side) const {
     const int length = size(side / 2);

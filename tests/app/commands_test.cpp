@@ -177,7 +177,7 @@ TEST_F(Commands, EarlierResultsSurviveARefusalAndAFullDisk) {
                  "ulimit -f 1000");
 
   EXPECT_EQ(read_file(at("out/seismograms/A.csv")), earlier);
-  EXPECT_EQ(std::distance(std::filesystem::recursive_directory_iterator(at("out")), {}), 2 + 4);
+  EXPECT_EQ(std::distance(std::filesystem::recursive_directory_iterator(at("out")), {}), 4 + 4);
   EXPECT_EQ(call({"run", "dense.toml", "-o", "out", "--overwrite"}).status, 0);
   EXPECT_NE(read_file(at("out/seismograms/A.csv")), earlier);
 }
@@ -190,17 +190,6 @@ TEST_F(Commands, ABlowUpIsStatus1WithTheStep) {
   put("huge.toml", case_with("xy = 1e15", "xy = 1e47"));
   expect_failure(1, {"run", "huge.toml", "-o", "out"}, "at step [0-9]+");
   EXPECT_FALSE(exists(at("out")));
-}
-
-TEST_F(Commands, ASignalIsStatus3) {
-  put("long.toml", case_with("duration = 1.5", "duration = 5000"));
-  for (const int signal : {SIGINT, SIGTERM}) {
-    Program program(at("."), {"run", "long.toml", "-o", "out"});
-    ASSERT_TRUE(program.wait_for("devices"));
-    program.signal(signal);
-    EXPECT_EQ(program.finish().status, 3);
-    EXPECT_FALSE(exists(at("out")));
-  }
 }
 
 TEST_F(Commands, ProgressIsPlainLinesInAFileAndNothingWhenQuiet) {

@@ -1,5 +1,5 @@
-// Every kernel against the float64 reference: both updates of both kinds of medium, with the
-// sources, the packing of faces, the receivers and the peak.
+// Every kernel against the float64 reference: both updates of both kinds of medium, with and
+// without attenuation, with the sources, the packing of faces, the receivers and the peak.
 
 #include <hwy/targets.h>
 
@@ -51,9 +51,21 @@ void expect_same_samples(const Channel& actual, const std::vector<double>& readi
   }
 }
 
+/// So many share each value that their terms are summed beforehand.
+void add_crowd_of_sources(Dice& dice, Scenario& scenario) {
+  for (int n = 0; n < 30; ++n) {
+    Source source = scenario.sources[0];
+    source.position[n % 7 == 6 ? 2 : n % 2] *= dice.real(0.9, 1);
+    source.time_function = source.time_function.scaled(dice.real(-0.2, 0.2))
+                               .delayed(dice.real(0, 7) * scenario.time_step);
+    scenario.sources.push_back(source);
+  }
+}
+
 void compare_with_reference(Lab& lab, unsigned seed) {
   Dice dice(seed);
-  const Scenario scenario = random_scenario(dice, /*gridded=*/seed % 2 == 0);
+  Scenario scenario = random_scenario(dice, /*gridded=*/seed % 2 == 0, /*lossy=*/seed >= 40);
+  if (seed % 10 >= 8) add_crowd_of_sources(dice, scenario);
   const Cut cut{{dice.between(3, 26), dice.between(3, 26)}, dice.coin(), dice.between(0, 1)};
   SCOPED_TRACE(testing::Message() << "seed " << seed << ", " << cut);
 
@@ -91,14 +103,14 @@ void expect_nan_is_found(Lab& lab) {
 
 TEST(Kernels, MatchTheReferenceOnTheCpu) {
   Lab lab(1, 0);
-  for (unsigned seed = 0; seed < 40; ++seed) compare_with_reference(lab, seed);
+  for (unsigned seed = 0; seed < 60; ++seed) compare_with_reference(lab, seed);
   expect_nan_is_found(lab);
 }
 
 TEST(Kernels, MatchTheReferenceOnTheGpu) {
   SKIP_WITHOUT_GPU();
   Lab lab(0, 1);
-  for (unsigned seed = 0; seed < 40; ++seed) compare_with_reference(lab, seed);
+  for (unsigned seed = 0; seed < 60; ++seed) compare_with_reference(lab, seed);
   expect_nan_is_found(lab);
 }
 
@@ -106,7 +118,8 @@ TEST(Kernels, GiveTheSameBitsWithEveryInstructionSet) {
   Lab lab(1, 0);
   for (unsigned seed = 100; seed < 130; ++seed) {
     Dice dice(seed);
-    const Scenario scenario = random_scenario(dice, /*gridded=*/seed % 2 == 0);
+    const Scenario scenario =
+        random_scenario(dice, /*gridded=*/seed % 2 == 0, /*lossy=*/seed % 3 == 0);
     const std::uint64_t expected = lab.run(scenario)->fields().checksum();
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
       hwy::SetSupportedTargetsForTest(target);

@@ -59,6 +59,32 @@ TEST(CaseFile, NumbersTheReceiversOfALine) {
   EXPECT_THAT(receivers[3].position, ElementsAre(1000, 50, 200));
 }
 
+TEST(CaseFile, NumbersTheReceiversOfAGrid) {
+  const std::vector<Receiver> receivers =
+      parse(case_with("line = { from = [0, 50, 0], to = [1000, 50, 200], count = 3 }",
+                      "grid = { from = [0, 0, 0], to = [1000, 400, 0], count = [2, 3] }"))
+          .receivers;
+  ASSERT_EQ(receivers.size(), 7);
+  EXPECT_THAT(receivers[2].position, ElementsAre(0, 200, 0));
+  EXPECT_EQ(receivers[6].name, "L0006");
+  EXPECT_THAT(receivers[6].position, ElementsAre(1000, 400, 0));
+}
+
+TEST(CaseFile, SuppliesQAndShortensTheStepForIt) {
+  const auto with = [](const char* keys) {
+    return parse(case_with("density = 2600", "density = 2600\nqs = 90") + "[attenuation]\n" + keys);
+  };
+  const Scenario scenario = with("qs_per_vs = 0.02");
+  EXPECT_EQ(scenario.medium->at({0, 0, 0}), (Material{3000, 1600, 2200, 64, 32}));
+  EXPECT_EQ(scenario.medium->at({0, 0, 500}), (Material{4000, 2300, 2600, 180, 90}));
+  EXPECT_DOUBLE_EQ(
+      scenario.time_step,
+      0.45 * 100 / scenario.attenuation->unrelaxed(scenario.medium->at({0, 0, 500})).vp);
+  EXPECT_LT(scenario.time_step, parse(kCase).time_step);
+  EXPECT_EQ(with("qs = 20\nqp = 30").medium->at({}).qp, 30);
+  EXPECT_FALSE(with("enabled = false").attenuation);
+}
+
 TEST(CaseFile, ReadsEveryKindOfSource) {
   const auto source = [](const char* text) { return parse(case_with(kMoment, text)).sources[0]; };
   EXPECT_THAT(source("force = [1, 2.5, -3]").force, ElementsAre(1, 2.5, -3));
@@ -116,7 +142,23 @@ TEST(CaseFile, RefusesBadInputWithItsLineAndCause) {
       {"vp = 3000", "vp = -3000", 10, "must be positive"},
       {"vs = 1600", "vs = 0", 11, "is a fluid"},
       {"vs = 1600", "vs = 2600", 11, "too high for vp"},
-      {"density = 2200", "density = 2200\nqs = 50", 13, "not supported"},
+      {"density = 2200", "density = 2200\nqs = 50", 14, "layer.qs is missing"},
+      {"density = 2200", "density = 2200\nqs = 2", 13, "at least 5"},
+      {"[time]", "[survey]\n[time]", 6, "not supported"},
+      {"[time]", "[model]\nvs = 1\n[time]", 10, "does not go with [model]"},
+      {"[time]", "[checkpoint]\nevery_steps = 0\n[time]", 7, "whole number"},
+      {"[time]", "[output]\nformats = ['msed']\n[time]", 7, "Did you mean 'mseed'?"},
+      {"[time]", "[output]\nchannel = 'HXZ'\n[time]", 7, "two capitals"},
+      {"[time]", "[output]\ninterval = 0.04\nformats = ['segy']\n[time]", 8, "whole microseconds"},
+      {"[time]", "[output]\nsnapshots = { every = 0.001 }\n[time]", 7,
+       "shorter than the time step"},
+      {"[time]", "[output]\nsnapshots = { every = 1, planes = ['y=500'] }\n[time]", 7,
+       "outside the domain"},
+      {"[time]", "[output]\nsnapshots = { every = 1, planes = ['top'] }\n[time]", 7, "no plane"},
+      {"duration = 1.5", "duration = 1.5\nlowpass = 100", 8, "time step can hold"},
+      {"duration = 1.5", "duration = 1.5\norigin = '2009-04-06'", 8, "without quotes"},
+      {"position = [300, 0, 400]", "latitude = 1\nlongitude = 2\ndepth = 3", 19, "domain.origin"},
+      {"position = [300, 0, 400]", "file = 'absent'", 20, "does not go with file"},
       {"top = 0", "top = 10", 9, "must be 0"},
       {"top = 300", "top = 0", 14, "from the top down"},
       {"[300, 0, 400]", "[300, 0, -1]", 19, "outside the domain"},
@@ -152,7 +194,7 @@ TEST(CaseFile, WarnsOfWhatIsProbablyNotMeant) {
   EXPECT_THAT(warnings_of(case_with("density = 2200", "density = 2.2")),
               ElementsAre(HasSubstr("g/cm^3")));
   EXPECT_THAT(warnings_of(std::string(kCase) + "[output]\ninterval = 0.5"),
-              ElementsAre(HasSubstr("aliases")));
+              ElementsAre(HasSubstr("filters out")));
 }
 
 TEST(CaseFile, ADamagedFileIsReadOrRefusedByName) {

@@ -10,7 +10,14 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-Seismogram trace(const std::string& name) { return {name, 0, 0.5, {{"vx", {1, 2}}}}; }
+void write_run(const std::filesystem::path& path, bool overwrite, const std::string& run_json,
+               const Names& seismograms, const Names& files = {}) {
+  ResultsFolder folder(path, overwrite);
+  for (const std::string_view name : seismograms)
+    write_file(folder.stage_seismogram(std::string(name)), "");
+  for (const std::string_view name : files) write_file(folder.stage(std::string(name)), "");
+  folder.commit(run_json);
+}
 
 TEST(SeismogramCsv, ReadsBackEveryBit) {
   const std::vector<float> samples{1.0F / 3, -1.17549435e-38F, 3.4028235e38F, 0, 16777215};
@@ -43,15 +50,28 @@ TEST(SeismogramCsv, RefusesBadRowsByLine) {
 
 TEST(ResultsFolder, OverwritesItsOwnFilesAlone) {
   Scratch scratch;
-  ResultsFolder(scratch.path(), false).write(R"({"receivers": [{"name": "old"}]})", {trace("old")});
+  write_run(scratch.path(), false, R"({"receivers": [{"name": "old"}]})", {"old.csv"});
+  scratch.put("seismograms/old.Z.sac", "kept");
   scratch.put("seismograms/mine.csv", "kept");
   EXPECT_THAT(error_of([&] { ResultsFolder(scratch.path(), false); }), HasSubstr("--overwrite"));
 
-  ResultsFolder(scratch.path(), true).write("{}", {trace("new")});
+  write_run(scratch.path(), true, "{}", {"new.csv"});
 
   EXPECT_THAT(list_seismograms(scratch.path()),
               ElementsAre(scratch / "seismograms/mine.csv", scratch / "seismograms/new.csv"));
   EXPECT_EQ(read_file(scratch / "run.json"), "{}");
+  EXPECT_EQ(read_file(scratch / "seismograms/old.Z.sac"), "kept");
+}
+
+TEST(ResultsFolder, LeavesNoFileOfAnEarlierRunsFormats) {
+  Scratch scratch;
+  write_run(scratch.path(), false,
+            R"({"receivers": [{"name": "A"}], "formats": ["sac"], "files": ["snapshots.nc"]})",
+            {"A.N.sac", "A.E.sac", "A.Z.sac"}, {"snapshots.nc"});
+  write_run(scratch.path(), true, "{}", {});
+  EXPECT_THAT(list_folder(scratch.path()),
+              ElementsAre(scratch / "run.json", scratch / "seismograms"));
+  EXPECT_TRUE(is_empty(scratch / "seismograms"));
 }
 
 TEST(ResultsFolder, RemovesNothingOutsideItself) {
@@ -59,7 +79,7 @@ TEST(ResultsFolder, RemovesNothingOutsideItself) {
   scratch.put("precious.csv", "kept");
   scratch.put("out/seismograms/a.csv", "");
   scratch.put("out/run.json", R"({"receivers": [{"name": "../../precious"}]})");
-  ResultsFolder(scratch / "out", true).write("{}", {});
+  write_run(scratch / "out", true, "{}", {});
   EXPECT_EQ(read_file(scratch / "precious.csv"), "kept");
 }
 

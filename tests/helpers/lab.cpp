@@ -31,7 +31,8 @@ Lab::Lab(int cpus, int gpus, const std::string& scheduler)
     : plan_{.scheduler = scheduler, .cpus = cpus, .gpus = gpus, .streams_per_gpu = 2},
       runtime_(plan_, this_machine(), custom_policy(plan_)) {}
 
-std::unique_ptr<Simulation> Lab::start(const Scenario& scenario, const Cut& cut) {
+std::unique_ptr<Simulation> Lab::start(const Scenario& scenario, const Cut& cut,
+                                       SnapshotFile* snapshots, const CheckpointReader* from) {
   RunSetup setup = set_up_here(scenario, {.block_size = cut.block_size,
                                           .scheduler = plan_.scheduler,
                                           .cpus = plan_.cpus,
@@ -46,7 +47,7 @@ std::unique_ptr<Simulation> Lab::start(const Scenario& scenario, const Cut& cut)
     plan.fused_steps = cut.fused_steps;
     plan.row_costs.reset();
   }
-  return std::make_unique<Simulation>(runtime_, scenario, setup);
+  return std::make_unique<Simulation>(runtime_, scenario, setup, snapshots, from);
 }
 
 std::unique_ptr<Simulation> Lab::run(const Scenario& scenario, const Cut& cut) {
@@ -87,12 +88,18 @@ Answer answer_of(const Results& results) {
       answer.second.insert(answer.second.end(), channel.samples.begin(), channel.samples.end());
     }
   }
+  const PeakMotion& peaks = results.peak_motion;
+  for (const std::vector<float>* map :
+       {&peaks.velocity, &peaks.acceleration, &peaks.displacement}) {
+    answer.second.insert(answer.second.end(), map->begin(), map->end());
+  }
   return answer;
 }
 
 Answer answer_of(const Simulation& simulation) {
-  return answer_of(
-      Results{.checksum = simulation.fields().checksum(), .seismograms = simulation.seismograms()});
+  return answer_of(Results{.checksum = simulation.fields().checksum(),
+                           .seismograms = simulation.seismograms(),
+                           .peak_motion = simulation.peak_motion()});
 }
 
 Answer answer_on_one_core(const Scenario& scenario) { return answer_of(*Lab(1, 0).run(scenario)); }

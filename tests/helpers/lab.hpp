@@ -39,7 +39,9 @@ class Lab {
   Lab(int cpus, int gpus, const std::string& scheduler = "resident");
 
   /// The scenario must outlive the simulation.
-  std::unique_ptr<Simulation> start(const Scenario& scenario, const Cut& cut = {});
+  std::unique_ptr<Simulation> start(const Scenario& scenario, const Cut& cut = {},
+                                    SnapshotFile* snapshots = nullptr,
+                                    const CheckpointReader* from = nullptr);
   /// The same, after all its steps.
   std::unique_ptr<Simulation> run(const Scenario& scenario, const Cut& cut = {});
 
@@ -56,7 +58,7 @@ RunSetup set_up_here(const Scenario& scenario, const Request& request,
 
 double bytes_moved(const Usage& usage, std::string_view from, std::string_view to);
 
-/// The checksum, and every seismogram's samples.
+/// The checksum, and every seismogram's samples followed by the peak maps.
 using Answer = std::pair<std::uint64_t, std::vector<float>>;
 
 Answer answer_of(const Simulation& simulation);

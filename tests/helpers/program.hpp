@@ -1,10 +1,9 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <string>
 #include <vector>
 
+#include "support/process.hpp"
 #include "tests/helpers/places.hpp"
 
 namespace starquake::test {
@@ -21,18 +20,15 @@ class Program {
   /// `prelude` is shell text that runs first, such as a limit or a redirection.
   Program(const std::filesystem::path& folder, std::vector<std::string> arguments,
           const std::string& prelude = "");
-  Program(const Program&) = delete;
-  Program& operator=(const Program&) = delete;
-  ~Program();
 
-  /// Returns once standard error holds `text`; false if it does not within a minute.
-  [[nodiscard]] bool wait_for(std::string_view text) const;
-  void signal(int number) const;
+  /// Returns once standard error holds `text`; false if the program ends without it.
+  [[nodiscard]] bool wait_for(std::string_view text);
+  void signal(int number) const { process_.signal(number); }
   Outcome finish();
 
  private:
   Scratch streams_;
-  pid_t id_ = 0;
+  ChildProcess process_;
 };
 
 }  // namespace starquake::test

@@ -27,7 +27,8 @@ Reference::Reference(const Scenario& scenario)
       grid_(scenario),
       edges_(grid_, scenario.medium->bounds()),
       fields_(grid_.size),
-      memory_(3, fields_) {
+      memory_(3, fields_),
+      relaxation_(scenario.attenuation ? Attenuation::kMechanisms : 0, fields_) {
   if (!scenario.initial_state) return;
   std::vector<float> column(grid_.size[2]);
   for (const Field field : kFields) {
@@ -50,16 +51,33 @@ void Reference::step() {
 
   inject(/*velocities=*/false);
   fields_.for_each_point([&](const Point& p) {
-    const Stiffness c = stiffness(p);
     const double exx = derivative(vx, 0, p);
     const double eyy = derivative(vy, 1, p);
     const double ezz = derivative(vz, 2, p);
-    add(sxx, p, c.c11 * exx + c.c12 * eyy + c.c13 * ezz);
-    add(syy, p, c.c12 * exx + c.c11 * eyy + c.c13 * ezz);
-    add(szz, p, c.c13 * (exx + eyy) + c.c33 * ezz);
-    add(syz, p, c.c44 * (derivative(vy, 2, p) + derivative(vz, 1, p)));
-    add(sxz, p, c.c55 * (derivative(vx, 2, p) + derivative(vz, 0, p)));
-    add(sxy, p, c.c66 * (derivative(vx, 1, p) + derivative(vy, 0, p)));
+    const double eyz = derivative(vy, 2, p) + derivative(vz, 1, p);
+    const double exz = derivative(vx, 2, p) + derivative(vz, 0, p);
+    const double exy = derivative(vx, 1, p) + derivative(vy, 0, p);
+    constexpr std::array kStresses{sxx, syy, szz, syz, sxz, sxy};
+    const auto rates_of = [&](const Stiffness& c) {
+      return std::array{c.c11 * exx + c.c12 * eyy + c.c13 * ezz,
+                        c.c12 * exx + c.c11 * eyy + c.c13 * ezz,
+                        c.c13 * (exx + eyy) + c.c33 * ezz,
+                        c.c44 * eyz,
+                        c.c55 * exz,
+                        c.c66 * exy};
+    };
+    std::array<double, 6> rates = rates_of(stiffness(p));
+    for (int l = 0; l < std::ssize(relaxation_); ++l) {
+      const std::array<double, 6> target = rates_of(share(p, l));
+      const double w = scenario_.attenuation->rate(l) * grid_.time_step;
+      for (int n = 0; n < 6; ++n) {
+        double& memory = relaxation_[l](kStresses[n], p);
+        const double before = memory;
+        memory = ((1 - w / 2) * before + w * target[n]) / (1 + w / 2);
+        rates[n] -= (before + memory) / 2;
+      }
+    }
+    for (int n = 0; n < 6; ++n) add(kStresses[n], p, rates[n]);
   });
   ++step_;
 }
@@ -110,10 +128,9 @@ double Reference::energy(const Fields& before, const Fields& after) const {
 }
 
 Material Reference::material(const Point& p) const {
-  Material value;
-  const Vec3 position = grid_.position(p[0], p[1], std::min(p[2], grid_.size[2] - 1));
-  scenario_.medium->sample({position, grid_.spacing, {1, 1, 1}}, {&value, 1});
-  return value;
+  const Material value =
+      scenario_.medium->at(grid_.position(p[0], p[1], std::min(p[2], grid_.size[2] - 1)));
+  return scenario_.attenuation ? scenario_.attenuation->unrelaxed(value) : value;
 }
 
 double Reference::density(int axis, const Point& p) const {
@@ -130,17 +147,53 @@ double Reference::rigidity(int a, int b, const Point& p) const {
   return 4 / compliance;
 }
 
-Reference::Stiffness Reference::stiffness(const Point& p) const {
-  Stiffness c{};
-  if (const auto layers = scenario_.medium->layers(); !layers.empty()) {
+double Reference::shear_loss(int a, int b, const Point& p) const {
+  double sum = 0;
+  for (const Point& corner : {p, moved(p, a, 1), moved(p, b, 1), moved(moved(p, a, 1), b, 1)}) {
+    sum += 1 / (material(corner).mu() * material(corner).qs);
+  }
+  return sum * rigidity(a, b, p) / 4;
+}
+
+Reference::Stiffness Reference::in_bulk(const Point& p, std::optional<int> relaxed) const {
+  const std::optional<Attenuation>& attenuation = scenario_.attenuation;
+  if (std::vector<Layer> layers(scenario_.medium->layers().begin(),
+                                scenario_.medium->layers().end());
+      !layers.empty()) {
+    for (Layer& layer : layers) {
+      if (attenuation)
+        layer.material = relaxed ? attenuation->relaxed(layer.material, *relaxed)
+                                 : attenuation->unrelaxed(layer.material);
+    }
     const EffectiveMaterial node = level_material(grid_, layers, false, p[2]);
     const double c44 = level_material(grid_, layers, true, p[2]).c44;
-    c = {node.c11, node.c11 - 2 * node.c66, node.c13, node.c33, c44, c44, node.c66};
-  } else {
-    const Material m = material(p);
-    c = {m.p_modulus(),     m.lambda(),        m.lambda(),       m.p_modulus(),
-         rigidity(1, 2, p), rigidity(0, 2, p), rigidity(0, 1, p)};
+    return {node.c11, node.c11 - 2 * node.c66, node.c13, node.c33, c44, c44, node.c66};
   }
+  const auto left = [&](double q) { return relaxed ? 1 - attenuation->weight(*relaxed, q) : 1; };
+  const auto shear = [&](int a, int b) {
+    return rigidity(a, b, p) * (relaxed ? left(1 / shear_loss(a, b, p)) : 1);
+  };
+  const Material m = material(p);
+  const double modulus = m.p_modulus() * left(m.qp);
+  const double lambda = modulus - 2 * m.mu() * left(m.qs);
+  return {modulus, lambda, lambda, modulus, shear(1, 2), shear(0, 2), shear(0, 1)};
+}
+
+Reference::Stiffness Reference::share(const Point& p, int mechanism) const {
+  const Stiffness a = in_bulk(p, std::nullopt);
+  const Stiffness b = in_bulk(p, mechanism);
+  Stiffness c{a.c11 - b.c11, a.c12 - b.c12, a.c13 - b.c13, a.c33 - b.c33,
+              a.c44 - b.c44, a.c55 - b.c55, a.c66 - b.c66};
+  if (p[2] == 0 && grid_.boundaries.free_surface) {  // the change of c13^2 / c33, to first order
+    const double ratio = a.c13 / a.c33;
+    const double shed = ratio * (2 * c.c13 - ratio * c.c33);
+    c = {c.c11 - shed, c.c12 - shed, 0, 0, c.c44, c.c55, c.c66};
+  }
+  return c;
+}
+
+Reference::Stiffness Reference::stiffness(const Point& p) const {
+  Stiffness c = in_bulk(p, std::nullopt);
   if (p[2] == 0 && grid_.boundaries.free_surface) {
     c.c11 -= c.c13 * c.c13 / c.c33;
     c.c12 -= c.c13 * c.c13 / c.c33;
@@ -175,9 +228,14 @@ void Reference::inject(bool velocities) {
   for (const Source& source : scenario_.sources) {
     const TimeFunction& g = source.time_function;
     const double released = g.integral(start + grid_.time_step) - g.integral(std::max(0.0, start));
-    for (const Injection& injection : spread_source(grid_, *scenario_.medium, source)) {
-      if ((injection.field <= vz) != velocities) continue;
-      fields_(injection.field, injection.point) += injection.weight * released;
+    const SpreadSource spread(grid_, *scenario_.medium, source);
+    for (const Field field : kFields) {
+      for (int i = spread.begin(0); i < spread.end(0) && (field <= vz) == velocities; ++i) {
+        spread.in_plane(field, i, [&](int j, double weight, const Interpolation& z) {
+          for (int c = 0; c < z.count; ++c)
+            fields_(field, {i, j, z.first + c}) += weight * z.weights[c] * released;
+        });
+      }
     }
   }
 }

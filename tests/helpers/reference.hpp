@@ -8,7 +8,7 @@
 
 namespace starquake::test {
 
-/// The elastic scheme as a plain loop nest in float64, with no blocks, vectors or tasks.
+/// The scheme as a plain loop nest in float64, with no blocks, vectors or tasks.
 class Reference {
  public:
   /// The scenario must outlive it.
@@ -27,10 +27,17 @@ class Reference {
     double c11, c12, c13, c33, c44, c55, c66;
   };
 
+  /// Unrelaxed.
   [[nodiscard]] Material material(const Point& p) const;
   [[nodiscard]] double density(int axis, const Point& p) const;
   [[nodiscard]] double rigidity(int a, int b, const Point& p) const;
+  /// The mean 1 / Qs of the same four nodes, weighted by their compliances.
+  [[nodiscard]] double shear_loss(int a, int b, const Point& p) const;
+  /// Unrelaxed, or with one mechanism relaxed; as if there were no surface.
+  [[nodiscard]] Stiffness in_bulk(const Point& p, std::optional<int> relaxed) const;
   [[nodiscard]] Stiffness stiffness(const Point& p) const;
+  /// What a mechanism takes from that.
+  [[nodiscard]] Stiffness share(const Point& p, int mechanism) const;
   /// Advances the memory variable too, so it is called once per field, axis, point and step.
   double derivative(Field field, int axis, const Point& p);
   void inject(bool velocities);
@@ -40,7 +47,8 @@ class Reference {
   Grid grid_;
   Edges edges_;
   Fields fields_;
-  std::vector<Fields> memory_;  // per axis
+  std::vector<Fields> memory_;      // per axis
+  std::vector<Fields> relaxation_;  // per mechanism
   int step_ = 0;
 };
 

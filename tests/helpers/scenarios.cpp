@@ -51,6 +51,7 @@ Scenario small_earthquake(const Point& nodes) {
                       {.position = {2000, 400, 0},
                        .force = {1e9, 0, 2e9},
                        .time_function = TimeFunction::ricker(2, 0.75)}};
+  scenario.output.peak_motion = true;
   scenario.receivers = {{"A", {820, 770, 0}}, {"B", {2600, 0, 1400}}, {"C", {1234, 1500, 50}}};
   return scenario;
 }
@@ -65,14 +66,42 @@ Scenario wide_earthquake() {
   return scenario;
 }
 
-Scenario random_scenario(Dice& dice, bool gridded) {
+void add_attenuation(Scenario& scenario) {
+  std::vector<Layer> layers(scenario.medium->layers().begin(), scenario.medium->layers().end());
+  double qs = 15;
+  for (Layer& layer : layers) {
+    layer.material.qs = qs;
+    layer.material.qp = 1.7 * qs;
+    qs *= 2.5;
+  }
+  scenario.medium = std::make_shared<LayeredMedium>(std::move(layers));
+  scenario.attenuation.emplace(1, scenario.max_frequency());
+  scenario.time_step = scenario.output_interval = scenario.time_step_for(kDefaultCourant);
+}
+
+void add_snapshots(Scenario& scenario, double steps_apart) {
+  const Point& nodes = scenario.domain.nodes;
+  Snapshots& snapshots = scenario.output.snapshots;
+  snapshots = {steps_apart * scenario.time_step,
+               static_cast<int>((scenario.steps - 1) / steps_apart) + 1,
+               {{std::nullopt, {}, nodes}}};
+  for (int axis = 0; axis < 3; ++axis) {
+    View& plane = snapshots.views.emplace_back(View{axis, {}, nodes});
+    plane.first[axis] = axis == 2 ? 0 : nodes[axis] / 2;
+    plane.count[axis] = 1;
+  }
+}
+
+Scenario random_scenario(Dice& dice, bool gridded, bool lossy) {
   const int deepest = dice.between(0, 7) == 0 ? 150 : 50;
   const Point nodes{dice.between(2, 13), dice.between(2, 13),
                     dice.between(kMinDepthPoints, deepest)};
-  Scenario scenario = synthetic_scenario(nodes, 0, 0);
+  Scenario scenario = synthetic_scenario(nodes, 0, 0, gridded && lossy);
+  scenario.output.peak_motion = true;
   scenario.boundaries = {dice.coin(), dice.coin(), dice.between(1, 6)};
   if (!gridded) {
     scenario.medium = std::make_shared<LayeredMedium>(random_layers(dice, scenario.domain.end(2)));
+    if (lossy) add_attenuation(scenario);
   }
   scenario.time_step = scenario.time_step_for(kDefaultCourant);
   scenario.output_interval = scenario.time_step;

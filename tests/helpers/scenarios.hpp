@@ -40,6 +40,12 @@ class Dice {
 
 /// A few steps on a small grid of random size and boundaries, from fields that are nowhere zero,
 /// with sources and receivers anywhere in the domain.
-Scenario random_scenario(Dice& dice, bool gridded);
+Scenario random_scenario(Dice& dice, bool gridded, bool lossy = false);
+
+/// Gives a layered scenario Q, from 15 up. It keeps the number of steps.
+void add_attenuation(Scenario& scenario);
+
+/// Every few steps, in the volume and in a plane across each axis.
+void add_snapshots(Scenario& scenario, double steps_apart);
 
 }  // namespace starquake::test

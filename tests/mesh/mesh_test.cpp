@@ -1,10 +1,13 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <complex>
+#include <numbers>
 
 #include "mesh/averaging.hpp"
 #include "mesh/blocks.hpp"
 #include "mesh/points.hpp"
+#include "mesh/step_integrals.hpp"
 #include "mesh/vertical.hpp"
 #include "tests/helpers/scenarios.hpp"
 
@@ -77,10 +80,32 @@ TEST(PointStencil, ReadsAQuinticExactlyUpToTheSurface) {
 }
 
 TEST(StepIntegrals, KeepTheAreaOfAPulseShorterThanAStep) {
-  const StepIntegrals pulse =
-      integrate_over_steps(TimeFunction::triangle(0.002, 0.029), 0.01, 0, 9);
+  const StepIntegrals pulse = integrate_over_steps(
+      {.time_step = 0.01, .steps = 9}, {.time_function = TimeFunction::triangle(0.002, 0.029)}, 0);
   EXPECT_EQ(pulse.first_step, 2);
   EXPECT_THAT(pulse.values, testing::ElementsAre(testing::FloatEq(0.5), testing::FloatEq(0.5)));
+}
+
+TEST(StepIntegrals, TheFilterIsAButterworthBothWaysAndIgnoresTheDuration) {
+  Scenario scenario{.sources = {{.time_function = TimeFunction::triangle(1e-6, 0.5005)}},
+                    .lowpass = 2,
+                    .time_step = 0.001,
+                    .output_interval = 0.001};
+  scenario.set_duration(5);
+  const StepIntegrals pulse = integrate_over_steps(scenario, scenario.sources[0], 0);
+  for (const double frequency : {0.0, 1.0, 2.0, 4.0}) {
+    std::complex<double> response = 0;
+    for (int n = 0; n < std::ssize(pulse.values); ++n) {
+      const double lag = scenario.time_at(pulse.first_step + n + 0.5) - 0.5005;
+      response += std::polar(1.0, 2 * std::numbers::pi * frequency * lag) * double{pulse.values[n]};
+    }
+    EXPECT_LE(std::abs(response - 1 / (1 + std::pow(frequency / 2, 8))), 5e-4) << frequency;
+  }
+
+  scenario.set_duration(0.4);
+  const std::vector<float> cut = integrate_over_steps(scenario, scenario.sources[0], 0).values;
+  ASSERT_LT(cut.size(), pulse.values.size());
+  EXPECT_TRUE(std::equal(cut.begin(), cut.end(), pulse.values.begin()));
 }
 
 }  // namespace

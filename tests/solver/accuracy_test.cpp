@@ -4,6 +4,7 @@
 #include "formats/results_folder.hpp"
 #include "formats/seismogram_csv.hpp"
 #include "scenario/synthetic.hpp"
+#include "tests/helpers/field_files.hpp"
 #include "tests/helpers/full_space.hpp"
 #include "tests/helpers/lab.hpp"
 #include "tests/helpers/places.hpp"
@@ -94,6 +95,28 @@ TEST(Reciprocity, HoldsInAGriddedMedium) {
   expect_reciprocal(synthetic_scenario({17, 15, 12}, 0, 0));
 }
 
+TEST(Cubes, LayersAsAFineCubeGiveTheSameSeismograms) {
+  Scratch scratch;
+  std::vector<float> vs;
+  for (int n = 0; n < 400; ++n) vs.push_back(n < 47 ? 1200 : 2100);
+  scratch.put("vs.bin", bytes_of(vs));
+  scratch.put("layers.csv", "top,vs\n0,1200\n235,2100\n");
+  const auto seismograms = [&](const std::string& model) {
+    std::string text = case_around(
+        model + "\nderive = 'brocher'",
+        "position = [150, -250, 420]\nstrike = 30\ndip = 60\nrake = 100\nmoment = 1e15\n"
+        "time_function = { shape = 'gaussian', sigma = 0.125 }",
+        "[[receiver]]\nname = 'A'\nposition = [950, 350, 0]\n[attenuation]\nqs_per_vs = 0.02");
+    text.replace(text.find("spacing = 100"), 13, "spacing = 50");
+    Warnings ignored;
+    return simulate(read_case(scratch.put("case.toml", text), ignored));
+  };
+  EXPECT_LE(misfit(seismograms(
+                       "vs = 'vs.bin'\nshape = [1, 1, 400]\nspacing = 5\ncorner = [0, 0, 2.5]")[0],
+                   seismograms("file = 'layers.csv'")[0]),
+            0.04);
+}
+
 struct ReferenceCase {
   std::string name;
   double limit;
@@ -120,7 +143,9 @@ INSTANTIATE_TEST_SUITE_P(References, WavenumberIntegration,
                          testing::Values(ReferenceCase{"three_layers", 0.012},
                                          ReferenceCase{"loh1", 0.02}, ReferenceCase{"force", 0.03},
                                          ReferenceCase{"loh1_sharp", 0.065},
-                                         ReferenceCase{"halfspace", 0.075}),
+                                         ReferenceCase{"halfspace", 0.075},
+                                         ReferenceCase{"attenuation", 0.02},
+                                         ReferenceCase{"loh3", 0.022}),
                          testing::PrintToStringParamName());
 
 }  // namespace

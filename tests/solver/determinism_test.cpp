@@ -17,7 +17,8 @@ void expect_any_cut_agrees(int cpus, int gpus, const std::string& scheduler) {
     Lab lab(1, 0);
     for (unsigned seed = 0; seed < 40; ++seed) {
       Dice dice(seed + 200);
-      const Scenario scenario = random_scenario(dice, /*gridded=*/seed % 2 == 0);
+      const Scenario scenario =
+          random_scenario(dice, /*gridded=*/seed % 2 == 0, /*lossy=*/seed % 3 == 0);
       trials.emplace_back(scenario, random_cut(dice, seed % 5 == 0 ? 2 : 20));
       expected.push_back(answer_of(*lab.run(scenario)));
     }
@@ -31,7 +32,8 @@ void expect_any_cut_agrees(int cpus, int gpus, const std::string& scheduler) {
 
 /// Returns where the tasks ran.
 TaskCount expect_every_scheduler_agrees(int cpus, int gpus) {
-  const Scenario scenario = small_earthquake();
+  Scenario scenario = small_earthquake();
+  add_attenuation(scenario);
   const Answer expected = answer_on_one_core(scenario);
   TaskCount total;
   for (const std::string_view scheduler : scheduler_names()) {

@@ -1,0 +1,209 @@
+#include "mesh/source_planes.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "support/cloned.hpp"
+#include "support/parallel.hpp"
+
+namespace starquake {
+namespace {
+
+/// Terms are summed if there are at least that many, and the sum is no more steps long for each.
+constexpr std::int64_t kLeastSummed = 8;
+constexpr std::int64_t kStepsPerSummed = 8;
+
+STARQUAKE_CLONED("avx2")
+void add_scaled(float* __restrict sum, const float* __restrict values, std::size_t count,
+                float weight) {
+  for (std::size_t n = 0; n < count; ++n) sum[n] += weight * values[n];
+}
+
+/// Consecutive sources that reach the same levels of a column, as those of a fault's row do.
+struct Bundle {
+  Interpolation levels;
+  std::vector<std::pair<double, int>> strands;  // weights and series
+  int first_step = kMaxSteps;
+  int end_step = 0;
+};
+
+}  // namespace
+
+/// Works out one plane.
+class SourcePlanes::Gatherer {
+ public:
+  Gatherer(const std::vector<StepIntegrals>& series, int steps, int i, Plane& plane)
+      : series_(series), steps_(steps), i_(i), plane_(plane) {
+    for (const Placed* source : plane.sources) {
+      for (const int axis : {1, 2}) {
+        begin_[axis] = std::min(begin_[axis], source->spread.begin(axis));
+        end_[axis] = std::max(end_[axis], source->spread.end(axis));
+      }
+    }
+    bundles_.resize(end_[1] - begin_[1]);
+  }
+
+  void gather(Field field, int number) {
+    target_at_.assign(bundles_.size() * (end_[2] - begin_[2]), -1);
+    const std::size_t first = plane_.targets.size();
+    for_each_bundle(field, [&](int j, const Bundle& bundle) { count(j, number, bundle); });
+    make_room(std::span(plane_.targets).subspan(first));
+    for_each_bundle(field, [&](int j, const Bundle& bundle) { add(j, bundle); });
+  }
+
+ private:
+  template <class Body>
+  void for_each_bundle(Field field, const Body& body) {
+    const auto close = [&](int j, Bundle& bundle) {
+      if (!bundle.strands.empty()) body(j, bundle);
+      bundle.strands.clear();
+      bundle.first_step = kMaxSteps;
+      bundle.end_step = 0;
+    };
+    for (const Placed* source : plane_.sources) {
+      const StepIntegrals& series = series_[source->series];
+      source->spread.in_plane(field, i_, [&](int j, double weight, const Interpolation& levels) {
+        Bundle& bundle = bundles_[j - begin_[1]];
+        if (bundle.levels != levels) {
+          close(j, bundle);
+          bundle.levels = levels;
+        }
+        bundle.strands.emplace_back(weight, source->series);
+        bundle.first_step = std::min(bundle.first_step, series.first_step);
+        bundle.end_step = std::max(bundle.end_step, series.end_step);
+      });
+    }
+    for (int j = begin_[1]; j < end_[1]; ++j) close(j, bundles_[j - begin_[1]]);
+  }
+
+  int& slot(int j, int k) {
+    return target_at_[std::size_t{1} * (j - begin_[1]) * (end_[2] - begin_[2]) + (k - begin_[2])];
+  }
+
+  /// Those of them that the run reaches.
+  [[nodiscard]] std::size_t steps_between(int first, int end) const {
+    return std::max(0, std::min(end, steps_) - first);
+  }
+
+  void count(int j, int field, const Bundle& bundle) {
+    for (int k = bundle.levels.first; k < bundle.levels.first + bundle.levels.count; ++k) {
+      if (slot(j, k) < 0) {
+        slot(j, k) = static_cast<int>(plane_.targets.size());
+        plane_.targets.push_back({j, k, field});
+      }
+      Target& target = plane_.targets[slot(j, k)];
+      target.first_step = std::min(target.first_step, bundle.first_step);
+      target.end_step = std::max(target.end_step, bundle.end_step);
+      target.count += static_cast<int>(bundle.strands.size());
+    }
+  }
+
+  void make_room(std::span<Target> targets) {
+    const auto sizes = [&](const Target& target) -> std::pair<std::size_t, std::size_t> {
+      if (target.count < kLeastSummed ||
+          target.end_step - target.first_step > kStepsPerSummed * target.count)
+        return {target.count, 0};
+      return {0, steps_between(target.first_step, target.end_step)};
+    };
+    std::pair<std::size_t, std::size_t> all;
+    for (const Target& target : targets)
+      all = {all.first + sizes(target).first, all.second + sizes(target).second};
+    Term* terms = plane_.terms.emplace_back(all.first).data();
+    float* sums = plane_.sums.emplace_back(all.second).data();
+    for (Target& target : targets) {
+      target.terms = std::span(terms, 0);
+      target.sum = std::span(sums, sizes(target).second);
+      terms += sizes(target).first;
+      sums += target.sum.size();
+    }
+  }
+
+  void add(int j, const Bundle& bundle) {
+    row_.clear();
+    for (int c = 0; c < bundle.levels.count && bundle.first_step < steps_; ++c) {
+      Target& target = plane_.targets[slot(j, bundle.levels.first + c)];
+      const double share = bundle.levels.weights[c];
+      if (!target.sum.empty()) {
+        if (row_.empty()) sum_up(bundle);
+        add_scaled(target.sum.data() + (bundle.first_step - target.first_step), row_.data(),
+                   row_.size(), static_cast<float>(share));
+        continue;
+      }
+      for (const auto& [weight, series] : bundle.strands) {
+        target.terms = {target.terms.data(), target.terms.size() + 1};
+        target.terms.back() = {static_cast<float>(weight * share), series};
+      }
+    }
+  }
+
+  void sum_up(const Bundle& bundle) {
+    row_.resize(steps_between(bundle.first_step, bundle.end_step));
+    for (const auto& [weight, number] : bundle.strands) {
+      const StepIntegrals& series = series_[number];
+      if (series.values.empty()) continue;
+      add_scaled(&row_[series.first_step - bundle.first_step], series.values.data(),
+                 series.values.size(), static_cast<float>(weight));
+    }
+  }
+
+  const std::vector<StepIntegrals>& series_;
+  int steps_;
+  int i_;
+  Plane& plane_;
+  std::array<int, 3> begin_{0, kMaxSteps, kMaxSteps};  // of what its sources reach
+  std::array<int, 3> end_{};
+  std::vector<Bundle> bundles_;  // that are open, by column
+  std::vector<int> target_at_;
+  std::vector<float> row_;  // a bundle's sum
+};
+
+SourcePlanes::SourcePlanes(const Scenario& scenario, const Grid& grid,
+                           const std::vector<Field>& fields, double time_offset, int threads) {
+  std::map<std::pair<TimeFunction, bool>, int> series_of;
+  std::vector<const Source*> distinct;
+  std::vector<Placed> placed;
+  for (const Source& source : scenario.sources) {
+    if (std::none_of(fields.begin(), fields.end(),
+                     [&](Field field) { return strength_of(source, field) != 0; }))
+      continue;
+    const auto [entry, fresh] =
+        series_of.try_emplace({source.time_function, source.may_precede_zero}, distinct.size());
+    if (fresh) distinct.push_back(&source);
+    placed.push_back({SpreadSource(grid, *scenario.medium, source), entry->second});
+  }
+  series_.resize(distinct.size());
+  parallel_for(distinct.size(), threads, [&](std::size_t n) {
+    series_[n] = integrate_over_steps(scenario, *distinct[n], time_offset);
+  });
+
+  for (const Placed& source : placed) {
+    for (int i = source.spread.begin(0); i < source.spread.end(0); ++i)
+      planes_[i].sources.push_back(&source);
+  }
+  std::vector<int> order;
+  for (const auto& entry : planes_) order.push_back(entry.first);
+  parallel_for(order.size(), threads, [&](std::size_t n) {
+    Plane& plane = planes_.at(order[n]);
+    Gatherer gatherer(series_, scenario.steps, order[n], plane);
+    for (int field = 0; field < std::ssize(fields); ++field) gatherer.gather(fields[field], field);
+    plane.sources = {};
+    std::erase_if(plane.targets,
+                  [&](const Target& target) { return target.terms.empty() && target.sum.empty(); });
+    std::sort(plane.targets.begin(), plane.targets.end(), [](const Target& a, const Target& b) {
+      return std::tie(a.j, a.field, a.k) < std::tie(b.j, b.field, b.k);
+    });
+  });
+}
+
+std::span<const SourcePlanes::Target> SourcePlanes::targets(int i, int j0, int j1) const {
+  const auto plane = planes_.find(i);
+  if (plane == planes_.end()) return {};
+  const std::vector<Target>& all = plane->second.targets;
+  const auto from = [&](int j) {
+    return std::partition_point(all.begin(), all.end(),
+                                [&](const Target& target) { return target.j < j; });
+  };
+  return {from(j0), from(j1)};
+}
+
+}  // namespace starquake

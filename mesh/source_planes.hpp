@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <vector>
+
+#include "mesh/grid.hpp"
+#include "mesh/points.hpp"
+#include "mesh/step_integrals.hpp"
+
+namespace starquake {
+
+/// What the sources add to some fields, plane by plane along x. Sources that share a value add to
+/// it in the case's order, and what it gains in a step does not depend on the run's duration.
+class SourcePlanes {
+ public:
+  /// A multiple of one of the series().
+  struct Term {
+    float weight = 0;
+    int series = 0;
+  };
+
+  /// A value of the grid. Where many sources share one, as along a finite fault, their terms are
+  /// summed beforehand, so that they cost the time loop next to nothing.
+  struct Target {
+    int j = 0;
+    int k = 0;
+    int field = 0;  // among those given
+    int first_step = kMaxSteps;
+    int end_step = 0;
+    int count = 0;  // of its sources
+    std::span<Term> terms;
+    std::span<float> sum;  // for each step, in place of the terms
+  };
+
+  /// `time_offset` is that of integrate_over_steps().
+  SourcePlanes(const Scenario& scenario, const Grid& grid, const std::vector<Field>& fields,
+               double time_offset, int threads);
+
+  [[nodiscard]] const std::vector<StepIntegrals>& series() const { return series_; }
+  /// Those of plane i from column j0 up to j1, in the order of their columns.
+  [[nodiscard]] std::span<const Target> targets(int i, int j0, int j1) const;
+
+ private:
+  struct Placed {
+    SpreadSource spread;
+    int series;
+  };
+  struct Plane {
+    std::vector<const Placed*> sources;  // while it is gathered
+    std::vector<Target> targets;
+    std::vector<std::vector<Term>> terms;  // by field
+    std::vector<std::vector<float>> sums;
+  };
+  class Gatherer;
+
+  std::vector<StepIntegrals> series_;
+  std::map<int, Plane> planes_;
+};
+
+}  // namespace starquake

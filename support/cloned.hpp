@@ -1,0 +1,9 @@
+#pragma once
+
+/// Compiles a function again for processors with that extension, and picks one at start-up. Nothing
+/// is contracted, so both give the same bits.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
+#define STARQUAKE_CLONED(extension) __attribute__((target_clones(extension, "default")))
+#else
+#define STARQUAKE_CLONED(extension)
+#endif

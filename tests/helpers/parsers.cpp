@@ -1,0 +1,64 @@
+#include "tests/helpers/parsers.hpp"
+
+#include "formats/case_file.hpp"
+#include "formats/checkpoint_file.hpp"
+#include "support/hash.hpp"
+#include "tests/helpers/field_files.hpp"
+
+namespace starquake::test {
+namespace {
+
+std::string checkpoint_bytes() {
+  const TemporaryFolder folder(std::filesystem::temp_directory_path(), "starquake-test-");
+  CheckpointWriter writer(folder.path() / "seed",
+                          {.step = 3, .floats = 4, .case_parts = {{"domain", 7}}});
+  writer.write(0, std::vector<float>{1, 2, 3, 4});
+  writer.commit();
+  return read_file(folder.path() / "seed");
+}
+
+}  // namespace
+
+std::uint64_t Parser::read(const std::filesystem::path& folder, std::string_view bytes) const {
+  write_file(folder / file, bytes);
+  if (case_text.empty()) return CheckpointReader(folder / file).header().step;
+  Warnings ignored;
+  std::uint64_t hash = 0;
+  for (const auto& part : parse_case(case_text, folder / "case.toml", ignored).fingerprints())
+    hash = hash_of(hash, part.second);
+  return hash;
+}
+
+std::vector<Parser> every_parser() {
+  const auto named = [](const char* file) { return std::string("file = '") + file + "'"; };
+  const auto model = [&](const char* file, std::string_view seed) {
+    return Parser{file, std::string(seed), case_around(named(file))};
+  };
+  const auto stations = [&](const char* file, std::string_view seed) {
+    return Parser{file, std::string(seed), case_around("", "", "[[receiver]]\n" + named(file))};
+  };
+  const auto samples = [&](const char* file) {
+    return case_around(
+        "", "position = [0, 0, 0]\nforce = [1, 0, 0]\ntime_function = { shape = 'samples', " +
+                named(file) + " }");
+  };
+  const std::string cube = "\nspacing = 1000\ncorner = [0, -500, 0]\nderive = 'brocher'";
+  const std::vector<float> column{1500, 2500};
+  return {
+      model("model.nd", kNd),
+      model("model.tvel", kTvel),
+      model("layers.csv", kLayers),
+      {"CMTSOLUTION", std::string(kCmt), case_around("", named("CMTSOLUTION") + "\nevent = 'all'")},
+      {"fault.srf", std::string(kSrf), case_around("", named("fault.srf"))},
+      stations("STATIONS", kStations),
+      stations("stations.csv", kStationTable),
+      {"rate.csv", std::string(kTimeTable), samples("rate.csv")},
+      {"rate.sac", sac_bytes({0, 1, 3, 0}, false), samples("rate.sac"), false},
+      {"vs.f32", bytes_of({1500, 2500, 1600, 2600, 1700, 2700, 1800, 2800}),
+       case_around("vs = 'vs.f32'\nshape = [2, 2, 2]" + cube), false},
+      {"vs.sgy", segy_bytes({{1, 1, column}, {1, 2, column}, {2, 1, column}, {2, 2, column}}, true),
+       case_around("vs = 'vs.sgy'" + cube), false},
+      {"step.ckpt", checkpoint_bytes(), "", false}};
+}
+
+}  // namespace starquake::test

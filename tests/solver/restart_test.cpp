@@ -1,0 +1,111 @@
+// Checkpoints and snapshots, through any blocks, devices and memories.
+
+#include "solver/solve.hpp"
+#include "support/sizes.hpp"
+#include "tests/helpers/lab.hpp"
+#include "tests/helpers/places.hpp"
+
+namespace starquake::test {
+namespace {
+
+using Whole = std::pair<Answer, std::uint64_t>;  // with the snapshots' checksum
+
+Whole unbroken(const Scenario& scenario) {
+  const Scratch scratch;
+  SnapshotFile file(scratch / "snapshots.nc", scenario);
+  Lab lab(1, 0);
+  const auto simulation = lab.start(scenario, {}, &file);
+  simulation->advance(scenario.steps);
+  EXPECT_EQ(file.contents().frames, scenario.output.snapshots.frames);
+  return {answer_of(*simulation), file.contents().checksum};
+}
+
+void expect_any_cut_resumes(int cpus, int gpus, const std::string& scheduler) {
+  std::vector<std::pair<Scenario, Whole>> trials;
+  for (unsigned seed = 0; seed < 12; ++seed) {
+    Dice dice(seed + 300);
+    Scenario scenario = random_scenario(dice, /*gridded=*/seed % 2 == 0, /*lossy=*/seed % 3 != 0);
+    scenario.set_duration(dice.between(8, 70) * scenario.time_step);
+    add_snapshots(scenario, dice.real(1, 6));
+    trials.emplace_back(scenario, unbroken(scenario));
+  }
+  Lab lab(cpus, gpus, scheduler);
+  Dice dice(1);
+  for (const auto& [scenario, expected] : trials) {
+    const Scratch scratch;
+    for (const int end :
+         {dice.between(1, 4), dice.between(5, scenario.steps - 1), scenario.steps}) {
+      CheckpointFolder folder(scratch.path(), scenario);
+      Warnings warnings;
+      folder.resume(warnings);
+      Cut cut = random_cut(dice, 14);
+      for (int& size : cut.block_size) size += 2;
+      const auto simulation = lab.start(scenario, cut, folder.snapshots(), folder.resumed());
+      simulation->advance(end - simulation->steps_done());
+      folder.add(end, [&](const std::filesystem::path& file) { simulation->save(file); });
+      if (end == scenario.steps) {
+        EXPECT_EQ(Whole(answer_of(*simulation), folder.snapshots()->contents().checksum), expected)
+            << cut;
+      }
+    }
+  }
+}
+
+/// Stopped by each request after a checkpoint that it survives, and finished by the last.
+void expect_resumes_out_of_core(const std::vector<Request>& requests) {
+  Scenario scenario = wide_earthquake();
+  add_attenuation(scenario);
+  add_snapshots(scenario, 7);
+  scenario.checkpoints.every_steps = 6;
+  const Whole expected = unbroken(scenario);
+  const Scratch scratch;
+  for (const Request& request : requests) {
+    CheckpointFolder folder(scratch.path(), scenario);
+    Warnings warnings;
+    folder.resume(warnings);
+    int saved = 0;
+    const bool is_last = &request == &requests.back();
+    const Keeping keeping{
+        folder, [&] { return saved > 0 && !is_last ? Demand::stop : Demand::none; },
+        [&](int) { ++saved; }, [](const std::string& cause) { ADD_FAILURE() << cause; }};
+    const RunSetup setup = set_up_here(scenario, request);
+    ASSERT_TRUE(setup.plan.window);
+    if (!is_last) {
+      EXPECT_THROW(solve(scenario, setup, {}, 0, &keeping), Interrupted);
+      continue;
+    }
+    ASSERT_NE(folder.resumed(), nullptr);
+    const Answer answer = answer_of(solve(scenario, setup, {}, 0, &keeping));
+    EXPECT_EQ(Whole(answer, folder.snapshots()->contents().checksum), expected);
+  }
+}
+
+TEST(Restart, WithAnyCutOnCores) { expect_any_cut_resumes(2, 0, "resident"); }
+
+TEST(Restart, WithAnyCutOnCoresThatShareTasks) { expect_any_cut_resumes(2, 0, "peager"); }
+
+TEST(Restart, WithAnyCutOnTheGpu) {
+  SKIP_WITHOUT_GPU();
+  expect_any_cut_resumes(0, 1, "resident");
+}
+
+TEST(Restart, WithAnyCutOnCoresAndTheGpu) {
+  SKIP_WITHOUT_GPU();
+  expect_any_cut_resumes(2, 1, "eager");
+}
+
+TEST(Restart, ThroughTheDisk) {
+  expect_resumes_out_of_core({{.gpus = 0, .host_memory = 40 * kMebibyte},
+                              {.scheduler = "dmdar", .gpus = 0, .host_memory = 32 * kMebibyte}});
+}
+
+TEST(Restart, ThroughTheGpu) {
+  SKIP_WITHOUT_GPU();
+  expect_resumes_out_of_core(
+      {{.gpus = 1, .gpu_memory = 28 * kMebibyte},
+       {.gpus = 1, .gpu_memory = 28 * kMebibyte, .host_memory = 32 * kMebibyte},
+       {.scheduler = "dmdar", .gpus = 1, .gpu_memory = 36 * kMebibyte}});
+}
+
+}  // namespace
+}  // namespace starquake::test
