@@ -16,7 +16,12 @@ class Refused(SystemExit):
 def parser_for(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     default = Path(__file__).resolve().parent.parent / "build" / "starquake"
-    parser.add_argument("--program", type=Path, default=default, help="the starquake to measure")
+    parser.add_argument(
+        "--program",
+        type=lambda text: Path(text).absolute() if "/" in text else Path(text),
+        default=default,
+        help="the starquake to measure",
+    )
     return parser
 
 

@@ -14,7 +14,9 @@ namespace starquake::cuda {
 /// Four thread blocks of this size share a multiprocessor, with 128 registers per thread. With
 /// fewer, spills take from the L2 cache's bandwidth, which is what limits the kernel.
 inline constexpr int kTileThreads = 128;
-inline constexpr int kTilesPerMultiprocessor = 4;
+/// A rule with inner fields would spill at that. Prefetching them only crowds that cache.
+template <class Rule>
+inline constexpr int kTilesPerMultiprocessor = Rule::kInnerFields > 0 ? 3 : 4;
 inline constexpr int kMaxTileQuads = 32;
 /// The points in one plane of a strip.
 inline constexpr int kStripPoints = 32'768;
@@ -30,7 +32,7 @@ struct TileOrder {
 /// One kernel serves grids with and without absorbing layers. Without the layers' branches, the
 /// compiler would hoist every load and spill.
 template <class Rule>
-__global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
+__global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor<Rule>)
     advance_tiles(const __grid_constant__ Update update, Rect columns, TileOrder order) {
   const unsigned in_plane = blockIdx.x / order.along_z;
   const unsigned in_sweep = in_plane / order.per_strip;
