@@ -76,7 +76,10 @@ Results Computation::solve(int warm_up_steps, const Keeping* keeping) {
     return starquake::solve(scenario_, setup, observer, warm_up_steps, keeping);
   }();
 
-  if (!setup.plan.tracing) planned_->known.refresh(setup, results);
+  // Time spent on files says nothing of the devices.
+  const bool wrote_files =
+      results.checkpoint_seconds > 0 || !scenario_.output.snapshots.views.empty();
+  if (!setup.plan.tracing && !wrote_files) planned_->known.refresh(setup, results);
   if (planned_->watts && results.energy.joules)
     warn({"--assume-watts is not used: there are meters."});
   if (planned_->watts) results.energy.assume(*planned_->watts, results.seconds);

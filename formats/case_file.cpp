@@ -143,7 +143,7 @@ Scenario parse_case(std::string_view text, const std::string& file, Warnings& wa
   read_medium(root, scenario, warnings);
   scenario.time_step = read_time_step(time, scenario);
   if (time.has("lowpass")) scenario.lowpass = read_lowpass(time, scenario);
-  read_sources(root, scenario);
+  read_sources(root, scenario, warnings);
   scenario.receivers = read_receivers(root, scenario.domain, warnings);
   read_output(root, duration, scenario, warnings);
   for (std::string& doubt : find_doubts(scenario)) warnings.push_back(std::move(doubt));

@@ -17,6 +17,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr double kMostSurveyedNodes = 1e12;
+
 Names geometry_keys() {
   return {"shape",      "spacing",     "corner",        "fastest_axis_first",
           "byte_order", "inline_byte", "crossline_byte"};
@@ -191,6 +193,13 @@ std::shared_ptr<const Medium> read_model(const TomlTable& table, const Domain& d
   rules.settle(model.cubes[3] || model.cubes[4] || model.constants.qs > 0 ||
                (background != nullptr && background->has_q()));
   model.rules = rules;
+  if (const double nodes = 1.0 * domain.nodes[0] * domain.nodes[1] * domain.nodes[2];
+      nodes > kMostSurveyedNodes) {
+    throw InputError(
+        domain.place,
+        fmt::format("domain.spacing = {:g} m gives {:.3g} nodes; the limit for a 3D model is {:g}",
+                    domain.spacing, nodes, kMostSurveyedNodes));
+  }
   return std::make_shared<GriddedMedium>(std::move(model), domain);
 }
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <utility>
+#include <numeric>
 
 #include "formats/case_points.hpp"
 #include "formats/cmt_file.hpp"
@@ -86,6 +86,11 @@ Source timed_source(const TomlTable& table) {
           .may_precede_zero = function.has("file")};
 }
 
+/// The same beside a file, if the table overrides its time functions.
+std::optional<Source> given_source(const TomlTable& table) {
+  return table.has("time_function") ? std::optional(timed_source(table)) : std::nullopt;
+}
+
 /// A source whose mechanism refers to true north, in the grid's axes.
 void turn_to_grid(const Frame& frame, Source& source) {
   const double azimuth = frame.azimuth_at({source.position[0], source.position[1]});
@@ -147,8 +152,7 @@ void add_events(const TomlTable& table, const std::vector<CmtEvent>& events, Sce
   const CmtEvent& first = *std::min_element(
       events.begin(), events.end(),
       [&](const CmtEvent& a, const CmtEvent& b) { return centre_of(a) < centre_of(b); });
-  const std::optional<Source> given =
-      table.has("time_function") ? std::optional(timed_source(table)) : std::nullopt;
+  const std::optional<Source> given = given_source(table);
   const double shortest = TimeFunction::triangle(2, 0).bandwidth() / scenario.max_frequency();
 
   for (const CmtEvent& event : events) {
@@ -168,38 +172,61 @@ void add_events(const TomlTable& table, const std::vector<CmtEvent>& events, Sce
   }
 }
 
-void add_fault(const TomlTable& table, Scenario& scenario) {
+/// The rock at each point that needs it. They are visited along x, which suits a cube's tiles.
+std::vector<Material> rocks_at(const std::vector<Subfault>& points,
+                               const std::vector<Vec3>& positions, const Medium& medium) {
+  std::vector<std::size_t> order(points.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(),
+            [&](std::size_t a, std::size_t b) { return positions[a] < positions[b]; });
+  std::vector<Material> rocks(points.size());
+  for (const std::size_t n : order) {
+    if (!points[n].rigidity || points[n].slips[2]) rocks[n] = medium.at(positions[n]);
+  }
+  return rocks;
+}
+
+void add_fault(const TomlTable& table, Scenario& scenario, Warnings& warnings) {
   table.exclude({"event"}, "an SRF file");
-  const std::optional<Source> given =
-      table.has("time_function") ? std::optional(timed_source(table)) : std::nullopt;
-  const std::size_t before = scenario.sources.size();
-  for (const Subfault& point : read_srf(table.file("file"))) {
-    bool is_first = true;
-    for (int n = 0; n < 3; ++n) {
-      if (!point.slips[n]) continue;
-      Source source{
-          .position = position_in(scenario.domain, point.location, point.depth, point.place),
-          .time_function = given ? given->time_function.delayed(point.start) : point.slips[n]->rate,
-          .place = point.place,
-          .may_precede_zero = !given || given->may_precede_zero,
-          .joins_previous = !std::exchange(is_first, false)};
-      const Material rock =
-          point.rigidity && n < 2 ? Material() : scenario.medium->at(source.position);
-      const double rigidity = point.rigidity.value_or(rock.mu());
-      const double volume = point.area * point.slips[n]->metres;
-      source.moment =
-          n < 2 ? double_couple(point.strike, point.dip, point.rake + 90 * n, rigidity * volume)
-                : opening_crack(point.strike, point.dip, volume, rock.lambda(), rigidity);
+  const std::optional<Source> given = given_source(table);
+  std::vector<Subfault> points = read_srf(table.file("file"), warnings);
+  scenario.still_points += std::erase_if(points, [](const Subfault& point) {
+    return !point.slips[0] && !point.slips[1] && !point.slips[2];
+  });
+  if (points.empty()) table.refuse("file", "has no point that slips");
+  std::vector<Vec3> positions(points.size());
+  for (std::size_t n = 0; n < points.size(); ++n)
+    positions[n] =
+        position_in(scenario.domain, points[n].location, points[n].depth, points[n].place);
+  const std::vector<Material> rocks = rocks_at(points, positions, *scenario.medium);
+
+  for (std::size_t n = 0; n < points.size(); ++n) {
+    const Subfault& point = points[n];
+    const double rigidity = point.rigidity.value_or(rocks[n].mu());
+    const std::size_t before = scenario.sources.size();
+    for (int direction = 0; direction < 3; ++direction) {
+      const std::optional<Subfault::Slip>& slip = point.slips[direction];
+      if (!slip) continue;
+      const double volume = point.area * slip->metres;
+      Source source{.position = positions[n],
+                    .moment = direction < 2
+                                  ? double_couple(point.strike, point.dip,
+                                                  point.rake + 90 * direction, rigidity * volume)
+                                  : opening_crack(point.strike, point.dip, volume,
+                                                  rocks[n].lambda(), rigidity),
+                    .time_function = given ? given->time_function.delayed(point.start) : slip->rate,
+                    .place = point.place,
+                    .may_precede_zero = !given || given->may_precede_zero,
+                    .joins_previous = scenario.sources.size() > before};
       turn_to_grid(scenario.domain.frame, source);
       scenario.sources.push_back(std::move(source));
     }
   }
-  if (scenario.sources.size() == before) table.refuse("file", "has no point that slips");
 }
 
 }  // namespace
 
-void read_sources(const TomlTable& root, Scenario& scenario) {
+void read_sources(const TomlTable& root, Scenario& scenario, Warnings& warnings) {
   const std::vector<TomlTable> tables = root.tables("source");
   if (tables.empty()) root.refuse("source", "is missing: a case needs at least one [[source]]");
   const Names typed{"position", "latitude", "longitude", "depth",     "moment_tensor", "strike",
@@ -223,7 +250,7 @@ void read_sources(const TomlTable& root, Scenario& scenario) {
     if (events.contains(&table)) {
       add_events(table, events.at(&table), scenario);
     } else if (table.has("file")) {
-      add_fault(table, scenario);
+      add_fault(table, scenario, warnings);
     } else {
       scenario.sources.push_back(read_point_source(table, scenario.domain));
     }

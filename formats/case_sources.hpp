@@ -7,6 +7,6 @@ namespace starquake {
 
 /// Adds the [[source]] entries of a case file to a scenario that has its domain and medium. If it
 /// has no epoch, it gets the earliest of their files'.
-void read_sources(const TomlTable& root, Scenario& scenario);
+void read_sources(const TomlTable& root, Scenario& scenario, Warnings& warnings);
 
 }  // namespace starquake

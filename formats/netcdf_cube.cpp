@@ -12,6 +12,7 @@ namespace starquake {
 namespace {
 
 constexpr std::size_t kMostSamplesPerAxis = 10'000'000;
+constexpr std::size_t kChunkCacheBytes = 64 << 20;
 
 /// Turns a variable's stored numbers into its values.
 class Unpacker {
@@ -52,6 +53,7 @@ class NetcdfCube final : public CubeFile {
     units_ = file_->text(variable_, "units").empty()
                  ? UnitRule::assumed(dimension, hints.in_km)
                  : UnitRule{factor_of(variable_, variable, dimension)};
+    file_->cache_chunks(variable_, kChunkCacheBytes);
     int angles = 0;
     for (std::size_t n = 0; n < dimensions_.size(); ++n) {
       const std::optional<Role> role = role_of(dimensions_[n], hints);

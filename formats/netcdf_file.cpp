@@ -153,10 +153,19 @@ double NetcdfFile::unsigned_wrap(int variable) const {
   return type == NC_BYTE ? 0x1p8 : type == NC_SHORT ? 0x1p16 : type == NC_INT ? 0x1p32 : 0;
 }
 
-void NetcdfFile::check_length() const {
+bool NetcdfFile::is_hdf() const {
   int format = 0;
   call(nc_inq_format, id_, &format);
-  if (format == NC_FORMAT_NETCDF4 || format == NC_FORMAT_NETCDF4_CLASSIC) return;
+  return format == NC_FORMAT_NETCDF4 || format == NC_FORMAT_NETCDF4_CLASSIC;
+}
+
+void NetcdfFile::cache_chunks(int variable, std::size_t bytes) const {
+  constexpr std::size_t kSlots = 10'007;
+  if (is_hdf()) call(nc_set_var_chunk_cache, id_, variable, bytes, kSlots, 0.0F);
+}
+
+void NetcdfFile::check_length() const {
+  if (is_hdf()) return;
   double needed = 0;
   for (int variable = 0; variable < std::ssize(variables()); ++variable) {
     nc_type type = NC_NAT;

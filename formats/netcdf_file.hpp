@@ -42,6 +42,8 @@ class NetcdfFile {
   [[nodiscard]] std::optional<double> default_fill(int variable) const;
   /// What to add to a negative value of an integer variable that is marked _Unsigned; otherwise 0.
   [[nodiscard]] double unsigned_wrap(int variable) const;
+  /// Keeps that much of a compressed variable unpacked.
+  void cache_chunks(int variable, std::size_t bytes) const;
   /// A classic file that was cut short reads as zeros, so this refuses one.
   void check_length() const;
   void read(int variable, const Sizes& first, const Sizes& count, double* values) const;
@@ -63,6 +65,7 @@ class NetcdfFile {
  private:
   template <class Function, class... Arguments>
   void call(Function function, Arguments... arguments) const;
+  [[nodiscard]] bool is_hdf() const;
   /// The attribute's type and length, if there is one.
   [[nodiscard]] std::optional<std::pair<int, std::size_t>> look_up(int variable,
                                                                    const char* attribute) const;

@@ -142,7 +142,7 @@ Json plan_json(const Scenario& scenario, const RunSetup& setup) {
                {"quantity", names_of(scenario.output.quantity).name},
                {"formats", formats},
                {"fingerprint", fingerprint_of(scenario)},
-               {"sources", scenario.sources.size()},
+               {"sources", scenario.source_points()},
                {"max_frequency", scenario.max_frequency()},
                {"moment", moment},
                {"magnitude", moment > 0 ? Json(magnitude_of_moment(moment)) : Json()},
@@ -176,6 +176,7 @@ Json run_json(const Scenario& scenario, const RunSetup& setup, const Results& re
   Json json = plan_json(scenario, setup);
   json.update({{"seconds", results.seconds},
                {"updates_per_second", results.updates_per_second(setup)},
+               {"checkpoint_seconds", results.checkpoint_seconds},
                {"resumed_from_step", setup.first_step},
                {"tasks", tasks},
                {"checksum", fmt::format("{:016x}", results.checksum)},

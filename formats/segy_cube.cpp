@@ -158,7 +158,10 @@ class SegyCube final : public CubeFile {
 
   void number_in_order(std::array<std::vector<int>, 2>& numbers) const {
     const auto traces = static_cast<int>(numbers[0].size());
-    if (traces == 1) return;
+    if (traces == 1 && !geometry_.shape)
+      refuse(
+          "it holds a single trace, which is no cube. For a model in depth alone, give it a "
+          "shape.");
     if (!geometry_.shape || 1.0 * (*geometry_.shape)[0] * (*geometry_.shape)[1] != traces) {
       refuse(
           fmt::format("its {} traces have no inline and crossline numbers. Give inline_byte and "

@@ -92,8 +92,8 @@ SegyTraceHeader receiver_header(const Scenario& scenario, const Vec3& source,
                                 const Vec3& receiver) {
   SegyTraceHeader header{};
   const auto set = [&](int field, int value) { segy_set_field(header.data(), field, value); };
-  const Scalar on_map(farthest_on_map(scenario.domain), kMostLong, 100);
-  const Scalar in_depth(scenario.domain.end(2), kMostLong, 100);
+  const Scalar on_map(farthest_on_map(scenario.domain), kMostLong, 1000);
+  const Scalar in_depth(scenario.domain.end(2), kMostLong, 1000);
   const Vec2 shot = scenario.domain.frame.to_map({source[0], source[1]});
   const Vec2 group = scenario.domain.frame.to_map({receiver[0], receiver[1]});
   set(SEGY_TR_FIELD_RECORD, 1);

@@ -112,7 +112,7 @@ bool is_srf(const std::filesystem::path& path) {
   return lines.next() && lines.words().size() == 1 && lines.is_number(0);
 }
 
-std::vector<Subfault> read_srf(const std::filesystem::path& path) {
+std::vector<Subfault> read_srf(const std::filesystem::path& path, Warnings& warnings) {
   TextLines lines(path);
   do {
     next_line(lines, "the version of the format");
@@ -125,8 +125,15 @@ std::vector<Subfault> read_srf(const std::filesystem::path& path) {
 
   std::vector<Subfault> points;
   do {
-    if (!begins_with(lines, "points"))
-      lines.refuse("there are more points than the last POINTS announces");
+    if (!begins_with(lines, "points")) {
+      const Place place = lines.place();
+      if (lines.next())
+        throw InputError(place, "there are more points than the last POINTS announces");
+      warnings.push_back(
+          place.describe("this last line is no whole point, and is ignored: the points that POINTS "
+                         "announces end above it."));
+      break;
+    }
     const int count = lines.count(1, "POINTS", kPointWords);
     const std::string missing =
         fmt::format("the last of the {} points that line {} announces", count, lines.place().line);

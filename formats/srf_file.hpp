@@ -34,6 +34,6 @@ struct Subfault {
 bool is_srf(const std::filesystem::path& path);
 
 /// The points of every block of a Standard Rupture Format file, 1.0 or 2.0. Throws InputError.
-std::vector<Subfault> read_srf(const std::filesystem::path& path);
+std::vector<Subfault> read_srf(const std::filesystem::path& path, Warnings& warnings);
 
 }  // namespace starquake

@@ -77,8 +77,8 @@ Facts plan_facts(const Scenario& scenario, const RunSetup& setup) {
     const double moment = scenario.moment();
     line("sources", moment > 0
                         ? fmt::format("{}, total moment {:.4g} N m, Mw {:.2f}",
-                                      scenario.sources.size(), moment, magnitude_of_moment(moment))
-                        : fmt::format("{}, no net moment", scenario.sources.size()));
+                                      scenario.source_points(), moment, magnitude_of_moment(moment))
+                        : fmt::format("{}, no net moment", scenario.source_points()));
     line("receivers",
          fmt::format("{}, with {} {:g} s apart", scenario.receivers.size(),
                      counted(scenario.output_samples, "sample"), scenario.output_interval));

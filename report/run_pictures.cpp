@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "formats/snapshot_file.hpp"
 #include "support/sizes.hpp"
@@ -80,23 +81,6 @@ class Plane {
   std::array<int, 2> pixels_{};
 };
 
-Vec3 softest_ground(const Scenario& scenario) {
-  constexpr int kSamples = 64;
-  const Domain& domain = scenario.domain;
-  Vec3 softest = scenario.hypocentre().position;
-  softest[2] = 0;
-  double least = 0.99 * scenario.medium->at(softest).vs;
-  for (int n = 0; n < kSamples * kSamples; ++n) {
-    const auto along = [&](int axis, int sample) {
-      return domain.position(axis, std::floor((sample + 0.5) * domain.nodes[axis] / kSamples));
-    };
-    const Vec3 at{along(0, n / kSamples), along(1, n % kSamples), 0};
-    const double vs = scenario.medium->at(at).vs;
-    if (vs < least) std::tie(softest, least) = std::pair(at, vs);
-  }
-  return softest;
-}
-
 /// It spans the values, but no more than that ratio below the largest.
 ColourScale shaking_scale(const std::vector<std::vector<float>>& frames, double most_ratio,
                           std::string label) {
@@ -115,16 +99,19 @@ ColourScale shaking_scale(const std::vector<std::vector<float>>& frames, double 
 
 }  // namespace
 
-Picture model_section(const Scenario& scenario) {
+Picture model_section(const Scenario& scenario, const Vec2& through) {
   const Domain& domain = scenario.domain;
   const int cut = domain.nodes[0] > domain.nodes[1] ? 1 : 0;
   const Plane plane(domain, cut, kStillPixels);
-  const Vec3 through = softest_ground(scenario);
   Picture picture = plane.blank();
+  std::map<int, std::vector<Material>> columns;  // a cube is read column by column
   picture.frames = {plane.frame([&](const std::array<int, 3>& node) {
-    Vec3 at = through;
-    for (const int axis : {1 - cut, 2}) at[axis] = domain.position(axis, node[axis]);
-    return scenario.medium->at(at).vs;
+    const auto [column, fresh] = columns.try_emplace(node[1 - cut], domain.nodes[2]);
+    Vec3 top{through[0], through[1], 0};
+    top[1 - cut] = domain.position(1 - cut, node[1 - cut]);
+    if (fresh)
+      scenario.medium->sample({top, domain.spacing, {1, 1, domain.nodes[2]}}, column->second);
+    return column->second[node[2]].vs;
   })};
   const MediumBounds bounds = scenario.medium->bounds();
   picture.scale = {ColourScale::Palette::rock, 0.98 * bounds.vs_min, 1.02 * bounds.vs_max, false,

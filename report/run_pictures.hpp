@@ -8,9 +8,9 @@
 
 namespace starquake {
 
-/// vs in a vertical plane along the domain's longer side: through the softest ground or, if that is
-/// no softer, through the epicentre. Its one caption says where.
-Picture model_section(const Scenario& scenario);
+/// vs in a vertical plane along the domain's longer side, through a point. Its one caption says
+/// where.
+Picture model_section(const Scenario& scenario, const Vec2& through);
 
 /// The peak velocity, or a blank map without it.
 Picture shaking_map(const Scenario& scenario, const PeakMotion& peaks);

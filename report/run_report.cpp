@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 
 #include "report/page.hpp"
 #include "report/plan_facts.hpp"
@@ -13,15 +15,22 @@
 namespace starquake {
 namespace {
 
-std::string headline(const Scenario& scenario, const PeakMotion& peaks) {
+/// Where the velocity peaks or, without that map, the epicentre.
+Vec2 hardest_shaken(const Scenario& scenario, const std::vector<float>& velocity) {
+  if (velocity.empty())
+    return {scenario.hypocentre().position[0], scenario.hypocentre().position[1]};
+  const auto [i, j] =
+      std::ldiv(std::max_element(velocity.begin(), velocity.end()) - velocity.begin(),
+                scenario.domain.nodes[1]);
+  return {scenario.domain.position(0, static_cast<double>(i)),
+          scenario.domain.position(1, static_cast<double>(j))};
+}
+
+std::string headline(const Scenario& scenario, const PeakMotion& peaks, const Vec2& point) {
   const Domain& domain = scenario.domain;
   const auto top = [](const std::vector<float>& values) {
     return std::max_element(values.begin(), values.end());
   };
-  const auto at = static_cast<std::size_t>(top(peaks.velocity) - peaks.velocity.begin());
-  const auto [i, j] = std::pair(at / domain.nodes[1], at % domain.nodes[1]);
-  const Vec2 point{domain.position(0, static_cast<double>(i)),
-                   domain.position(1, static_cast<double>(j))};
   std::string where = fmt::format("x = {:g} m, y = {:g} m", point[0], point[1]);
   if (domain.frame.origin()) {
     const LatLon place = domain.frame.to_geographic(point);
@@ -66,7 +75,8 @@ std::string run_page(const Scenario& scenario, const RunSetup& setup, const Resu
                      const std::optional<std::filesystem::path>& snapshots) {
   Page page(fmt::format("starquake: {}",
                         std::filesystem::path(scenario.domain.place.file).filename().string()));
-  if (scenario.output.peak_motion) page.finding(headline(scenario, results.peak_motion));
+  const Vec2 focus = hardest_shaken(scenario, results.peak_motion.velocity);
+  if (scenario.output.peak_motion) page.finding(headline(scenario, results.peak_motion, focus));
   page.warnings(warnings);
 
   page.heading("Shaking");
@@ -85,7 +95,7 @@ std::string run_page(const Scenario& scenario, const RunSetup& setup, const Resu
     page.markup(plot.markup);
   }
   page.heading("The model");
-  page.markup(picture_plot(model_section(scenario)));
+  page.markup(picture_plot(model_section(scenario, focus)));
   page.heading("The run");
   page.table(run_table(scenario, setup, results));
   return page.html();

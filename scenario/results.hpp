@@ -49,7 +49,8 @@ struct PeakMotion {
 };
 
 struct Results {
-  double seconds = 0;  // the time loop alone, as are the energy, the tasks and the usage
+  double seconds = 0;             // the time loop alone, as are the energy, the tasks and the usage
+  double checkpoint_seconds = 0;  // of those
   Energy energy;
   std::map<std::string, TaskCount> tasks;
   Usage usage;

@@ -70,6 +70,11 @@ double Scenario::moment() const {
   return sum;
 }
 
+std::size_t Scenario::source_points() const {
+  return still_points + std::count_if(sources.begin(), sources.end(),
+                                      [](const Source& source) { return !source.joins_previous; });
+}
+
 const Source& Scenario::hypocentre() const {
   return *std::min_element(sources.begin(), sources.end(),
                            [](const Source& a, const Source& b) { return a.begin() < b.begin(); });

@@ -98,6 +98,7 @@ struct Scenario {
   std::shared_ptr<const Medium> medium;
   std::optional<Attenuation> attenuation;  // if there is one, the medium has Q everywhere
   std::vector<Source> sources;
+  std::size_t still_points = 0;   // of finite faults, which have no slip and are no sources
   std::optional<double> lowpass;  // Hz, of the filter on all sources
   std::vector<Receiver> receivers;
   InitialState initial_state;    // at rest if empty
@@ -130,6 +131,8 @@ struct Scenario {
   [[nodiscard]] double time_step_for(double courant) const;
   /// The summed scalar moment that the sources release.
   [[nodiscard]] double moment() const;
+  /// Sources and subfaults, each counted once, whether it slips or not.
+  [[nodiscard]] std::size_t source_points() const;
   /// The source that begins first. There must be one.
   [[nodiscard]] const Source& hypocentre() const;
   /// A hash of each part that a run's progress depends on, by a name that a user knows.

@@ -22,8 +22,8 @@ struct Keeping {
 };
 
 /// Takes a simulation to the scenario's end, with the checkpoints that are due or demanded. Throws
-/// Interrupted after the one that is to stop it.
-void advance_with_checkpoints(Simulation& simulation, const Scenario& scenario,
-                              const Observer& observer, const Keeping& keeping);
+/// Interrupted after the one that is to stop it. Returns the seconds that they took.
+double advance_with_checkpoints(Simulation& simulation, const Scenario& scenario,
+                                const Observer& observer, const Keeping& keeping);
 
 }  // namespace starquake

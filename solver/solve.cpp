@@ -90,8 +90,9 @@ Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& o
   Metering metering(find_meters(setup.machine, runtime.seats().cuda_devices()));
   runtime.record(true);
   const auto start = std::chrono::steady_clock::now();
+  double checkpoint_seconds = 0;
   if (keeping != nullptr) {
-    advance_with_checkpoints(simulation, scenario, observer, *keeping);
+    checkpoint_seconds = advance_with_checkpoints(simulation, scenario, observer, *keeping);
   } else {
     simulation.advance(scenario.steps, [&](const Progress& progress) {
       if (observer) observer({progress.steps_done - warm_up_steps, progress.peak});
@@ -100,6 +101,7 @@ Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& o
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   runtime.record(false);
   Results results{.seconds = elapsed.count(),
+                  .checkpoint_seconds = checkpoint_seconds,
                   .energy = metering.finish(elapsed.count()),
                   .tasks = simulation.take_task_counts(),
                   .usage = runtime.take_usage(),

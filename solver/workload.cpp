@@ -12,8 +12,8 @@ namespace {
 /// What an absorbing layer adds to an update's time, per axis.
 constexpr double kAbsorbingEffort = 0.7;
 
-/// An update with attenuation, beside one without: the ratio of the bytes that move.
-constexpr double kAttenuationEffort = 272.0 / 120;
+/// An update with attenuation, beside one without: as measured, and near the ratio of the bytes.
+constexpr double kAttenuationEffort = 2.4;
 
 /// A source spreads over a box of each of its fields, and sources close together share theirs.
 double source_bytes(const Scenario& scenario) {

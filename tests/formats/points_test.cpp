@@ -80,6 +80,7 @@ TEST_F(Points, AFaultHasEveryBlockAndBothSlips) {
   const Scenario scenario =
       read(case_around("vp = 6000\nvs = 3000\ndensity = 2000", "file = 'fault'"));
   ASSERT_EQ(scenario.sources.size(), 3);
+  EXPECT_EQ(scenario.source_points(), 3) << "two that slip, and one that does not";
   // 1e4 m^2 slip by 0.3 and 0.4 m in the file's 1e10 Pa, and by 0.1 m in the model's 1.8e10 Pa.
   expect_near(scenario.sources[0].moment, {.xy = 3e13}, 1e-9);
   expect_near(scenario.sources[1].moment, {.yz = -4e13}, 1e-9);
@@ -87,6 +88,12 @@ TEST_F(Points, AFaultHasEveryBlockAndBothSlips) {
   EXPECT_NEAR(scenario.moment(), 5e13 + 1.8e13, 1e5);
   EXPECT_NEAR(scenario.sources[0].time_function(0.4), 200.0 / 30, 1e-6);
   EXPECT_NEAR(scenario.sources[1].time_function(0.35), 200.0 / 40, 1e-6);
+}
+
+TEST_F(Points, AFaultCutOutOfALargerOneMayEndInAStrayLine) {
+  scratch.put("a.srf", std::string(kSrf) + "10.0 45.0 0.5 0 90 1.0e8 0.5 0.1\n");
+  EXPECT_EQ(read(case_around("", "file = 'a.srf'")).source_points(), 3);
+  EXPECT_THAT(warnings, Contains(HasSubstr("a.srf:20: this last line is no whole point")));
 }
 
 TEST_F(Points, AFaultMayOpen) {
