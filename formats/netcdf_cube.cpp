@@ -71,6 +71,7 @@ class NetcdfCube final : public CubeFile {
     if (angles == 1)
       refuse(fmt::format("'{}' has one axis in degrees and one in lengths", variable));
     if (angles == 2) coordinates = Coordinates::geographic;
+    chunk_width = file_->chunk_sizes(variable_)[place_[1]];
   }
 
   void read(const Index& first, const Index& count, std::span<float> values) const override {

@@ -159,6 +159,13 @@ bool NetcdfFile::is_hdf() const {
   return format == NC_FORMAT_NETCDF4 || format == NC_FORMAT_NETCDF4_CLASSIC;
 }
 
+NetcdfFile::Sizes NetcdfFile::chunk_sizes(int variable) const {
+  Sizes sizes(dimensions_of(variable).size(), 1);
+  int storage = NC_CONTIGUOUS;
+  if (is_hdf()) call(nc_inq_var_chunking, id_, variable, &storage, sizes.data());
+  return storage == NC_CHUNKED ? sizes : Sizes(sizes.size(), 1);
+}
+
 void NetcdfFile::cache_chunks(int variable, std::size_t bytes) const {
   constexpr std::size_t kSlots = 10'007;
   if (is_hdf()) call(nc_set_var_chunk_cache, id_, variable, bytes, kSlots, 0.0F);

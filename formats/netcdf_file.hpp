@@ -42,6 +42,8 @@ class NetcdfFile {
   [[nodiscard]] std::optional<double> default_fill(int variable) const;
   /// What to add to a negative value of an integer variable that is marked _Unsigned; otherwise 0.
   [[nodiscard]] double unsigned_wrap(int variable) const;
+  /// Of the pieces in which a variable is stored and compressed; 1 if it is in none.
+  [[nodiscard]] Sizes chunk_sizes(int variable) const;
   /// Keeps that much of a compressed variable unpacked.
   void cache_chunks(int variable, std::size_t bytes) const;
   /// A classic file that was cut short reads as zeros, so this refuses one.

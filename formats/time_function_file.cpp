@@ -40,16 +40,12 @@ class Samples {
 };
 
 void add_table(const TextTable& table, const Names& times, Samples& samples) {
-  if (table.columns().size() != 2) {
-    throw InputError(
-        table.header_place(),
-        fmt::format(
-            "a time function has a column of times and one of values, but there are {} columns",
-            table.columns().size()));
-  }
   const TextTable::Column time = table.require(times, Dimension::time);
+  const TextTable::Column value = table.columns().size() == 2
+                                      ? TextTable::Column{1 - time.index}
+                                      : table.require({"value", "amplitude", "rate"});
   for (std::size_t row = 0; row < table.rows(); ++row)
-    samples.add(table.number(row, time), table.number(row, {1 - time.index}), table.place(row));
+    samples.add(table.number(row, time), table.number(row, value), table.place(row));
 }
 
 void add_bare_columns(const std::filesystem::path& path, Samples& samples) {

@@ -8,7 +8,8 @@ namespace starquake {
 namespace {
 
 constexpr double kCacheFloats = 12 << 20;
-constexpr int kTileWidth = 64;
+constexpr std::size_t kTileWidth = 64;
+constexpr std::size_t kWidestTile = 2048;
 constexpr double kMetresPerDegree = 111'195;
 
 /// Water must not turn into slow rock, so what is not positive wins, as NaN does.
@@ -33,11 +34,15 @@ Cube::Cube(std::unique_ptr<CubeFile> file, const Domain& domain)
   levels_ = std::min<int>(below(domain.end(2)) + 1, depths.size()) - first_level_;
 
   // The grid is filled plane by plane along x, so the cache should hold a few rows of tiles.
-  const double across = std::min<double>(file_->axes[1].size(),
-                                         2 + domain.nodes[1] * domain.spacing / finest_spacing(1));
-  tile_size_ = {static_cast<int>(std::clamp<double>(
-                    kCacheFloats / (3 * (across + kTileWidth) * levels_), 2, kTileWidth)),
-                kTileWidth};
+  const auto width = static_cast<int>(
+      domain.frame.is_turned() ? kTileWidth
+                               : std::clamp(file_->chunk_width, kTileWidth, kWidestTile));
+  const double across = std::min<double>(
+      file_->axes[1].size(), 2 + width + domain.nodes[1] * domain.spacing / finest_spacing(1));
+  const double row = std::ceil(across / width) * width;
+  tile_size_ = {
+      static_cast<int>(std::clamp<double>(kCacheFloats / (3 * row * levels_), 2, kTileWidth)),
+      width};
   most_tiles_ = static_cast<std::size_t>(
       std::max(4.0, kCacheFloats / tile_size_[0] / tile_size_[1] / levels_));
 }

@@ -30,6 +30,7 @@ class CubeFile {
   std::string name;
   Coordinates coordinates = Coordinates::local;
   std::array<std::vector<double>, 3> axes;
+  std::size_t chunk_width = 1;  // samples to the east that cost as much to read as one
 };
 
 /// Interpolates a file's samples within a domain. It keeps only some tiles of them in memory.

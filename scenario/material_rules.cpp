@@ -67,8 +67,7 @@ std::string fault_of(const Material& m) {
     return "there is no vs. Cover the whole domain, or name a model.background.";
   if (m.vs == 0) {
     return "vs = 0 is water, which the elastic equation cannot hold. Leave it out of the domain, "
-           "or "
-           "use an acoustic solver.";
+           "or use an acoustic solver.";
   }
   for (const auto& [name, value] : {std::pair{"vs", m.vs}, {"vp", m.vp}, {"density", m.density}}) {
     const bool is_speed = name[0] == 'v';

@@ -56,6 +56,15 @@ std::optional<std::string_view> unit_after(std::string_view heading, std::string
   return std::nullopt;
 }
 
+/// Such as 2,500 or -12.000.
+bool may_group_thousands(std::string_view cell) {
+  constexpr std::string_view kDigits = "0123456789";
+  cell.remove_prefix(std::min(cell.find_first_of(kDigits), cell.size()));
+  const std::size_t mark = cell.find_first_not_of(kDigits);
+  return mark <= 3 && cell.size() == mark + 4 && cell.front() != '0' &&
+         (cell[mark] == '.' || cell[mark] == ',') && cell.find_last_not_of(kDigits) == mark;
+}
+
 bool has_name(std::string_view heading, const Names& names) {
   return std::any_of(names.begin(), names.end(),
                      [&](std::string_view name) { return unit_after(heading, name); });
@@ -117,6 +126,11 @@ void TextTable::take_row(std::string_view line, int number) {
     throw InputError({file_, number}, fmt::format("this row has {} values, but the header has {}",
                                                   cells.size(), columns_.size()));
   }
+  for (const std::string& cell : cells) {
+    if (separator_ == ',' || !parse_typed_number(cell, /*decimal_comma=*/true)) continue;
+    has_decimal_point_ = has_decimal_point_ || cell.find('.') != std::string::npos;
+    has_decimal_comma_ = has_decimal_comma_ || cell.find(',') != std::string::npos;
+  }
   rows_.push_back({number, std::move(cells)});
 }
 
@@ -148,6 +162,12 @@ TextTable::Column TextTable::require(const Names& names, Dimension dimension) co
 
 double TextTable::number(std::size_t row, const Column& column) const {
   const std::string& cell = text(row, column);
+  if (has_decimal_point_ && has_decimal_comma_ && may_group_thousands(cell)) {
+    throw InputError(place(row),
+                     fmt::format("{} = '{}' could be a fraction or thousands, since this table has "
+                                 "both points and commas in numbers. Use one, for fractions alone.",
+                                 columns_[column.index], cell));
+  }
   if (const std::optional<double> value = parse_typed_number(cell, separator_ != ',')) {
     return *value * column.factor.value_or(1);
   }

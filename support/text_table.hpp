@@ -22,8 +22,7 @@ class TextTable {
 
   struct Column {
     std::size_t index = 0;
-    std::optional<double>
-        factor;  // to SI, if its heading gives a unit, as in "vp (km/s)" or "x_km"
+    std::optional<double> factor;  // to SI, if its heading has a unit: "vp (km/s)" or "x_km"
   };
 
   /// The header is the first row that holds the keys, in two columns or more.
@@ -58,6 +57,8 @@ class TextTable {
   std::string file_;
   int header_line_ = 0;
   char separator_ = ',';
+  bool has_decimal_point_ = false;
+  bool has_decimal_comma_ = false;
   std::vector<std::string> columns_;
   std::vector<Row> rows_;
 };

@@ -127,7 +127,8 @@ TEST_F(Points, ReadsSampledTimeFunctions) {
   scratch.put("b.txt", "-0.5,0\n-0.25,4\n0.25,0\n");
   scratch.put("c.sac", sac_bytes({0, 4, 2, 0}, false));
   scratch.put("d", sac_bytes({0, 4, 2, 0}, true));
-  for (const char* file : {"a.csv", "b.txt", "c.sac", "d"}) {
+  scratch.put("e.csv", "n;Value;t\n1;0;-0,5\n2;4,000;-0,25\n3;0;0,25\n");
+  for (const char* file : {"a.csv", "b.txt", "c.sac", "d", "e.csv"}) {
     const Scenario scenario = read(source(file));
     const TimeFunction& g = scenario.sources[0].time_function;
     EXPECT_DOUBLE_EQ(g(0.125), 1) << file;
@@ -164,6 +165,8 @@ TEST_F(Points, ReadsTablesOfStations) {
        {std::array{"name,x,y\nA,0,0\nA,1,0\n", "list:3: .*line 2 already"},
         {"name,x,y\n../A,0,0\n", "list:2: .*inside the output folder"},
         {"name,x,y,lat,lon\nA,0,0,45,10\n", "list:1: there are both"},
+        {"name;x;y\nA;0,5;1.200\n", "list:2: y = '1.200' could be a fraction or thousands"},
+        {"name\tx\ty\nA\t-1,200\t0.5\n", "list:2: x = '-1,200' could be"},
         {"A XX 67000 0 0 0\n", "list:1: .*no latitude"}}) {
     scratch.put("list", table);
     expect_refusal(text, pattern);
