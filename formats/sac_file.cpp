@@ -55,7 +55,7 @@ enum Text : std::uint8_t { kstnm = 0, kevnm_end = 2, khole, kuser0 = 17, kcmpnm 
 enum Code : std::uint8_t { itime = 1, iunkn = 5, io = 11 };
 
 constexpr int kUndefined = -12345;
-constexpr int kVersion = 6;
+constexpr int kHeaderVersion = 6;
 
 struct Header {
   std::array<float, 70> reals;
@@ -137,7 +137,7 @@ std::array<std::string, 3> format_sac(const Scenario& scenario, const Source& hy
   set_times(scenario, seismogram, header);
   set_places(scenario.domain.frame, hypocentre.position, receiver.position, header);
   if (moment > 0) header.set(mag, magnitude_of_moment(moment));
-  header.wholes[nvhdr] = kVersion;
+  header.wholes[nvhdr] = kHeaderVersion;
   header.wholes[iftype] = itime;
   header.wholes[idep] = iunkn;  // SAC's own codes stand for nanometres
   header.wholes[leven] = header.wholes[lovrok] = 1;
@@ -184,7 +184,7 @@ Seismogram read_sac(const std::filesystem::path& path) {
     swap_bytes<float>(header.reals);
     swap_bytes<std::int32_t>(header.wholes);
   }
-  if (header.wholes[nvhdr] != kVersion && header.wholes[nvhdr] != kVersion + 1) {
+  if (header.wholes[nvhdr] != kHeaderVersion && header.wholes[nvhdr] != kHeaderVersion + 1) {
     refuse(fmt::format("its header has version {}; 6 and 7 can be read", header.wholes[nvhdr]));
   }
   if (header.wholes[leven] == 0 ||

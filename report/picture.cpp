@@ -13,8 +13,8 @@
 namespace starquake {
 namespace {
 
-constexpr double kLeft = 62;
-constexpr double kTop = 14;
+constexpr double kImageLeft = 62;
+constexpr double kImageTop = 14;
 constexpr double kMostWidth = 700;
 constexpr double kMostHeight = 560;
 constexpr double kLeastSide = 130;
@@ -87,7 +87,7 @@ class Plotter {
   [[nodiscard]] std::string svg() const {
     std::string svg =
         fmt::format(R"(<svg class="picture" width="{0:.0f}" viewBox="0 0 {0:.0f} {1:.0f}">)",
-                    kLeft + width_ + 120, kTop + height_ + 46);
+                    kImageLeft + width_ + 120, kImageTop + height_ + 46);
     for (std::size_t n = 0; n < picture_.frames.size(); ++n) {
       std::vector<std::uint8_t> pixels;
       for (const float value : picture_.frames[n])
@@ -96,18 +96,20 @@ class Plotter {
           picture_.captions.empty()
               ? ""
               : fmt::format(R"( data-caption="{}")", escaped(picture_.captions[n]));
-      svg += image(kLeft, width_, bitmap_url(pixels, picture_.across.pixels, colours_), caption);
+      svg +=
+          image(kImageLeft, width_, bitmap_url(pixels, picture_.across.pixels, colours_), caption);
     }
     return svg + axes() + colour_bar() + markers() + "</svg>\n";
   }
 
  private:
   [[nodiscard]] double x_of(double value) const {
-    return kLeft +
+    return kImageLeft +
            width_ * (value - picture_.across.from) / (picture_.across.to - picture_.across.from);
   }
   [[nodiscard]] double y_of(double value) const {
-    return kTop + height_ * (value - picture_.down.from) / (picture_.down.to - picture_.down.from);
+    return kImageTop +
+           height_ * (value - picture_.down.from) / (picture_.down.to - picture_.down.from);
   }
 
   [[nodiscard]] std::string image(double left, double width, const std::string& url,
@@ -115,38 +117,39 @@ class Plotter {
     return fmt::format(
         R"(<image x="{:.1f}" y="{}" width="{:.1f}" height="{:.1f}" preserveAspectRatio="none" href="{}"{}/>)"
         "\n",
-        left, kTop, width, height_, url, more);
+        left, kImageTop, width, height_, url, more);
   }
 
   [[nodiscard]] std::string axes() const {
-    const double bottom = kTop + height_;
+    const double bottom = kImageTop + height_;
     std::string svg = fmt::format(
-        R"(<rect x="{}" y="{}" width="{:.1f}" height="{:.1f}" fill="none" stroke="{}"/>)", kLeft,
-        kTop, width_, height_, kInk);
+        R"(<rect x="{}" y="{}" width="{:.1f}" height="{:.1f}" fill="none" stroke="{}"/>)",
+        kImageLeft, kImageTop, width_, height_, kInk);
     for (const double tick : ticks_between(picture_.across.from, picture_.across.to)) {
       svg += segment(x_of(tick), bottom, x_of(tick), bottom + 5, kInk, 1) +
              text_at(x_of(tick), bottom + 19, "middle", fmt::format("{:g}", tick / unit_));
     }
     for (const double tick : ticks_between(picture_.down.from, picture_.down.to)) {
-      svg += segment(kLeft - 5, y_of(tick), kLeft, y_of(tick), kInk, 1) +
-             text_at(kLeft - 8, y_of(tick) + 4, "end", fmt::format("{:g}", tick / unit_));
+      svg += segment(kImageLeft - 5, y_of(tick), kImageLeft, y_of(tick), kInk, 1) +
+             text_at(kImageLeft - 8, y_of(tick) + 4, "end", fmt::format("{:g}", tick / unit_));
     }
     const char* unit = unit_ > 1 ? " (km)" : " (m)";
-    return svg + text_at(kLeft + width_ / 2, bottom + 39, "middle", picture_.across.label + unit) +
-           upright_text(14, kTop + height_ / 2, picture_.down.label + unit);
+    return svg +
+           text_at(kImageLeft + width_ / 2, bottom + 39, "middle", picture_.across.label + unit) +
+           upright_text(14, kImageTop + height_ / 2, picture_.down.label + unit);
   }
 
   [[nodiscard]] std::string colour_bar() const {
-    const double left = kLeft + width_ + 14;
+    const double left = kImageLeft + width_ + 14;
     std::vector<std::uint8_t> ramp(256);
     std::iota(ramp.rbegin(), ramp.rend(), 0);
     std::string svg = image(left, 14, bitmap_url(ramp, 1, colours_));
     for (const double tick : ticks_of(picture_.scale)) {
-      const double y = kTop + height_ * (1 - share_of(picture_.scale, tick));
+      const double y = kImageTop + height_ * (1 - share_of(picture_.scale, tick));
       svg += segment(left + 14, y, left + 18, y, kInk, 1) +
              text_at(left + 21, y + 4, "start", fmt::format("{:.6g}", tick));
     }
-    return svg + upright_text(left + 92, kTop + height_ / 2, picture_.scale.label);
+    return svg + upright_text(left + 92, kImageTop + height_ / 2, picture_.scale.label);
   }
 
   [[nodiscard]] std::string markers() const {

@@ -14,8 +14,8 @@ namespace {
 
 constexpr std::size_t kMostApart = 16;
 constexpr std::size_t kMostShown = 64;
-constexpr double kLeft = 130;
-constexpr double kTop = 30;
+constexpr double kPanelLeft = 130;
+constexpr double kPanelTop = 30;
 constexpr double kPanelWidth = 280;
 constexpr double kPanelPitch = 295;
 
@@ -55,13 +55,13 @@ std::string time_axes(const Seismogram& seismogram, double bottom) {
   const double end = seismogram.time(std::max<std::size_t>(1, seismogram.samples() - 1));
   std::string svg;
   for (int c = 0; c < 3; ++c) {
-    const double left = kLeft + c * kPanelPitch;
+    const double left = kPanelLeft + c * kPanelPitch;
     svg += text_at(left + kPanelWidth / 2, 14, "middle",
                    seismogram.channels[c].name + std::array{" (north)", " (east)", " (down)"}[c]);
     svg += text_at(left + kPanelWidth / 2, bottom + 34, "middle", "time (s)");
     for (const double tick : ticks_between(seismogram.start, end)) {
       const double x = left + kPanelWidth * (tick - seismogram.start) / (end - seismogram.start);
-      svg += segment(x, kTop - 6, x, bottom, "#dde3ea", 1) +
+      svg += segment(x, kPanelTop - 6, x, bottom, "#dde3ea", 1) +
              text_at(x, bottom + 16, "middle", fmt::format("{:g}", tick));
     }
   }
@@ -85,20 +85,20 @@ SeismogramPlot seismogram_plot(const Scenario& scenario,
   const std::size_t shown = std::min(order.size(), kMostShown);
   const bool is_section = shown > kMostApart;
   const double pitch = is_section ? 14 : 52;
-  const double bottom = kTop + pitch * static_cast<double>(shown);
+  const double bottom = kPanelTop + pitch * static_cast<double>(shown);
   const char* unit = names_of(scenario.output.quantity).unit;
   std::string svg = fmt::format(R"(<svg class="traces" viewBox="0 0 1110 {:.0f}">)", bottom + 42) +
                     time_axes(seismograms[0], bottom);
   for (std::size_t row = 0; row < shown; ++row) {
     const std::size_t n = order[row * (order.size() - 1) / std::max<std::size_t>(1, shown - 1)];
-    const double middle = kTop + pitch * (static_cast<double>(row) + 0.5);
+    const double middle = kPanelTop + pitch * (static_cast<double>(row) + 0.5);
     const double peak = peak_of(seismograms[n]);
     for (int c = 0; c < 3; ++c) {
-      svg += wiggle(seismograms[n].channels[c].samples, kLeft + c * kPanelPitch, middle,
+      svg += wiggle(seismograms[n].channels[c].samples, kPanelLeft + c * kPanelPitch, middle,
                     peak > 0 ? (is_section ? 1 : 0.48) * pitch / peak : 0, kColours[c]);
     }
     svg += text_at(0, middle + 4, "start", fmt::format("{:.10}", seismograms[n].name));
-    svg += text_at(kLeft - 6, middle + 4, "end",
+    svg += text_at(kPanelLeft - 6, middle + 4, "end",
                    distance(n) < 1e3 ? fmt::format("{:.3g} m", distance(n))
                                      : fmt::format("{:.3g} km", distance(n) / 1e3));
     svg += text_at(1108, middle + 4, "end", fmt::format("{:.3g} {}", peak, unit));

@@ -34,7 +34,9 @@ def check_sac_and_miniseed():
     assert sorted({t.id[:-5] for t in stream}) == ["AA.ONE", "BB.ONE", "SY.00001"]
     metres, azimuth, back = gps2dist_azimuth(45.003, 10.002, 45.001, 9.998)
     angles = [(0, 90), (90, 90), (0, 0)]
-    for trace, code, expected, angle in zip(sac(EARTH, "BB.ONE"), "NEZ", [vx, vy, -vz], angles, strict=True):
+    for trace, code, expected, angle in zip(
+        sac(EARTH, "BB.ONE"), "NEZ", [vx, vy, -vz], angles, strict=True
+    ):
         (packed,) = stream.select(id=f"BB.ONE..BX{code}")
         for read in trace, packed:
             assert read.id == packed.id

@@ -97,8 +97,8 @@ TEST(Reciprocity, HoldsInAGriddedMedium) {
 
 TEST(Cubes, LayersAsAFineCubeGiveTheSameSeismograms) {
   Scratch scratch;
-  std::vector<float> vs;
-  for (int n = 0; n < 400; ++n) vs.push_back(n < 47 ? 1200 : 2100);
+  std::vector<float> vs(400, 2100);
+  std::fill_n(vs.begin(), 47, 1200);
   scratch.put("vs.bin", bytes_of(vs));
   scratch.put("layers.csv", "top,vs\n0,1200\n235,2100\n");
   const auto seismograms = [&](const std::string& model) {
