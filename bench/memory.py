@@ -11,12 +11,13 @@ from program import parser_for, report_of
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--grid", default="384x384x256")
+    parser.add_argument("--physics", default="elastic")
     args = parser.parse_args()
 
     points, peaks = [], []
     for grid in ("16x16x16", args.grid):  # in this order, since the kernel keeps only the largest
         words = ["bench", "--grid", grid, "--steps", 4, "--gpus", 0, "--json", "--quiet"]
-        report = report_of([args.program, *words])
+        report = report_of([args.program, *words, "--physics", args.physics])
         points.append(math.prod(report["grid"]))
         peaks.append(1024 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
         print(f"{grid}: peak {peaks[-1] >> 20} MiB, planned {report['memory_bytes'] >> 20} MiB")

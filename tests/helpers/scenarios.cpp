@@ -110,14 +110,17 @@ Scenario random_scenario(Dice& dice, bool gridded, bool lossy) {
   // Of a size that neither drowns the initial fields nor is lost in them.
   const auto moment = [&] { return dice.real(-2e13, 2e13); };
   const auto force = [&] { return dice.real(-5e9, 5e9); };
-  for (int n = 0; n < 3; ++n) {
+  const int sources = dice.coin() ? 3 : 24;  // a crowd is summed before it is injected
+  for (int n = 0; n < sources; ++n) {
     scenario.sources.push_back(
         {.position = random_position(dice, scenario.domain),
          .moment = {moment(), moment(), moment(), moment(), moment(), moment()},
          .force = {force(), force(), force()},
-         .time_function = TimeFunction::triangle(3 * scenario.time_step, n * scenario.time_step)});
-    scenario.receivers.push_back({std::to_string(n), random_position(dice, scenario.domain)});
+         .time_function =
+             TimeFunction::triangle(3 * scenario.time_step, (n % 3) * scenario.time_step)});
   }
+  for (int n = 0; n < 3; ++n)
+    scenario.receivers.push_back({std::to_string(n), random_position(dice, scenario.domain)});
   return scenario;
 }
 

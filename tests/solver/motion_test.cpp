@@ -95,6 +95,36 @@ TEST(Motion, SnapshotsAgreeWithSeismogramsAtTheirTimes) {
   }
 }
 
+/// Crowded sources are summed before they are injected, and the six of one part are too few.
+TEST(Motion, AFaultMovesTheGroundAsItsPartsTogether) {
+  Scenario whole = smooth_earthquake();
+  whole.set_duration(2);
+  whole.sources.clear();
+  Lab lab(1, 0);
+  std::optional<Seismogram> sum;
+  for (int along = 0; along < 12; ++along) {
+    Scenario part = whole;
+    part.sources.clear();
+    for (int down = 0; down < 6; ++down) {
+      part.sources.push_back(
+          {.position = {500.0 + 31 * along, 470.0 + 17 * along, 40.0 + 53 * down},
+           .moment = double_couple(30, 90, 100 + 5 * down, 1e14),
+           .time_function = TimeFunction::triangle(0.4 + 0.08 * down, 0.03 * along)});
+    }
+    whole.sources.insert(whole.sources.end(), part.sources.begin(), part.sources.end());
+    const Seismogram share = lab.run(part)->seismograms()[0];
+    if (!sum) {
+      sum = share;
+      continue;
+    }
+    for (int c = 0; c < 3; ++c) {
+      for (std::size_t n = 0; n < share.samples(); ++n)
+        sum->channels[c].samples[n] += share.channels[c].samples[n];
+    }
+  }
+  EXPECT_LE(misfit(lab.run(whole)->seismograms()[0], sum.value()), 1e-4);
+}
+
 TEST(Motion, ASourceBeforeZeroOnlyShiftsTheTimes) {
   Scenario scenario = smooth_earthquake();
   Lab lab(1, 0);
