@@ -7,13 +7,13 @@
 #include <span>
 #include <utility>
 
+#include "codelets/kernels/ground_motion.hpp"
 #include "codelets/kernels/pointwise.hpp"
 #include "support/cloned.hpp"
 #include "support/sizes.hpp"
 
 #if defined(__x86_64__)
 #include <xmmintrin.h>
-#include "codelets/kernels/ground_motion.hpp"
 #endif
 
 namespace starquake::cpu {
