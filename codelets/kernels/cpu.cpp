@@ -46,12 +46,24 @@ std::span<const Item> in_row(const Item* items, int count, const Row& row) {
   return {from(row.j0), from(row.j1)};
 }
 
+/// Along a fault each target has a series of its own, which no hardware prefetcher can follow.
+STARQUAKE_INLINE void prefetch_amplitude(const Update& update, const SourceTarget& target) {
+  if (update.step < target.first_step || update.step >= target.end_step) return;
+  const SourceLayout& sources = update.layout.sources;
+  const SourceTerm& term = sources.terms.in(update.constants)[target.first_term];
+  const SourceSeries& series = sources.series.in(update.constants)[term.series];
+  const int age = std::min(std::max(0, update.step - series.first_step), series.steps);
+  __builtin_prefetch(sources.amplitudes.in(update.constants) + series.first_amplitude + age);
+}
+
 STARQUAKE_CLONED("fma")
 void inject_row(const Update& update, const Row& row) {
+  constexpr std::size_t kAhead = 32;
   const SourceLayout& sources = update.layout.sources;
-  for (const SourceTarget& target :
-       in_row(sources.targets.in(update.constants), sources.target_count, row)) {
-    inject(update, target);
+  const auto targets = in_row(sources.targets.in(update.constants), sources.target_count, row);
+  for (std::size_t n = 0; n < targets.size() + kAhead; ++n) {
+    if (n < targets.size()) prefetch_amplitude(update, targets[n]);
+    if (n >= kAhead) inject(update, targets[n - kAhead]);
   }
 }
 
