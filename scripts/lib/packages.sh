@@ -31,4 +31,4 @@ libraries=(libboost-program-options-dev libfmt-dev libfxt-dev libgeographiclib-d
   libgtest-dev libhwloc-dev libhwy-dev libmseed-dev libnetcdf-dev libsegyio-dev libtomlplusplus-dev
   nlohmann-json3-dev)
 
-install_build_packages() { install_packages "${build_tools[@]}" "${libraries[@]}" libopenmpi-dev; }
+install_build_packages() { install_packages "${build_tools[@]}" "${libraries[@]}" libopenmpi-dev openmpi-bin; }

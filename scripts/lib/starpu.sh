@@ -7,7 +7,7 @@ starpu_debian_sha256=3e310ee8742307fec981ca0d83f14a974507f47f5ba589041c9aaf6d0b9
 starpu_upstream_sha256=1eb3df551089153fe6e0b172ad95118434b4a81ea9eaa5a2c38725d0db53b13e
 starpu_upstream_url=https://files.inria.fr/starpu/starpu-$starpu_version/starpu-$starpu_version.tar.gz
 # Raise this when the patches or options change, so that caches are rebuilt.
-starpu_recipe=3
+starpu_recipe=4
 
 has_sha256() { [[ -f $1 && $(sha256sum <"$1") == "$2 "* ]]; }
 
@@ -65,6 +65,21 @@ patch_starpu() {
   # peager and pheft leave a list behind in each worker, which LeakSanitizer reports.
   sed -i '/STARPU_ASSERT(starpu_task_prio_list_empty(&worker->local_tasks));/a\
 \t\tstarpu_task_prio_list_deinit(&worker->local_tasks);' src/core/workers.c
+  # The MPI thread would spin on a worker's core whenever a face is awaited. With this it spins for
+  # the first half millisecond of a transfer, and otherwise naps for 10 to 250 microseconds.
+  sed -i '/We release the lock to avoid monopolizing it while polling/i\
+static int was_moving; static double since;\
+const int moving = !_starpu_mpi_req_list_empty(&detached_requests);\
+if (moving != was_moving) since = starpu_timing_now();\
+was_moving = moving;\
+const double waited = starpu_timing_now() - since;\
+if (_starpu_mpi_req_list_empty(&ready_recv_requests) && (moving ? waited > 500 :\
+    _starpu_mpi_req_prio_list_empty(&ready_send_requests))) {\
+  struct timespec end; clock_gettime(CLOCK_REALTIME, &end);\
+  end.tv_nsec += 1000 * STARPU_MIN(250, 10 + (long) waited / (moving ? 256 : 16));\
+  end.tv_sec += end.tv_nsec / 1000000000; end.tv_nsec %= 1000000000;\
+  pthread_cond_timedwait(&progress_cond, &progress_mutex, &end);\
+}' mpi/src/mpi/starpu_mpi_mpi.c
 }
 
 # build_starpu PREFIX NVCC [OPTION...]
