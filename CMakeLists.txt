@@ -5,6 +5,7 @@ string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(starquake VERSION ${version} LANGUAGES CXX)
 
 option(STARQUAKE_CUDA "Build the CUDA kernels if there is nvcc and StarPU has CUDA" ON)
+option(STARQUAKE_MPI "Run on several ranks if StarPU has MPI" ON)
 option(STARQUAKE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(STARQUAKE_WERROR "Treat warnings as errors" OFF)
 option(STARQUAKE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -81,11 +82,13 @@ add_library(starquake_files STATIC
   scenario/time_function.cpp
   support/background.cpp
   support/environment.cpp
+  support/failure.cpp
   support/files.cpp
   support/filters.cpp
   support/instant.cpp
   support/lagrange.cpp
   support/process.cpp
+  support/ranks.cpp
   support/sizes.cpp
   support/suggest.cpp
   support/text.cpp
@@ -109,6 +112,7 @@ add_library(starquake_core STATIC
   codelets/visit.cpp
   codelets/kernels/cpu.cpp
   codelets/kernels/elastic_cpu.cpp
+  energy/joint_energy.cpp
   energy/metering.cpp
   energy/nvml.cpp
   energy/sysfs.cpp
@@ -133,16 +137,23 @@ add_library(starquake_core STATIC
   report/table.cpp
   report/trace_report.cpp
   runtime/activity.cpp
+  runtime/alarm.cpp
   runtime/buffer.cpp
+  runtime/cluster.cpp
   runtime/disk.cpp
   runtime/host_memory.cpp
   runtime/machine.cpp
   runtime/model_folder.cpp
+  runtime/network.cpp
+  runtime/node_share.cpp
+  runtime/pending.cpp
   runtime/runtime.cpp
   runtime/scratch_file.cpp
   runtime/seats.cpp
   schedulers/costs.cpp
+  schedulers/division.cpp
   schedulers/in_core.cpp
+  schedulers/joint_plan.cpp
   schedulers/order.cpp
   schedulers/out_of_core.cpp
   schedulers/owners.cpp
@@ -151,8 +162,11 @@ add_library(starquake_core STATIC
   schedulers/split.cpp
   schedulers/workload.cpp
   solver/block_store.cpp
+  solver/borders.cpp
   solver/camera.cpp
   solver/checkpointing.cpp
+  solver/joint_results.cpp
+  solver/peak_maps.cpp
   solver/placement.cpp
   solver/recorder.cpp
   solver/simulation.cpp
@@ -183,6 +197,11 @@ endif()
 if(starquake_has_cuda)
   target_sources(starquake_core PRIVATE codelets/kernels/cuda.cu codelets/kernels/elastic_cuda.cu)
   target_link_libraries(starquake_core PUBLIC CUDA::cudart)
+endif()
+
+if(starquake_has_mpi)
+  target_sources(starquake_core PRIVATE runtime/mpi_ranks.cpp)
+  target_link_libraries(starquake_core PUBLIC PkgConfig::StarPUMPI MPI::MPI_CXX)
 endif()
 
 add_executable(starquake

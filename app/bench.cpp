@@ -42,7 +42,7 @@ Scenario bench_scenario(const CommandLine& line) {
   return synthetic_scenario({grid[0], grid[1], grid[2]}, cells, steps, physics == "viscoelastic");
 }
 
-void bench_command(const Words& words) {
+void bench_command(const Words& words, const Ranks& ranks) {
   CommandLine line("bench --grid NXxNYxNZ --steps N [FLAGS]",
                    "Times the solver on a medium that differs at every point, from pseudo-random\n"
                    "fields. The clock covers the time loop, after set-up and two warm-up steps.");
@@ -53,8 +53,9 @@ void bench_command(const Words& words) {
   if (!line.parse(words)) return;
 
   const Scenario scenario = bench_scenario(line);
-  Computation computation(scenario, line, {}, line.value("output"));
-  computation.conclude(computation.solve(kWarmUpSteps));
+  Computation computation(scenario, line, {}, line.value("output"), ranks);
+  const Results results = computation.solve(kWarmUpSteps);
+  if (ranks.is_first()) computation.conclude(results);
 }
 
 }  // namespace starquake

@@ -4,15 +4,18 @@
 
 #include <string>
 #include <vector>
+#include "support/ranks.hpp"
 
 namespace starquake {
 
 using Words = std::vector<std::string>;
 
-void run_command(const Words& words);
-void check_command(const Words& words);
-void bench_command(const Words& words);
-void devices_command(const Words& words);
+// All ranks run these together.
+void run_command(const Words& words, const Ranks& ranks);
+void check_command(const Words& words, const Ranks& ranks);
+void bench_command(const Words& words, const Ranks& ranks);
+void devices_command(const Words& words, const Ranks& ranks);
+
 void misfit_command(const Words& words);
 void trace_command(const Words& words);
 void sweep_command(const Words& words);

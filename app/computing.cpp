@@ -2,62 +2,94 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <vector>
 #include "app/console.hpp"
 #include "app/interrupt.hpp"
 #include "app/progress.hpp"
 #include "formats/run_json.hpp"
+#include "formats/trace_files.hpp"
 #include "runtime/machine.hpp"
+#include "runtime/node_share.hpp"
 #include "solver/solve.hpp"
+#include "support/hash.hpp"
 #include "traces/trace_folder.hpp"
 
 namespace starquake {
-namespace {
-
-Machine read_machine(const CommandLine& line) {
-  Machine machine = detect_machine();
-  if (const auto folder = line.value("scratch")) machine.scratch = inspect_scratch(*folder);
+Machine read_machine(const CommandLine& line, const Ranks& ranks) {
+  Machine machine = detect_machine(ranks);
+  if (const auto folder = line.value("scratch")) {
+    machine.scratch = inspect_scratch(*folder);
+    machine.scratch.free_bytes /= machine.sharers;
+  }
   return machine;
 }
 
-}  // namespace
+void require_same_work(std::uint64_t fingerprint, const Ranks& ranks) {
+  const std::vector<std::uint64_t> all = ranks.all_gather(fingerprint);
+  const auto other = std::ranges::find_if(all, [&](std::uint64_t its) { return its != all[0]; });
+  if (other == all.end()) return;
+  throw InputError(
+      fmt::format("ranks 0 and {} have different work. All need the same command, case and files.",
+                  other - all.begin()));
+}
 
-Planned::Planned(const Scenario& scenario, const CommandLine& line, Warnings found)
+Planned::Planned(const Scenario& scenario, const CommandLine& line, Warnings found,
+                 const Ranks& ranks)
     : warnings(std::move(found)),
       request(read_request(line)),
       watts(assumed_watts(line)),
-      machine(read_machine(line)),
-      known(machine, request),
-      setup(set_up(scenario, machine, known.rates(), request, warnings)),
+      machine(read_machine(line, ranks)),
+      known(machine, request, ranks),
+      setup(set_up(scenario, machine, known.rates(), request, warnings, ranks)),
       shortages(find_shortages(setup, scenario.domain.place)) {
-  warn(warnings);
+  warn(warnings, ranks);
   if (const std::optional<std::string> fault = scratch_fault(line)) shortages = {*fault};
   if (line.has("trace") && !build_features().fxt) {
     shortages.emplace_back("--trace needs a StarPU with FxT, such as the one scripts/build makes.");
   }
+  if (line.has("trace") && ranks.count() > kMostTracedRanks) {
+    shortages.push_back(
+        fmt::format("--trace can merge the traces of {} ranks at most.", kMostTracedRanks));
+  }
 }
 
-RunSetup plan_here(const Scenario& scenario, const CommandLine& line, const Warnings& warnings) {
-  const Planned planned(scenario, line, warnings);
-  warn(planned.shortages);
+RunSetup plan_here(const Scenario& scenario, const CommandLine& line, const Warnings& warnings,
+                   const Ranks& ranks) {
+  const Planned planned(scenario, line, warnings, ranks);
+  warn(planned.shortages, ranks);
   return planned.setup;
 }
 
 Computation::Computation(const Scenario& scenario, const CommandLine& line,
-                         const Warnings& warnings, const std::optional<std::string>& folder)
-    : scenario_(scenario), line_(line), folder_(folder) {
+                         const Warnings& warnings, const std::optional<std::string>& folder,
+                         const Ranks& ranks)
+    : scenario_(scenario), line_(line), ranks_(ranks), folder_(folder) {
   const bool traced = line.has("trace");
   if (traced && !folder) throw InputError("--trace needs a folder for the trace: add -o DIR.");
   catch_interrupts();
   // With the user's setting, a calibration would leave a trace of its own in /tmp.
   if (traced) environment_.set("STARPU_FXT_TRACE", "0");
-  planned_.emplace(scenario, line, warnings);
-  if (!planned_->shortages.empty()) throw InputError(planned_->shortages.front());
-  if (folder) output_.emplace(*folder, line.has("overwrite") || line.has("resume"), traced);
-  if (traced) planned_->setup.plan.tracing = tracing_for(setup(), output_->staged_trace());
+  if (!ranks.is_alone()) {
+    require_same_work(hash_of(hash_text(fingerprint_of(scenario)), scenario.steps, traced,
+                              line.has("resume"), scenario.checkpoints.every_steps.value_or(0)),
+                      ranks);
+  }
+  planned_.emplace(scenario, line, warnings, ranks);
+  ranks.together([&] {
+    if (!planned_->shortages.empty()) throw InputError(planned_->shortages.front());
+  });
+  ranks.on_first([&] {
+    if (folder) output_.emplace(*folder, line.has("overwrite") || line.has("resume"), traced);
+  });
+  if (traced) {
+    planned_->setup.plan.tracing =
+        tracing_for(setup(), ranks.broadcast(output_ ? output_->staged_trace().string() : ""));
+  }
 }
 
 Results Computation::solve(int warm_up_steps, const Keeping* keeping) {
-  const bool quiet = line_.has("quiet");
+  const bool quiet = is_quiet();
   RunSetup& setup = planned_->setup;
   if (keeping != nullptr && keeping->folder.resumed() != nullptr) {
     setup.first_step = keeping->folder.resumed()->header().step;
@@ -73,8 +105,9 @@ Results Computation::solve(int warm_up_steps, const Keeping* keeping) {
         stop_if_interrupted(std::max<double>(progress.steps_done, setup.first_step), setup.steps);
       if (!quiet) meter.show(progress);
     };
-    return starquake::solve(scenario_, setup, observer, warm_up_steps, keeping);
+    return starquake::solve(scenario_, setup, observer, warm_up_steps, keeping, ranks_);
   }();
+  if (!ranks_.is_first()) return results;
 
   // Time spent on files says nothing of the devices.
   const bool wrote_files =
@@ -82,7 +115,7 @@ Results Computation::solve(int warm_up_steps, const Keeping* keeping) {
   if (!setup.plan.tracing && !wrote_files) planned_->known.refresh(setup, results);
   if (planned_->watts && results.energy.joules)
     warn({"--assume-watts is not used: there are meters."});
-  if (planned_->watts) results.energy.assume(*planned_->watts, results.seconds);
+  if (planned_->watts) results.energy.assume(*planned_->watts * setup.nodes(), results.seconds);
   if (!results.energy.joules && !quiet) note(labelled("energy", "none. " + results.energy.note));
   if (setup.plan.tracing) {
     if (!quiet) note("Converting the trace\n");

@@ -4,6 +4,11 @@
 
 #include <cstdio>
 
+#include <fcntl.h>
+#include <unistd.h>
+#include <cstddef>
+#include <set>
+#include <vector>
 #include "report/plan_facts.hpp"
 #include "support/files.hpp"
 #include "support/sizes.hpp"
@@ -16,10 +21,26 @@ void print(std::string_view text) {
   }
 }
 
+void discard_standard_output() {
+  const Descriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
+  if (nowhere.number() >= 0) dup2(nowhere.number(), STDOUT_FILENO);
+}
+
 void note(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
 void warn(const Warnings& warnings) {
   for (const std::string& warning : warnings) note("warning: " + warning + "\n");
+}
+
+void warn(const Warnings& warnings, const Ranks& ranks) {
+  const std::vector<Warnings> all = ranks.gather(warnings);
+  std::set<std::string> told;
+  for (std::size_t rank = 0; rank < all.size(); ++rank) {
+    for (const std::string& warning : all[rank]) {
+      if (told.insert(warning).second)
+        warn({rank == 0 ? warning : fmt::format("on rank {}: {}", rank, warning)});
+    }
+  }
 }
 
 std::string labelled(std::string_view label, std::string_view value) {

@@ -5,15 +5,21 @@
 
 #include "scenario/results.hpp"
 #include "scenario/scenario.hpp"
+#include "support/ranks.hpp"
 
 namespace starquake {
 
 /// To standard output. Throws RunError if that fails.
 void print(std::string_view text);
 
+/// For the ranks that leave the talking to the first.
+void discard_standard_output();
+
 /// To standard error, where a failure is of no consequence.
 void note(std::string_view text);
 void warn(const Warnings& warnings);
+/// Each different warning of any rank, once. All ranks call it together.
+void warn(const Warnings& warnings, const Ranks& ranks);
 
 /// A line of a two-column list.
 std::string labelled(std::string_view label, std::string_view value);

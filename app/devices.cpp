@@ -3,6 +3,8 @@
 
 #include <numeric>
 
+#include <string>
+#include <vector>
 #include "app/command_line.hpp"
 #include "app/commands.hpp"
 #include "app/console.hpp"
@@ -10,6 +12,8 @@
 #include "energy/metering.hpp"
 #include "formats/run_json.hpp"
 #include "runtime/machine.hpp"
+#include "runtime/node_share.hpp"
+#include "scenario/members.hpp"
 #include "schedulers/planner.hpp"
 #include "support/sizes.hpp"
 #include "support/version.hpp"
@@ -36,8 +40,7 @@ Json devices_json(const Machine& machine, const Meters& meters, const BuildFeatu
   return json;
 }
 
-std::string devices_text(const Machine& machine, const Meters& meters, const BuildFeatures& build) {
-  const auto with = [](bool present) { return present ? "with" : "without"; };
+std::string devices_text(const Machine& machine, const Meters& meters) {
   std::string text;
   const auto line = [&](const std::string& label, const std::string& value) {
     text += labelled(label, value);
@@ -54,8 +57,9 @@ std::string devices_text(const Machine& machine, const Meters& meters, const Bui
   for (std::size_t n = 0; n < machine.gpus.size(); ++n) {
     const GpuInfo& gpu = machine.gpus[n];
     line(fmt::format("GPU {}", n),
-         fmt::format("{}, {}{}, {} multiprocessors", gpu.name, format_bytes(gpu.memory_bytes),
-                     gpu.shares_host_memory ? " shared with the host" : "", gpu.multiprocessors));
+         fmt::format("{}, {}{}, {} multiprocessors{}", gpu.name, format_bytes(gpu.memory_bytes),
+                     gpu.shares_host_memory ? " shared with the host" : "", gpu.multiprocessors,
+                     gpu.sharers > 1 ? fmt::format(", shared by {} ranks", gpu.sharers) : ""));
   }
   for (const Meter& meter : meters.found) {
     line("energy",
@@ -63,26 +67,49 @@ std::string devices_text(const Machine& machine, const Meters& meters, const Bui
   }
   if (meters.found.empty()) line("energy", "no meter; a run takes --assume-watts");
   for (const std::string& hint : meters.hints) line("energy", hint);
-  line("build", fmt::format("starquake {} {} CUDA, on StarPU {} {} FxT and {} MPI", kVersion,
-                            with(build.cuda), build.starpu, with(build.fxt), with(build.mpi)));
-  line("policies", fmt::format("{}", fmt::join(scheduler_names(), " ")));
   return text;
+}
+
+std::string build_text(const BuildFeatures& build) {
+  const auto with = [](bool present) { return present ? "with" : "without"; };
+  return labelled("build",
+                  fmt::format("starquake {} {} CUDA, on StarPU {} {} FxT and {} MPI", kVersion,
+                              with(build.cuda), build.starpu, with(build.fxt), with(build.mpi))) +
+         labelled("policies", fmt::format("{}", fmt::join(scheduler_names(), " ")));
 }
 
 }  // namespace
 
-void devices_command(const Words& words) {
+void devices_command(const Words& words, const Ranks& ranks) {
   CommandLine line(
       "devices [--json]",
       "Lists the cores, caches, memory, GPUs and energy meters that this process may use,\n"
-      "and what this build supports.");
+      "and what this build supports. Under a launcher, it lists those of every rank.");
   if (!line.parse(words)) return;
-  const Machine machine = detect_machine();
+  const Machine machine = detect_machine(ranks);
   std::vector<int> gpus(machine.gpus.size());
   std::iota(gpus.begin(), gpus.end(), 0);
   const Meters meters = find_meters(machine, gpus);
-  print(line.has("json") ? format_json(devices_json(machine, meters, build_features()))
-                         : devices_text(machine, meters, build_features()));
+  const std::vector<std::string> all =
+      ranks.gather(line.has("json") ? devices_json(machine, meters, build_features())
+                                          .dump(-1, ' ', false, Json::error_handler_t::replace)
+                                    : devices_text(machine, meters));
+  if (!ranks.is_first()) return;
+  if (line.has("json")) {
+    Json json = Json::parse(all[0]);
+    json["ranks"] = Json::array();
+    for (int rank = 0; rank < ranks.count(); ++rank) {
+      Json entry{{"rank", rank}, {"node", ranks.node_of(rank)}};
+      entry.update(Json::parse(all[rank]));
+      for (const char* key : {"format", "version", "build"}) entry.erase(key);
+      json["ranks"].push_back(entry);
+    }
+    return print(format_json(json));
+  }
+  for (int rank = 0; rank < ranks.count(); ++rank) {
+    print(ranks.is_alone() ? all[rank] : labelled("rank", std::to_string(rank)) + all[rank] + "\n");
+  }
+  print(build_text(build_features()));
 }
 
 }  // namespace starquake

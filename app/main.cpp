@@ -9,6 +9,7 @@
 #include "app/commands.hpp"
 #include "app/console.hpp"
 #include "app/interrupt.hpp"
+#include "runtime/cluster.hpp"
 #include "support/error.hpp"
 #include "support/suggest.hpp"
 #include "support/version.hpp"
@@ -16,12 +17,21 @@
 namespace starquake {
 namespace {
 
-enum ExitStatus : std::uint8_t { kDone, kFailed, kBadInput, kStopped };
+/// For a command that only reads results.
+template <void (*kCommand)(const Words&)>
+void on_first_rank(const Words& words, const Ranks& ranks) {
+  if (ranks.is_first()) kCommand(words);
+}
+
+void sweep_alone(const Words& words, const Ranks& ranks) {
+  if (!ranks.is_alone()) throw InputError("sweep times one machine: start it without a launcher");
+  sweep_command(words);
+}
 
 struct Command {
   const char* name;
   const char* summary;
-  void (*run)(const Words&);
+  void (*run)(const Words&, const Ranks&);
 };
 
 constexpr std::array kCommands{
@@ -30,10 +40,11 @@ constexpr std::array kCommands{
     Command{"bench", "time the solver on a synthetic problem", bench_command},
     Command{"devices", "list the cores, GPUs and memory, and what this build supports",
             devices_command},
-    Command{"misfit", "compare two folders of seismograms", misfit_command},
-    Command{"trace", "sum up a traced run, and draw its timeline", trace_command},
-    Command{"sweep", "time a case or a bench grid over lists of settings", sweep_command},
-    Command{"compare", "set runs side by side: time, energy and efficiency", compare_command},
+    Command{"misfit", "compare two folders of seismograms", on_first_rank<misfit_command>},
+    Command{"trace", "sum up a traced run, and draw its timeline", on_first_rank<trace_command>},
+    Command{"sweep", "time a case or a bench grid over lists of settings", sweep_alone},
+    Command{"compare", "set runs side by side: time, energy and efficiency",
+            on_first_rank<compare_command>},
 };
 
 std::string overview() {
@@ -46,7 +57,8 @@ std::string overview() {
   return text + "\n'starquake COMMAND --help' lists a command's flags.\n";
 }
 
-void dispatch(Words words) {
+void dispatch(Words words, const Ranks& ranks) {
+  if (!ranks.is_first()) discard_standard_output();
   if (words.empty()) throw InputError("no command was given.\n\n" + overview());
   if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
   const std::string name = words.front();
@@ -55,16 +67,11 @@ void dispatch(Words words) {
 
   std::vector<std::string_view> known;
   for (const Command& command : kCommands) {
-    if (name == command.name) return command.run({words.begin() + 1, words.end()});
+    if (name == command.name) return command.run({words.begin() + 1, words.end()}, ranks);
     known.emplace_back(command.name);
   }
   if (name.starts_with('-')) known = {"--help", "--version"};
   throw InputError(fmt::format("unknown command '{}'. {}", name, suggest(name, known)));
-}
-
-int fail(ExitStatus status, const char* message) {
-  std::fprintf(stderr, "error: %s\n", message);
-  return status;
 }
 
 }  // namespace
@@ -74,16 +81,7 @@ int main(int argc, char** argv) {
   using namespace starquake;      // NOLINT(google-build-using-namespace)
   std::signal(SIGXFSZ, SIG_IGN);  // a file-size limit then fails a write, like a full disk
   std::signal(SIGCHLD, SIG_DFL);  // if it were ignored, children would leave no status
-  try {
-    dispatch({argv + 1, argv + argc});
-    return kDone;
-  } catch (const InputError& error) {
-    return fail(kBadInput, error.what());
-  } catch (const Interrupted& stop) {
-    return fail(kStopped, stop.what());
-  } catch (const std::bad_alloc&) {
-    return fail(kFailed, "out of memory");
-  } catch (const std::exception& error) {
-    return fail(kFailed, error.what());
-  }
+  return static_cast<int>(run_job([&](const Ranks& ranks) {
+    dispatch({argv + 1, argv + argc}, ranks);
+  }));
 }

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <optional>
+#include <string>
 #include "app/commands.hpp"
 #include "app/computing.hpp"
 #include "app/console.hpp"
@@ -14,15 +16,14 @@
 namespace starquake {
 namespace {
 
-void prepare(CheckpointFolder& checkpoints, const Scenario& scenario, const CommandLine& line) {
+void refuse_to_lose_work(const CheckpointFolder& checkpoints, const Scenario& scenario,
+                         const CommandLine& line) {
   const Place folder{line.required("output")};
   if (!line.has("resume")) {
-    if (checkpoints.holds_checkpoints() && !line.has("overwrite")) {
-      throw InputError(folder,
-                       "this folder holds a checkpoint. Add --resume to go on from it, or "
-                       "--overwrite to start again.");
-    }
-    return checkpoints.start_afresh();
+    if (!checkpoints.holds_checkpoints() || line.has("overwrite")) return;
+    throw InputError(folder,
+                     "this folder holds a checkpoint. Add --resume to go on from it, or "
+                     "--overwrite to start again.");
   }
   const std::optional<std::string> earlier = earlier_run(folder.file).fingerprint;
   if (!checkpoints.holds_checkpoints() && earlier && *earlier != fingerprint_of(scenario)) {
@@ -30,9 +31,15 @@ void prepare(CheckpointFolder& checkpoints, const Scenario& scenario, const Comm
                                          "written. Use --overwrite to replace them.",
                                          scenario.domain.place.file));
   }
+}
+
+void prepare(CheckpointFolder& checkpoints, const Scenario& scenario, const CommandLine& line,
+             const Ranks& ranks) {
+  ranks.on_first([&] { refuse_to_lose_work(checkpoints, scenario, line); });
+  if (!line.has("resume")) return checkpoints.start_afresh();
   Warnings warnings;
   checkpoints.resume(warnings);
-  warn(warnings);
+  warn(warnings, ranks);
 }
 
 Demand take_demand() {
@@ -42,7 +49,7 @@ Demand take_demand() {
 
 }  // namespace
 
-void run_command(const Words& words) {
+void run_command(const Words& words, const Ranks& ranks) {
   CommandLine line(
       "run CASE.toml -o DIR [FLAGS]",
       "Simulates a case, and writes its seismograms, maps, report.html and run.json to DIR.\n"
@@ -59,21 +66,23 @@ void run_command(const Words& words) {
 
   catch_checkpoint_requests();
   Warnings warnings;
-  const Scenario scenario = read_case(line.operand(0), warnings);
-  Computation computation(scenario, line, warnings, folder);
-  CheckpointFolder checkpoints(folder, scenario);
-  prepare(checkpoints, scenario, line);
+  const Scenario scenario = read_case(line.operand(0), warnings, ranks);
+  Computation computation(scenario, line, warnings, folder, ranks);
+  CheckpointFolder checkpoints(folder, scenario, ranks);
+  prepare(checkpoints, scenario, line, ranks);
   const Keeping keeping{
       checkpoints, take_demand,
       [&](int step) {
-        if (!line.has("quiet"))
+        if (!computation.is_quiet())
           note_beside_progress(labelled("checkpoint", fmt::format("after step {}", step)));
       },
-      [](const std::string& cause) {
-        note_beside_progress("warning: no checkpoint was written: " + cause + "\n");
+      [&](const std::string& cause) {
+        if (ranks.is_first())
+          note_beside_progress("warning: no checkpoint was written: " + cause + "\n");
       }};
   const Results results = computation.solve(/*warm_up_steps=*/0, &keeping);
 
+  if (!ranks.is_first()) return;
   ResultsFolder& output = computation.output();
   stage_results(scenario, results, output);
   const std::optional<std::filesystem::path> snapshots = checkpoints.finish_snapshots();

@@ -1,4 +1,4 @@
-# Finds the libraries, and sets starquake_has_cuda.
+# Finds the libraries, and sets starquake_has_cuda and starquake_has_mpi.
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
@@ -40,4 +40,15 @@ if(STARQUAKE_CUDA AND starpu_has_cuda)
     find_package(CUDAToolkit 11.8 REQUIRED)
   endif()
 endif()
-message(STATUS "starquake: StarPU ${StarPU_VERSION} in ${StarPU_PREFIX}, CUDA ${starquake_has_cuda}")
+set(starquake_has_mpi OFF)
+if(STARQUAKE_MPI)
+  pkg_check_modules(StarPUMPI IMPORTED_TARGET starpumpi-1.4)
+  if(StarPUMPI_FOUND)
+    set(MPI_CXX_SKIP_MPICXX ON)
+    find_package(MPI COMPONENTS CXX)
+    set(starquake_has_mpi ${MPI_CXX_FOUND})
+  endif()
+endif()
+
+message(STATUS "starquake: StarPU ${StarPU_VERSION} in ${StarPU_PREFIX}, "
+               "CUDA ${starquake_has_cuda}, MPI ${starquake_has_mpi}")

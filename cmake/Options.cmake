@@ -42,4 +42,4 @@ if(STARQUAKE_FUZZ)
 endif()
 
 target_compile_definitions(starquake_options INTERFACE
-  STARQUAKE_CUDA=$<BOOL:${starquake_has_cuda}>)
+  STARQUAKE_CUDA=$<BOOL:${starquake_has_cuda}> STARQUAKE_MPI=$<BOOL:${starquake_has_mpi}>)

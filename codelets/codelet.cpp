@@ -56,25 +56,27 @@ void Accesses::attach_to(starpu_task& task) const {
   }
 }
 
-CodeletBase::CodeletBase(Runtime& runtime, const std::string& name, const std::string& variant,
-                         starpu_cpu_func_t cpu, [[maybe_unused]] starpu_cuda_func_t cuda)
-    : name_(name), activity_(runtime.activity()), traced_(runtime.is_traced()) {
-  starpu_codelet_init(&codelet_);
-  codelet_.name = name_.c_str();
-  codelet_.model = &runtime.model("starquake_" + name + "_" + variant, [](starpu_task* task) {
-    return static_cast<const Header*>(task->cl_arg)->footprint;
-  });
-  codelet_.nbuffers = STARPU_VARIABLE_NBUFFERS;
-  codelet_.cpu_funcs[0] = cpu;
+CodeletBase::CodeletBase(Runtime& runtime, Pending& pending, const std::string& name,
+                         const std::string& variant, bool teams, starpu_cpu_func_t cpu,
+                         [[maybe_unused]] starpu_cuda_func_t cuda)
+    : name_(name),
+      activity_(runtime.activity()),
+      pending_(pending),
+      traced_(runtime.is_traced()),
+      codelet_(runtime.codelet(name, variant, [&](starpu_codelet& codelet) {
+        codelet.model->footprint = [](starpu_task* task) {
+          return static_cast<const Header*>(task->cl_arg)->footprint;
+        };
+        codelet.nbuffers = STARPU_VARIABLE_NBUFFERS;
+        codelet.cpu_funcs[0] = cpu;
 #if STARQUAKE_CUDA
-  codelet_.cuda_funcs[0] = cuda;
-  codelet_.cuda_flags[0] = STARPU_CUDA_ASYNC;
+        codelet.cuda_funcs[0] = cuda;
+        codelet.cuda_flags[0] = STARPU_CUDA_ASYNC;
 #endif
-}
-
-void CodeletBase::allow_teams() {
-  codelet_.type = STARPU_SPMD;
-  codelet_.max_parallelism = STARPU_MAXCPUS;
+        if (!teams) return;
+        codelet.type = STARPU_SPMD;
+        codelet.max_parallelism = STARPU_MAXCPUS;
+      })) {
 }
 
 void CodeletBase::check() const {
@@ -101,8 +103,10 @@ void CodeletBase::submit_bytes(const void* argument, std::size_t bytes, const Ac
   task->sched_data = const_cast<std::atomic<int>*>(hints.owner);
   task->tag_id = hints.order;
   accesses.attach_to(*task);
+  pending_.add();
   if (const int status = traced_ ? submit_labelled(task, hints) : starpu_task_submit(task);
       status != 0) {
+    pending_.end();
     task->destroy = 0;
     starpu_task_destroy(task);
     throw RunError(fmt::format("StarPU refuses a {} task: {}", name_,
@@ -152,6 +156,7 @@ void CodeletBase::queued_on_cuda(const Header& header) {
 void CodeletBase::end(void* header) noexcept {
   const Header& ended = *static_cast<const Header*>(header);
   ended.codelet->activity_.end(starpu_worker_get_id(), ended.columns);
+  ended.codelet->pending_.end(ended.columns);
 }
 
 }  // namespace starquake

@@ -11,6 +11,7 @@
 #include "codelets/kernels/cuda.hpp"
 #include "codelets/team.hpp"
 #include "runtime/buffer.hpp"
+#include "runtime/pending.hpp"
 #include "runtime/runtime.hpp"
 #include "scenario/results.hpp"
 
@@ -78,12 +79,13 @@ class CodeletBase {
     int arrivals;             // of its team
   };
 
-  CodeletBase(Runtime& runtime, const std::string& name, const std::string& variant,
-              starpu_cpu_func_t cpu, starpu_cuda_func_t cuda);
+  /// Its tasks count as `pending` until they end. With `teams`, the scheduler may give one to
+  /// several cores.
+  CodeletBase(Runtime& runtime, Pending& pending, const std::string& name,
+              const std::string& variant, bool teams, starpu_cpu_func_t cpu,
+              starpu_cuda_func_t cuda);
   ~CodeletBase() = default;
 
-  /// Lets the scheduler give a task to several cores.
-  void allow_teams();
   /// The task owns a copy of the argument.
   void submit_bytes(const void* argument, std::size_t bytes, const Accesses& accesses,
                     const Hints& hints);
@@ -101,8 +103,9 @@ class CodeletBase {
 
   std::string name_;
   Activity& activity_;
+  Pending& pending_;
   bool traced_;
-  starpu_codelet codelet_{};
+  starpu_codelet& codelet_;
   std::atomic<std::int64_t> on_cpu_ = 0;
   std::atomic<std::int64_t> on_cuda_ = 0;
   std::atomic<const char*> failure_ = nullptr;
@@ -112,8 +115,9 @@ class CodeletBase {
 template <class Job>
 class Codelet : public CodeletBase {
  public:
-  Codelet(Runtime& runtime, const std::string& name, const std::string& variant)
-      : CodeletBase(runtime, name, variant, on_cpu, on_cuda) {}
+  Codelet(Runtime& runtime, Pending& pending, const std::string& name, const std::string& variant,
+          bool teams = false)
+      : CodeletBase(runtime, pending, name, variant, teams, on_cpu, on_cuda) {}
 
  protected:
   void submit_job(const Job& job, std::uint64_t footprint, std::int64_t columns,

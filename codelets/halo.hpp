@@ -15,7 +15,7 @@ struct HaloJob {
 /// Packs a block's faces. Its neighbours' updates read them in place, so nothing is unpacked.
 class HaloCodelet final : public Codelet<HaloJob> {
  public:
-  explicit HaloCodelet(Runtime& runtime) : Codelet(runtime, "halo", "pack") {}
+  HaloCodelet(Runtime& runtime, Pending& pending) : Codelet(runtime, pending, "halo", "pack") {}
 
   void submit(const BlockPhase& data, const Hints& hints);
 };

@@ -91,13 +91,12 @@ void UpdateJob::run(const DeviceBuffers& buffers, cuda::Stream stream) const {
 }
 #endif
 
-UpdateCodelet::UpdateCodelet(Runtime& runtime, const Phase& phase, Part part, const Plan& plan)
-    : Codelet(runtime, phase.name + suffix(part), phase.variant),
+UpdateCodelet::UpdateCodelet(Runtime& runtime, Pending& pending, const Phase& phase, Part part,
+                             const Plan& plan)
+    : Codelet(runtime, pending, phase.name + suffix(part), phase.variant, plan.shares_tasks()),
       packs_faces_(!plan.halo_tasks),
       probes_by_column_(plan.probes_by_column()),
-      tile_width_(plan.tile_width) {
-  if (plan.shares_tasks()) allow_teams();
-}
+      tile_width_(plan.tile_width) {}
 
 void UpdateCodelet::submit(const Visit& visit, std::span<const BlockPhase> block,
                            const Recording& recording, const Exposure& exposure,

@@ -49,7 +49,8 @@ struct UpdateJob {
 /// Adds the sources, advances the fields and reads the receivers, all on one device.
 class UpdateCodelet final : public Codelet<UpdateJob> {
  public:
-  UpdateCodelet(Runtime& runtime, const Phase& phase, Part part, const Plan& plan);
+  UpdateCodelet(Runtime& runtime, Pending& pending, const Phase& phase, Part part,
+                const Plan& plan);
 
   /// `block` holds the visited block's phases.
   void submit(const Visit& visit, std::span<const BlockPhase> block, const Recording& recording,

@@ -118,7 +118,8 @@ CheckpointPlan read_checkpoints(const TomlTable& table) {
 
 }  // namespace
 
-Scenario parse_case(std::string_view text, const std::string& file, Warnings& warnings) {
+Scenario parse_case(std::string_view text, const std::string& file, Warnings& warnings,
+                    const Ranks& ranks) {
   const toml::table document = parse_toml(text, file);
   const TomlTable root(document);
   if (root.number_or("format", kCaseFormat) != kCaseFormat) {
@@ -140,7 +141,7 @@ Scenario parse_case(std::string_view text, const std::string& file, Warnings& wa
   if (time.has("origin")) scenario.epoch = time.instant("origin");
   if (root.has("checkpoint")) scenario.checkpoints = read_checkpoints(root.table("checkpoint"));
 
-  read_medium(root, scenario, warnings);
+  read_medium(root, scenario, warnings, ranks);
   scenario.time_step = read_time_step(time, scenario);
   if (time.has("lowpass")) scenario.lowpass = read_lowpass(time, scenario);
   read_sources(root, scenario, warnings);
@@ -150,8 +151,8 @@ Scenario parse_case(std::string_view text, const std::string& file, Warnings& wa
   return scenario;
 }
 
-Scenario read_case(const std::filesystem::path& path, Warnings& warnings) {
-  return parse_case(read_text(path), path.string(), warnings);
+Scenario read_case(const std::filesystem::path& path, Warnings& warnings, const Ranks& ranks) {
+  return parse_case(read_text(path), path.string(), warnings, ranks);
 }
 
 }  // namespace starquake

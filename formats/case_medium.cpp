@@ -96,7 +96,8 @@ std::vector<Layer> read_layers(const TomlTable& root, const Domain& domain, Mate
 
 }  // namespace
 
-void read_medium(const TomlTable& root, Scenario& scenario, Warnings& warnings) {
+void read_medium(const TomlTable& root, Scenario& scenario, Warnings& warnings,
+                 const Ranks& ranks) {
   MaterialRules rules;
   double reference_frequency = 1;
   if (root.has("attenuation")) {
@@ -107,7 +108,7 @@ void read_medium(const TomlTable& root, Scenario& scenario, Warnings& warnings) 
   }
   if (root.has("model")) {
     root.exclude({"layer"}, "[model]");
-    scenario.medium = read_model(root.table("model"), scenario.domain, rules);
+    scenario.medium = read_model(root.table("model"), scenario.domain, rules, ranks);
   } else {
     scenario.medium =
         std::make_shared<LayeredMedium>(read_layers(root, scenario.domain, rules, warnings));

@@ -2,11 +2,12 @@
 
 #include "formats/toml_table.hpp"
 #include "scenario/scenario.hpp"
+#include "support/ranks.hpp"
 
 namespace starquake {
 
 /// Sets the medium and the attenuation of a scenario that has its domain, from a case file's
 /// [[layer]] or [model], and [attenuation].
-void read_medium(const TomlTable& root, Scenario& scenario, Warnings& warnings);
+void read_medium(const TomlTable& root, Scenario& scenario, Warnings& warnings, const Ranks& ranks);
 
 }  // namespace starquake

@@ -151,7 +151,7 @@ void add_netcdf(const TomlTable& table, const Domain& domain, GriddedModel& mode
 }  // namespace
 
 std::shared_ptr<const Medium> read_model(const TomlTable& table, const Domain& domain,
-                                         MaterialRules rules) {
+                                         MaterialRules rules, const Ranks& ranks) {
   table.allow_only(
       joined(joined({"file", "variables", "x_axis", "derive", "background", "min_vs", "units"},
                     property_keys()),
@@ -200,7 +200,7 @@ std::shared_ptr<const Medium> read_model(const TomlTable& table, const Domain& d
         fmt::format("domain.spacing = {:g} m gives {:.3g} nodes; the limit for a 3D model is {:g}",
                     domain.spacing, nodes, kMostSurveyedNodes));
   }
-  return std::make_shared<GriddedMedium>(std::move(model), domain);
+  return std::make_shared<GriddedMedium>(std::move(model), domain, ranks);
 }
 
 }  // namespace starquake

@@ -5,11 +5,12 @@
 #include "formats/toml_table.hpp"
 #include "scenario/material_rules.hpp"
 #include "scenario/scenario.hpp"
+#include "support/ranks.hpp"
 
 namespace starquake {
 
 /// The [model] of a case file. `rules` are those of its [attenuation].
 std::shared_ptr<const Medium> read_model(const TomlTable& table, const Domain& domain,
-                                         MaterialRules rules);
+                                         MaterialRules rules, const Ranks& ranks);
 
 }  // namespace starquake

@@ -4,6 +4,10 @@
 
 #include <bit>
 
+#include <algorithm>
+#include <cstddef>
+#include <numeric>
+#include <vector>
 #include "formats/json_file.hpp"
 #include "support/hash.hpp"
 #include "support/parallel.hpp"
@@ -23,8 +27,8 @@ constexpr std::int64_t kLongestHeader = 1 << 16;
 }  // namespace
 
 CheckpointWriter::CheckpointWriter(const std::filesystem::path& path,
-                                   const CheckpointHeader& header)
-    : path_(path), file_(path, RandomAccessFile::Mode::create), floats_(header.floats) {
+                                   const CheckpointHeader& header, const Ranks& ranks)
+    : ranks_(ranks), path_(path), floats_(header.floats) {
   const std::string line = Json{{"kind", kKind},
                                 {"format", kCheckpointFormat},
                                 {"version", kVersion},
@@ -36,47 +40,70 @@ CheckpointWriter::CheckpointWriter(const std::filesystem::path& path,
                                 {"frames_checksum", header.snapshots.checksum}}
                                .dump() +
                            "\n";
-  file_.write(0, std::as_bytes(std::span(line)));
   first_byte_ = std::ssize(line);
-  checksum_ = hash_text(line);
+  ranks.on_first([&] {
+    file_ = std::make_unique<RandomAccessFile>(path, RandomAccessFile::Mode::create);
+    file_->write(0, std::as_bytes(std::span(line)));
+    checksum_ = hash_text(line);
+  });
+  ranks.together([&] {
+    if (!file_) file_ = std::make_unique<RandomAccessFile>(path, RandomAccessFile::Mode::update);
+  });
 }
 
 void CheckpointWriter::write(std::int64_t at, std::span<const float> values) {
-  file_.write(first_byte_ + at * kFloatBytes, std::as_bytes(values));
+  file_->write(first_byte_ + at * kFloatBytes, std::as_bytes(values));
   checksum_ += hash_floats(at, values);
 }
 
 void CheckpointWriter::commit() {
-  const std::uint64_t checksum = checksum_;
-  file_.write(first_byte_ + floats_ * kFloatBytes, std::as_bytes(std::span(&checksum, 1)));
-  sync_path(path_);
+  const std::vector<std::uint64_t> parts = ranks_.gather(checksum_.load());
+  ranks_.together([&] {
+    const std::uint64_t checksum = std::accumulate(parts.begin(), parts.end(), std::uint64_t{0});
+    if (ranks_.is_first())
+      file_->write(first_byte_ + floats_ * kFloatBytes, std::as_bytes(std::span(&checksum, 1)));
+    sync_path(path_);
+  });
 }
 
-CheckpointReader::CheckpointReader(const std::filesystem::path& path)
-    : name_(path.string()), file_(path, RandomAccessFile::Mode::read) {
-  std::atomic<std::uint64_t> checksum = hash_text(read_header());
+CheckpointReader::CheckpointReader(const std::filesystem::path& path, const Ranks& ranks)
+    : name_(path.string()) {
+  constexpr std::int64_t kPiece = 1 << 18;
+  std::atomic<std::uint64_t> checksum = 0;
   std::uint64_t expected = 0;
-  const std::int64_t data_bytes = file_.size() - first_byte_ - std::int64_t{sizeof expected};
+  ranks.together([&] {
+    file_ = std::make_unique<RandomAccessFile>(path, RandomAccessFile::Mode::read);
+    expected = 0 - hash_text(read_header());
+    expected += read_end();
+    const std::int64_t pieces = divide_up(header_.floats, kPiece);
+    const std::int64_t first = pieces * ranks.rank() / ranks.count();
+    const std::int64_t end = pieces * (ranks.rank() + 1) / ranks.count();
+    parallel_for(end - first, available_threads(), [&](std::size_t piece) {
+      const std::int64_t at = (first + static_cast<std::int64_t>(piece)) * kPiece;
+      std::vector<float> values(std::min(kPiece, header_.floats - at));
+      read(at, values);
+      checksum += hash_floats(at, values);
+    });
+  });
+  for (const std::uint64_t part : ranks.all_gather(checksum.load())) expected -= part;
+  if (expected != 0) refuse("its checksum is wrong");
+}
+
+std::uint64_t CheckpointReader::read_end() const {
+  std::uint64_t expected = 0;
+  const std::int64_t data_bytes = file_->size() - first_byte_ - std::int64_t{sizeof expected};
   if (header_.floats < 0 || data_bytes % kFloatBytes != 0 ||
       data_bytes / kFloatBytes != header_.floats) {
     refuse(fmt::format("its {} bytes are not those of the {} values that it announces",
-                       file_.size(), header_.floats));
+                       file_->size(), header_.floats));
   }
-  file_.read(first_byte_ + data_bytes, std::as_writable_bytes(std::span(&expected, 1)));
-
-  constexpr std::int64_t kPiece = 1 << 18;
-  parallel_for(divide_up(header_.floats, kPiece), available_threads(), [&](std::size_t piece) {
-    const std::int64_t at = static_cast<std::int64_t>(piece) * kPiece;
-    std::vector<float> values(std::min(kPiece, header_.floats - at));
-    read(at, values);
-    checksum += hash_floats(at, values);
-  });
-  if (checksum != expected) refuse("its checksum is wrong");
+  file_->read(first_byte_ + data_bytes, std::as_writable_bytes(std::span(&expected, 1)));
+  return expected;
 }
 
 std::string CheckpointReader::read_header() {
-  std::string line(std::min(kLongestHeader, file_.size()), '\0');
-  file_.read(0, std::as_writable_bytes(std::span(line)));
+  std::string line(std::min(kLongestHeader, file_->size()), '\0');
+  file_->read(0, std::as_writable_bytes(std::span(line)));
   line.resize(line.find('\n') + 1);
   first_byte_ = std::ssize(line);
   try {
@@ -110,7 +137,7 @@ void CheckpointReader::expect_floats(std::int64_t floats) const {
 }
 
 void CheckpointReader::read(std::int64_t at, std::span<float> values) const {
-  file_.read(first_byte_ + at * kFloatBytes, std::as_writable_bytes(values));
+  file_->read(first_byte_ + at * kFloatBytes, std::as_writable_bytes(values));
 }
 
 void CheckpointReader::refuse(const std::string& cause) const {

@@ -7,8 +7,10 @@
 #include <span>
 #include <string>
 
+#include <memory>
 #include "formats/snapshot_file.hpp"
 #include "support/files.hpp"
+#include "support/ranks.hpp"
 
 namespace starquake {
 
@@ -20,10 +22,12 @@ struct CheckpointHeader {
   SnapshotFile::Contents snapshots;
 };
 
-/// A line of JSON, the floats, and a checksum of both. Everything throws RunError.
+/// A line of JSON, the floats, and a checksum of both. Everything throws RunError. Ranks make
+/// and commit a file together, and each writes floats of its own.
 class CheckpointWriter {
  public:
-  CheckpointWriter(const std::filesystem::path& path, const CheckpointHeader& header);
+  CheckpointWriter(const std::filesystem::path& path, const CheckpointHeader& header,
+                   const Ranks& ranks = Ranks::alone());
 
   /// From any thread, and once for each float.
   void write(std::int64_t at, std::span<const float> values);
@@ -31,8 +35,9 @@ class CheckpointWriter {
   void commit();
 
  private:
+  const Ranks& ranks_;
   std::filesystem::path path_;
-  RandomAccessFile file_;
+  std::unique_ptr<RandomAccessFile> file_;
   std::int64_t floats_;
   std::int64_t first_byte_ = 0;
   std::atomic<std::uint64_t> checksum_ = 0;
@@ -40,8 +45,9 @@ class CheckpointWriter {
 
 class CheckpointReader {
  public:
-  /// Reads it all once. Throws InputError if it is damaged, or of a later format.
-  explicit CheckpointReader(const std::filesystem::path& path);
+  /// The ranks read it all once, a part each. Throws InputError if it is damaged, or of a later
+  /// format.
+  explicit CheckpointReader(const std::filesystem::path& path, const Ranks& ranks = Ranks::alone());
 
   [[nodiscard]] const CheckpointHeader& header() const { return header_; }
   /// Throws InputError unless it holds that many.
@@ -52,10 +58,12 @@ class CheckpointReader {
  private:
   /// Returns the line.
   std::string read_header();
+  /// Returns the checksum that it ends with.
+  [[nodiscard]] std::uint64_t read_end() const;
   [[noreturn]] void refuse(const std::string& cause) const;
 
   std::string name_;
-  RandomAccessFile file_;
+  std::unique_ptr<RandomAccessFile> file_;
   CheckpointHeader header_;
   std::int64_t first_byte_ = 0;
 };

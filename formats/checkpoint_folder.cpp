@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include <string>
 #include "formats/result_files.hpp"
 #include "support/text.hpp"
 
@@ -19,12 +20,13 @@ constexpr std::string_view kSuffix = ".ckpt";
 
 }  // namespace
 
-CheckpointFolder::CheckpointFolder(const fs::path& results, const Scenario& scenario)
-    : results_(results), path_(results / kCheckpointFolder), scenario_(scenario) {}
+CheckpointFolder::CheckpointFolder(const fs::path& results, const Scenario& scenario,
+                                   const Ranks& ranks)
+    : results_(results), path_(results / kCheckpointFolder), scenario_(scenario), ranks_(ranks) {}
 
 CheckpointFolder::~CheckpointFolder() {
   snapshots_.reset();
-  if (holds_checkpoints()) return;
+  if (!ranks_.is_first() || holds_checkpoints()) return;
   unlink((path_ / kSnapshotsFile).c_str());
   rmdir(path_.c_str());  // unless it holds more
 }
@@ -48,18 +50,25 @@ void CheckpointFolder::make_folder() const {
 }
 
 void CheckpointFolder::start_afresh() {
-  remove_staging_folders(path_);
-  remove_checkpoints({});
-  if (scenario_.output.snapshots.views.empty()) return;
-  make_folder();
-  snapshots_.emplace(path_ / kSnapshotsFile, scenario_);
+  ranks_.on_first([&] {
+    remove_staging_folders(path_);
+    remove_checkpoints({});
+    if (scenario_.output.snapshots.views.empty()) return;
+    make_folder();
+    snapshots_.emplace(path_ / kSnapshotsFile, scenario_);
+  });
 }
 
 void CheckpointFolder::resume(Warnings& warnings) {
-  if (!holds_checkpoints()) return start_afresh();
-  remove_staging_folders(path_);
+  std::vector<std::string> files;
+  if (ranks_.is_first()) {
+    for (const fs::path& file : checkpoints()) files.push_back(file);
+  }
+  files = ranks_.broadcast(files);
+  if (files.empty()) return start_afresh();
+  ranks_.on_first([&] { remove_staging_folders(path_); });
   Warnings faults;
-  for (const fs::path& file : checkpoints()) {
+  for (const fs::path file : files) {
     // Each of these leaves the one before a chance.
     const auto attempt = [&](const auto& action) {
       try {
@@ -70,7 +79,7 @@ void CheckpointFolder::resume(Warnings& warnings) {
         return false;
       }
     };
-    if (!attempt([&] { resumed_.emplace(file); })) continue;
+    if (!attempt([&] { resumed_.emplace(file, ranks_); })) continue;
     refuse_other_case(file);
     if (resumed_->header().step >= scenario_.steps ||
         resumed_->header().snapshots.frames > scenario_.output.snapshots.frames) {
@@ -80,7 +89,7 @@ void CheckpointFolder::resume(Warnings& warnings) {
               "it has reached t = {:.6g} s, and time.duration must be longer to go on from there",
               scenario_.time_at(resumed_->header().step)));
     }
-    if (!attempt([&] { recover_snapshots(); })) continue;
+    if (!attempt([&] { ranks_.on_first([&] { recover_snapshots(); }); })) continue;
     for (const std::string& fault : faults)
       warnings.push_back(fmt::format("{}. Falling back on {}.", fault, file.string()));
     last_ = file;
@@ -118,13 +127,20 @@ void CheckpointFolder::recover_snapshots() {
 }
 
 void CheckpointFolder::add(int step, const std::function<void(const fs::path&)>& write) {
-  make_folder();
   const std::string name = fmt::format("{}{:010}{}", kPrefix, step, kSuffix);
-  const TemporaryFolder staging(path_, kStagingPrefix);
-  write(staging.path() / name);
-  fs::rename(staging.path() / name, path_ / name);
-  sync_path(path_);
-  remove_checkpoints({last_, path_ / name});
+  std::optional<TemporaryFolder> staging;
+  ranks_.on_first([&] {
+    make_folder();
+    staging.emplace(path_, kStagingPrefix);
+  });
+  const fs::path staged =
+      path_ / ranks_.broadcast(staging ? staging->path().filename().string() : "") / name;
+  write(staged);
+  ranks_.on_first([&] {
+    fs::rename(staged, path_ / name);
+    sync_path(path_);
+    remove_checkpoints({last_, path_ / name});
+  });
   last_ = path_ / name;
 }
 

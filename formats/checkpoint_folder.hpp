@@ -10,11 +10,13 @@
 
 namespace starquake {
 
-/// A run's checkpoint/: its last two checkpoints, and its snapshots until it has ended.
+/// A run's checkpoint/: its last two checkpoints, and its snapshots until it has ended. The
+/// first rank looks after it. All call start_afresh(), resume() and add() together.
 class CheckpointFolder {
  public:
-  /// It changes nothing yet. The scenario must outlive it.
-  CheckpointFolder(const std::filesystem::path& results, const Scenario& scenario);
+  /// It changes nothing yet. The scenario and the ranks must outlive it.
+  CheckpointFolder(const std::filesystem::path& results, const Scenario& scenario,
+                   const Ranks& ranks = Ranks::alone());
   CheckpointFolder(const CheckpointFolder&) = delete;
   CheckpointFolder& operator=(const CheckpointFolder&) = delete;
   /// Without a checkpoint, nothing stays.
@@ -30,7 +32,7 @@ class CheckpointFolder {
 
   /// Null for a run from the start.
   [[nodiscard]] const CheckpointReader* resumed() const { return resumed_ ? &*resumed_ : nullptr; }
-  /// Null if the scenario takes none.
+  /// Null if the scenario takes none, and on all ranks but the first.
   [[nodiscard]] SnapshotFile* snapshots() { return snapshots_ ? &*snapshots_ : nullptr; }
 
   /// `write` makes the file, which appears whole or not at all. Throws RunError.
@@ -51,6 +53,7 @@ class CheckpointFolder {
   std::filesystem::path results_;
   std::filesystem::path path_;
   const Scenario& scenario_;
+  const Ranks& ranks_;
   std::optional<CheckpointReader> resumed_;
   std::optional<SnapshotFile> snapshots_;
   std::filesystem::path last_;  // the checkpoint that was last written or resumed

@@ -138,6 +138,8 @@ void ResultsFolder::remove_earlier_results() const {
   for (const fs::path& file : files) fs::remove(path_ / file, ignored);
   if (trace_ || exists(path_ / kTraceFolder / kFxtFile, ignored)) {
     for (const char* file : kTraceFiles) fs::remove(path_ / kTraceFolder / file, ignored);
+    for (int rank = 1; rank < kMostTracedRanks; ++rank)
+      fs::remove(path_ / kTraceFolder / fxt_file_of(rank), ignored);
     rmdir((path_ / kTraceFolder).c_str());  // unless it holds more
   }
 }

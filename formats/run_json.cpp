@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include <algorithm>
+#include <cstddef>
 #include "formats/channels.hpp"
 #include "formats/result_files.hpp"
 #include "support/files.hpp"
@@ -30,6 +32,24 @@ Json owners_json(const RunSetup& setup) {
     owners.push_back(owner);
   }
   return owners;
+}
+
+Json shares_json(const RunSetup& setup) {
+  Json shares = Json::array();
+  for (const RankShare& share : setup.ranks) {
+    shares.push_back({{"rank", shares.size()},
+                      {"x", {share.begin[0], share.end[0]}},
+                      {"y", {share.begin[1], share.end[1]}},
+                      {"block_size", share.block_size},
+                      {"blocks", share.blocks},
+                      {"cpus", share.cpus},
+                      {"gpus", share.gpus},
+                      {"out_of_core", share.out_of_core},
+                      {"memory_bytes", bytes_json(share.memory_bytes)},
+                      {"predicted_seconds", share.predicted_seconds},
+                      {"machine", machine_json(share.machine)}});
+  }
+  return shares;
 }
 
 Json receivers_json(const Scenario& scenario) {
@@ -108,7 +128,9 @@ Json machine_json(const Machine& machine) {
     gpus.push_back({{"name", gpu.name},
                     {"memory_bytes", bytes_json(gpu.memory_bytes)},
                     {"multiprocessors", gpu.multiprocessors},
-                    {"shares_host_memory", gpu.shares_host_memory}});
+                    {"shares_host_memory", gpu.shares_host_memory},
+                    {"bus_id", gpu.bus_id},
+                    {"shared_by_ranks", gpu.sharers}});
   }
   return {{"host", machine.host},
           {"cpu", machine.cpu},
@@ -148,15 +170,17 @@ Json plan_json(const Scenario& scenario, const RunSetup& setup) {
                {"magnitude", moment > 0 ? Json(magnitude_of_moment(moment)) : Json()},
                {"memory_bytes", bytes_json(plan.memory_bytes)},
                {"scheduler", plan.scheduler},
-               {"cpus", plan.cpus},
-               {"gpus", plan.gpus},
-               {"ranks", 1},
+               {"cpus", setup.cpus()},
+               {"gpus", setup.gpus()},
+               {"ranks", std::max<std::size_t>(1, setup.ranks.size())},
+               {"nodes", setup.nodes()},
+               {"shares", shares_json(setup)},
                {"halo", plan.halo_tasks ? "tasks" : "inline"},
                {"wavefront", plan.wavefront},
                {"out_of_core", plan.is_out_of_core()},
                {"window", plan.window ? Json(*plan.window) : Json()},
                {"streams_per_gpu", plan.streams_per_gpu},
-               {"owners", plan.is_resident() ? owners_json(setup) : Json()},
+               {"owners", plan.is_resident() && setup.ranks.empty() ? owners_json(setup) : Json()},
                {"gpu_memory", cap_json(plan.gpu_memory)},
                {"host_memory", cap_json(plan.host_memory)},
                {"scratch_bytes", bytes_json(plan.scratch_bytes)},

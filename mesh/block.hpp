@@ -4,6 +4,9 @@
 
 namespace starquake {
 
+/// The planes beyond a block that its update reads.
+inline constexpr int kHaloWidth = 2;
+
 /// Sides are numbered 2 * axis for the low one and 2 * axis + 1 for the high one.
 inline constexpr int kSides = 4;
 

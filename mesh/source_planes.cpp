@@ -158,7 +158,8 @@ class SourcePlanes::Gatherer {
 };
 
 SourcePlanes::SourcePlanes(const Scenario& scenario, const Grid& grid,
-                           const std::vector<Field>& fields, double time_offset, int threads) {
+                           const std::vector<Field>& fields, double time_offset,
+                           const Block& region, int threads) {
   std::map<std::pair<TimeFunction, bool>, int> series_of;
   std::vector<const Source*> distinct;
   std::vector<Placed> placed;
@@ -166,10 +167,16 @@ SourcePlanes::SourcePlanes(const Scenario& scenario, const Grid& grid,
     if (std::none_of(fields.begin(), fields.end(),
                      [&](Field field) { return strength_of(source, field) != 0; }))
       continue;
+    const SpreadSource spread(grid, *scenario.medium, source);
+    const auto misses = [&](int axis) {
+      return spread.end(axis) <= region.begin[axis] ||
+             spread.begin(axis) >= region.begin[axis] + region.size[axis];
+    };
+    if (misses(0) || misses(1)) continue;
     const auto [entry, fresh] =
         series_of.try_emplace({source.time_function, source.may_precede_zero}, distinct.size());
     if (fresh) distinct.push_back(&source);
-    placed.push_back({SpreadSource(grid, *scenario.medium, source), entry->second});
+    placed.push_back({spread, entry->second});
   }
   series_.resize(distinct.size());
   parallel_for(distinct.size(), threads, [&](std::size_t n) {
@@ -177,7 +184,8 @@ SourcePlanes::SourcePlanes(const Scenario& scenario, const Grid& grid,
   });
 
   for (const Placed& source : placed) {
-    for (int i = source.spread.begin(0); i < source.spread.end(0); ++i)
+    const int end = std::min(source.spread.end(0), region.begin[0] + region.size[0]);
+    for (int i = std::max(source.spread.begin(0), region.begin[0]); i < end; ++i)
       planes_[i].sources.push_back(&source);
   }
   std::vector<int> order;

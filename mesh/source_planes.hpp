@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "mesh/block.hpp"
 #include "mesh/grid.hpp"
 #include "mesh/points.hpp"
 #include "mesh/step_integrals.hpp"
@@ -34,9 +35,10 @@ class SourcePlanes {
     std::span<float> sum;  // for each step, in place of the terms
   };
 
-  /// `time_offset` is that of integrate_over_steps().
+  /// `time_offset` is that of integrate_over_steps(). Only the targets within `region` are
+  /// right.
   SourcePlanes(const Scenario& scenario, const Grid& grid, const std::vector<Field>& fields,
-               double time_offset, int threads);
+               double time_offset, const Block& region, int threads);
 
   [[nodiscard]] const std::vector<StepIntegrals>& series() const { return series_; }
   /// Those of plane i from column j0 up to j1, in the order of their columns.

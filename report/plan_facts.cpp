@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cstddef>
 #include "support/sizes.hpp"
 
 namespace starquake {
@@ -11,11 +12,11 @@ namespace {
 std::string describe_devices(const RunSetup& setup) {
   const Plan& plan = setup.plan;
   std::vector<std::string> parts;
-  if (plan.gpus > 0) {
-    parts.push_back(counted(plan.gpus, "GPU"));
+  if (setup.gpus() > 0) {
+    parts.push_back(counted(setup.gpus(), setup.ranks.empty() ? "GPU" : "GPU worker"));
     if (!setup.machine.gpus.empty()) parts.back() += " (" + setup.machine.gpus.front().name + ")";
   }
-  if (plan.cpus > 0) parts.push_back(counted(plan.cpus, "CPU worker"));
+  if (setup.cpus() > 0) parts.push_back(counted(setup.cpus(), "CPU worker"));
   return fmt::format("{}, scheduler {}", fmt::join(parts, " and "), plan.scheduler);
 }
 
@@ -39,6 +40,13 @@ std::string describe_shares(const RunSetup& setup) {
                                 region.end - 1));
   }
   return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string describe_rank(const RankShare& share) {
+  return fmt::format("i={}..{}, j={}..{}: {} on {}, with {} and {}", share.begin[0],
+                     share.end[0] - 1, share.begin[1], share.end[1] - 1,
+                     format_bytes(share.memory_bytes), share.machine.host,
+                     counted(share.gpus, "GPU"), counted(share.cpus, "CPU worker"));
 }
 
 std::string describe_medium(const Scenario& scenario) {
@@ -84,10 +92,12 @@ Facts plan_facts(const Scenario& scenario, const RunSetup& setup) {
                      counted(scenario.output_samples, "sample"), scenario.output_interval));
   }
   line("memory", describe_memory(setup));
-  line("blocks",
-       fmt::format("{} of {}{} columns, halo {}, wavefront {}", setup.blocks,
-                   plan.bands.size() > 1 ? "up to " : "", fmt::join(plan.block_size, " x "),
-                   plan.halo_tasks ? "tasks" : "inline", plan.wavefront));
+  line("blocks", fmt::format("{} of {}{} columns, halo {}, wavefront {}", setup.blocks,
+                             plan.bands.size() > 1 ? "up to "
+                             : setup.ranks.empty() ? ""
+                                                   : "about ",
+                             fmt::join(plan.block_size, " x "),
+                             plan.halo_tasks ? "tasks" : "inline", plan.wavefront));
   if (plan.window) {
     line("windows",
          fmt::format("out of core, {} columns at a time", fmt::join(*plan.window, " x ")));
@@ -95,7 +105,16 @@ Facts plan_facts(const Scenario& scenario, const RunSetup& setup) {
   if (plan.on_demand)
     line("windows", "none fits these blocks: out of core, StarPU evicts on demand");
   line("devices", describe_devices(setup));
-  if (plan.is_resident() && plan.gpus > 0 && plan.gpus + plan.cpus > 1)
+  if (!setup.ranks.empty()) {
+    line("ranks",
+         fmt::format("{} on {}, as {} x {}", setup.ranks.size(), counted(setup.nodes(), "node"),
+                     plan.division.rows(0), plan.division.rows(1)));
+    constexpr std::size_t kMostListed = 8;
+    for (std::size_t rank = 0; rank < setup.ranks.size() && setup.ranks.size() <= kMostListed;
+         ++rank) {
+      facts.emplace_back(fmt::format("rank {}", rank), describe_rank(setup.ranks[rank]));
+    }
+  } else if (plan.is_resident() && plan.gpus > 0 && plan.gpus + plan.cpus > 1)
     line("owners", describe_shares(setup));
   line("predicted", format_duration(plan.predicted_seconds));
   return facts;

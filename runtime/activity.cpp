@@ -37,10 +37,4 @@ std::vector<Activity::Tally> Activity::tallies() const {
   return all;
 }
 
-std::int64_t Activity::columns() const {
-  std::int64_t sum = 0;
-  for (const Tally& tally : tallies()) sum += tally.columns;
-  return sum;
-}
-
 }  // namespace starquake

@@ -26,7 +26,6 @@ class Activity {
 
   /// By seat, of the tasks that have ended.
   [[nodiscard]] std::vector<Tally> tallies() const;
-  [[nodiscard]] std::int64_t columns() const;
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -82,7 +82,7 @@ void detect_gpus(Machine& machine) {
                             properties.multiProcessorCount,
                             fmt::format("{:08x}:{:02x}:{:02x}.0", properties.pciDomainID,
                                         properties.pciBusID, properties.pciDeviceID),
-                            properties.integrated != 0});
+                            properties.integrated != 0, device});
   }
   if (machine.gpus.empty()) machine.why_no_gpu = "CUDA finds none";
 #else
@@ -111,8 +111,8 @@ void apply_quotas(Machine& machine) {
     if (parts.size() != 3) continue;
     const Quota quota = read_quota(fs::path("/sys/fs/cgroup") / parts[1], parts[2]);
     machine.memory_bytes = std::min(machine.memory_bytes, quota.memory_bytes.value_or(HUGE_VAL));
-    if (quota.cores && *quota.cores < machine.cores) {
-      machine.cores = std::max(1, static_cast<int>(*quota.cores));
+    if (quota.cores && *quota.cores / machine.sharers < machine.cores) {
+      machine.cores = std::max(1, static_cast<int>(*quota.cores / machine.sharers));
     }
   }
 }
@@ -136,14 +136,17 @@ void skip_hwloc_plugins(ScopedEnvironment& environment) {
   environment.set_default("HWLOC_PLUGINS_BLACKLIST", "hwloc_gl,hwloc_opencl,hwloc_pci");
 }
 
-Machine detect_machine() {
+Machine detect_machine(int sharers) {
   Machine machine;
+  machine.sharers = sharers;
   detect_processor(machine);
   apply_quotas(machine);
   machine.cores = std::min(machine.cores, STARPU_MAXCPUS);
   detect_gpus(machine);
   // /tmp is often held in memory.
   machine.scratch = inspect_scratch(environment_variable("TMPDIR").value_or("/var/tmp"));
+  machine.memory_bytes /= sharers;
+  machine.scratch.free_bytes /= sharers;
   return machine;
 }
 
@@ -158,6 +161,7 @@ std::string machine_tag(const Machine& machine) {
   std::string hardware =
       fmt::format("{} {} {} {}", kVersion, kKernelRevision, machine.cpu, machine.cores);
   for (const GpuInfo& gpu : machine.gpus) hardware += gpu.name;
+  if (machine.sharers > 1) hardware += fmt::format(" one of {}", machine.sharers);
   return fmt::format("starquake-{:08x}", hash_text(hardware) >> 32U);
 }
 
@@ -172,7 +176,7 @@ BuildFeatures build_features() {
 #ifdef STARPU_USE_FXT
   features.fxt = true;
 #endif
-#ifdef STARPU_USE_MPI
+#if STARQUAKE_MPI
   features.mpi = true;
 #endif
   return features;

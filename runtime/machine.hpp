@@ -9,8 +9,9 @@
 
 namespace starquake {
 
-/// The cores, caches, memory and GPUs that this process may use.
-Machine detect_machine();
+/// The cores, caches, memory and GPUs that this process may use, if `sharers` processes divide the
+/// memory and the quotas.
+Machine detect_machine(int sharers = 1);
 
 /// A scratch folder's free space; none if it does not exist.
 ScratchFolder inspect_scratch(const std::string& path);

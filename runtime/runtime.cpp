@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <system_error>
 
+#include <numeric>
 #include "formats/trace_files.hpp"
 #include "runtime/machine.hpp"
 #include "support/error.hpp"
@@ -26,11 +27,13 @@ Runtime::Started::Session::Session(starpu_conf& conf) {
 }
 
 Runtime::Runtime(const Plan& plan, const Machine& machine,
-                 std::optional<starpu_sched_policy> policy)
-    : machine_tag_(machine_tag(machine)),
+                 std::optional<starpu_sched_policy> policy, const Ranks& ranks)
+    : ranks_(ranks),
+      machine_tag_(machine_tag(machine)),
       model_folder_(plan.saved_models ? model_cache() : std::nullopt, machine_tag_),
       policy_(policy),
-      traced_(plan.tracing.has_value()) {
+      traced_(plan.tracing.has_value()),
+      chooses_gpus_(machine.sharers > 1) {
   if (plan.host_block_bytes) {
     disk_ = std::make_unique<Disk>(machine.scratch.path, plan.scratch_bytes);
     allocations_.emplace();
@@ -47,6 +50,11 @@ Runtime::Runtime(const Plan& plan, const Machine& machine,
   conf.global_sched_ctx_max_priority = kMaxPriority;
   conf.ncpus = plan.cpus;
   conf.ncuda = plan.gpus;
+  if (chooses_gpus_) {
+    conf.use_explicit_workers_cuda_gpuid = 1;
+    for (int gpu = 0; gpu < plan.gpus; ++gpu)
+      conf.workers_cuda_gpuid[gpu] = machine.gpus.at(gpu).device;
+  }
   // This makes StarPU time every task. Otherwise, one during which calibration begins is timed
   // from a stale start, which spoils the model or, if the time is negative, aborts.
   conf.start_perf_counter_collection = 1;
@@ -59,9 +67,12 @@ Runtime::Runtime(const Plan& plan, const Machine& machine,
   if (disk_) disk_->attach();
   if (binds_workers_) away_from_gpus_.emplace(seats());
   busy_before_.resize(seats().count());
+  if (!ranks.is_alone()) network_ = std::make_unique<Network>();
 }
 
 Runtime::~Runtime() {
+  starpu_task_wait_for_all();
+  network_.reset();
   started_.reset();
   model_folder_.publish();
 }
@@ -84,6 +95,10 @@ void Runtime::set_variables(const Plan& plan, const Machine& machine) {
   }
   binds_workers_ = environment_variable("STARPU_WORKERS_NOBIND").value_or("0") == "0";
 
+  environment_.set_default("STARPU_MPI_NOBIND", "1");  // its thread sleeps, and needs no core
+  environment_.set("STARPU_MPI_CACHE", "0");
+  environment_.set("STARPU_MPI_COOP_SENDS", "0");
+  if (chooses_gpus_) environment_.set("STARPU_WORKERS_CUDAID", std::nullopt);
   // It would write back blocks that are about to change again.
   environment_.set_default("STARPU_MINIMUM_CLEAN_BUFFERS", "0");
   const std::optional<double> gpu_cap =
@@ -91,9 +106,11 @@ void Runtime::set_variables(const Plan& plan, const Machine& machine) {
   if (gpu_cap || plan.host_block_bytes) {
     environment_.set("STARPU_SUBALLOCATOR", "0");  // it takes 32 MiB at a time
   }
-  for (int gpu = 0; gpu_cap && gpu < std::min<int>(plan.gpus, machine.gpus.size()); ++gpu) {
-    environment_.set(fmt::format("STARPU_LIMIT_CUDA_{}_MEM", gpu),
-                     whole_mebibytes(machine.gpus[gpu].usable_bytes(gpu_cap)));
+  for (int gpu = 0; gpu < std::min<int>(plan.gpus, machine.gpus.size()); ++gpu) {
+    const GpuInfo& info = machine.gpus[gpu];
+    if (!gpu_cap && info.sharers == 1) continue;
+    environment_.set(fmt::format("STARPU_LIMIT_CUDA_{}_MEM", chooses_gpus_ ? info.device : gpu),
+                     whole_mebibytes(info.usable_bytes(gpu_cap)));
   }
   if (plan.host_block_bytes) {
     environment_.set("STARPU_LIMIT_CPU_MEM", whole_mebibytes(*plan.host_block_bytes));
@@ -113,6 +130,7 @@ void Runtime::prepare_trace(const Tracing& tracing) {
 }
 
 void Runtime::record(bool on) const {
+  if (!on) starpu_task_wait_for_all();
   if (traced_) on ? starpu_fxt_start_profiling() : starpu_fxt_stop_profiling();
 }
 
@@ -127,7 +145,14 @@ TraceKey Runtime::names() const {
   return key;
 }
 
+std::vector<int> Runtime::gpus_in_use() const {
+  std::vector<int> gpus = seats().cuda_devices();
+  if (chooses_gpus_) std::iota(gpus.begin(), gpus.end(), 0);
+  return gpus;
+}
+
 void Runtime::check() {
+  ranks_.check();
   if (disk_) disk_->file().check();
 }
 
@@ -139,6 +164,7 @@ std::string Runtime::memory_name(int node) const {
 }
 
 Usage Runtime::take_usage() {
+  starpu_task_wait_for_all();
   Usage usage;
   const std::vector<Activity::Tally> tallies = activity().tallies();
   for (int seat = 0; seat < seats().count(); ++seat) {
@@ -154,6 +180,11 @@ Usage Runtime::take_usage() {
                                    static_cast<double>(traffic.transferred_bytes)};
     if (transfer.from != transfer.to) usage.transfers.push_back(transfer);
   }
+  if (network_) {
+    for (const auto& [rank, bytes] : network_->take_traffic()) {
+      usage.transfers.push_back({"host", on_rank("host", rank), bytes});
+    }
+  }
   if (disk_) {
     usage.peak_bytes["disk"] = disk_->peak_bytes();
     usage.disk_seconds = disk_->file().take_seconds();
@@ -161,15 +192,21 @@ Usage Runtime::take_usage() {
   return usage;
 }
 
-starpu_perfmodel& Runtime::model(const std::string& name,
-                                 std::uint32_t (*footprint)(starpu_task*)) {
-  const auto [entry, fresh] = models_.try_emplace(name);
+starpu_codelet& Runtime::codelet(const std::string& name, const std::string& variant,
+                                 const std::function<void(starpu_codelet&)>& define) {
+  const std::scoped_lock lock(codelets_mutex_);
+  const auto [entry, fresh] = codelets_.try_emplace("starquake_" + name + "_" + variant);
+  Defined& defined = entry->second;
   if (fresh) {
-    entry->second.type = STARPU_HISTORY_BASED;
-    entry->second.symbol = entry->first.c_str();
-    entry->second.footprint = footprint;
+    defined.name = name;
+    defined.model.type = STARPU_HISTORY_BASED;
+    defined.model.symbol = entry->first.c_str();
+    starpu_codelet_init(&defined.codelet);
+    defined.codelet.name = defined.name.c_str();
+    defined.codelet.model = &defined.model;
+    define(defined.codelet);
   }
-  return entry->second;
+  return defined.codelet;
 }
 
 }  // namespace starquake

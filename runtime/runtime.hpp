@@ -8,13 +8,18 @@
 #include <optional>
 #include <string>
 
+#include <functional>
+#include <mutex>
+#include <vector>
 #include "runtime/activity.hpp"
 #include "runtime/disk.hpp"
 #include "runtime/host_memory.hpp"
 #include "runtime/model_folder.hpp"
+#include "runtime/network.hpp"
 #include "runtime/seats.hpp"
 #include "scenario/results.hpp"
 #include "support/environment.hpp"
+#include "support/ranks.hpp"
 
 namespace starquake {
 
@@ -24,19 +29,29 @@ class Runtime {
   /// Priorities start at 0. Their range is small because dmda's cost per task grows with it.
   static constexpr int kMaxPriority = 127;
 
-  /// `policy` stands for the plan's scheduler, unless that is one of StarPU's.
-  Runtime(const Plan& plan, const Machine& machine, std::optional<starpu_sched_policy> policy = {});
+  /// `policy` stands for the plan's scheduler, unless that is one of StarPU's. The ranks, which
+  /// must outlive it, are those that share the plan's grid; all start together.
+  Runtime(const Plan& plan, const Machine& machine, std::optional<starpu_sched_policy> policy = {},
+          const Ranks& ranks = Ranks::alone());
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;
   ~Runtime();
 
-  /// The history-based model of that name. It lives here because StarPU saves it at shutdown.
-  starpu_perfmodel& model(const std::string& name, std::uint32_t (*footprint)(starpu_task*));
+  /// The codelet of that name, with its history-based model. `define` fills in a new one. They live
+  /// here because StarPU uses a codelet after its tasks' ends, and saves the models at shutdown.
+  starpu_codelet& codelet(const std::string& name, const std::string& variant,
+                          const std::function<void(starpu_codelet&)>& define);
+
+  [[nodiscard]] const Ranks& ranks() const { return ranks_; }
+  /// Null for a process on its own.
+  [[nodiscard]] Network* network() { return network_.get(); }
 
   [[nodiscard]] const Seats& seats() const { return started_->seats; }
   [[nodiscard]] Activity& activity() { return started_->activity; }
   /// Where the host saves what it cannot hold; the host itself if it holds all.
   [[nodiscard]] unsigned overflow_node() const { return disk_ ? disk_->node() : STARPU_MAIN_RAM; }
+  /// Their places among the machine's.
+  [[nodiscard]] std::vector<int> gpus_in_use() const;
   /// Whether each worker stays on one core.
   [[nodiscard]] bool binds_workers() const { return binds_workers_; }
 
@@ -46,9 +61,9 @@ class Runtime {
   /// The names of the workers and the memories.
   [[nodiscard]] TraceKey names() const;
 
-  /// Throws RunError if the scratch disk has failed.
+  /// Throws RunError if the scratch disk has failed, or whatever has ended another rank.
   void check();
-  /// The use of the machine since the last call, without the host's peak. No task may be running.
+  /// The use of the machine since the last call, without the host's peak. It waits for all tasks.
   Usage take_usage();
 
  private:
@@ -72,18 +87,28 @@ class Runtime {
   void prepare_trace(const Tracing& tracing);
   [[nodiscard]] std::string memory_name(int node) const;
 
+  struct Defined {
+    std::string name;
+    starpu_perfmodel model{};
+    starpu_codelet codelet{};
+  };
+
+  const Ranks& ranks_;
   std::string machine_tag_;
   ModelFolder model_folder_;
   ScopedEnvironment environment_;
-  std::map<std::string, starpu_perfmodel> models_;
+  std::mutex codelets_mutex_;
+  std::map<std::string, Defined> codelets_;  // by the model's name
   std::optional<starpu_sched_policy> policy_;
   std::optional<MappedAllocations> allocations_;
   std::unique_ptr<Disk> disk_;
   bool binds_workers_ = false;
   bool traced_;
+  bool chooses_gpus_;                // the machine lists only this rank's
   std::vector<double> busy_before_;  // by seat
   std::unique_ptr<Started> started_;
   std::optional<AwayFromGpus> away_from_gpus_;
+  std::unique_ptr<Network> network_;
 };
 
 }  // namespace starquake

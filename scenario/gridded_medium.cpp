@@ -6,6 +6,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
 #include "support/hash.hpp"
 #include "support/parallel.hpp"
 
@@ -48,7 +51,7 @@ class Mixture {
 
 }  // namespace
 
-GriddedMedium::GriddedMedium(GriddedModel model, const Domain& domain)
+GriddedMedium::GriddedMedium(GriddedModel model, const Domain& domain, const Ranks& ranks)
     : model_(std::move(model)), domain_(domain) {
   for (int axis = 0; axis < 3; ++axis) {
     double samples = 1;  // in a cell
@@ -67,7 +70,7 @@ GriddedMedium::GriddedMedium(GriddedModel model, const Domain& domain)
     if (!model_.cubes[p]) continue;
     for (const double depth : depths_) in_cubes_[p].push_back(model_.cubes[p]->locate_depth(depth));
   }
-  survey();
+  survey(ranks);
 }
 
 double GriddedMedium::part_at(int axis, int node, int part) const {
@@ -125,29 +128,48 @@ void GriddedMedium::refuse(const Vec3& position, const Material& material) const
                    fmt::format("at {}, {}", where, fault_of(material)));
 }
 
-void GriddedMedium::survey() {
-  const Material corner = at(domain_.corner);
-  std::mutex mutex;
-  bool uniform = true;
-  parallel_for(domain_.nodes[0], available_threads(), [&](std::size_t i) {
+void GriddedMedium::survey(const Ranks& ranks) {
+  struct Findings {
     MediumBounds bounds;
-    std::uint64_t hash = i;
-    bool same = true;
+    std::uint64_t fingerprint = 0;
+    bool uniform = true;
+
+    void include(const Findings& other) {
+      bounds.include(other.bounds);
+      fingerprint += other.fingerprint;
+      uniform = uniform && other.uniform;
+    }
+  };
+  const Material corner = at(domain_.corner);
+  const auto first_plane = [&](std::int64_t rank) {
+    return domain_.nodes[0] * rank / ranks.count();
+  };
+  const std::int64_t first = first_plane(ranks.rank());
+  std::mutex mutex;
+  Findings own;
+  parallel_for(first_plane(ranks.rank() + 1) - first, available_threads(), [&](std::size_t n) {
+    Findings plane;
+    std::uint64_t hash = first + n;
     std::vector<Material> column(domain_.nodes[2]);
     for (int j = 0; j < domain_.nodes[1]; ++j) {
-      evaluate(static_cast<int>(i), j, 0, column);
+      evaluate(static_cast<int>(first + n), j, 0, column);
       for (const Material& material : column) {
-        bounds.include(material);
+        plane.bounds.include(material);
         hash = hash * kGoldenRatio + material.fingerprint();
-        same = same && material == corner;
+        plane.uniform = plane.uniform && material == corner;
       }
     }
+    plane.fingerprint = mix(hash);
     const std::scoped_lock lock(mutex);
-    bounds_.include(bounds);
-    fingerprint_ += mix(hash);
-    uniform = uniform && same;
+    own.include(plane);
   });
-  bounds_.uniform = uniform;
+  Findings all;
+  for (const Findings& part : ranks.all_gather(own)) {
+    if (part.bounds.vp_max > 0) all.include(part);  // a rank may have had no plane
+  }
+  bounds_ = all.bounds;
+  bounds_.uniform = all.uniform;
+  fingerprint_ = all.fingerprint;
 }
 
 void GriddedMedium::sample(const SampleBox& box, std::span<Material> values) const {

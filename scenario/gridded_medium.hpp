@@ -7,6 +7,7 @@
 
 #include "scenario/cube.hpp"
 #include "scenario/profile.hpp"
+#include "support/ranks.hpp"
 
 namespace starquake {
 
@@ -23,8 +24,9 @@ struct GriddedModel {
 /// than the grid, a node has its cell's mean density and mean compliances.
 class GriddedMedium final : public Medium {
  public:
-  /// Looks at every node once, and throws InputError for one that the solver cannot take.
-  GriddedMedium(GriddedModel model, const Domain& domain);
+  /// Looks at every node once, and throws InputError for one that the solver cannot take. Ranks do
+  /// so together, a part each.
+  GriddedMedium(GriddedModel model, const Domain& domain, const Ranks& ranks = Ranks::alone());
 
   void sample(const SampleBox& box, std::span<Material> values) const override;
   [[nodiscard]] MediumBounds bounds() const override { return bounds_; }
@@ -36,7 +38,7 @@ class GriddedMedium final : public Medium {
   /// The nodes of column (i, j) from `first` down.
   void evaluate(int i, int j, int first, std::span<Material> nodes) const;
   [[noreturn]] void refuse(const Vec3& position, const Material& material) const;
-  void survey();
+  void survey(const Ranks& ranks);
 
   GriddedModel model_;
   Domain domain_;

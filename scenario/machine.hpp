@@ -14,10 +14,12 @@ struct GpuInfo {
   int multiprocessors = 0;
   std::string bus_id;
   bool shares_host_memory = false;  // as on a Jetson
+  int device = 0;                   // its number in CUDA
+  int sharers = 1;                  // ranks that use it
 
-  /// What blocks may take. StarPU leaves a tenth to CUDA.
+  /// What one rank's blocks may take. StarPU leaves a tenth to CUDA.
   [[nodiscard]] double usable_bytes(std::optional<double> cap) const {
-    return std::min(0.9 * memory_bytes, cap.value_or(memory_bytes));
+    return std::min(0.9 * memory_bytes, cap.value_or(memory_bytes)) / sharers;
   }
 };
 
@@ -40,6 +42,7 @@ struct Machine {
   std::vector<GpuInfo> gpus;
   std::string why_no_gpu;
   ScratchFolder scratch;
+  int sharers = 1;  // ranks on this computer
 };
 
 }  // namespace starquake

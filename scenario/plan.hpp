@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <algorithm>
 #include "scenario/machine.hpp"
 
 namespace starquake {
@@ -18,6 +19,25 @@ inline constexpr std::string_view kResidentScheduler = "resident";
 struct Band {
   int planes = 0;
   int thickness = 0;
+};
+
+/// The cut of the grid among ranks: along x and y, a band for each row of ranks. Neighbours thus
+/// have the same blocks along their border. Ranks are numbered along y first.
+struct Division {
+  std::array<std::vector<Band>, 2> bands;  // none for a process on its own
+  int rank = 0;
+
+  [[nodiscard]] bool is_shared() const { return !bands[0].empty(); }
+  [[nodiscard]] int rows(int axis) const { return static_cast<int>(bands[axis].size()); }
+  [[nodiscard]] int row_of(int axis, int of_rank) const {
+    return axis == 0 ? of_rank / rows(1) : of_rank % rows(1);
+  }
+  /// The first plane of a row of ranks.
+  [[nodiscard]] int begin(int axis, int row) const {
+    int plane = 0;
+    for (int before = 0; before < row; ++before) plane += bands[axis][before].planes;
+    return plane;
+  }
 };
 
 /// Each device's contiguous share of the rows of blocks along an axis.
@@ -53,15 +73,17 @@ struct Tracing {
   double buffer_bytes = 0;  // FxT takes two, and holds up the run to write out a full one
 };
 
-/// How a scenario is run. Nothing here changes its results.
+/// How a scenario, or one rank's part of it, is run. Nothing here changes its results.
 struct Plan {
   std::array<int, 2> block_size{};  // of the largest block
   std::vector<Band> bands;          // along x; none if all slabs have that size
+  Division division;
   Shares shares;
   std::optional<RowCosts> row_costs;  // if the shares can change during the run
   std::string scheduler;
   int cpus = 0;
   int gpus = 0;
+  int first_seat = 0;  // of those workers, where StarPU has more
   int streams_per_gpu = 1;
   bool one_block_on_gpu = false;  // and no core ever takes it
   bool halo_tasks = false;        // otherwise the updates pack their own faces
@@ -111,6 +133,27 @@ struct Region {
   int end = 0;
 };
 
+/// What one of several ranks does.
+struct RankShare {
+  Machine machine;
+  int node = 0;                // the first rank on its computer
+  std::array<int, 2> begin{};  // of its columns
+  std::array<int, 2> end{};
+  std::array<int, 2> block_size{};
+  std::int64_t blocks = 0;
+  int cpus = 0;
+  int gpus = 0;
+  bool out_of_core = false;
+  double memory_bytes = 0;
+  double predicted_seconds = 0;
+};
+
+inline int sum_of(const std::vector<RankShare>& ranks, int RankShare::*member) {
+  int sum = 0;
+  for (const RankShare& share : ranks) sum += share.*member;
+  return sum;
+}
+
 /// What is known of a run before it starts.
 struct RunSetup {
   std::array<int, 3> grid{};
@@ -122,7 +165,22 @@ struct RunSetup {
   Plan plan;
   std::vector<Region> regions;  // of the devices that have a share
   Machine machine;
+  /// Empty for a process on its own. Otherwise the plan, the regions and the machine are this
+  /// rank's, but the blocks, the plan's memory_bytes and its predicted_seconds are the job's.
+  std::vector<RankShare> ranks;
 
+  // Of the whole job.
+  [[nodiscard]] int cpus() const {
+    return ranks.empty() ? plan.cpus : sum_of(ranks, &RankShare::cpus);
+  }
+  [[nodiscard]] int gpus() const {
+    return ranks.empty() ? plan.gpus : sum_of(ranks, &RankShare::gpus);
+  }
+  [[nodiscard]] int nodes() const {
+    int count = 0;
+    for (int rank = 0; rank < std::ssize(ranks); ++rank) count += ranks[rank].node == rank ? 1 : 0;
+    return std::max(1, count);
+  }
   [[nodiscard]] double points() const { return 1.0 * grid[0] * grid[1] * grid[2]; }
   [[nodiscard]] double updates() const { return points() * (steps - first_step); }
 };

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <array>
 #include "scenario/energy.hpp"
 #include "scenario/plan.hpp"
 #include "scenario/seismogram.hpp"
@@ -15,6 +16,11 @@ struct TaskCount {
   std::int64_t cpu = 0;
   std::int64_t cuda = 0;
 };
+
+/// In a job of several ranks, workers, memories and meters have names like "cuda0@3".
+inline std::string on_rank(const std::string& name, int rank) {
+  return name + "@" + std::to_string(rank);
+}
 
 /// The use of the machine. Memories are named "host", "disk", "cuda0" and so on.
 struct Usage {
@@ -39,6 +45,8 @@ struct TraceKey {
   std::vector<std::string> workers;       // by StarPU's number; a GPU's streams have one name
   std::vector<std::string> memories;      // likewise
   std::array<std::vector<int>, 2> edges;  // where the rows of blocks begin, and the last ends
+  /// With several ranks, where each one's workers and memories begin in those lists.
+  std::vector<std::array<int, 2>> ranks;
 };
 
 /// The peak lengths of the horizontal motion at the top nodes of the domain, as [x][y].

@@ -31,7 +31,7 @@ constexpr double kGpuFace = 0.5;
 }  // namespace
 
 int CostModel::neighbours(const Extent& block, int axis) const {
-  return std::min(workload_.rows(block)[axis] - 1, 2);
+  return std::min(workload_.rows(block)[axis] - 1 + workload_.borders[axis], 2);
 }
 
 double CostModel::beside_faces(const Extent& block, int depth) const {
@@ -42,7 +42,7 @@ double CostModel::beside_faces(const Extent& block, int depth) const {
 }
 
 double CostModel::tasks_per_step(const Plan& plan) const {
-  if (workload_.blocks(plan.block_size) == 1)
+  if (workload_.is_lone(plan.block_size))
     return 1.0 * workload_.phases / std::max(1, plan.fused_steps);
   return workload_.phases * (plan.halo_tasks ? 2 : 1);
 }
@@ -91,7 +91,7 @@ double CostModel::on_gpu(const Plan& plan, int gpu, const Extent& block) const {
   const double columns = 1.0 * block[0] * block[1];
   const double updates =
       (columns + kGpuFace * beside_faces(block, kHaloWidth)) * workload_.grid[2] * workload_.effort;
-  return updates / rates.updates.at(columns * workload_.grid[2]) +
+  return updates * machine_.gpus[gpu].sharers / rates.updates.at(columns * workload_.grid[2]) +
          tasks_per_step(plan) * rates.task_seconds;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <vector>
 #include "schedulers/split.hpp"
 #include "support/sizes.hpp"
 
@@ -34,22 +35,7 @@ std::vector<Band> bands_for_gpus(const Problem& problem, const Plan& plan, int p
     room.push_back(kForFaces * problem.machine.gpus[gpu].usable_bytes(plan.gpu_memory) /
                    plane_bytes);
   }
-  // What a full GPU cannot take raises the others' shares in the next round.
-  std::vector<double> shares = rates;
-  for (int round = 0; round < plan.gpus; ++round) {
-    double left = planes;
-    double open = 0;
-    for (int gpu = 0; gpu < plan.gpus; ++gpu) {
-      const bool full = round > 0 && shares[gpu] >= room[gpu];
-      left -= full ? room[gpu] : 0;
-      open += full ? 0 : rates[gpu];
-    }
-    for (int gpu = 0; open > 0 && gpu < plan.gpus; ++gpu) {
-      const bool full = round > 0 && shares[gpu] >= room[gpu];
-      shares[gpu] = full ? room[gpu] : left * rates[gpu] / open;
-    }
-  }
-
+  const std::vector<double> shares = fill_by_rate(planes, rates, room);
   std::vector<Band> bands;
   double sum = 0;
   for (int gpu = 0, begin = 0; gpu < plan.gpus; ++gpu) {
@@ -85,7 +71,7 @@ std::vector<Plan> cuts_for_gpus(const Problem& problem, Plan plan) {
   const auto add = [&](int core_planes, int core_slabs, int along_y) {
     const int gpu_planes = nx - core_planes;
     const double roomy = workload.points() * gpu_planes / nx / plan.gpus / (2 * kPointsPerSlab);
-    const int slabs = plan.gpus == 1 && core_planes == 0
+    const int slabs = plan.gpus == 1 && core_planes == 0 && !workload.is_shared()
                           ? 1
                           : static_cast<int>(std::clamp<double>(roomy, kSlabs, 8));
     plan.bands = bands_for_gpus(problem, plan, gpu_planes, slabs);
@@ -96,6 +82,7 @@ std::vector<Plan> cuts_for_gpus(const Problem& problem, Plan plan) {
     cuts.push_back(plan);
   };
   add(0, 0, 1);
+  if (workload.is_shared()) return cuts;  // ranks have slabs of one thickness
   for (int along_y = 1; along_y <= std::min({plan.cpus, ny, 8}); ++along_y) {
     for (int planes = 2; planes < nx; planes += 1 + planes / 16) {
       add(planes, plan.cpus / along_y, along_y);
@@ -178,7 +165,7 @@ std::optional<Plan> plan_on_gpus(const Problem& problem, Plan plan) {
   std::optional<Plan> best;
   double least = HUGE_VAL;
   for (Plan& cut : cuts_for_gpus(problem, plan)) {
-    if (workload.blocks(cut.block_size) == 1 && (cut.cpus == 0 || cut.is_resident()))
+    if (workload.is_lone(cut.block_size) && (cut.cpus == 0 || cut.is_resident()))
       fuse_on_gpu(problem, cut);
     RowCosts costs = problem.costs().rows(cut);
     if (cut.one_block_on_gpu) costs.devices.back().workers = 0;

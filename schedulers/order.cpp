@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <array>
 #include "support/sizes.hpp"
 
 namespace starquake {
@@ -14,8 +15,11 @@ PassOrder::PassOrder(const Partition& partition, const Plan& plan, int phases, i
       stages_(steps * phases),
       fused_stages_(plan.fused_steps * phases),
       grid_{0, partition.planes(0), 0, partition.planes(1)},
+      own_{partition.begin(0, 0), partition.begin(0, partition.count(0)), partition.begin(1, 0),
+           partition.begin(1, partition.count(1))},
       size_(plan.window.value_or(std::array{grid_.i1, grid_.j1})),
-      count_{divide_up(grid_.i1, size_[0]), divide_up(grid_.j1, size_[1])} {}
+      count_{divide_up(grid_.i1, size_[0]),
+             plan.division.is_shared() ? 1 : divide_up(grid_.j1, size_[1])} {}
 
 Rect PassOrder::columns_of(std::int64_t window) const {
   const auto x = static_cast<int>(window % count_[0]);
@@ -28,7 +32,7 @@ Rect PassOrder::columns_of(std::int64_t window) const {
 
 std::vector<std::int64_t> PassOrder::blocks_in(const Rect& columns, int trailing) const {
   const Rect last = columns.trailing(trailing);
-  const Rect met = Rect{last.i0, columns.i1, last.j0, columns.j1}.within(grid_);
+  const Rect met = Rect{last.i0, columns.i1, last.j0, columns.j1}.within(own_);
   std::vector<std::int64_t> blocks;
   if (met.empty()) return blocks;
   for (int x = partition_.row_at(0, met.i0); x <= partition_.row_at(0, met.i1 - 1); ++x) {
@@ -43,8 +47,8 @@ std::vector<std::int64_t> PassOrder::blocks_of(std::int64_t window) const {
   return blocks_in(columns_of(window), stages_ - 1);
 }
 
-void PassOrder::for_each_visit(std::int64_t window,
-                               const std::function<void(const Visit&)>& body) const {
+void PassOrder::for_each_visit(std::int64_t window, const std::function<void(const Visit&)>& body,
+                               const std::function<void(int, const Rect&)>& swept) const {
   for (int stage = 0; stage < stages_; ++stage) {
     Visit visit{.step = first_step_ + stage / phases_, .phase = stage % phases_};
     if (fused_stages_ > 0) {
@@ -63,6 +67,7 @@ void PassOrder::for_each_visit(std::int64_t window,
           stage + 1 == stages_ && visit.window.holds(block.size[0] - 1, block.size[1] - 1);
       if (visit.ends_pass || columns_in(visit, block) > 0) body(visit);
     }
+    if (swept) swept(visit.phase, columns);
   }
 }
 

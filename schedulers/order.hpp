@@ -20,7 +20,7 @@ constexpr int batch_steps(int pass_steps) {
 /// A column's next phase needs only the last one within the halo width. So a window of columns can
 /// go through all the steps while the rest of the grid waits, if it moves back by that width in x
 /// and y with each phase. Windows follow one another along x, strip by strip in y, and nothing is
-/// computed twice. In core, one window holds the whole grid.
+/// computed twice. In core, one window holds the whole grid. All ranks have the same windows.
 class PassOrder {
  public:
   /// The partition must outlive it.
@@ -29,7 +29,10 @@ class PassOrder {
   [[nodiscard]] std::int64_t windows() const { return std::int64_t{count_[0]} * count_[1]; }
   /// They include all that the window's tasks visit.
   [[nodiscard]] std::vector<std::int64_t> blocks_of(std::int64_t window) const;
-  void for_each_visit(std::int64_t window, const std::function<void(const Visit&)>& body) const;
+  /// After the visits of each phase, it calls `swept`, if given, with the phase and the columns of
+  /// the whole grid that they were kept to.
+  void for_each_visit(std::int64_t window, const std::function<void(const Visit&)>& body,
+                      const std::function<void(int, const Rect&)>& swept = {}) const;
 
  private:
   /// In the pass's first phase.
@@ -43,6 +46,7 @@ class PassOrder {
   int stages_;  // the phases of all the steps
   int fused_stages_;
   Rect grid_;
+  Rect own_;  // this rank's part of it
   std::array<int, 2> size_;
   std::array<int, 2> count_;
 };

@@ -129,7 +129,7 @@ class Streaming {
     plan_.host_block_bytes.reset();
     plan_.scratch_bytes = 0;
     const double limit = host_limit(problem_);
-    if (plan_.gpus > 0 && plan_.memory_bytes <= limit) return;
+    if ((plan_.gpus > 0 || problem_.request.in_windows) && plan_.memory_bytes <= limit) return;
     // For GPUs, blocks only pass through the host, unless a stock policy computes some there.
     const int passing = 1 + (plan_.is_resident() ? 0 : 2 * plan_.cpus);
     const double held =
@@ -218,14 +218,17 @@ Plan plan_out_of_core(const Problem& problem, const Plan& workers) {
     for (const int along_y : sizes_along(problem, 1)) {
       plan.block_size = {along_x, along_y};
       Streaming streaming(problem, plan);
-      if (plan.gpus > 0) consider(streaming.without_windows());
+      const bool may_go_without = plan.gpus > 0 && !problem.request.in_windows;
+      if (may_go_without) consider(streaming.without_windows());
       // Where the planner may choose the blocks, smaller ones in windows are better.
-      if (plan.gpus > 0 && problem.request.block_size &&
+      if (may_go_without && problem.request.block_size &&
           problem.request.wavefront.value_or(0) == 0) {
         if (const Plan evicting = streaming.on_demand(); !evicting.host_block_bytes)
           consider(evicting);
       }
-      for (int strips = 1; strips < 2 * streaming.rows(1); strips += 1 + strips / 2) {
+      // Ranks sweep side by side, each across its whole width.
+      const int most_strips = problem.workload.is_shared() ? 1 : 2 * streaming.rows(1) - 1;
+      for (int strips = 1; strips <= most_strips; strips += 1 + strips / 2) {
         for (const int fused : fused_steps_to_try(plan)) {
           consider(streaming.with_windows(divide_up(streaming.rows(1), strips), fused));
         }

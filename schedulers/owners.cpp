@@ -8,6 +8,8 @@ namespace starquake {
 
 Owners::Owners(const Partition& partition, const Plan& plan)
     : partition_(partition),
+      other_ranks_(partition.territory().has_neighbour),
+      first_seat_(plan.first_seat),
       gpus_(plan.gpus),
       cpus_(plan.cpus),
       strip_rows_(plan.window ? (*plan.window)[1] / plan.block_size[1] : 0),
@@ -32,11 +34,15 @@ void Owners::assign() {
                   ? std::int64_t{partition_.row_of(1, block) % strip_rows_} * cpus_ / strip_rows_
                   : dealt++ * cpus_ / on_cores;
     }
-    seats_[block] = static_cast<int>(seat);
+    seats_[block] = first_seat_ + static_cast<int>(seat);
   }
 }
 
 bool Owners::is_at_border(std::int64_t block) const {
+  for (int side = 0; side < kSides; ++side) {
+    const int last = side % 2 == 0 ? 0 : partition_.count(side / 2) - 1;
+    if (other_ranks_[side] && partition_.row_of(side / 2, block) == last) return true;
+  }
   const int row = partition_.row_of(shares_.axis, block);
   return std::any_of(shares_.ends.begin(), shares_.ends.end(), [&](int end) {
     return end > 0 && end < shares_.ends.back() && (row == end || row + 1 == end);

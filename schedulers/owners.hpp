@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include <array>
 #include "mesh/blocks.hpp"
 #include "runtime/activity.hpp"
 
@@ -17,7 +18,7 @@ class Owners {
   Owners(const Partition& partition, const Plan& plan);
 
   [[nodiscard]] const std::atomic<int>& of(std::int64_t block) const { return seats_[block]; }
-  /// Whether another device waits for its faces.
+  /// Whether another device or rank waits for its faces.
   [[nodiscard]] bool is_at_border(std::int64_t block) const;
 
   /// Takes in what the seats have done so far, and deals the blocks anew if that pays.
@@ -33,6 +34,8 @@ class Owners {
   void assign();
 
   const Partition& partition_;
+  std::array<bool, kSides> other_ranks_;  // beyond each side
+  int first_seat_;
   int gpus_;
   int cpus_;
   int strip_rows_;  // the blocks across a window; 0 in core

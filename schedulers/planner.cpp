@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <optional>
 #include "schedulers/in_core.hpp"
 #include "schedulers/out_of_core.hpp"
 #include "support/sizes.hpp"
@@ -44,8 +45,9 @@ Plan plan_in_own_memories(const Problem& problem, int gpus) {
   const bool spare_cores = gpus == 0 || plan.is_resident();
   plan.cpus = request.cpus.value_or(spare_cores ? std::max(0, problem.machine.cores - gpus) : 0);
 
-  const std::optional<Plan> in_core =
-      gpus == 0 ? plan_on_cores(problem, plan) : plan_on_gpus(problem, plan);
+  std::optional<Plan> in_core;
+  if (!request.in_windows)
+    in_core = gpus == 0 ? plan_on_cores(problem, plan) : plan_on_gpus(problem, plan);
   if (in_core && in_core->host_bytes <= host_limit(problem)) {
     plan = *in_core;
   } else {
@@ -169,10 +171,13 @@ Warnings find_shortages(const RunSetup& setup, const Place& grid_place) {
   Warnings shortages;
   if (plan.ram_bytes() > machine.memory_bytes || plan.scratch_bytes > machine.scratch.free_bytes) {
     shortages.push_back(grid_place.describe(fmt::format(
-        "the grid of {} points needs {} with its seismograms, but this machine has {} of memory{}, "
+        "{}the grid of {} points needs {} with its seismograms, but this machine has {} of "
+        "memory{}, "
         "and {} free in the scratch folder {}. Choose a larger disk with --scratch, or use a "
         "smaller domain or a wider spacing.",
-        fmt::join(setup.grid, " x "), format_bytes(plan.memory_bytes),
+        plan.division.is_shared() ? "this rank's part of " : "", fmt::join(setup.grid, " x "),
+        format_bytes(setup.ranks.empty() ? plan.memory_bytes
+                                         : setup.ranks[plan.division.rank].memory_bytes),
         format_bytes(machine.memory_bytes),
         plan.host_memory ? " with a cap of " + format_bytes(*plan.host_memory) : "",
         format_bytes(machine.scratch.free_bytes), machine.scratch.path)));

@@ -21,6 +21,7 @@ struct Request {
   std::optional<double> host_memory;
   bool saved_models = true;
   bool calibrate = false;
+  bool in_windows = false;  // even if all would fit: another rank needs them
 };
 
 /// What every part of the planner is given.

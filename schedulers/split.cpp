@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <numeric>
 
 namespace starquake {
@@ -167,6 +168,24 @@ std::optional<std::vector<int>> better_shares(const RowCosts& costs, const std::
   const double saved = (1 - kNoise) * step_seconds(costs, ends) - step_seconds(costs, dealt);
   if (saved * steps_left > moving_bytes / costs.bus_bytes_per_second) return dealt;
   return std::nullopt;
+}
+
+std::vector<double> fill_by_rate(double amount, const std::vector<double>& rates,
+                                 const std::vector<double>& room) {
+  // Those that are full soonest come first: what they cannot take raises the others' shares.
+  std::vector<std::size_t> order(rates.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+    return room[a] / rates[a] < room[b] / rates[b];
+  });
+  double open = std::accumulate(rates.begin(), rates.end(), 0.0);
+  std::vector<double> shares(rates.size());
+  for (const std::size_t n : order) {
+    shares[n] = std::min(room[n], amount * rates[n] / std::max(open, rates[n]));
+    amount -= shares[n];
+    open -= rates[n];
+  }
+  return shares;
 }
 
 }  // namespace starquake

@@ -38,4 +38,9 @@ std::vector<int> deal_rows(const RowCosts& costs);
 std::optional<std::vector<int>> better_shares(const RowCosts& costs, const std::vector<int>& ends,
                                               int steps_left);
 
+/// Divides an amount in proportion to the rates, as far as there is room. If there is too little in
+/// all, the shares fall short.
+std::vector<double> fill_by_rate(double amount, const std::vector<double>& rates,
+                                 const std::vector<double>& room);
+
 }  // namespace starquake

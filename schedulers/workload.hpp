@@ -1,11 +1,15 @@
 #pragma once
 
 #include <array>
+#include "scenario/plan.hpp"
 
 namespace starquake {
 
 /// Columns along x and y.
 using Extent = std::array<int, 2>;
+
+/// What an absorbing layer adds to an update's time, per axis.
+inline constexpr double kAbsorbingEffort = 0.7;
 
 /// All that the planner knows of a problem. Sizes are in floating point, since a grid may be
 /// absurdly large.
@@ -17,6 +21,7 @@ struct Workload {
   int absorbing_cells = 0;  // at each side
   double effort = 1;        // of an update, beside a plain one in a gridded medium
 
+  Extent borders{};  // with other ranks, across x and across y
   // The bytes that blocks take for each:
   double column_bytes = 0;
   double absorbing_column_bytes = 0;  // more, per axis on which it absorbs
@@ -34,6 +39,16 @@ struct Workload {
   [[nodiscard]] double points() const { return 1.0 * grid[0] * grid[1] * grid[2]; }
   [[nodiscard]] Extent rows(const Extent& block) const;
   [[nodiscard]] double blocks(const Extent& block) const;
+
+  [[nodiscard]] bool is_shared() const { return borders != Extent{}; }
+  /// Whether blocks of this size make a single one without a neighbour.
+  [[nodiscard]] bool is_lone(const Extent& block) const {
+    return blocks(block) == 1 && !is_shared();
+  }
+  /// The planes that absorb along an axis, from `begin` to `end`.
+  [[nodiscard]] int absorbing_planes(int axis, int begin, int end) const;
+  /// The part that falls to a rank.
+  [[nodiscard]] Workload share(const Division& division, int rank) const;
 
   /// The most that the blocks of any region of this extent take, with the faces that they read.
   [[nodiscard]] double bytes(const Extent& region, const Extent& block) const;

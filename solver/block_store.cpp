@@ -35,6 +35,7 @@ BlockStore::BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetu
       thickest_(setup.plan.block_size[0]) {
   const Grid grid(scenario);
   allocate(grid, setup, owners, equation, placement);
+  borders_ = std::make_unique<Borders>(runtime, grid, partition, data_, setup.plan.gpus > 0);
   connect();
   const Edges edges(grid, scenario.medium->bounds());
   for_each_group([&](const Group& group) {
@@ -89,6 +90,10 @@ void BlockStore::connect() {
         for (int plane = 0; plane < kHaloWidth; ++plane) {
           const std::optional<FacePlane> from = partition_.beyond(block, side, plane + 1);
           if (!from) continue;
+          if (from->remote) {
+            data.halo[side][plane] = borders_->halo(data.phase->input, *from);
+            continue;
+          }
           const BlockPhase& neighbour = data_[from->block][data.phase->input];
           data.halo[side][plane] = {&neighbour.faces[from->side],
                                     neighbour.layout.in_face(from->side, from->depth, 0)};

@@ -10,6 +10,7 @@
 #include "mesh/blocks.hpp"
 #include "mesh/grid.hpp"
 #include "schedulers/owners.hpp"
+#include "solver/borders.hpp"
 #include "solver/placement.hpp"
 
 namespace starquake {
@@ -34,10 +35,13 @@ class BlockStore {
   /// A block's phases.
   [[nodiscard]] std::span<const BlockPhase> at(std::int64_t block) const { return data_[block]; }
 
+  [[nodiscard]] Borders& borders() { return *borders_; }
+
   // These wait for the submitted tasks.
   void visit_planes(const PlaneVisitor& visit) const;
   void visit_columns(const ColumnVisitor& visit) const;
-  /// A hash of every field's bits by global position, with -0 counted as 0.
+  /// A hash of every field's bits by global position, with -0 counted as 0. Those of all ranks add
+  /// up to the grid's.
   [[nodiscard]] std::uint64_t checksum() const;
 
  private:
@@ -65,6 +69,7 @@ class BlockStore {
   int thickest_;
   std::unique_ptr<HostMemory> memory_;         // null if the host cannot hold them all
   std::vector<std::vector<BlockPhase>> data_;  // [block][phase]
+  std::unique_ptr<Borders> borders_;
 };
 
 }  // namespace starquake

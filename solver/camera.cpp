@@ -1,16 +1,17 @@
 #include "solver/camera.hpp"
 
 #include <algorithm>
+#include <cstdint>
 
 namespace starquake {
 
 Camera::Camera(Runtime& runtime, const Scenario& scenario, const Plan& plan,
-               const Partition& partition, SnapshotFile& file)
+               const Partition& partition, SnapshotFile* file)
     : runtime_(runtime),
       scenario_(scenario),
       file_(file),
       blocks_(partition.count()),
-      next_frame_(file.contents().frames) {
+      next_frame_(runtime.ranks().broadcast(file != nullptr ? file->contents().frames : 0)) {
   const std::vector<View>& views = scenario.output.snapshots.views;
   std::size_t floats = 0;
   for (std::int64_t index = 0; index < partition.count(); ++index) {
@@ -43,6 +44,11 @@ Camera::Camera(Runtime& runtime, const Scenario& scenario, const Plan& plan,
     make_room(block.buffer);
   }
   if (memory_ && plan.gpus > 0) memory_->pin();
+
+  const auto pictures = std::count_if(blocks_.begin(), blocks_.end(),
+                                      [](const BlockFrame& block) { return !block.parts.empty(); });
+  for (const auto count : runtime.ranks().gather(file != nullptr ? 0 : pictures))
+    remote_blocks_ += static_cast<int>(count);
 }
 
 int Camera::step_of(int frame) const {
@@ -80,20 +86,35 @@ void Camera::collect_before(int step) {
   for (const BlockFrame& block : blocks_) {
     if (!block.buffer) continue;
     const std::int64_t floats = block.parts.back().end();
-    const double bytes = static_cast<double>(floats) * sizeof(float);
-    writer_.wait_for_room(bytes);
+    writer_.wait_for_room(static_cast<double>(floats) * sizeof(float));
     std::vector<float> values;
     {
       const HostView view(block.buffer);
       values.assign(view.data(), view.data() + floats);
     }
     make_room(block.buffer);
-    writer_.add(bytes, [this, frame, &block, values = std::move(values)] {
-      for (std::size_t n = 0; n < block.parts.size(); ++n)
-        file_.write(frame, block.boxes[n], &values[block.parts[n].at]);
-    });
+    pass_on(frame, {block.boxes, std::move(values)});
   }
-  writer_.add(0, [this, frame] { file_.finish_frame(frame); });
+  const Ranks& ranks = runtime_.ranks();
+  for (int n = 0; n < remote_blocks_; ++n) {
+    pass_on(frame, unpack<Picture>(ranks.receive(Ranks::Topic::kPictures).bytes));
+  }
+  if (file_ != nullptr) writer_.add(0, [this, frame] { file_->finish_frame(frame); });
+  ranks.wait_for_all();  // so that no part of the next frame overtakes this one
+}
+
+void Camera::pass_on(int frame, Picture picture) {
+  if (file_ == nullptr)
+    return runtime_.ranks().send(0, Ranks::Topic::kPictures, pack(std::move(picture)));
+  const double bytes = static_cast<double>(picture.second.size()) * sizeof(float);
+  writer_.wait_for_room(bytes);
+  writer_.add(bytes, [this, frame, picture = std::move(picture)] {
+    const float* values = picture.second.data();
+    for (const SnapshotFile::Box& box : picture.first) {
+      file_->write(frame, box, values);
+      values += std::int64_t{3} * box.count[0] * box.count[1] * box.count[2];
+    }
+  });
 }
 
 void Camera::make_room(const Buffer& buffer) const {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include <utility>
 #include "codelets/update.hpp"
 #include "formats/snapshot_file.hpp"
 #include "mesh/blocks.hpp"
@@ -19,8 +20,9 @@ class Camera {
   static constexpr double kQueueBytes = 128 << 20;
 
   /// The runtime, the scenario and the file must outlive it. It starts with the file's next frame.
+  /// Only the first rank has the file; the others send it their parts.
   Camera(Runtime& runtime, const Scenario& scenario, const Plan& plan, const Partition& partition,
-         SnapshotFile& file);
+         SnapshotFile* file);
 
   /// The steps that a pass from `first_step` may take, so that it holds no more than one frame.
   [[nodiscard]] int longest_pass(int first_step) const;
@@ -44,12 +46,17 @@ class Camera {
     Buffer buffer;
   };
 
+  /// One block's values in a frame, box after box.
+  using Picture = std::pair<std::vector<SnapshotFile::Box>, std::vector<float>>;
+
+  void pass_on(int frame, Picture picture);
   [[nodiscard]] int step_of(int frame) const;
   void make_room(const Buffer& buffer) const;
 
   Runtime& runtime_;
   const Scenario& scenario_;
-  SnapshotFile& file_;
+  SnapshotFile* file_;
+  int remote_blocks_ = 0;               // with a part in a frame
   std::unique_ptr<HostMemory> memory_;  // null if frames go to disk with their blocks
   std::vector<BlockFrame> blocks_;
   int next_frame_;

@@ -12,18 +12,30 @@ double advance_with_checkpoints(Simulation& simulation, const Scenario& scenario
   using Clock = std::chrono::steady_clock;
   const CheckpointPlan& plan = scenario.checkpoints;
   const int period = plan.every_steps.value_or(kMaxSteps);
+  // Ranks must stop at the same step. They agree on that a few times a second, by a count of
+  // passes.
+  constexpr double kSecondsToAgree = 0.2;
+  const Ranks& ranks = simulation.ranks();
+  const int passes_to_agree =
+      ranks.is_alone()
+          ? 1
+          : static_cast<int>(std::clamp(kSecondsToAgree / simulation.pass_seconds(), 1.0, 1000.0));
+  int passes = 0;
   std::chrono::duration<double> spent{};
   while (true) {
     const Clock::time_point start = Clock::now();
     Demand demand = Demand::none;
     const auto poll = [&] {
-      demand = std::max(demand, keeping.take_demand());
+      Demand own = keeping.take_demand();
       const std::chrono::duration<double, std::ratio<60>> minutes = Clock::now() - start;
-      return demand != Demand::none ||
-             (plan.every_minutes && minutes.count() >= *plan.every_minutes);
+      if (plan.every_minutes && minutes.count() >= *plan.every_minutes)
+        own = std::max(own, Demand::checkpoint);
+      for (const Demand any : ranks.all_gather(own)) demand = std::max(demand, any);
+      return demand != Demand::none;
     };
     const int before = simulation.steps_done();
-    simulation.advance(std::min(scenario.steps - before, period - before % period), observer, poll);
+    simulation.advance(std::min(scenario.steps - before, period - before % period), observer,
+                       [&] { return ++passes % passes_to_agree == 0 && poll(); });
     const int step = simulation.steps_done();
     if (step == scenario.steps) return spent.count();
 
@@ -33,6 +45,7 @@ double advance_with_checkpoints(Simulation& simulation, const Scenario& scenario
       keeping.folder.add(step, [&](const std::filesystem::path& file) { simulation.save(file); });
       keeping.saved(step);
     } catch (const std::runtime_error& error) {
+      ranks.check();
       if (demand == Demand::stop) throw;
       keeping.failed(error.what());
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include <array>
 #include "mesh/points.hpp"
 #include "solver/source_tables.hpp"
 
@@ -18,15 +19,19 @@ class ProbePlacer {
   std::vector<Piece> add_channel(std::ptrdiff_t field, const Vec3& position, bool by_column) {
     const PointStencil stencil = point_stencil(grid_, phase_.fields[field], position);
     const auto& [x, y, z] = stencil;
-    if (!by_column && partition_.owner(x.first, y.first) ==
-                          partition_.owner(x.first + x.count - 1, y.first + y.count - 1)) {
+    const std::array last{x.first + x.count - 1, y.first + y.count - 1};
+    const bool is_own = partition_.holds(x.first, y.first) && partition_.holds(last[0], last[1]);
+    if (is_own && !by_column &&
+        partition_.owner(x.first, y.first) == partition_.owner(last[0], last[1])) {
       return {add_probe(field, stencil)};
     }
     std::vector<Piece> pieces;
     for (int a = 0; a < x.count; ++a) {
       for (int b = 0; b < y.count; ++b) {
+        if (!partition_.holds(x.first + a, y.first + b)) continue;
         pieces.push_back(add_probe(field, {Interpolation{x.first + a, 1, {x.weights[a]}},
                                            Interpolation{y.first + b, 1, {y.weights[b]}}, z}));
+        if (!is_own) pieces.back().order = a * y.count + b;
       }
     }
     return pieces;

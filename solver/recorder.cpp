@@ -4,17 +4,20 @@
 #include <cmath>
 #include <numeric>
 
+#include <utility>
 #include "schedulers/order.hpp"
 #include "support/filters.hpp"
 #include "support/parallel.hpp"
 
 namespace starquake {
 
-Recorder::Recorder(const Placement& placement, int steps, const Plan& plan)
-    : pass_steps_(plan.pass_steps()),
+Recorder::Recorder(const Placement& placement, int steps, const Plan& plan, const Ranks& ranks)
+    : ranks_(ranks),
+      pass_steps_(plan.pass_steps()),
       batch_steps_(batch_steps(plan.pass_steps())),
-      channels_(placement.channels) {
-  traces_.resize(channels_.size());
+      channels_(placement.channels.size()) {
+  find_rows(placement.channels);
+  if (ranks.is_first()) traces_.resize(channels_);
   for (std::vector<float>& trace : traces_) trace.resize(steps);
   const int longest = std::min(batch_steps_, steps);
   std::size_t floats = 0;
@@ -27,6 +30,25 @@ Recorder::Recorder(const Placement& placement, int steps, const Plan& plan)
     for (Buffer& buffer : block.buffers) buffer = Buffer(memory_.get(), block.readings_at(longest));
   }
   if (plan.gpus > 0) memory_->pin();
+}
+
+void Recorder::find_rows(const std::vector<std::vector<Piece>>& channels) {
+  std::vector<Addend> own;
+  for (std::size_t channel = 0; channel < channels.size(); ++channel) {
+    for (const Piece& piece : channels[channel]) {
+      if (piece.order >= 0 || &piece == channels[channel].data()) {
+        own.push_back({channel, piece.order, ranks_.rank(), rows_.size()});
+        rows_.emplace_back();
+      }
+      rows_.back().push_back(piece);
+    }
+  }
+  for (const std::vector<Addend>& more : ranks_.gather(std::move(own))) {
+    addends_.insert(addends_.end(), more.begin(), more.end());
+  }
+  std::sort(addends_.begin(), addends_.end(), [](const Addend& a, const Addend& b) {
+    return std::pair(a.channel, a.order) < std::pair(b.channel, b.order);
+  });
 }
 
 void Recorder::begin_pass(int first_step, int steps, bool last) {
@@ -49,19 +71,32 @@ std::optional<Peak> Recorder::collect_up_to(int step) {
   waiting_.pop_front();
 
   Peak peak{batch.end_step, 0};
-  std::deque<HostView> views;
-  for (const BlockRecord& block : blocks_) {
-    const float value = views.emplace_back(block.buffers[batch.buffer]).data()[0];
+  const auto take_in = [&](float value) {
     if (std::isnan(value) || value > peak.value) peak.value = value;
-  }
+  };
+  std::deque<HostView> views;
+  for (const BlockRecord& block : blocks_)
+    take_in(views.emplace_back(block.buffers[batch.buffer]).data()[0]);
 
   const cpu::FlushSubnormals flush;  // as in the kernels that add up whole stencils
-  for (std::size_t channel = 0; channel < channels_.size(); ++channel) {
-    for (const Piece& piece : channels_[channel]) {
+  const std::size_t steps = batch.end_step - batch.first_step;
+  std::vector<float> sums(rows_.size() * steps);
+  for (std::size_t row = 0; row < rows_.size(); ++row) {
+    for (const Piece& piece : rows_[row]) {
       const float* readings = views[piece.block].data() + piece.probe;
-      for (int n = batch.first_step; n < batch.end_step; ++n) {
-        traces_[channel][n] += readings[blocks_[piece.block].readings_at(n - batch.first_step)];
+      for (std::size_t n = 0; n < steps; ++n) {
+        sums[row * steps + n] += readings[blocks_[piece.block].readings_at(static_cast<int>(n))];
       }
+    }
+  }
+  views.clear();
+
+  for (const float value : ranks_.all_gather(peak.value)) take_in(value);
+  if (channels_ == 0) return peak;
+  const std::vector<std::vector<float>> all = ranks_.gather(std::move(sums));
+  for (const Addend& addend : addends_) {
+    for (std::size_t n = 0; n < steps; ++n) {
+      traces_[addend.channel][batch.first_step + n] += all[addend.rank][addend.row * steps + n];
     }
   }
   return peak;
@@ -69,7 +104,7 @@ std::optional<Peak> Recorder::collect_up_to(int step) {
 
 std::vector<Seismogram> Recorder::seismograms(const Scenario& scenario, const Phase& recorded,
                                               int threads) const {
-  if (scenario.receivers.empty()) return {};
+  if (traces_.empty()) return {};
   const Quantity quantity = scenario.output.quantity;
   const double dt = scenario.time_step;
   // Sums of velocities lie half a step later, and differences half a step earlier.

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include <cstddef>
 #include "codelets/update.hpp"
 #include "solver/placement.hpp"
 
@@ -19,10 +20,11 @@ struct Peak {
 };
 
 /// Gathers what the updates measure. Each block writes its readings for a batch of steps into a
-/// buffer on its own device; one batch is brought to the host while the next is computed.
+/// buffer on its own device; one batch is brought to the host while the next is computed. The first
+/// rank keeps the readings of all, which must make the same calls.
 class Recorder {
  public:
-  Recorder(const Placement& placement, int steps, const Plan& plan);
+  Recorder(const Placement& placement, int steps, const Plan& plan, const Ranks& ranks);
 
   /// Starts the next pass. The `last` of a stretch ends its batch early.
   void begin_pass(int first_step, int steps, bool last);
@@ -43,8 +45,9 @@ class Recorder {
   /// The step up to which that must have been done before the next pass.
   [[nodiscard]] int due() const { return waiting_.size() > 1 ? waiting_.front().end_step : 0; }
 
-  /// Every step's readings, as [channel][step].
+  /// Every step's readings, as [channel][step]; none but on the first rank.
   [[nodiscard]] std::vector<std::vector<float>>& traces() { return traces_; }
+  [[nodiscard]] std::size_t channels() const { return channels_; }
   /// The scenario's quantity at its output times.
   [[nodiscard]] std::vector<Seismogram> seismograms(const Scenario& scenario, const Phase& recorded,
                                                     int threads) const;
@@ -65,9 +68,24 @@ class Recorder {
     }
   };
 
+  /// Pieces that one rank adds up: all those of a channel, or one of a channel that ranks share.
+  using Row = std::vector<Piece>;
+  /// Where the first rank finds a row, and what it adds it to.
+  struct Addend {
+    std::size_t channel;
+    int order;
+    int rank;
+    std::size_t row;
+  };
+
+  void find_rows(const std::vector<std::vector<Piece>>& channels);
+
+  const Ranks& ranks_;
   int pass_steps_;
   int batch_steps_;
-  std::vector<std::vector<Piece>> channels_;
+  std::size_t channels_;
+  std::vector<Row> rows_;
+  std::vector<Addend> addends_;             // in the order of adding
   std::vector<std::vector<float>> traces_;  // [channel][step]
   std::unique_ptr<HostMemory> memory_;
   std::vector<BlockRecord> blocks_;

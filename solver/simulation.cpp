@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include <cstdint>
+#include <span>
 #include "codelets/elastic.hpp"
 #include "schedulers/resident.hpp"
-#include "support/waiting.hpp"
+#include "solver/peak_maps.hpp"
 
 namespace starquake {
 namespace {
@@ -41,36 +43,39 @@ Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetu
       snapshots_(snapshots),
       stager_(runtime),
       watchdog_(scenario) {
-  if (plan_.halo_tasks && partition_.count() > 1) {
-    halo_ = std::make_unique<HaloCodelet>(runtime);
+  if (plan_.halo_tasks && !partition_.is_lone_block()) {
+    halo_ = std::make_unique<HaloCodelet>(runtime, tasks_);
     codelets_.push_back(halo_.get());
   }
   const Grid grid(scenario);
   const Placement placement =
       place_points(scenario, grid, partition_, *equation_, plan_.probes_by_column(), threads_);
-  recorder_ = std::make_unique<Recorder>(placement, scenario.steps, plan_);
+  recorder_ = std::make_unique<Recorder>(placement, scenario.steps, plan_, ranks());
   const StoredState stored(grid, *equation_);
   PlaneVisitor restore;
   if (from != nullptr) {
     step_ = from->header().step;
-    from->expect_floats(stored.floats(recorder_->traces().size(), step_));
+    from->expect_floats(stored.floats(recorder_->channels(), step_));
     stored.restore(recorder_->traces(), step_, *from);
     watchdog_.resume(step_, from->header().driven_peak);
     restore = [&](std::span<const BlockPhase> block, int i) { stored.restore(block, i, *from); };
   }
   store_ = std::make_unique<BlockStore>(runtime, scenario, setup, partition_, owners_, *equation_,
                                         placement, restore);
-  if (snapshots != nullptr)
-    camera_ = std::make_unique<Camera>(runtime, scenario, plan_, partition_, *snapshots);
+  if (ranks().broadcast(snapshots != nullptr))
+    camera_ = std::make_unique<Camera>(runtime, scenario, plan_, partition_, snapshots);
   if (runtime.is_traced()) label_buffers();
+  for (int phase = 0; phase < phases_; ++phase) {
+    store_->borders().exchange(phase, {0, setup.grid[0], 0, setup.grid[1]});
+  }
 }
 
 void Simulation::label_buffers() const {
   constexpr std::array kFaces{"face_x_low", "face_x_high", "face_y_low", "face_y_high"};
   for (std::int64_t block = 0; block < partition_.count(); ++block) {
     const auto label = [&](const Buffer& buffer, const std::string& what) {
-      buffer.label("block" + std::to_string(block) + "." + what,
-                   {partition_.row_of(0, block), partition_.row_of(1, block)});
+      buffer.label("block" + std::to_string(partition_.global_index(block)) + "." + what,
+                   {partition_.global_row(0, block), partition_.global_row(1, block)});
     };
     for (const Buffer& buffer : recorder_->buffers(block)) label(buffer, "readings");
     if (camera_) label(camera_->buffer(block), "snapshot");
@@ -85,19 +90,20 @@ void Simulation::label_buffers() const {
 
 Simulation::~Simulation() {
   for (CodeletBase* codelet : codelets_) codelet->cancel();
-  starpu_task_wait_for_all();
+  tasks_.wait();
 }
 
 void Simulation::advance(int steps, const Observer& observer,
                          const std::function<bool()>& is_last) {
   const int first_step = step_;
   const Activity& activity = runtime_.activity();
-  const std::int64_t columns_before = activity.columns();
-  const double columns_per_step = 1.0 * partition_.planes(0) * partition_.planes(1) * phases_;
+  const std::int64_t columns_before = tasks_.columns();
+  const Block own = partition_.territory();
+  const double columns_per_step = 1.0 * own.size[0] * own.size[1] * phases_;
   const std::function<void()> waiting = [&] {
     runtime_.check();
     if (!observer) return;
-    const auto columns = static_cast<double>(activity.columns() - columns_before);
+    const auto columns = static_cast<double>(tasks_.columns() - columns_before);
     observer({first_step + columns / columns_per_step, peak_});
   };
 
@@ -115,8 +121,8 @@ void Simulation::advance(int steps, const Observer& observer,
     if (plan_.row_costs) owners_.review(activity.tallies(), phases_, end - step_);
     waiting();
   }
-  if (plan_.window) wait_until([] { return starpu_task_nsubmitted() == 0; }, waiting);
-  starpu_task_wait_for_all();
+  tasks_.wait(0, waiting);
+  store_->borders().wait(waiting);
   collect_up_to(step_);
   if (camera_) camera_->flush();
   waiting();
@@ -126,10 +132,13 @@ void Simulation::submit_pass(int steps, const std::function<void()>& waiting) {
   const PassOrder order(partition_, plan_, phases_, step_, steps);
   for (std::int64_t window = 0; window < order.windows(); ++window, ++windows_) {
     if (plan_.window) stager_.admit(buffers_of(order.blocks_of(window)), waiting);
-    order.for_each_visit(window, [&](const Visit& visit) {
-      wait_for_room();
-      submit(visit, plan_.window ? windows_ : std::int64_t{visit.step} * phases_ + visit.phase);
-    });
+    order.for_each_visit(
+        window,
+        [&](const Visit& visit) {
+          wait_for_room(waiting);
+          submit(visit, plan_.window ? windows_ : std::int64_t{visit.step} * phases_ + visit.phase);
+        },
+        [&](int phase, const Rect& columns) { store_->borders().exchange(phase, columns); });
   }
 }
 
@@ -138,7 +147,7 @@ void Simulation::submit(const Visit& visit, std::int64_t round) {
   Hints hints{.priority = priority_of(round, awaited),
               .owner = &owners_.of(visit.block),
               .order = visits_++,
-              .block = visit.block,
+              .block = runtime_.is_traced() ? partition_.global_index(visit.block) : visit.block,
               .step = visit.step};
   const std::span<const BlockPhase> block = store_->at(visit.block);
   codelet_for(visit).submit(visit, block, recorder_->recording(visit),
@@ -150,8 +159,9 @@ void Simulation::submit(const Visit& visit, std::int64_t round) {
 }
 
 UpdateCodelet& Simulation::codelet_for(const Visit& visit) {
-  const auto [entry, fresh] = updates_.try_emplace(
-      {visit.phase, visit.part}, runtime_, equation_->phases()[visit.phase], visit.part, plan_);
+  const auto [entry, fresh] =
+      updates_.try_emplace({visit.phase, visit.part}, runtime_, tasks_,
+                           equation_->phases()[visit.phase], visit.part, plan_);
   if (fresh) codelets_.push_back(&entry->second);
   return entry->second;
 }
@@ -175,17 +185,16 @@ Stager::Window Simulation::buffers_of(const std::vector<std::int64_t>& blocks) c
   return window;
 }
 
-void Simulation::wait_for_room() const {
+void Simulation::wait_for_room(const std::function<void()>& waiting) {
   const std::int64_t tasks_per_step = partition_.count() * phases_ * (halo_ ? 2 : 1);
   // A lone block has no rim, so all the steps of a pass take as many tasks as one.
   const int steps =
-      partition_.count() == 1 ? steps_ahead_ : std::max(steps_ahead_, 2 * plan_.pass_steps());
+      partition_.is_lone_block() ? steps_ahead_ : std::max(steps_ahead_, 2 * plan_.pass_steps());
   const std::int64_t ahead = steps * tasks_per_step;
   // Out of core, the stager holds the submission back.
-  const auto limit =
-      static_cast<int>(plan_.window ? kMaxTasksAhead : std::min(ahead, kMaxTasksAhead));
+  const std::int64_t limit = plan_.window ? kMaxTasksAhead : std::min(ahead, kMaxTasksAhead);
   // Waking up takes a core from a worker, so do it for many tasks at a time.
-  if (starpu_task_nsubmitted() >= limit) starpu_task_wait_for_n_submitted(limit * 2 / 3);
+  if (tasks_.count() >= limit) tasks_.wait(limit * 2 / 3, waiting);
 }
 
 void Simulation::collect_up_to(int step) {
@@ -210,40 +219,27 @@ std::vector<Seismogram> Simulation::seismograms() const {
 
 PeakMotion Simulation::peak_motion() const {
   if (!scenario_.output.peak_motion) return {};
-  const std::array<int, 3>& nodes = scenario_.domain.nodes;
-  const std::vector<float> zeros(std::size_t{1} * nodes[0] * nodes[1]);
-  PeakMotion maps{zeros, zeros, zeros};
-  const int margin = scenario_.boundaries.cells_before(0);
-  store_->visit_planes([&](std::span<const BlockPhase> block, int i) {
-    const BlockPhase& data = block.back();
-    const int x = data.block.begin[0] + i - margin;
-    const float* kept = data.state.host() + data.layout.motion_column(i, 0);
-    for (int j = 0; j < data.layout.ny; ++j, kept += motion_values) {
-      const int y = data.block.begin[1] + j - margin;
-      if (!Rect{0, nodes[0], 0, nodes[1]}.holds(x, y)) continue;
-      const std::size_t at = std::size_t{1} * x * nodes[1] + y;
-      maps.velocity[at] = kept[peak_velocity];
-      maps.acceleration[at] = static_cast<float>(kept[peak_difference] / scenario_.time_step);
-      maps.displacement[at] = static_cast<float>(kept[peak_sum] * scenario_.time_step);
-    }
-  });
-  return maps;
+  return gather_peak_maps(scenario_, partition_.territory(), *store_, ranks());
 }
 
 void Simulation::save(const std::filesystem::path& file) {
   const StoredState stored(Grid(scenario_), *equation_);
   CheckpointHeader header{.step = step_,
-                          .floats = stored.floats(recorder_->traces().size(), step_),
+                          .floats = stored.floats(recorder_->channels(), step_),
                           .case_parts = scenario_.fingerprints(),
                           .driven_peak = watchdog_.driven_peak()};
-  if (snapshots_ != nullptr) {
+  ranks().together([&] {
+    if (snapshots_ == nullptr) return;
     snapshots_->sync();
     header.snapshots = snapshots_->contents();
-  }
-  CheckpointWriter writer(file, header);
-  store_->visit_planes(
-      [&](std::span<const BlockPhase> block, int i) { stored.save(block, i, writer); });
-  stored.save(recorder_->traces(), step_, writer);
+  });
+  header.snapshots = ranks().broadcast(header.snapshots);
+  CheckpointWriter writer(file, header, ranks());
+  ranks().together([&] {
+    store_->visit_planes(
+        [&](std::span<const BlockPhase> block, int i) { stored.save(block, i, writer); });
+    stored.save(recorder_->traces(), step_, writer);
+  });
   writer.commit();
 }
 

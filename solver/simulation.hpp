@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <algorithm>
 #include "codelets/halo.hpp"
 #include "codelets/update.hpp"
 #include "runtime/runtime.hpp"
@@ -36,7 +37,9 @@ std::unique_ptr<Equation> make_equation(const Scenario& scenario);
 class Simulation {
  public:
   /// The runtime, the scenario and the file of `snapshots` must outlive it. Without that, it takes
-  /// none. It starts `from` a checkpoint, if there is one.
+  /// none. It starts `from` a checkpoint, if there is one. Where the runtime has several ranks,
+  /// only
+  /// the first has that file, and all make the same calls.
   Simulation(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
              SnapshotFile* snapshots = nullptr, const CheckpointReader* from = nullptr);
   Simulation(const Simulation&) = delete;
@@ -48,6 +51,12 @@ class Simulation {
   /// whether to return early.
   void advance(int steps, const Observer& observer = {}, const std::function<bool()>& is_last = {});
   [[nodiscard]] int steps_done() const { return step_; }
+  [[nodiscard]] const Ranks& ranks() const { return runtime_.ranks(); }
+  /// What a pass is expected to take.
+  [[nodiscard]] double pass_seconds() const {
+    return plan_.predicted_seconds / std::max(1, scenario_.steps) * plan_.pass_steps();
+  }
+
   /// Writes a checkpoint. Throws RunError.
   void save(const std::filesystem::path& file);
 
@@ -55,6 +64,7 @@ class Simulation {
   std::map<std::string, TaskCount> take_task_counts();
   [[nodiscard]] const BlockStore& fields() const { return *store_; }
   [[nodiscard]] const Owners& owners() const { return owners_; }
+  // These are empty but on the first rank.
   [[nodiscard]] std::vector<Seismogram> seismograms() const;
   [[nodiscard]] PeakMotion peak_motion() const;
 
@@ -64,7 +74,7 @@ class Simulation {
   void submit(const Visit& visit, std::int64_t round);
   [[nodiscard]] UpdateCodelet& codelet_for(const Visit& visit);
   [[nodiscard]] Stager::Window buffers_of(const std::vector<std::int64_t>& blocks) const;
-  void wait_for_room() const;
+  void wait_for_room(const std::function<void()>& waiting);
   void collect_up_to(int step);
 
   Runtime& runtime_;
@@ -76,6 +86,7 @@ class Simulation {
   int threads_;
   Partition partition_;
   Owners owners_;
+  Pending tasks_;
   std::map<std::pair<int, Part>, UpdateCodelet> updates_;  // by phase and part, as they are needed
   std::unique_ptr<HaloCodelet> halo_;                      // null if the updates pack the faces
   std::vector<CodeletBase*> codelets_;

@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <chrono>
 
+#include <vector>
 #include "energy/metering.hpp"
+#include "scenario/members.hpp"
+#include "schedulers/joint_plan.hpp"
 #include "schedulers/resident.hpp"
+#include "solver/joint_results.hpp"
 #include "solver/workload.hpp"
 #include "support/sizes.hpp"
 
@@ -17,8 +21,11 @@ constexpr int kCalibrationStepsPerKind = 12;
 /// Runs a throwaway copy, so that the real one starts from the same state as without it.
 void calibrate(Runtime& runtime, Scenario scenario, const RunSetup& setup,
                const Observer& observer) {
-  scenario.steps = kCalibrationStepsPerKind * (setup.plan.gpus + std::min(setup.plan.cpus, 1));
-  Simulation(runtime, scenario, setup).advance(scenario.steps, observer);
+  const std::vector<int> kinds =
+      runtime.ranks().all_gather(setup.plan.gpus + std::min(setup.plan.cpus, 1));
+  scenario.steps = kCalibrationStepsPerKind * std::ranges::max(kinds);
+  Simulation simulation(runtime, scenario, setup);
+  runtime.ranks().guard([&] { simulation.advance(scenario.steps, observer); });
 }
 
 std::vector<Region> regions_of(const Plan& plan, const Partition& partition) {
@@ -36,59 +43,47 @@ std::vector<Region> regions_of(const Plan& plan, const Partition& partition) {
 TraceKey key_of(const Runtime& runtime, const Partition& partition) {
   TraceKey key = runtime.names();
   for (int axis = 0; axis < 2; ++axis) {
-    for (int row = 0; row <= partition.count(axis); ++row) {
-      key.edges[axis].push_back(partition.begin(axis, row));
+    for (int row = 0; row <= partition.all_rows(axis); ++row) {
+      key.edges[axis].push_back(partition.begin(axis, row - partition.global_row(axis, 0)));
     }
   }
   return key;
 }
 
-}  // namespace
-
-Tracing tracing_for(const RunSetup& setup, const std::string& folder) {
-  constexpr double kTaskBytes = 4 << 10;
-  constexpr double kLeast = 64 * kMebibyte;
-  const Plan& plan = setup.plan;
-  const double tasks = 2.0 * setup.steps * static_cast<double>(setup.blocks) *
-                       (plan.halo_tasks ? 2 : 1) * (plan.window ? 4 : 1);
-  const double spare = plan.host_memory.value_or(setup.machine.memory_bytes) - plan.ram_bytes();
-  return {folder, std::max(kLeast, std::min({tasks * kTaskBytes, spare / 4, 1024 * kMebibyte}))};
+/// Tells each rank what all do.
+void add_shares(RunSetup& setup, const Partition& partition, const Ranks& ranks) {
+  Plan& plan = setup.plan;
+  const Block own = partition.territory();
+  setup.ranks =
+      ranks.all_gather(RankShare{.machine = setup.machine,
+                                 .node = ranks.node_of(ranks.rank()),
+                                 .begin = own.begin,
+                                 .end = {own.begin[0] + own.size[0], own.begin[1] + own.size[1]},
+                                 .block_size = plan.block_size,
+                                 .blocks = setup.blocks,
+                                 .cpus = plan.cpus,
+                                 .gpus = plan.gpus,
+                                 .out_of_core = plan.is_out_of_core(),
+                                 .memory_bytes = plan.memory_bytes,
+                                 .predicted_seconds = plan.predicted_seconds});
+  setup.blocks = 0;
+  plan.memory_bytes = 0;
+  for (const RankShare& share : setup.ranks) {
+    setup.blocks += share.blocks;
+    plan.memory_bytes += share.memory_bytes;
+    plan.predicted_seconds = std::max(plan.predicted_seconds, share.predicted_seconds);
+  }
 }
 
-RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& rates,
-                const Request& request, Warnings& warnings) {
-  const Grid grid(scenario);
-  const Workload workload = workload_of(scenario);
-  const Plan plan = make_plan(workload, machine, rates, request, warnings);
-  const Partition partition(grid.size, plan);
-  return {.grid = grid.size,
-          .blocks = partition.count(),
-          .steps = scenario.steps,
-          .time_step = scenario.time_step,
-          .operations_per_update = workload.operations,
-          .plan = plan,
-          .regions = regions_of(plan, partition),
-          .machine = machine};
-}
-
-Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& observer,
-              int warm_up_steps, const Keeping* keeping) {
-  // Until the time loop starts, the observer may stop the run but sees no progress.
-  const Observer waiting = [&](const Progress&) {
-    if (observer) observer({});
-  };
-  Runtime runtime(setup.plan, setup.machine, custom_policy(setup.plan));
-  if (setup.plan.calibrate && !setup.plan.is_resident())
-    calibrate(runtime, scenario, setup, waiting);
-  Simulation simulation(runtime, scenario, setup,
-                        keeping != nullptr ? keeping->folder.snapshots() : nullptr,
-                        keeping != nullptr ? keeping->folder.resumed() : nullptr);
-  simulation.advance(warm_up_steps, waiting);
+Results time_loop(Runtime& runtime, Simulation& simulation, const Scenario& scenario,
+                  const RunSetup& setup, const Observer& observer, const Keeping* keeping) {
+  const int warm_up_steps = keeping != nullptr ? 0 : simulation.steps_done();
   simulation.take_task_counts();
   runtime.take_usage();
-
-  Metering metering(find_meters(setup.machine, runtime.seats().cuda_devices()));
+  const Meters meters = find_meters(setup.machine, runtime.gpus_in_use());
   runtime.record(true);
+  runtime.ranks().wait_for_all();
+  Metering metering(meters);
   const auto start = std::chrono::steady_clock::now();
   double checkpoint_seconds = 0;
   if (keeping != nullptr) {
@@ -98,8 +93,10 @@ Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& o
       if (observer) observer({progress.steps_done - warm_up_steps, progress.peak});
     });
   }
+  runtime.ranks().wait_for_all();
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   runtime.record(false);
+
   Results results{.seconds = elapsed.count(),
                   .checkpoint_seconds = checkpoint_seconds,
                   .energy = metering.finish(elapsed.count()),
@@ -112,6 +109,63 @@ Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& o
                   .seismograms = simulation.seismograms(),
                   .peak_motion = simulation.peak_motion()};
   results.usage.peak_bytes["host"] = peak_resident_bytes();  // the checksum counts too
+  return results;
+}
+
+}  // namespace
+
+Tracing tracing_for(const RunSetup& setup, const std::string& folder) {
+  constexpr double kTaskBytes = 4 << 10;
+  constexpr double kLeast = 64 * kMebibyte;
+  const Plan& plan = setup.plan;
+  const double tasks = 2.0 * setup.steps *
+                       static_cast<double>(Partition(setup.grid, plan).count()) *
+                       (plan.halo_tasks ? 2 : 1) * (plan.window ? 4 : 1);
+  const double spare = plan.host_memory.value_or(setup.machine.memory_bytes) - plan.ram_bytes();
+  return {folder, std::max(kLeast, std::min({tasks * kTaskBytes, spare / 4, 1024 * kMebibyte}))};
+}
+
+RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& rates,
+                const Request& request, Warnings& warnings, const Ranks& ranks) {
+  const Grid grid(scenario);
+  const Workload workload = workload_of(scenario);
+  const Plan plan = ranks.is_alone()
+                        ? make_plan(workload, machine, rates, request, warnings)
+                        : make_joint_plan({workload, machine, rates, request}, ranks, warnings);
+  const Partition partition(grid.size, plan);
+  RunSetup setup{.grid = grid.size,
+                 .blocks = partition.count(),
+                 .steps = scenario.steps,
+                 .time_step = scenario.time_step,
+                 .operations_per_update = workload.operations,
+                 .plan = plan,
+                 .regions = regions_of(plan, partition),
+                 .machine = machine};
+  if (!ranks.is_alone()) add_shares(setup, partition, ranks);
+  return setup;
+}
+
+Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& observer,
+              int warm_up_steps, const Keeping* keeping, const Ranks& ranks) {
+  // Until the time loop starts, the observer may stop the run but sees no progress.
+  const Observer waiting = [&](const Progress&) {
+    if (observer) observer({});
+  };
+  Results results;
+  {
+    Runtime runtime(setup.plan, setup.machine, custom_policy(setup.plan), ranks);
+    if (std::ranges::max(ranks.all_gather(int{setup.plan.calibrate && !setup.plan.is_resident()})) >
+        0)
+      calibrate(runtime, scenario, setup, waiting);
+    Simulation simulation(runtime, scenario, setup,
+                          keeping != nullptr ? keeping->folder.snapshots() : nullptr,
+                          keeping != nullptr ? keeping->folder.resumed() : nullptr);
+    ranks.guard([&] {
+      simulation.advance(warm_up_steps, waiting);
+      results = time_loop(runtime, simulation, scenario, setup, observer, keeping);
+    });
+  }
+  gather_results(results, setup.machine, ranks);  // by when every rank has written its trace
   return results;
 }
 

@@ -8,17 +8,20 @@
 
 namespace starquake {
 
-/// Plans a run on a machine. It allocates nothing, whatever the grid's size.
+/// Plans a run on a machine. It allocates nothing, whatever the grid's size. Ranks plan
+/// together.
 RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& rates,
-                const Request& request, Warnings& warnings);
+                const Request& request, Warnings& warnings, const Ranks& ranks = Ranks::alone());
 
 /// For the plan of a run that is to record its time loop there.
 Tracing tracing_for(const RunSetup& setup, const std::string& folder);
 
 /// Starts StarPU, runs the scenario and gathers the results. The `warm_up_steps` come before the
 /// scenario's own and outside the timing; they are for scenarios without receivers. Without
-/// `keeping`, there are no checkpoints and no snapshots.
+/// `keeping`, there are no checkpoints and no snapshots. Ranks solve together, and the
+/// first gets the results.
 Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& observer = {},
-              int warm_up_steps = 0, const Keeping* keeping = nullptr);
+              int warm_up_steps = 0, const Keeping* keeping = nullptr,
+              const Ranks& ranks = Ranks::alone());
 
 }  // namespace starquake

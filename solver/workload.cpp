@@ -9,9 +9,6 @@
 namespace starquake {
 namespace {
 
-/// What an absorbing layer adds to an update's time, per axis.
-constexpr double kAbsorbingEffort = 0.7;
-
 /// An update with attenuation, beside one without: as measured, and near the ratio of the bytes.
 constexpr double kAttenuationEffort = 2.4;
 

@@ -23,9 +23,7 @@ class Trial {
     scenario_.initial_state = nullptr;  // zeros take as long, and are much quicker to set up
     Warnings ignored;
     setup_ = set_up(scenario_, machine, assumed, request, ignored);
-    std::vector<int>& ends = setup_.plan.shares.ends;
-    ends.insert(ends.begin(), first_seat, 0);
-    setup_.plan.gpus += first_seat;
+    setup_.plan.first_seat = first_seat;
     simulation_ = std::make_unique<Simulation>(runtime, scenario_, setup_);
     simulation_->advance(1);
   }
@@ -102,7 +100,8 @@ GpuRates measure_gpu(Runtime& runtime, const Machine& machine, int gpu) {
       .task_seconds = fixed / 2,
       .bus_bytes_per_second =
           1e6 * starpu_transfer_bandwidth(STARPU_MAIN_RAM, runtime.seats().memory_node(gpu))};
-  const double memory = std::min(machine.memory_bytes, machine.gpus[gpu].memory_bytes);
+  const double memory =
+      std::min(machine.memory_bytes, machine.gpus[gpu].memory_bytes / machine.gpus[gpu].sharers);
   for (const Grid3& grid : {grid_of(kLargestPoints / 8, memory), grid_of(kLargestPoints, memory)}) {
     const double points = 1.0 * grid[0] * grid[1] * grid[2];
     const double seconds = step_seconds(grid);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <climits>
 
+#include <vector>
 #include "formats/rates_file.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/model_folder.hpp"
@@ -30,18 +31,35 @@ void slow_down(Curve& curve, double points, double slowness) {
 
 }  // namespace
 
-KnownRates::KnownRates(Machine machine, const Request& request)
+KnownRates::KnownRates(Machine machine, const Request& request, const Ranks& ranks)
     : usual_settings_(!request.block_size && !request.wavefront && !request.halo_tasks) {
   if (const auto cache = model_cache(); cache && request.saved_models) {
     file_ = *cache / "rates" / (machine_tag(machine) + ".json");
   }
   // Touch no GPU that the user has left out.
   machine.gpus.resize(std::min<std::size_t>(machine.gpus.size(), request.gpus.value_or(INT_MAX)));
-  const std::optional<Rates> saved = file_ ? read_rates(*file_) : std::nullopt;
-  if (saved && saved->gpus.size() >= machine.gpus.size() && !request.calibrate) {
-    rates_ = *saved;
-    return;
+  // Ranks that share a GPU take turns, and the later ones may find the first's rates.
+  const bool shares_gpu =
+      std::ranges::any_of(machine.gpus, [](const GpuInfo& gpu) { return gpu.sharers > 1; });
+  const std::vector<int> neighbours = ranks.on_this_node();
+  const auto turn =
+      shares_gpu ? std::ranges::find(neighbours, ranks.rank()) - neighbours.begin() : 0;
+  const auto last_turn = std::ranges::max(ranks.all_gather(turn));
+  for (int now = 0; now <= last_turn; ++now) {
+    ranks.together([&] {
+      if (now != turn) return;
+      const std::optional<Rates> saved = file_ ? read_rates(*file_) : std::nullopt;
+      if (saved && saved->gpus.size() >= machine.gpus.size() && !request.calibrate) {
+        rates_ = *saved;
+      } else {
+        calibrate(machine, request, saved);
+      }
+    });
   }
+}
+
+void KnownRates::calibrate(Machine machine, const Request& request,
+                           const std::optional<Rates>& saved) {
   // The trials keep within the user's caps, but need a little room to mean anything.
   const auto shrink = [](double& bytes, std::optional<double> cap) {
     bytes = std::min(bytes, std::max(cap.value_or(HUGE_VAL), 128 * kMebibyte));
@@ -56,7 +74,8 @@ KnownRates::KnownRates(Machine machine, const Request& request)
 
 void KnownRates::refresh(const RunSetup& setup, const Results& results) {
   const Plan& plan = setup.plan;
-  if (results.seconds < kLeastSeconds) return;
+  // With several ranks, the time may be that of a neighbour or of the network.
+  if (results.seconds < kLeastSeconds || plan.division.is_shared()) return;
   if (plan.scratch_bytes > 0 && results.usage.disk_seconds > 0) {
     double bytes = 0;
     for (const Usage::Transfer& transfer : results.usage.transfers) {

@@ -6,6 +6,7 @@
 #include "scenario/rates.hpp"
 #include "scenario/results.hpp"
 #include "schedulers/request.hpp"
+#include "support/ranks.hpp"
 
 namespace starquake {
 
@@ -13,8 +14,9 @@ namespace starquake {
 /// damaged or cannot be written is no error.
 class KnownRates {
  public:
-  /// Calibrates if there are none yet, or if the request asks for that.
-  KnownRates(Machine machine, const Request& request);
+  /// Calibrates if there are none yet, or if the request asks for that. Ranks do so
+  /// together.
+  KnownRates(Machine machine, const Request& request, const Ranks& ranks = Ranks::alone());
 
   [[nodiscard]] const Rates& rates() const { return rates_; }
 
@@ -22,6 +24,7 @@ class KnownRates {
   void refresh(const RunSetup& setup, const Results& results);
 
  private:
+  void calibrate(Machine machine, const Request& request, const std::optional<Rates>& saved);
   void save() const;
 
   std::optional<std::filesystem::path> file_;

@@ -82,7 +82,8 @@ void FileWriter::fail() const { throw unwritable(name_); }
 RandomAccessFile::RandomAccessFile(const fs::path& path, Mode mode)
     : path_(path),
       file_(open(path.c_str(),
-                 O_CLOEXEC | (mode == Mode::read ? O_RDONLY : O_WRONLY | O_CREAT | O_TRUNC),
+                 O_CLOEXEC | (mode == Mode::read ? O_RDONLY : O_WRONLY) |
+                     (mode == Mode::create ? O_CREAT | O_TRUNC : 0),
                  0666)) {
   if (file_.number() >= 0) return;
   if (mode == Mode::read) throw unreadable(path);

@@ -64,7 +64,7 @@ class FileWriter {
 /// A file that any thread reads or writes at any offset.
 class RandomAccessFile {
  public:
-  enum class Mode : std::uint8_t { read, create };
+  enum class Mode : std::uint8_t { read, create, update };
 
   /// Reading throws InputError, and writing RunError.
   RandomAccessFile(const std::filesystem::path& path, Mode mode);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sched.h>
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
@@ -11,6 +12,9 @@ namespace starquake {
 
 /// For work that is done before the machine has been looked at.
 inline int available_threads() {
+  cpu_set_t allowed;
+  CPU_ZERO(&allowed);
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
   return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
 }
 

@@ -1,6 +1,9 @@
 #include "traces/summary.hpp"
 
+#include <array>
+#include <optional>
 #include <set>
+#include <utility>
 
 namespace starquake {
 namespace {
@@ -52,10 +55,13 @@ std::vector<double> ready_times(const Timeline& timeline) {
   return ready;
 }
 
-Cover traffic_of(const Timeline& timeline, const std::string& memory) {
+/// The copies that may hold up a worker.
+Cover traffic_of(const Timeline& timeline, const TraceSummary::Worker& worker) {
+  const std::string rank = worker.name.substr(std::min(worker.name.find('@'), worker.name.size()));
+  const std::array memories{worker.is_gpu() ? worker.name : "host" + rank, "disk" + rank};
   std::vector<Interval> copies;
   for (const Timeline::Link& link : timeline.links) {
-    if (link.from == memory || link.to == memory || link.from == "disk" || link.to == "disk") {
+    if (std::ranges::count(memories, link.from) + std::ranges::count(memories, link.to) > 0) {
       copies.insert(copies.end(), link.copies.begin(), link.copies.end());
     }
   }
@@ -93,17 +99,18 @@ void account_for(TraceSummary::Worker& worker, const Timeline& timeline, const C
 
 std::vector<TraceSummary::Worker> workers_of(const Timeline& timeline) {
   const std::vector<double> ready = ready_times(timeline);
-  const Cover on_host = traffic_of(timeline, "host");
+  std::optional<Cover> on_host;  // of the rank whose cores come now
   std::vector<TraceSummary::Worker> workers;
   std::set<std::string> seen;
   for (const std::string& name : timeline.key.workers) {
     if (!seen.insert(name).second) continue;
     TraceSummary::Worker& worker = workers.emplace_back(TraceSummary::Worker{name});
     if (worker.is_gpu()) {
-      account_for(worker, timeline, traffic_of(timeline, name), ready);
-    } else {
-      account_for(worker, timeline, on_host, ready);
+      account_for(worker, timeline, traffic_of(timeline, worker), ready);
+      continue;
     }
+    if (!on_host || name.starts_with("cpu0")) on_host = traffic_of(timeline, worker);
+    account_for(worker, timeline, *on_host, ready);
   }
   return workers;
 }

@@ -4,6 +4,8 @@
 
 #include <unordered_map>
 
+#include <cstddef>
+#include "formats/trace_files.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -48,6 +50,24 @@ void add_node(Job& wanted, Jobs& jobs, std::vector<Timeline::Node>& graph) {
 
 }  // namespace
 
+int take_rank(std::string_view& name) {
+  const std::size_t end = name.find('_');
+  const std::optional<std::int64_t> rank =
+      end == std::string_view::npos ? std::nullopt : parse_integer(name.substr(0, end));
+  if (!rank || *rank < 0 || *rank >= kMostTracedRanks) return 0;
+  name.remove_prefix(end + 1);
+  return static_cast<int>(*rank);
+}
+
+std::optional<std::int64_t> job_number(std::string_view name) {
+  constexpr std::int64_t kPerRank = 1'000'000'000'000;
+  name = trim(name);
+  const int rank = take_rank(name);
+  const std::optional<std::int64_t> number = parse_integer(name);
+  if (!number || *number < 0 || *number >= kPerRank) return std::nullopt;
+  return rank * kPerRank + *number;
+}
+
 void read_task_records(const std::filesystem::path& file, double origin, Timeline& timeline) {
   Jobs jobs(2 * timeline.tasks.size());
   for (int task = 0; task < std::ssize(timeline.tasks); ++task) {
@@ -63,11 +83,11 @@ void read_task_records(const std::filesystem::path& file, double origin, Timelin
     };
     const std::string_view value = line.substr(line.find(':') + 1);
     if (line.starts_with("JobId:")) {
-      job = &jobs[checked(parse_integer(value))];
+      job = &jobs[checked(job_number(value))];
       job->has_record = true;
     } else if (job != nullptr && line.starts_with("DependsOn:")) {
       for (const std::string_view word : split(trim(value), ' ')) {
-        job->inputs.push_back(checked(parse_integer(word)));
+        job->inputs.push_back(checked(job_number(word)));
       }
       std::sort(job->inputs.begin(), job->inputs.end());
       job->inputs.erase(std::unique(job->inputs.begin(), job->inputs.end()), job->inputs.end());

@@ -7,6 +7,10 @@
 #include <map>
 #include <unordered_map>
 
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "traces/paje.hpp"
@@ -52,11 +56,12 @@ class PajeReader {
   }
 
   void take(const PajeEvent& event) {
-    if (event.kind == new_event && event[value] == "start_profiling") origin_ = event.number(time);
+    if (event.kind == new_event && event[value] == "start_profiling" && !origin_)
+      origin_ = event.number(time);
     if (!origin_ || is_complete_) return;
     if (event.kind == set_state && event[type] == "WS") {
       set_worker(event);
-    } else if (event.kind == start_link && event[peer].starts_with("mm")) {
+    } else if (event.kind == start_link && is_copy(event)) {
       open_[event[key]] = {memory_of(event), {{now(event)}, 0, data_(event[data_name])}};
     } else if (event.kind == end_link) {
       end_copy(event);
@@ -66,7 +71,7 @@ class PajeReader {
       timeline_.flush_seconds += now(event) - flush_start_;
     } else if (event.kind == new_event && event[value] == "stop_profiling") {
       timeline_.seconds = now(event);
-      is_complete_ = timeline_.seconds > 0;
+      is_complete_ = timeline_.seconds > 0 && ++stopped_ >= timeline_.key.ranks.size();
     }
   }
 
@@ -92,13 +97,30 @@ class PajeReader {
     return 1e-3 * (event.number(time) - *origin_);
   }
 
+  static bool is_copy(const PajeEvent& event) {
+    std::string_view name = event[peer];
+    take_rank(name);
+    return name.starts_with("mm") || event[type] == "MPIL";
+  }
+
+  /// The place of a container in one of the key's lists: `list` is 0 for workers, 1 for memories.
+  [[nodiscard]] int place_of(std::string_view name, std::size_t list) const {
+    const TraceKey& names = timeline_.key;
+    const std::size_t rank = take_rank(name);
+    if (rank > 0 && rank >= names.ranks.size())
+      throw InputError(fmt::format("there is no rank {} in this run", rank));
+    const int first = names.ranks.empty() ? 0 : names.ranks[rank][list];
+    const std::int64_t count = std::ssize(list == 0 ? names.workers : names.memories) - first;
+    if (list == 1 && name == "mpict") name = "mm0";  // faces travel between hosts
+    return first + index_in(name, list == 0 ? "w" : "mm", count);
+  }
+
   [[nodiscard]] const std::string* memory_of(const PajeEvent& event) const {
-    const std::vector<std::string>& memories = timeline_.key.memories;
-    return &memories[index_in(event[peer], "mm", std::ssize(memories))];
+    return &timeline_.key.memories[place_of(event[peer], 1)];
   }
 
   void set_worker(const PajeEvent& event) {
-    const int worker = index_in(event[container], "w", std::ssize(running_));
+    const int worker = place_of(event[container], 0);
     std::vector<Timeline::Span>& spans = timeline_.spans[worker];
     if (running_[worker]) {
       Timeline::Task& task = timeline_.tasks[spans.back().task];
@@ -109,7 +131,9 @@ class PajeReader {
     if (!running_[worker]) return;
 
     const Interval begun{now(event), now(event)};
-    const auto id = static_cast<std::int64_t>(event.number(job));
+    const std::optional<std::int64_t> number = job_number(event[job]);
+    if (!number) throw InputError(fmt::format("'{}' is not a number", event[job]));
+    const std::int64_t id = *number;
     const auto [entry, fresh] = tasks_.try_emplace(id, static_cast<int>(timeline_.tasks.size()));
     spans.push_back({begun, entry->second});
     if (!fresh) return;  // another member of its team
@@ -134,6 +158,7 @@ class PajeReader {
   Numbering data_{timeline_.data_names};
   std::optional<double> origin_;
   double flush_start_ = 0;
+  std::size_t stopped_ = 0;  // ranks
   bool is_complete_ = false;
   std::vector<bool> running_;                    // by worker
   std::unordered_map<std::int64_t, int> tasks_;  // by job

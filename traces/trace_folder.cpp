@@ -26,6 +26,10 @@ TraceKey read_key(const fs::path& file) {
         throw InputError("its block_edges must rise");
       }
     }
+    key.ranks = json.value("ranks", key.ranks);
+    for (const auto& [worker, memory] : key.ranks) {
+      if (worker < 0 || memory < 0) throw InputError("its ranks must not be negative");
+    }
     return key;
   });
 }
@@ -34,7 +38,8 @@ void convert(const fs::path& folder, const Results& results) {
   const TraceKey& key = results.trace_key;
   {
     const TemporaryFolder raw(folder, "raw-");
-    convert_fxt(folder, raw.path().filename() / kPajeFile);
+    convert_fxt(folder, raw.path().filename() / kPajeFile,
+                std::max(1, static_cast<int>(key.ranks.size())));
     repair_paje(raw.path() / kPajeFile, folder / kPajeFile);
   }
   const Timeline timeline = read_timeline(key, folder / kPajeFile, folder / kTaskRecords);
@@ -48,7 +53,8 @@ void convert(const fs::path& folder, const Results& results) {
   write_file(folder / kTraceKeyFile, format_json({{"format", kFormat},
                                                   {"workers", key.workers},
                                                   {"memories", key.memories},
-                                                  {"block_edges", key.edges}}));
+                                                  {"block_edges", key.edges},
+                                                  {"ranks", key.ranks}}));
 }
 
 }  // namespace
@@ -58,7 +64,7 @@ void finish_trace(const fs::path& folder, const Results& results) {
     convert(folder, results);
   } catch (const std::exception&) {
     for (const fs::path& file : list_folder(folder)) {
-      if (file.filename() != kFxtFile) remove(file);
+      if (!file.filename().string().starts_with(kFxtStem)) remove(file);
     }
     throw;
   }

@@ -16,7 +16,6 @@
 
 namespace starquake {
 
-inline constexpr int kHaloWidth = 2;
 /// The floats in the widest vector. A kernel may touch, but never use, that much of a buffer's
 /// margin.
 inline constexpr int kMaxLanes = 16;

@@ -1,0 +1,157 @@
+#include "runtime/node_share.hpp"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <fstream>
+#include <iterator>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "runtime/machine.hpp"
+#include "scenario/members.hpp"
+#include "support/environment.hpp"
+#include "support/text.hpp"
+
+namespace starquake {
+namespace {
+
+std::vector<int> allowed_threads(pid_t process) {
+  cpu_set_t set;
+  CPU_ZERO(&set);
+  std::vector<int> threads;
+  if (sched_getaffinity(process, sizeof set, &set) != 0) return threads;
+  for (int thread = 0; thread < CPU_SETSIZE; ++thread) {
+    if (CPU_ISSET(thread, &set)) threads.push_back(thread);
+  }
+  return threads;
+}
+
+void allow_threads(const std::vector<int>& threads) {
+  cpu_set_t set;
+  CPU_ZERO(&set);
+  for (const int thread : threads) CPU_SET(thread, &set);
+  if (!threads.empty()) sched_setaffinity(0, sizeof set, &set);
+}
+
+std::string contents(const std::string& path) {
+  std::ifstream file(path);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+pid_t parent_of(pid_t process) {
+  const std::string status = contents("/proc/" + std::to_string(process) + "/status");
+  const std::size_t at = status.find("PPid:");
+  return at == std::string::npos ? 0 : std::stoi(status.substr(at + 5));
+}
+
+/// The first ancestor that is no part of this rank, as a wrapping script would be.
+pid_t launcher() {
+  pid_t process = getppid();
+  while (process > 1 &&
+         contents("/proc/" + std::to_string(process) + "/environ").find("OMPI_COMM_WORLD_RANK=") !=
+             std::string::npos) {
+    process = parent_of(process);
+  }
+  return process;
+}
+
+/// The hardware threads of each core, socket by socket.
+std::vector<std::vector<int>> group_by_core(const std::vector<int>& threads) {
+  std::map<std::pair<double, double>, std::vector<int>> cores;
+  for (const int thread : threads) {
+    const auto id = [&](const char* name, double otherwise) {
+      const std::string path =
+          "/sys/devices/system/cpu/cpu" + std::to_string(thread) + "/topology/" + name;
+      return parse_number(trim(contents(path))).value_or(otherwise);
+    };
+    cores[{id("physical_package_id", 0), id("core_id", thread)}].push_back(thread);
+  }
+  std::vector<std::vector<int>> groups;
+  groups.reserve(cores.size());
+  for (auto& [id, group] : cores) groups.push_back(std::move(group));
+  return groups;
+}
+
+/// The place of `all[place]` among those equal to it, and their number.
+template <class T>
+std::pair<int, int> among_equals(const std::vector<T>& all, std::size_t place) {
+  return {static_cast<int>(std::count(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(place),
+                                      all[place])),
+          static_cast<int>(std::count(all.begin(), all.end(), all[place]))};
+}
+
+/// The values of the ranks on this node, and this rank's place among them.
+template <class T>
+std::pair<std::vector<T>, std::size_t> gather_on_node(const Ranks& ranks, const T& value) {
+  const std::vector<T> all = ranks.all_gather(value);
+  std::pair<std::vector<T>, std::size_t> local;
+  for (const int other : ranks.on_this_node()) {
+    if (other == ranks.rank()) local.second = local.first.size();
+    local.first.push_back(all[other]);
+  }
+  return local;
+}
+
+}  // namespace
+
+void undo_default_binding() {
+  const auto is_set = [](const std::string& name) {
+    return environment_variable("OMPI_MCA_" + name).has_value();
+  };
+  const std::array chosen{"hwloc_base_binding_policy", "hwloc_base_cpu_list",
+                          "hwloc_base_cpu_set",        "rmaps_base_mapping_policy",
+                          "rmaps_base_cpus_per_rank",  "orte_rankfile"};
+  if (!is_set("orte_bound_at_launch") || std::ranges::any_of(chosen, is_set)) return;
+  if (const pid_t process = launcher(); process > 0) allow_threads(allowed_threads(process));
+}
+
+std::pair<int, int> share_of(int items, int taker, int takers) {
+  const int begin = items * taker / takers;
+  return {begin, std::min(items, std::max(begin + 1, items * (taker + 1) / takers))};
+}
+
+void take_own_cores(const Ranks& ranks) {
+  const auto [allowed, place] = gather_on_node(ranks, allowed_threads(0));
+  const auto [taker, takers] = among_equals(allowed, place);
+  const std::vector<std::vector<int>> cores = group_by_core(allowed[place]);
+  const auto [begin, end] = share_of(static_cast<int>(cores.size()), taker, takers);
+  std::vector<int> own;
+  for (int core = begin; core < end; ++core) {
+    own.insert(own.end(), cores[core].begin(), cores[core].end());
+  }
+  allow_threads(own);
+}
+
+std::vector<GpuInfo> own_gpus(const std::vector<std::vector<GpuInfo>>& seen, std::size_t place) {
+  std::vector<std::vector<std::string>> ids(seen.size());
+  for (std::size_t rank = 0; rank < seen.size(); ++rank) {
+    for (const GpuInfo& gpu : seen[rank]) ids[rank].push_back(gpu.bus_id);
+  }
+  std::vector<GpuInfo> own;
+  std::map<std::string, int> users;
+  for (std::size_t rank = 0; rank < seen.size(); ++rank) {
+    const auto [taker, takers] = among_equals(ids, rank);
+    const auto [begin, end] = share_of(static_cast<int>(ids[rank].size()), taker, takers);
+    for (int gpu = begin; gpu < end; ++gpu) {
+      ++users[ids[rank][gpu]];
+      if (rank == place) own.push_back(seen[rank][gpu]);
+    }
+  }
+  for (GpuInfo& gpu : own) gpu.sharers = users[gpu.bus_id];
+  return own;
+}
+
+Machine detect_machine(const Ranks& ranks) {
+  Machine machine = detect_machine(static_cast<int>(ranks.on_this_node().size()));
+  const auto [seen, place] = gather_on_node(ranks, machine.gpus);
+  machine.gpus = own_gpus(seen, place);
+  return machine;
+}
+
+}  // namespace starquake

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "scenario/results.hpp"
+#include "support/ranks.hpp"
+
+namespace starquake {
+
+/// Makes the first rank's results those of the job. All ranks call it together.
+void gather_results(Results& results, const Machine& machine, const Ranks& ranks);
+
+}  // namespace starquake

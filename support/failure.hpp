@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <tuple>
+
+namespace starquake {
+
+enum class ExitStatus : std::uint8_t { kDone, kFailed, kBadInput, kStopped };
+
+/// An error, as the user is told of it.
+struct Failure {
+  ExitStatus status = ExitStatus::kFailed;
+  std::string message;
+
+  /// Of the exception that is being handled.
+  static Failure current();
+  /// Throws the kind of exception that it was made from.
+  [[noreturn]] void raise() const;
+  void print() const;
+
+  friend auto members(Failure& failure) { return std::tie(failure.status, failure.message); }
+};
+
+}  // namespace starquake
