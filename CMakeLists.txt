@@ -39,6 +39,7 @@ add_library(starquake_files STATIC
   formats/case_output.cpp
   formats/case_points.cpp
   formats/case_receivers.cpp
+  formats/case_shots.cpp
   formats/case_sources.cpp
   formats/cf_file.cpp
   formats/channels.cpp
@@ -47,6 +48,7 @@ add_library(starquake_files STATIC
   formats/cmt_file.cpp
   formats/json_file.cpp
   formats/location.cpp
+  formats/manifest_file.cpp
   formats/miniseed_seismograms.cpp
   formats/netcdf_cube.cpp
   formats/netcdf_file.cpp
@@ -64,6 +66,7 @@ add_library(starquake_files STATIC
   formats/srf_file.cpp
   formats/stage_results.cpp
   formats/station_file.cpp
+  formats/survey_folder.cpp
   formats/sweep_file.cpp
   formats/time_function_file.cpp
   formats/toml_table.cpp
@@ -78,6 +81,7 @@ add_library(starquake_files STATIC
   scenario/rates.cpp
   scenario/scenario.cpp
   scenario/seismogram.cpp
+  scenario/survey.cpp
   scenario/synthetic.cpp
   scenario/time_function.cpp
   support/background.cpp
@@ -108,6 +112,7 @@ add_library(starquake_core STATIC
   codelets/codelet.cpp
   codelets/elastic.cpp
   codelets/halo.cpp
+  codelets/prepare.cpp
   codelets/update.cpp
   codelets/visit.cpp
   codelets/kernels/cpu.cpp
@@ -132,6 +137,7 @@ add_library(starquake_core STATIC
   report/run_pictures.cpp
   report/run_report.cpp
   report/seismogram_plot.cpp
+  report/survey_report.cpp
   report/svg.cpp
   report/sweep_report.cpp
   report/table.cpp
@@ -151,9 +157,11 @@ add_library(starquake_core STATIC
   runtime/scratch_file.cpp
   runtime/seats.cpp
   schedulers/costs.cpp
+  schedulers/dispatcher.cpp
   schedulers/division.cpp
   schedulers/in_core.cpp
   schedulers/joint_plan.cpp
+  schedulers/lanes.cpp
   schedulers/order.cpp
   schedulers/out_of_core.cpp
   schedulers/owners.cpp
@@ -165,10 +173,12 @@ add_library(starquake_core STATIC
   solver/borders.cpp
   solver/camera.cpp
   solver/checkpointing.cpp
+  solver/device_block.cpp
   solver/joint_results.cpp
   solver/peak_maps.cpp
   solver/placement.cpp
   solver/recorder.cpp
+  solver/shared_medium.cpp
   solver/simulation.cpp
   solver/solve.cpp
   solver/source_tables.cpp
@@ -177,7 +187,9 @@ add_library(starquake_core STATIC
   solver/watchdog.cpp
   solver/workload.cpp
   studies/calibration.cpp
+  studies/crew.cpp
   studies/known_rates.cpp
+  studies/survey_run.cpp
   studies/sweep.cpp
   traces/exports.cpp
   traces/fxt.cpp
@@ -220,6 +232,7 @@ add_executable(starquake
   app/page_file.cpp
   app/progress.cpp
   app/run.cpp
+  app/survey.cpp
   app/sweep.cpp
   app/trace.cpp)
 target_link_libraries(starquake PRIVATE starquake_core Boost::program_options)

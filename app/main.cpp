@@ -36,6 +36,7 @@ struct Command {
 
 constexpr std::array kCommands{
     Command{"run", "simulate a case file", run_command},
+    Command{"survey", "simulate each shot of a case file", survey_command},
     Command{"check", "validate a case file and print its plan", check_command},
     Command{"bench", "time the solver on a synthetic problem", bench_command},
     Command{"devices", "list the cores, GPUs and memory, and what this build supports",

@@ -58,6 +58,7 @@ void run_command(const Words& words, const Ranks& ranks) {
   line.add_value("output,o", "DIR", "the folder for the results");
   line.add_switch("overwrite", "replace earlier results there");
   line.add_switch("resume", "go on from its last checkpoint, or from the start if it has none");
+  line.add_value("shot", "NAME", "simulate this [[shot]] in place of the sources");
   add_computing_flags(line);
   if (!line.parse(words)) return;
   if (line.has("resume") && line.has("overwrite"))
@@ -66,7 +67,7 @@ void run_command(const Words& words, const Ranks& ranks) {
 
   catch_checkpoint_requests();
   Warnings warnings;
-  const Scenario scenario = read_case(line.operand(0), warnings, ranks);
+  const Scenario scenario = read_run(line.operand(0), line.value("shot"), warnings, ranks);
   Computation computation(scenario, line, warnings, folder, ranks);
   CheckpointFolder checkpoints(folder, scenario, ranks);
   prepare(checkpoints, scenario, line, ranks);

@@ -110,9 +110,7 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
 
   layout.zeros = append<float>(constants, layout.pitch);
   layout.surface = append<float>(constants, std::size_t{2} * kSurfaceTaps * kMaxLanes);
-  layout.medium =
-      append<float>(constants, layout.medium_column(layout.nx + 1, 0, own.medium_arrays) +
-                                   std::ptrdiff_t{own.medium_tables} * layout.pitch);
+
   layout.probe_count = static_cast<int>(points.probes.size());
   layout.probes = append<Probe>(constants, points.probes.size());
 
@@ -122,6 +120,9 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
   sources.terms = append<SourceTerm>(constants, points.terms.size());
   sources.series = append<SourceSeries>(constants, points.series.size());
   sources.amplitudes = append<float>(constants, points.amplitude_count());
+  layout.medium =
+      append<float>(constants, layout.medium_column(layout.nx + 1, 0, own.medium_arrays) +
+                                   std::ptrdiff_t{own.medium_tables} * layout.pitch);
   sources.first_step = kMaxSteps;
   for (const SourceTarget& target : points.targets) {
     sources.first_step = std::min(sources.first_step, target.first_step);

@@ -4,13 +4,17 @@
 
 #include <cmath>
 
+#include <cstddef>
+#include <utility>
 #include "formats/case_medium.hpp"
 #include "formats/case_output.hpp"
 #include "formats/case_receivers.hpp"
+#include "formats/case_shots.hpp"
 #include "formats/case_sources.hpp"
 #include "formats/location.hpp"
 #include "formats/toml_table.hpp"
 #include "support/sizes.hpp"
+#include "support/suggest.hpp"
 #include "support/text.hpp"
 
 namespace starquake {
@@ -109,6 +113,16 @@ double read_lowpass(const TomlTable& time, const Scenario& scenario) {
   return corner;
 }
 
+void warn_of_unused(const TomlTable& root, Warnings& warnings) {
+  if (root.has("source"))
+    warnings.push_back(
+        root.place("source").describe("a survey simulates the shots, and leaves [[source]] out."));
+  if (root.has("checkpoint")) {
+    warnings.push_back(root.place("checkpoint")
+                           .describe("a survey writes no checkpoints: it resumes shot by shot."));
+  }
+}
+
 CheckpointPlan read_checkpoints(const TomlTable& table) {
   table.allow_only({"every_steps", "every_minutes"});
   CheckpointPlan plan{.every_minutes = table.positive_if_given("every_minutes")};
@@ -118,7 +132,7 @@ CheckpointPlan read_checkpoints(const TomlTable& table) {
 
 }  // namespace
 
-Scenario parse_case(std::string_view text, const std::string& file, Warnings& warnings,
+Survey parse_survey(std::string_view text, const std::string& file, Use use, Warnings& warnings,
                     const Ranks& ranks) {
   const toml::table document = parse_toml(text, file);
   const TomlTable root(document);
@@ -128,11 +142,13 @@ Scenario parse_case(std::string_view text, const std::string& file, Warnings& wa
                             root.number("format"), kCaseFormat));
   }
   root.allow_only({"format", "physics", "domain", "time", "boundaries", "layer", "source",
-                   "receiver", "output", "model", "attenuation", "checkpoint"},
-                  {"shot", "survey"});
+                   "receiver", "output", "model", "attenuation", "checkpoint", "shot", "survey"});
   if (root.has("physics")) static_cast<void>(root.choice("physics", {"elastic"}, {"acoustic"}));
 
-  Scenario scenario;
+  if (use == Use::either) use = root.has("shot") ? Use::survey : Use::sources;
+
+  Survey survey;
+  Scenario& scenario = survey.common;
   scenario.boundaries = read_boundaries(root);
   scenario.domain = read_domain(root.table("domain"), scenario.boundaries);
   const TomlTable time = root.table("time");
@@ -144,11 +160,53 @@ Scenario parse_case(std::string_view text, const std::string& file, Warnings& wa
   read_medium(root, scenario, warnings, ranks);
   scenario.time_step = read_time_step(time, scenario);
   if (time.has("lowpass")) scenario.lowpass = read_lowpass(time, scenario);
-  read_sources(root, scenario, warnings);
-  scenario.receivers = read_receivers(root, scenario.domain, warnings);
+  if (use == Use::sources) {
+    survey.shots = {read_sources(root, scenario, warnings)};
+  } else {
+    read_shots(root, survey, warnings);
+  }
+  read_receivers(root, survey, warnings);
+  if (use == Use::survey) {
+    scenario.output.formats = {Format::segy};
+    warn_of_unused(root, warnings);
+  } else {
+    scenario.output.peak_motion = true;
+  }
+
+  // The time axis begins with the earliest source of any shot.
+  for (const Shot& shot : survey.shots)
+    scenario.sources.insert(scenario.sources.end(), shot.sources.begin(), shot.sources.end());
   read_output(root, duration, scenario, warnings);
   for (std::string& doubt : find_doubts(scenario)) warnings.push_back(std::move(doubt));
-  return scenario;
+  scenario.sources = {};
+  return survey;
+}
+
+Survey read_survey(const std::filesystem::path& path, Use use, Warnings& warnings,
+                   const Ranks& ranks) {
+  return parse_survey(read_text(path), path.string(), use, warnings, ranks);
+}
+
+Scenario parse_case(std::string_view text, const std::string& file, Warnings& warnings,
+                    const Ranks& ranks) {
+  return parse_survey(text, file, Use::sources, warnings, ranks).scenario_of(0);
+}
+
+Scenario read_run(const std::filesystem::path& path, const std::optional<std::string>& shot,
+                  Warnings& warnings, const Ranks& ranks) {
+  if (!shot) return read_case(path, warnings, ranks);
+  const Survey survey = read_survey(path, Use::shot, warnings, ranks);
+  Names names;
+  for (const Shot& known : survey.shots) {
+    if (known.name == *shot) return survey.scenario_of(names.size());
+    names.emplace_back(known.name);
+  }
+  constexpr std::size_t kMostListed = 12;
+  throw InputError({path.string()}, fmt::format("there is no shot '{}'. {}", *shot,
+                                                names.size() <= kMostListed
+                                                    ? suggest(*shot, names)
+                                                    : fmt::format("They run from '{}' to '{}'.",
+                                                                  names.front(), names.back())));
 }
 
 Scenario read_case(const std::filesystem::path& path, Warnings& warnings, const Ranks& ranks) {

@@ -86,7 +86,7 @@ void read_choices(const TomlTable& table, Output& output) {
       table.refuse("channel", "must be two capitals, such as \"HX\"; N, E or Z is added to them");
     }
   }
-  output.peak_motion = !table.has("peak_motion") || table.flag("peak_motion");
+  if (table.has("peak_motion")) output.peak_motion = table.flag("peak_motion");
 }
 
 void warn_of_numbered_stations(const TomlTable& table, const std::vector<Receiver>& receivers,
@@ -112,8 +112,9 @@ void read_output(const TomlTable& root, double duration, Scenario& scenario, War
   Output& output = scenario.output;
   read_choices(table, output);
   const bool has_segy = output.formats.contains(Format::segy);
-  const double longest =
-      has_segy ? std::min(scenario.time_step, kLongestSegyInterval) : scenario.time_step;
+  const double longest = has_segy || root.has("shot")
+                             ? std::min(scenario.time_step, kLongestSegyInterval)
+                             : scenario.time_step;
   scenario.output_interval =
       table.positive_if_given("interval").value_or(default_output_interval(longest));
 
@@ -131,8 +132,12 @@ void read_output(const TomlTable& root, double duration, Scenario& scenario, War
 
   if (table.has("snapshots"))
     output.snapshots = read_snapshots(table.table("snapshots"), duration, scenario);
-  if (const std::optional<std::string> fault = has_segy ? segy_fault(scenario) : std::nullopt)
-    table.refuse("formats", "has \"segy\", but " + *fault);
+  if (const std::optional<std::string> fault = has_segy ? segy_fault(scenario) : std::nullopt) {
+    if (table.has("formats")) table.refuse("formats", "has \"segy\", but " + *fault);
+    throw InputError(
+        root.place("shot"),
+        "a survey is written as SEG-Y unless output.formats says otherwise, but " + *fault);
+  }
   if (output.formats.contains(Format::mseed))
     warn_of_numbered_stations(table, scenario.receivers, warnings);
 }

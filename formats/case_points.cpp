@@ -3,10 +3,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include "formats/location.hpp"
 
 namespace starquake {
 namespace {
+
+constexpr int kMaxSpread = 1'000'000;
+constexpr std::size_t kMaxNameBytes = 200;
 
 std::string range_along(const Domain& domain, int axis) {
   return fmt::format("is outside the domain, where {} runs from {:.10g} to {:.10g} m",
@@ -54,6 +58,48 @@ Vec3 position_in(const Domain& domain, const LatLon& location, double depth, con
             location.latitude, location.longitude, x, y, depth, range_along(domain, *axis)));
   }
   return {x, y, depth};
+}
+
+std::vector<Vec3> read_spread(const TomlTable& table, const Domain& domain,
+                              const std::string& owner) {
+  const bool is_grid = table.has("grid");
+  const char* key = is_grid ? "grid" : "line";
+  table.exclude({"depth"}, key);
+  const TomlTable spread = table.table(key);
+  spread.allow_only({"from", "to", "count"});
+  const Vec3 from = read_position(spread, "from", domain, owner);
+  const Vec3 to = read_position(spread, "to", domain, owner);
+  const std::vector<int> count = is_grid ? spread.integers("count", 2, 1, kMaxSpread)
+                                         : std::vector{spread.integer("count", 1, kMaxSpread), 1};
+  if (1.0 * count[0] * count[1] > kMaxSpread)
+    spread.refuse("count", fmt::format("makes more than {} points", kMaxSpread));
+  std::vector<Vec3> points;
+  for (int n = 0; n < count[0] * count[1]; ++n) {
+    const auto along = [&](int axis) {
+      const bool across = is_grid && axis == 1;
+      return from[axis] + (to[axis] - from[axis]) * (across ? n % count[1] : n / count[1]) /
+                              std::max(1, count[across ? 1 : 0] - 1);
+    };
+    points.push_back({along(0), along(1), along(2)});
+  }
+  return points;
+}
+
+std::string numbered(const std::string& name, std::size_t point) {
+  return fmt::format("{}{:04}", name, point + 1);
+}
+
+std::optional<std::string> fault_of_name(const std::string& name) {
+  if (name.empty() || name.size() > kMaxNameBytes)
+    return fmt::format("must be 1 to {} bytes long", kMaxNameBytes);
+  if (std::any_of(name.begin(), name.end(), [](unsigned char c) { return c < ' ' || c == 0x7F; }))
+    return "must not hold control characters";
+  if (name.find_first_of("/\\") == std::string::npos && name != "." && name != "..")
+    return std::nullopt;
+  return fmt::format(
+      "= \"{}\" cannot name a file inside the output folder. Use no / or \\, and neither \".\" nor "
+      "\"..\".",
+      name);
 }
 
 }  // namespace starquake

@@ -5,51 +5,22 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include <cstddef>
+#include <utility>
 #include "formats/case_points.hpp"
 #include "formats/station_file.hpp"
 
 namespace starquake {
 namespace {
 
-constexpr int kMaxSpread = 1'000'000;
-constexpr std::size_t kMaxNameBytes = 200;
-
-/// A name becomes a file name inside the output folder.
-std::optional<std::string> fault_of_name(const std::string& name) {
-  if (name.empty() || name.size() > kMaxNameBytes)
-    return fmt::format("must be 1 to {} bytes long", kMaxNameBytes);
-  if (std::any_of(name.begin(), name.end(), [](unsigned char c) { return c < ' ' || c == 0x7F; }))
-    return "must not hold control characters";
-  if (name.find_first_of("/\\") == std::string::npos && name != "." && name != "..")
-    return std::nullopt;
-  return fmt::format(
-      "= \"{}\" cannot name a file inside the output folder. Use no / or \\, and neither \".\" nor "
-      "\"..\".",
-      name);
-}
-
-/// A line, or a grid with y running fastest and the depth changing along x.
-std::vector<Receiver> read_spread(const TomlTable& table, bool is_grid, const std::string& name,
-                                  const Domain& domain) {
-  table.allow_only({"from", "to", "count"});
-  const std::string owner = fmt::format(" of '{}'", name);
-  const Vec3 from = read_position(table, "from", domain, owner);
-  const Vec3 to = read_position(table, "to", domain, owner);
-  const std::vector<int> count = is_grid ? table.integers("count", 2, 1, kMaxSpread)
-                                         : std::vector{table.integer("count", 1, kMaxSpread), 1};
-  if (1.0 * count[0] * count[1] > kMaxSpread)
-    table.refuse("count", fmt::format("makes more than {} receivers", kMaxSpread));
-
-  std::vector<Receiver> receivers;
-  for (int n = 0; n < count[0] * count[1]; ++n) {
-    const auto along = [&](int axis) {
-      const bool across = is_grid && axis == 1;
-      return from[axis] + (to[axis] - from[axis]) * (across ? n % count[1] : n / count[1]) /
-                              std::max(1, count[across ? 1 : 0] - 1);
-    };
-    receivers.push_back({fmt::format("{}{:04}", name, n + 1), {along(0), along(1), along(2)}});
+/// Offsets along x and y may reach anywhere, and the depth is the receiver's own.
+Domain reach_from_shots(Domain domain) {
+  for (const int axis : {0, 1}) {
+    domain.corner[axis] = -domain.spacing * kMaxAxisPoints;
+    domain.nodes[axis] = 2 * kMaxAxisPoints + 1;
   }
-  return receivers;
+  domain.frame = {};
+  return domain;
 }
 
 std::vector<Receiver> read_typed(const TomlTable& table, const Domain& domain) {
@@ -65,9 +36,11 @@ std::vector<Receiver> read_typed(const TomlTable& table, const Domain& domain) {
   if (kinds[0] || kinds[1])
     return {{name, read_any_position(table, domain, /*needs_depth=*/false,
                                      fmt::format(" of '{}'", name))}};
-  const char* key = table.has("grid") ? "grid" : "line";
-  table.exclude({"depth"}, key);
-  return read_spread(table.table(key), table.has("grid"), name, domain);
+  std::vector<Receiver> receivers;
+  for (const Vec3& position : read_spread(table, domain, fmt::format(" of '{}'", name))) {
+    receivers.push_back({numbered(name, receivers.size()), position});
+  }
+  return receivers;
 }
 
 class Roster {
@@ -85,6 +58,7 @@ class Roster {
             receiver.name, there.line, there.file == place.file ? "" : " of " + there.file));
   }
 
+  [[nodiscard]] std::size_t size() const { return receivers_.size(); }
   std::vector<Receiver> receivers() && { return std::move(receivers_); }
 
  private:
@@ -120,23 +94,26 @@ void add_stations(const std::filesystem::path& file, const Domain& domain, Roste
 
 }  // namespace
 
-std::vector<Receiver> read_receivers(const TomlTable& root, const Domain& domain,
-                                     Warnings& warnings) {
+void read_receivers(const TomlTable& root, Survey& survey, Warnings& warnings) {
   const Names typed{"name", "position", "latitude", "longitude", "depth", "line", "grid"};
   Names known = typed;
-  known.emplace_back("file");
+  known.insert(known.end(), {"file", "relative"});
   Roster roster;
   for (const TomlTable& table : root.tables("receiver")) {
-    table.allow_only(known, {"relative"});
+    table.allow_only(known);
+    const bool relative = table.has("relative") && table.flag("relative");
+    if (relative) table.exclude({"latitude", "longitude"}, "relative = true");
+    const Domain domain = relative ? reach_from_shots(survey.common.domain) : survey.common.domain;
     if (table.has("file")) {
       table.exclude(typed, "file");
       add_stations(table.file("file"), domain, roster, warnings);
-      continue;
+    } else {
+      for (Receiver& receiver : read_typed(table, domain))
+        roster.add(std::move(receiver), table.place("name"), /*may_repeat=*/false);
     }
-    for (Receiver& receiver : read_typed(table, domain))
-      roster.add(std::move(receiver), table.place("name"), /*may_repeat=*/false);
+    survey.relative.resize(roster.size(), relative);
   }
-  return std::move(roster).receivers();
+  survey.common.receivers = std::move(roster).receivers();
 }
 
 }  // namespace starquake

@@ -3,12 +3,12 @@
 #include <vector>
 
 #include "formats/toml_table.hpp"
-#include "scenario/scenario.hpp"
+#include "scenario/survey.hpp"
 
 namespace starquake {
 
-/// The [[receiver]] entries of a case file, with lines, grids and files expanded.
-std::vector<Receiver> read_receivers(const TomlTable& root, const Domain& domain,
-                                     Warnings& warnings);
+/// Gives a survey that has its domain the [[receiver]] entries of a case file, with lines, grids
+/// and files expanded.
+void read_receivers(const TomlTable& root, Survey& survey, Warnings& warnings);
 
 }  // namespace starquake

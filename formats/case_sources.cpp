@@ -8,6 +8,10 @@
 #include <map>
 #include <numeric>
 
+#include <array>
+#include <cstddef>
+#include <string>
+#include <utility>
 #include "formats/case_points.hpp"
 #include "formats/cmt_file.hpp"
 #include "formats/srf_file.hpp"
@@ -60,6 +64,11 @@ MomentTensor read_moment_tensor(const TomlTable& table) {
   return {entry("xx"), entry("yy"), entry("zz"), entry("xy"), entry("xz"), entry("yz")};
 }
 
+bool has_fault_plane(const TomlTable& table) {
+  return table.has("strike") || table.has("dip") || table.has("rake") || table.has("moment") ||
+         table.has("magnitude");
+}
+
 MomentTensor read_double_couple(const TomlTable& table) {
   const double strike = table.number("strike");
   const double dip = table.number("dip");
@@ -99,30 +108,6 @@ void turn_to_grid(const Frame& frame, Source& source) {
   source.moment = source.moment.turned_to(azimuth);
 }
 
-Source read_point_source(const TomlTable& table, const Domain& domain) {
-  table.exclude({"event"}, "a source that has no file");
-  const bool fault = table.has("strike") || table.has("dip") || table.has("rake") ||
-                     table.has("moment") || table.has("magnitude");
-  const std::array kinds{table.has("moment_tensor"), table.has("force"), fault};
-  if (std::count(kinds.begin(), kinds.end(), true) != 1) {
-    table.refuse("",
-                 "needs exactly one of: moment_tensor; force; strike, dip and rake with a "
-                 "moment or magnitude");
-  }
-  const Vec3 position = read_any_position(table, domain, /*needs_depth=*/true);
-  Source source = timed_source(table);
-  source.position = position;
-  if (fault) {
-    source.moment = read_double_couple(table);
-  } else if (table.has("force")) {
-    source.force = read_vector(table, "force");
-  } else {
-    source.moment = read_moment_tensor(table.table("moment_tensor"));
-  }
-  if (table.has("latitude")) turn_to_grid(domain.frame, source);
-  return source;
-}
-
 std::vector<CmtEvent> chosen_events(const TomlTable& table) {
   std::vector<CmtEvent> events = read_cmt(table.file("file"));
   Names names;
@@ -144,9 +129,10 @@ std::vector<CmtEvent> chosen_events(const TomlTable& table) {
   return events;
 }
 
-void add_events(const TomlTable& table, const std::vector<CmtEvent>& events, Scenario& scenario) {
+void add_events(const TomlTable& table, const std::vector<CmtEvent>& events,
+                const Scenario& scenario, Shot& shot) {
   const auto start_of = [&](const CmtEvent& event) {
-    return seconds_between(*scenario.epoch, event.origin);
+    return seconds_between(shot.epoch.value_or(event.origin), event.origin);
   };
   const auto centre_of = [&](const CmtEvent& event) { return start_of(event) + event.time_shift; };
   const CmtEvent& first = *std::min_element(
@@ -168,7 +154,7 @@ void add_events(const TomlTable& table, const std::vector<CmtEvent>& events, Sce
     source.position = position_in(scenario.domain, event.location, event.depth, event.place);
     source.moment = event.moment;
     turn_to_grid(scenario.domain.frame, source);
-    scenario.sources.push_back(std::move(source));
+    shot.sources.push_back(std::move(source));
   }
 }
 
@@ -186,11 +172,11 @@ std::vector<Material> rocks_at(const std::vector<Subfault>& points,
   return rocks;
 }
 
-void add_fault(const TomlTable& table, Scenario& scenario, Warnings& warnings) {
+void add_fault(const TomlTable& table, const Scenario& scenario, Shot& shot, Warnings& warnings) {
   table.exclude({"event"}, "an SRF file");
   const std::optional<Source> given = given_source(table);
   std::vector<Subfault> points = read_srf(table.file("file"), warnings);
-  scenario.still_points += std::erase_if(points, [](const Subfault& point) {
+  shot.still_points += std::erase_if(points, [](const Subfault& point) {
     return !point.slips[0] && !point.slips[1] && !point.slips[2];
   });
   if (points.empty()) table.refuse("file", "has no point that slips");
@@ -203,7 +189,7 @@ void add_fault(const TomlTable& table, Scenario& scenario, Warnings& warnings) {
   for (std::size_t n = 0; n < points.size(); ++n) {
     const Subfault& point = points[n];
     const double rigidity = point.rigidity.value_or(rocks[n].mu());
-    const std::size_t before = scenario.sources.size();
+    const std::size_t before = shot.sources.size();
     for (int direction = 0; direction < 3; ++direction) {
       const std::optional<Subfault::Slip>& slip = point.slips[direction];
       if (!slip) continue;
@@ -217,44 +203,117 @@ void add_fault(const TomlTable& table, Scenario& scenario, Warnings& warnings) {
                     .time_function = given ? given->time_function.delayed(point.start) : slip->rate,
                     .place = point.place,
                     .may_precede_zero = !given || given->may_precede_zero,
-                    .joins_previous = scenario.sources.size() > before};
+                    .joins_previous = shot.sources.size() > before};
       turn_to_grid(scenario.domain.frame, source);
-      scenario.sources.push_back(std::move(source));
+      shot.sources.push_back(std::move(source));
     }
   }
 }
 
 }  // namespace
 
-void read_sources(const TomlTable& root, Scenario& scenario, Warnings& warnings) {
-  const std::vector<TomlTable> tables = root.tables("source");
-  if (tables.empty()) root.refuse("source", "is missing: a case needs at least one [[source]]");
-  const Names typed{"position", "latitude", "longitude", "depth",     "moment_tensor", "strike",
-                    "dip",      "rake",     "moment",    "magnitude", "force"};
-  Names known = typed;
-  known.insert(known.end(), {"time_function", "file", "event"});
+Names typed_source_keys() {
+  return {"position", "latitude", "longitude", "depth",     "moment_tensor", "strike",
+          "dip",      "rake",     "moment",    "magnitude", "force"};
+}
 
+Names source_keys() {
+  Names keys = typed_source_keys();
+  keys.insert(keys.end(), {"time_function", "file", "event"});
+  return keys;
+}
+
+bool has_mechanism(const TomlTable& table) {
+  return table.has("moment_tensor") || table.has("force") || has_fault_plane(table);
+}
+
+Source read_unplaced_source(const TomlTable& table) {
+  table.exclude({"event"}, "a source that has no file");
+  const std::array kinds{table.has("moment_tensor"), table.has("force"), has_fault_plane(table)};
+  if (std::count(kinds.begin(), kinds.end(), true) != 1) {
+    table.refuse("",
+                 "needs exactly one of: moment_tensor; force; strike, dip and rake with a "
+                 "moment or magnitude");
+  }
+  Source source = timed_source(table);
+  if (has_fault_plane(table)) {
+    source.moment = read_double_couple(table);
+  } else if (table.has("force")) {
+    source.force = read_vector(table, "force");
+  } else {
+    source.moment = read_moment_tensor(table.table("moment_tensor"));
+  }
+  return source;
+}
+
+Source placed(Source source, const Vec3& position, const Frame& frame, bool is_geographic) {
+  source.position = position;
+  if (is_geographic) turn_to_grid(frame, source);
+  return source;
+}
+
+std::vector<Shot> read_source_file(const TomlTable& table, const Scenario& scenario,
+                                   Warnings& warnings) {
+  table.exclude(typed_source_keys(), "file");
+  if (is_srf(table.file("file"))) {
+    Shot shot{.epoch = scenario.epoch};
+    add_fault(table, scenario, shot, warnings);
+    return {shot};
+  }
+  std::vector<std::vector<CmtEvent>> groups;
+  if (table.has("event")) {
+    groups.push_back(chosen_events(table));
+  } else {
+    std::map<std::string, std::size_t> by_name;
+    for (const CmtEvent& event : read_cmt(table.file("file"))) {
+      const auto [entry, fresh] = by_name.try_emplace(event.name, groups.size());
+      if (fresh) groups.emplace_back();
+      groups[entry->second].push_back(event);
+    }
+  }
+  std::vector<Shot> shots;
+  for (const std::vector<CmtEvent>& events : groups) {
+    const Instant origin = std::ranges::min_element(events, std::less{}, &CmtEvent::origin)->origin;
+    shots.push_back({.name = events[0].name, .epoch = scenario.epoch.value_or(origin)});
+    add_events(table, events, scenario, shots.back());
+  }
+  return shots;
+}
+
+Shot read_sources(const TomlTable& root, const Scenario& scenario, Warnings& warnings) {
+  const std::vector<TomlTable> tables = root.tables("source");
+  if (tables.empty()) {
+    root.refuse(
+        "source",
+        root.has("shot")
+            ? "is missing. For the case's shots, use `starquake survey`, or --shot NAME for one."
+            : "is missing: a case needs at least one [[source]]");
+  }
   std::map<const TomlTable*, std::vector<CmtEvent>> events;
   std::optional<Instant> earliest;
   for (const TomlTable& table : tables) {
-    table.allow_only(known, {"pressure"});
+    table.allow_only(source_keys(), {"pressure"});
     if (!table.has("file")) continue;
-    table.exclude(typed, "file");
+    table.exclude(typed_source_keys(), "file");
     if (is_srf(table.file("file"))) continue;
     for (const CmtEvent& event : events[&table] = chosen_events(table))
       earliest = std::min(earliest.value_or(event.origin), event.origin);
   }
-  if (!scenario.epoch) scenario.epoch = earliest;
+  Shot shot{.epoch = scenario.epoch ? scenario.epoch : earliest};
 
   for (const TomlTable& table : tables) {
     if (events.contains(&table)) {
-      add_events(table, events.at(&table), scenario);
+      add_events(table, events.at(&table), scenario, shot);
     } else if (table.has("file")) {
-      add_fault(table, scenario, warnings);
+      add_fault(table, scenario, shot, warnings);
     } else {
-      scenario.sources.push_back(read_point_source(table, scenario.domain));
+      const Source source = read_unplaced_source(table);
+      const Vec3 position = read_any_position(table, scenario.domain, /*needs_depth=*/true);
+      shot.sources.push_back(
+          placed(source, position, scenario.domain.frame, table.has("latitude")));
     }
   }
+  return shot;
 }
 
 }  // namespace starquake

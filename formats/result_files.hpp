@@ -16,6 +16,10 @@ inline constexpr const char* kPeakMotionFile = "peak_motion.nc";
 inline constexpr const char* kSnapshotsFile = "snapshots.nc";
 inline constexpr const char* kReportFile = "report.html";
 
+inline constexpr const char* kSurveyFile = "survey.sgy";
+inline constexpr const char* kUnfinishedSurveyFile = "survey.sgy.partial";
+inline constexpr const char* kManifestFile = "manifest.jsonl";
+inline constexpr const char* kShotsFolder = "shots";
 /// Those files that a run may write beside run.json.
 inline constexpr std::array kResultFiles{kMiniseedFile,   kSegyFile,      kNetcdfFile,
                                          kPeakMotionFile, kSnapshotsFile, kReportFile};

@@ -90,8 +90,7 @@ Json efficiency_json(const std::optional<Efficiency>& efficiency) {
           {"gflops_per_watt", figure(&Efficiency::gflops_per_watt)}};
 }
 
-Json energy_json(const RunSetup& setup, const Results& results) {
-  const Energy& energy = results.energy;
+Json energy_json(const Energy& energy, double seconds, double updates, int operations_per_update) {
   Json meters = Json::array();
   std::set<std::string> covers;
   for (const auto& [meter, joules] : energy.readings) {
@@ -101,8 +100,9 @@ Json energy_json(const RunSetup& setup, const Results& results) {
          {"share", energy.is_measured() ? Json(*joules / *energy.joules) : Json()}});
     if (energy.is_measured()) covers.insert(meter.covers);
   }
-  Json json = efficiency_json(results.efficiency(setup));
-  json.update({{"operations_per_update", setup.operations_per_update},
+  Json json =
+      efficiency_json(efficiency_of(energy.joules, seconds, updates, operations_per_update));
+  json.update({{"operations_per_update", operations_per_update},
                {"measured", energy.is_measured()},
                {"assumed_watts", or_null(energy.assumed_watts)},
                {"too_short", energy.too_short},
@@ -204,15 +204,70 @@ Json run_json(const Scenario& scenario, const RunSetup& setup, const Results& re
                {"resumed_from_step", setup.first_step},
                {"tasks", tasks},
                {"checksum", fmt::format("{:016x}", results.checksum)},
-               {"energy", energy_json(setup, results)},
+               {"energy", energy_json(results.energy, results.seconds, setup.updates(),
+                                      setup.operations_per_update)},
                {"traced", setup.plan.tracing.has_value()},
                {"rebalances", results.rebalances}});
   json.update(usage_json(results.usage, results.seconds));
   return json;
 }
 
+Json survey_plan_json(const Survey& survey, const RunSetup& setup) {
+  Json json = plan_json(survey.overview(), setup);
+  for (std::size_t n = 0; n < survey.relative.size(); ++n) {
+    json["receivers"][n].update({{"position", survey.common.receivers[n].position},
+                                 {"relative", bool{survey.relative[n]}}});
+  }
+  // These describe one simulation.
+  for (const char* key : {"fingerprint", "moment", "magnitude", "origin_time", "owners", "shares"})
+    json[key] = nullptr;
+  json["aperture"] = or_null(survey.aperture);
+  Json& shots = json["shots"] = Json::array();
+  for (const Shot& shot : survey.shots) {
+    shots.push_back(
+        {{"name", shot.name},
+         {"position", std::ranges::min_element(shot.sources, {}, &Source::begin)->position},
+         {"origin_time", shot.epoch ? Json(format_instant(*shot.epoch)) : Json()}});
+  }
+  return json;
+}
+
+Json survey_json(const Survey& survey, const RunSetup& setup, const SurveyResults& results) {
+  using enum ShotOutcome::State;
+  Json json = survey_plan_json(survey, setup);
+  for (std::size_t n = 0; n < results.shots.size(); ++n) {
+    const ShotOutcome& shot = results.shots[n];
+    json["shots"][n].update(
+        {{"status", shot.is_done() ? "done" : "failed"},
+         {"resumed", shot.state == done_earlier},
+         {"device", shot.device},
+         {"seconds", shot.seconds},
+         {"checksum", shot.is_done() ? Json(fmt::format("{:016x}", shot.checksum)) : Json()},
+         {"error", shot.is_done() ? Json() : Json(shot.error)}});
+  }
+  Json devices = Json::array();
+  for (const SurveyDevice& device : results.devices) {
+    devices.push_back({{"name", device.name}, {"slots", device.slots}, {"shots", device.shots}});
+  }
+  json.update({{"ranks", results.ranks},
+               {"nodes", results.nodes},
+               {"cpus", results.cpus},
+               {"gpus", results.gpus},
+               {"devices", devices},
+               {"shots_done", results.count(done)},
+               {"shots_resumed", results.count(done_earlier)},
+               {"shots_failed", results.count(failed)},
+               {"seconds", results.seconds},
+               {"updates_per_second", results.updates / results.seconds},
+               {"checksum", fmt::format("{:016x}", results.checksum())},
+               {"energy", energy_json(results.energy, results.seconds, results.updates,
+                                      setup.operations_per_update)}});
+  return json;
+}
+
 RunSummary read_run_summary(const std::filesystem::path& file) {
   return interpret_json(file, kJsonFormat, "a run.json", [](const Json& json) {
+    if (json.contains("shots")) throw InputError("it sums up a survey, and not one run");
     const Json& energy = json.at("energy");
     const Json& machine = json.at("machine");
     RunSummary run{

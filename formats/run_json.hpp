@@ -8,6 +8,8 @@
 #include "scenario/results.hpp"
 #include "scenario/run_summary.hpp"
 #include "scenario/scenario.hpp"
+#include "scenario/survey.hpp"
+#include "scenario/survey_results.hpp"
 
 namespace starquake {
 
@@ -22,6 +24,10 @@ Json meter_json(const MeterInfo& meter);
 Json plan_json(const Scenario& scenario, const RunSetup& setup);
 
 Json run_json(const Scenario& scenario, const RunSetup& setup, const Results& results);
+
+/// The setup is that of the largest shot on the first rank.
+Json survey_plan_json(const Survey& survey, const RunSetup& setup);
+Json survey_json(const Survey& survey, const RunSetup& setup, const SurveyResults& results);
 
 /// From a run.json of any release. Throws InputError.
 RunSummary read_run_summary(const std::filesystem::path& file);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <array>
+#include <span>
 #include "formats/channels.hpp"
 #include "formats/segy_handle.hpp"
 #include "support/files.hpp"
@@ -46,7 +48,7 @@ double farthest_on_map(const Domain& domain) {
   return farthest;
 }
 
-std::string textual_header(const Scenario& scenario) {
+std::string textual_header(const Scenario& scenario, bool is_survey) {
   const QuantityNames names = names_of(scenario.output.quantity);
   const Frame& frame = scenario.domain.frame;
   std::vector<std::string> cards{
@@ -60,7 +62,10 @@ std::string textual_header(const Scenario& scenario) {
                         frame.origin()->latitude, frame.origin()->longitude)
           : "",
       fmt::format("Time 0 is {}; the first sample is at {:.6f} s",
-                  format_instant(epoch_of(scenario)), scenario.first_sample_time())};
+                  is_survey ? "each shot's own" : format_instant(epoch_of(scenario)),
+                  scenario.first_sample_time())};
+  if (is_survey)
+    cards.emplace_back("Bytes 9-12 and 17-20 number the shot. Code 2 marks a dead trace");
   cards.resize(38);
   cards.insert(cards.end(), {"SEG Y REV1", "END TEXTUAL HEADER"});
   std::string text;
@@ -92,11 +97,13 @@ SegyTraceHeader receiver_header(const Scenario& scenario, const Vec3& source,
                                 const Vec3& receiver) {
   SegyTraceHeader header{};
   const auto set = [&](int field, int value) { segy_set_field(header.data(), field, value); };
-  const Scalar on_map(farthest_on_map(scenario.domain), kMostLong, 1000);
+
   const Scalar in_depth(scenario.domain.end(2), kMostLong, 1000);
   const Vec2 shot = scenario.domain.frame.to_map({source[0], source[1]});
   const Vec2 group = scenario.domain.frame.to_map({receiver[0], receiver[1]});
-  set(SEGY_TR_FIELD_RECORD, 1);
+  const Scalar on_map(
+      std::max({farthest_on_map(scenario.domain), std::abs(group[0]), std::abs(group[1])}),
+      kMostLong, 1000);
   set(SEGY_TR_OFFSET,
       static_cast<int>(std::lround(std::hypot(group[0] - shot[0], group[1] - shot[1]))));
   set(SEGY_TR_RECV_GROUP_ELEV, in_depth(-receiver[2]));
@@ -147,8 +154,7 @@ std::optional<std::string> segy_fault(const Scenario& scenario) {
   return std::nullopt;
 }
 
-void write_segy(const std::filesystem::path& path, const Scenario& scenario,
-                const std::vector<Seismogram>& seismograms) {
+void begin_segy(const std::filesystem::path& path, const Scenario& scenario, bool is_survey) {
   const auto check = [&](bool done) {
     if (!done)
       throw RunError(fmt::format("{}: cannot write it: {}", path.string(), system_error_text()));
@@ -156,30 +162,57 @@ void write_segy(const std::filesystem::path& path, const Scenario& scenario,
   const SegyHandle file(segy_open(path.c_str(), "w+b"));
   check(file != nullptr);
   const SegyBinaryHeader binary = binary_header(scenario);
-  check(segy_write_textheader(file.get(), 0, textual_header(scenario).c_str()) == SEGY_OK);
+  check(segy_write_textheader(file.get(), 0, textual_header(scenario, is_survey).c_str()) ==
+        SEGY_OK);
   check(segy_write_binheader(file.get(), binary.data()) == SEGY_OK);
-  const long first_trace = segy_trace0(binary.data());
-  const int trace_bytes = segy_trsize(SEGY_IEEE_FLOAT_4_BYTE, scenario.output_samples);
+  check(segy_flush(file.get(), /*async=*/false) == SEGY_OK);
+}
 
+std::int64_t segy_offset(const Scenario& scenario, std::size_t record) {
+  const std::int64_t trace =
+      SEGY_TRACE_HEADER_SIZE + segy_trsize(SEGY_IEEE_FLOAT_4_BYTE, scenario.output_samples);
+  return SEGY_TEXT_HEADER_SIZE + SEGY_BINARY_HEADER_SIZE +
+         static_cast<std::int64_t>(record * 3 * scenario.receivers.size()) * trace;
+}
+
+std::string segy_record(const Scenario& scenario, const std::vector<Seismogram>& seismograms,
+                        std::size_t record) {
   constexpr std::array kTraceCodes{14, 13, 12};  // in-line, cross-line and vertical
+  constexpr int kDead = 2;
   const Vec3 source = scenario.hypocentre().position;
-  int trace = 0;
-  for (std::size_t n = 0; n < seismograms.size(); ++n) {
-    SegyTraceHeader header = receiver_header(scenario, source, scenario.receivers[n].position);
-    segy_set_field(header.data(), SEGY_TR_NUMBER_ORIG_FIELD, static_cast<int>(n + 1));
-    for (int c = 0; c < 3; ++c, ++trace) {
-      segy_set_field(header.data(), SEGY_TR_SEQ_LINE, trace + 1);
-      segy_set_field(header.data(), SEGY_TR_SEQ_FILE, trace + 1);
-      segy_set_field(header.data(), SEGY_TR_TRACE_ID, kTraceCodes[c]);
-      std::vector<float> samples = seismograms[n].channels[c].samples;
+  std::string bytes;
+  bytes.reserve(segy_offset(scenario, 1));
+  std::size_t trace = record * 3 * scenario.receivers.size();
+  for (std::size_t n = 0; n < scenario.receivers.size(); ++n) {
+    const Vec3& position = scenario.receivers[n].position;
+    const bool is_dead = seismograms.empty() || scenario.domain.outside_along(position);
+    SegyTraceHeader header = receiver_header(scenario, source, position);
+    const auto set = [&](int field, std::size_t value) {
+      segy_set_field(header.data(), field, static_cast<int>(value % (std::size_t{1} << 31U)));
+    };
+    set(SEGY_TR_FIELD_RECORD, record + 1);
+    set(SEGY_TR_ENERGY_SOURCE_POINT, record + 1);
+    set(SEGY_TR_NUMBER_ORIG_FIELD, n + 1);
+    for (int c = 0; c < 3; ++c) {
+      set(SEGY_TR_SEQ_LINE, ++trace);
+      set(SEGY_TR_SEQ_FILE, trace);
+      set(SEGY_TR_TRACE_ID, is_dead ? kDead : kTraceCodes[c]);
+      std::vector<float> samples = is_dead ? std::vector<float>(scenario.output_samples)
+                                           : seismograms[n].channels[c].samples;
       segy_from_native(SEGY_IEEE_FLOAT_4_BYTE, std::ssize(samples), samples.data());
-      check(segy_write_traceheader(file.get(), trace, header.data(), first_trace, trace_bytes) ==
-            SEGY_OK);
-      check(segy_writetrace(file.get(), trace, samples.data(), first_trace, trace_bytes) ==
-            SEGY_OK);
+      bytes.append(header.data(), header.size());
+      bytes.append(reinterpret_cast<const char*>(samples.data()), samples.size() * sizeof(float));
     }
   }
-  check(segy_flush(file.get(), /*async=*/false) == SEGY_OK);
+  return bytes;
+}
+
+void write_segy(const std::filesystem::path& path, const Scenario& scenario,
+                const std::vector<Seismogram>& seismograms) {
+  begin_segy(path, scenario, /*is_survey=*/false);
+  const std::string record = segy_record(scenario, seismograms, 0);
+  RandomAccessFile(path, RandomAccessFile::Mode::update)
+      .write(segy_offset(scenario, 0), std::as_bytes(std::span(record)));
 }
 
 }  // namespace starquake

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <string_view>
 #include "formats/location.hpp"
 #include "support/text_lines.hpp"
 #include "support/text_table.hpp"
@@ -13,6 +14,12 @@ Names name_headings() {
   return {"name", "station", "sta", "stationcode", "stationname", "code", "receiver"};
 }
 Names latitude_headings() { return {"latitude", "lat", "stla"}; }
+
+Names northward_headings() {
+  Names names{"x", "north"};
+  for (const std::string_view name : latitude_headings()) names.push_back(name);
+  return names;
+}
 
 Vec3 position_at(const Frame& frame, double latitude, double longitude, double depth,
                  const Place& place) {
@@ -44,11 +51,10 @@ std::vector<Station> read_columns(const std::filesystem::path& path, const Frame
   return stations;
 }
 
-std::vector<Station> read_table(const TextTable& table, const Frame& frame) {
+std::vector<Station> read_table(const TextTable& table, const Frame& frame,
+                                const std::optional<TextTable::Column>& name,
+                                const std::optional<TextTable::Column>& network) {
   using enum Dimension;
-  const auto network = table.find({"network", "net", "networkcode"});
-  const TextTable::Column name = table.require(
-      network ? Names{"station", "sta", "stationcode", "code", "name"} : name_headings());
   const auto latitude = table.find(latitude_headings(), angle);
   if (latitude && table.find({"x"}, length))
     throw InputError(table.header_place(),
@@ -69,10 +75,12 @@ std::vector<Station> read_table(const TextTable& table, const Frame& frame) {
     Vec3 position{table.number(row, first), table.number(row, second), or_zero(depth)};
     if (latitude)
       position = position_at(frame, position[0], position[1], position[2], table.place(row));
-    stations.push_back(
-        {{(has_network ? table.text(row, *network) + "." : "") + table.text(row, name), position},
-         or_zero(elevation),
-         table.place(row)});
+    stations.push_back({{(has_network ? table.text(row, *network) + "." : "") +
+                             (name ? table.text(row, *name) : ""),
+                         position},
+                        or_zero(elevation),
+                        table.place(row),
+                        latitude.has_value()});
   }
   return stations;
 }
@@ -80,12 +88,24 @@ std::vector<Station> read_table(const TextTable& table, const Frame& frame) {
 }  // namespace
 
 std::vector<Station> read_stations(const std::filesystem::path& path, const Frame& frame) {
-  Names positions{"x", "north"};
-  for (const std::string_view name : latitude_headings()) positions.push_back(name);
-  const TextTable::Keys keys{name_headings(), positions};
-  if (lower_case(path.extension().string()) == ".csv" || TextTable::has_header(path, keys))
-    return read_table(TextTable(path, keys), frame);
-  return read_columns(path, frame);
+  const TextTable::Keys keys{name_headings(), northward_headings()};
+  if (lower_case(path.extension().string()) != ".csv" && !TextTable::has_header(path, keys))
+    return read_columns(path, frame);
+  const TextTable table(path, keys);
+  const auto network = table.find({"network", "net", "networkcode"});
+  return read_table(table, frame,
+                    table.require(network ? Names{"station", "sta", "stationcode", "code", "name"}
+                                          : name_headings()),
+                    network);
+}
+
+std::vector<Station> read_shot_points(const std::filesystem::path& path, const Frame& frame) {
+  const TextTable table(path,
+                        {northward_headings(), {"y", "east", "longitude", "lon", "long", "stlo"}});
+  return read_table(
+      table, frame,
+      table.find({"name", "shot", "shotname", "source", "station", "code", "id", "ffid"}),
+      std::nullopt);
 }
 
 }  // namespace starquake

@@ -63,8 +63,10 @@ class Plane {
     for (std::size_t n = 0; n < sources.size(); n += divide_up(sources.size(), kMostMarkers))
       add(sources[n].position, true, "");
     for (std::size_t n = 0; with_receivers && n < receivers.size();
-         n += divide_up(receivers.size(), kMostMarkers))
-      add(receivers[n].position, false, receivers[n].name);
+         n += divide_up(receivers.size(), kMostMarkers)) {
+      if (!scenario.domain.outside_along(receivers[n].position))
+        add(receivers[n].position, false, receivers[n].name);
+    }
     add(scenario.hypocentre().position, true, "hypocentre");
     return markers;
   }

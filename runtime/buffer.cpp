@@ -10,8 +10,6 @@
 namespace starquake {
 namespace {
 
-constexpr std::size_t kMargin = 32;  // floats; also keeps the data on a GPU's 128-byte lines
-
 struct Status {
   int allocated = 0;
   int valid = 0;
@@ -119,7 +117,7 @@ HostView::HostView(const Buffer& buffer, starpu_data_access_mode mode) : buffer_
   }
   data_ = buffer.host();
   if (mode == STARPU_W && starpu_data_get_home_node(buffer.handle()) < 0) {
-    std::memset(buffer.host() - kMargin, 0, starpu_data_get_size(buffer.handle()));
+    std::memset(buffer.host() - Buffer::kMargin, 0, starpu_data_get_size(buffer.handle()));
   }
 }
 

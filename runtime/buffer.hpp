@@ -15,6 +15,9 @@ namespace starquake {
 /// may touch.
 class Buffer {
  public:
+  static constexpr std::size_t kMargin =
+      32;  // floats; also keeps the data on a GPU's 128-byte lines
+
   /// What a buffer takes of HostMemory.
   static std::size_t footprint(std::size_t floats);
   /// The floats, from what StarPU hands to a codelet.
@@ -32,6 +35,8 @@ class Buffer {
 
   explicit operator bool() const { return handle_ != nullptr; }
   [[nodiscard]] starpu_data_handle_t handle() const { return handle_; }
+  /// With its margins.
+  [[nodiscard]] std::size_t floats() const { return starpu_data_get_size(handle_) / sizeof(float); }
   /// Current only under a HostView. Null for an empty buffer.
   [[nodiscard]] float* host() const;
 

@@ -104,9 +104,11 @@ void undo_default_binding() {
   const auto is_set = [](const std::string& name) {
     return environment_variable("OMPI_MCA_" + name).has_value();
   };
-  const std::array chosen{"hwloc_base_binding_policy", "hwloc_base_cpu_list",
-                          "hwloc_base_cpu_set",        "rmaps_base_mapping_policy",
-                          "rmaps_base_cpus_per_rank",  "orte_rankfile"};
+  const std::array chosen{"hwloc_base_binding_policy", "hwloc_base_cpu_list", "hwloc_base_cpu_set",
+                          "rmaps_base_cpus_per_rank", "orte_rankfile"};
+  const std::string mapping =
+      lower_case(environment_variable("OMPI_MCA_rmaps_base_mapping_policy").value_or(""));
+  if (mapping.find("pe=") != std::string::npos) return;  // so many cores for each rank
   if (!is_set("orte_bound_at_launch") || std::ranges::any_of(chosen, is_set)) return;
   if (const pid_t process = launcher(); process > 0) allow_threads(allowed_threads(process));
 }

@@ -86,6 +86,8 @@ struct Plan {
   int first_seat = 0;  // of those workers, where StarPU has more
   int streams_per_gpu = 1;
   bool one_block_on_gpu = false;  // and no core ever takes it
+  bool among_others = false;      // other simulations use StarPU at the same time
+  bool built_on_gpu = false;      // its one block, which then has no copy on the host
   bool halo_tasks = false;        // otherwise the updates pack their own faces
 
   int wavefront = 0;    // steps that a block advances while it is in fast memory
@@ -120,6 +122,8 @@ struct Plan {
   [[nodiscard]] bool probes_by_column() const {
     return (fused_steps > 1 && !one_block_on_gpu) || window.has_value();
   }
+  /// Pinning memory, and freeing it, would hold up the kernels of other simulations.
+  [[nodiscard]] bool pins_memory() const { return gpus > 0 && !among_others; }
   [[nodiscard]] bool is_out_of_core() const { return window || on_demand; }
   [[nodiscard]] bool is_resident() const { return scheduler == kResidentScheduler; }
   /// Whether the scheduler can give one task to several cores.

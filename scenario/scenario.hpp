@@ -75,6 +75,7 @@ struct Source {
   }
 };
 
+/// One that lies outside the domain is dead: it records zeros.
 struct Receiver {
   std::string name;
   Vec3 position{};

@@ -40,7 +40,7 @@ struct Waiting {
 
 class Queues {
  public:
-  Queues() : queues_(seats_.count()) {
+  explicit Queues(bool yields) : queues_(seats_.count()), yields_(yields) {
     for (int core = seats_.gpus(); core < seats_.count(); ++core) {
       std::vector<int>& victims = queues_[core].victims;
       for (int other = seats_.gpus(); other < seats_.count(); ++other) {
@@ -128,12 +128,15 @@ class Queues {
       std::this_thread::sleep_for(seats_.gpus() > 0 ? std::clamp(idle / 50, kNap, kLongestNap)
                                                     : kNap);
       starpu_worker_relax_off();
+    } else if (yields_) {
+      std::this_thread::yield();
     }
     return nullptr;
   }
 
   Seats seats_;
   std::vector<Queue> queues_;  // by seat; a GPU's streams share one
+  bool yields_;  // an idle core gives way to the thread that brings other ranks' faces
 };
 
 Queues* queues_of(unsigned context) {
@@ -154,8 +157,13 @@ std::optional<starpu_sched_policy> custom_policy(const Plan& plan) {
   policy.policy_description = "blocks stay with their owners";
   policy.worker_type = STARPU_WORKER_LIST;
   policy.init_sched = [](unsigned context) noexcept {
-    starpu_sched_ctx_set_policy_data(context, std::make_unique<Queues>().release());
+    starpu_sched_ctx_set_policy_data(context, std::make_unique<Queues>(false).release());
   };
+  if (plan.division.is_shared()) {
+    policy.init_sched = [](unsigned context) noexcept {
+      starpu_sched_ctx_set_policy_data(context, std::make_unique<Queues>(true).release());
+    };
+  }
   policy.deinit_sched = [](unsigned context) { delete queues_of(context); };
   policy.push_task = [](starpu_task* task) noexcept {
     queues_of(task->sched_ctx)->push(task);

@@ -5,6 +5,8 @@
 #include <bit>
 #include <deque>
 
+#include <cstddef>
+#include "solver/device_block.hpp"
 #include "support/hash.hpp"
 #include "support/parallel.hpp"
 
@@ -28,19 +30,28 @@ std::size_t floats_of(std::span<const BlockPhase> block) {
 
 BlockStore::BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
                        const Partition& partition, const Owners& owners, const Equation& equation,
-                       const Placement& placement, const PlaneVisitor& restore)
+                       const Placement& placement, const PlaneVisitor& restore,
+                       const SharedMedium* medium)
     : runtime_(runtime),
       partition_(partition),
+      medium_(medium),
       threads_(setup.machine.cores),
-      thickest_(setup.plan.block_size[0]) {
+      thickest_(setup.plan.block_size[0]),
+      goes_to_disk_(setup.plan.host_block_bytes.has_value()) {
   const Grid grid(scenario);
-  allocate(grid, setup, owners, equation, placement);
-  borders_ = std::make_unique<Borders>(runtime, grid, partition, data_, setup.plan.gpus > 0);
+  lay_out_blocks(grid, equation, placement);
+  if (setup.plan.built_on_gpu) {
+    build_on_device(runtime, scenario, equation, placement, medium, owners.of(0), data_[0]);
+  } else {
+    allocate(setup, owners);
+  }
+  borders_ = std::make_unique<Borders>(runtime, grid, partition, data_, setup.plan.pins_memory());
   connect();
+  if (setup.plan.built_on_gpu) return;
   const Edges edges(grid, scenario.medium->bounds());
   for_each_group([&](const Group& group) {
     fill(group, scenario, grid, edges, equation, placement, restore);
-    if (memory_ && setup.plan.gpus > 0) memory_->pin();
+    if (memory_ && setup.plan.pins_memory()) memory_->pin();
     for (std::int64_t block = group.begin; block < group.end; ++block) {
       if (setup.plan.is_out_of_core() || !runtime.seats().is_gpu(owners.of(block))) continue;
       for (const Buffer* buffer : buffers_of({block, block + 1})) {
@@ -50,10 +61,9 @@ BlockStore::BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetu
   });
 }
 
-void BlockStore::allocate(const Grid& grid, const RunSetup& setup, const Owners& owners,
-                          const Equation& equation, const Placement& placement) {
+void BlockStore::lay_out_blocks(const Grid& grid, const Equation& equation,
+                                const Placement& placement) {
   const std::vector<Phase>& phases = equation.phases();
-  std::size_t floats = 0;
   for (std::int64_t block = 0; block < blocks(); ++block) {
     std::vector<BlockPhase>& own = data_.emplace_back(phases.size());
     for (int phase = 0; phase < std::ssize(phases); ++phase) {
@@ -62,9 +72,13 @@ void BlockStore::allocate(const Grid& grid, const RunSetup& setup, const Owners&
       own[phase].layout =
           lay_out(grid, own[phase].block, equation, phase, placement.tables[phase][block]);
     }
-    floats += floats_of(own);
   }
-  if (!setup.plan.host_block_bytes) memory_ = std::make_unique<HostMemory>(floats);
+}
+
+void BlockStore::allocate(const RunSetup& setup, const Owners& owners) {
+  std::size_t floats = 0;
+  for (const std::vector<BlockPhase>& block : data_) floats += floats_of(block);
+  if (!goes_to_disk_) memory_ = std::make_unique<HostMemory>(floats);
   const bool by_node = memory_ && setup.machine.numa_nodes > 1 && runtime_.binds_workers();
   for (std::int64_t block = 0; block < blocks(); ++block) {
     if (by_node) {
@@ -148,7 +162,11 @@ void BlockStore::fill_plane(const Scenario& scenario, const Equation& equation, 
         inner[field * layout.stride] = 0;
     }
   }
-  equation.fill_medium(where, data_[block][0].layout, i, media);
+  for (int phase = 0; medium_ != nullptr && phase < std::ssize(media); ++phase) {
+    medium_->copy_for(scenario, phase, data_[block][phase])
+        .copy_plane(medium_->buffer(phase).host(), media[phase], i);
+  }
+  if (medium_ == nullptr) equation.fill_medium(where, data_[block][0].layout, i, media);
 }
 
 std::vector<const Buffer*> BlockStore::buffers_of(const Group& group) const {
@@ -162,7 +180,7 @@ std::vector<const Buffer*> BlockStore::buffers_of(const Group& group) const {
 }
 
 void BlockStore::for_each_group(const std::function<void(const Group&)>& body) const {
-  if (memory_) return body({0, blocks()});
+  if (!goes_to_disk_) return body({0, blocks()});
   for (std::int64_t block = 0; block < blocks(); ++block) {
     body({block, block + 1});
     const std::vector<const Buffer*> buffers = buffers_of({block, block + 1});

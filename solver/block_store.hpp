@@ -12,6 +12,7 @@
 #include "schedulers/owners.hpp"
 #include "solver/borders.hpp"
 #include "solver/placement.hpp"
+#include "solver/shared_medium.hpp"
 
 namespace starquake {
 
@@ -26,10 +27,11 @@ using PlaneVisitor = std::function<void(std::span<const BlockPhase> block, int i
 class BlockStore {
  public:
   /// The runtime, the partition and the equation must outlive it. If there is a `restore`, it
-  /// writes the state.
+  /// writes the state. If there is a `medium`, that of the blocks is cut from it.
   BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
              const Partition& partition, const Owners& owners, const Equation& equation,
-             const Placement& placement, const PlaneVisitor& restore = {});
+             const Placement& placement, const PlaneVisitor& restore = {},
+             const SharedMedium* medium = nullptr);
 
   [[nodiscard]] std::int64_t blocks() const { return partition_.count(); }
   /// A block's phases.
@@ -51,8 +53,8 @@ class BlockStore {
     std::int64_t end;
   };
 
-  void allocate(const Grid& grid, const RunSetup& setup, const Owners& owners,
-                const Equation& equation, const Placement& placement);
+  void lay_out_blocks(const Grid& grid, const Equation& equation, const Placement& placement);
+  void allocate(const RunSetup& setup, const Owners& owners);
   void connect();
   void fill(const Group& group, const Scenario& scenario, const Grid& grid, const Edges& edges,
             const Equation& equation, const Placement& placement, const PlaneVisitor& restore);
@@ -65,9 +67,11 @@ class BlockStore {
 
   Runtime& runtime_;
   const Partition& partition_;
+  const SharedMedium* medium_;
   int threads_;
   int thickest_;
-  std::unique_ptr<HostMemory> memory_;         // null if the host cannot hold them all
+  bool goes_to_disk_;
+  std::unique_ptr<HostMemory> memory_;         // null unless they have their homes on the host
   std::vector<std::vector<BlockPhase>> data_;  // [block][phase]
   std::unique_ptr<Borders> borders_;
 };

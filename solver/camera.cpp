@@ -43,7 +43,7 @@ Camera::Camera(Runtime& runtime, const Scenario& scenario, const Plan& plan,
     { const HostView zeros(block.buffer, STARPU_W); }
     make_room(block.buffer);
   }
-  if (memory_ && plan.gpus > 0) memory_->pin();
+  if (memory_ && plan.pins_memory()) memory_->pin();
 
   const auto pictures = std::count_if(blocks_.begin(), blocks_.end(),
                                       [](const BlockFrame& block) { return !block.parts.empty(); });

@@ -93,7 +93,10 @@ Placement place_points(const Scenario& scenario, const Grid& grid, const Partiti
   ProbePlacer placer(grid, partition, equation.phases()[0], placement.tables[0]);
   for (const Receiver& receiver : scenario.receivers) {
     for (std::ptrdiff_t field = 0; field < std::ssize(equation.phases()[0].fields); ++field) {
-      placement.channels.push_back(placer.add_channel(field, receiver.position, probes_by_column));
+      placement.channels.push_back(
+          scenario.domain.outside_along(receiver.position)
+              ? std::vector<Piece>()
+              : placer.add_channel(field, receiver.position, probes_by_column));
     }
   }
   sort_probes(placement);

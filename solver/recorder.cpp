@@ -29,7 +29,7 @@ Recorder::Recorder(const Placement& placement, int steps, const Plan& plan, cons
   for (BlockRecord& block : blocks_) {
     for (Buffer& buffer : block.buffers) buffer = Buffer(memory_.get(), block.readings_at(longest));
   }
-  if (plan.gpus > 0) memory_->pin();
+  if (plan.pins_memory()) memory_->pin();
 }
 
 void Recorder::find_rows(const std::vector<std::vector<Piece>>& channels) {

@@ -30,7 +30,8 @@ std::unique_ptr<Equation> make_equation(const Scenario& scenario) {
 }
 
 Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
-                       SnapshotFile* snapshots, const CheckpointReader* from)
+                       SnapshotFile* snapshots, const CheckpointReader* from,
+                       const SharedMedium* medium)
     : runtime_(runtime),
       scenario_(scenario),
       plan_(setup.plan),
@@ -61,7 +62,7 @@ Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetu
     restore = [&](std::span<const BlockPhase> block, int i) { stored.restore(block, i, *from); };
   }
   store_ = std::make_unique<BlockStore>(runtime, scenario, setup, partition_, owners_, *equation_,
-                                        placement, restore);
+                                        placement, restore, medium);
   if (ranks().broadcast(snapshots != nullptr))
     camera_ = std::make_unique<Camera>(runtime, scenario, plan_, partition_, snapshots);
   if (runtime.is_traced()) label_buffers();

@@ -39,9 +39,10 @@ class Simulation {
   /// The runtime, the scenario and the file of `snapshots` must outlive it. Without that, it takes
   /// none. It starts `from` a checkpoint, if there is one. Where the runtime has several ranks,
   /// only
-  /// the first has that file, and all make the same calls.
+  /// the first has that file, and all make the same calls. A `medium` spares it building its own.
   Simulation(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
-             SnapshotFile* snapshots = nullptr, const CheckpointReader* from = nullptr);
+             SnapshotFile* snapshots = nullptr, const CheckpointReader* from = nullptr,
+             const SharedMedium* medium = nullptr);
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
   ~Simulation();

@@ -169,4 +169,19 @@ Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& o
   return results;
 }
 
+Results solve_among_others(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
+                           const Observer& observer, SnapshotFile* snapshots,
+                           const SharedMedium* medium, bool with_checksum) {
+  Simulation simulation(runtime, scenario, setup, snapshots, nullptr, medium);
+  const auto start = std::chrono::steady_clock::now();
+  simulation.advance(scenario.steps, observer);
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  return {.seconds = elapsed.count(),
+          .energy = {.note = "Shots run side by side, so only the whole survey is measured."},
+          .tasks = simulation.take_task_counts(),
+          .checksum = with_checksum ? simulation.fields().checksum() : 0,
+          .seismograms = simulation.seismograms(),
+          .peak_motion = simulation.peak_motion()};
+}
+
 }  // namespace starquake

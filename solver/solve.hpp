@@ -24,4 +24,10 @@ Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& o
               int warm_up_steps = 0, const Keeping* keeping = nullptr,
               const Ranks& ranks = Ranks::alone());
 
+/// The same in a runtime that others use too, so that the results tell nothing of the machine. The
+/// fields are read for a checksum only if that is wanted.
+Results solve_among_others(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
+                           const Observer& observer, SnapshotFile* snapshots,
+                           const SharedMedium* medium, bool with_checksum);
+
 }  // namespace starquake

@@ -1,18 +1,22 @@
 find_package(GTest CONFIG REQUIRED)
 
 add_executable(starquake_tests
+  app/cluster_test.cpp
   app/commands_test.cpp
   app/outputs_test.cpp
   app/resume_test.cpp
+  app/survey_test.cpp
   app/sweep_test.cpp
   app/trace_test.cpp
   codelets/kernels_test.cpp
   energy/energy_test.cpp
+  energy/joint_energy_test.cpp
   formats/case_file_test.cpp
   formats/media_test.cpp
   formats/parsers_test.cpp
   formats/points_test.cpp
   formats/results_test.cpp
+  formats/shots_test.cpp
   helpers/browser.cpp
   helpers/field_files.cpp
   helpers/full_space.cpp
@@ -27,10 +31,12 @@ add_executable(starquake_tests
   scenario/attenuation_test.cpp
   scenario/frame_test.cpp
   scenario/scenario_test.cpp
+  schedulers/division_test.cpp
   schedulers/order_test.cpp
   schedulers/planner_test.cpp
   schedulers/resident_test.cpp
   schedulers/split_test.cpp
+  schedulers/survey_plan_test.cpp
   solver/accuracy_test.cpp
   solver/boundaries_test.cpp
   solver/determinism_test.cpp

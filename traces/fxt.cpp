@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 
+#include <cstdio>
 #include <vector>
 #include "formats/trace_files.hpp"
 #include "support/error.hpp"
@@ -20,6 +21,8 @@ void convert_fxt([[maybe_unused]] const std::filesystem::path& folder,
     if (chdir(folder.c_str()) != 0) _exit(EXIT_FAILURE);
     static_assert(kMostTracedRanks <= STARPU_FXT_MAX_FILES);
     setenv("STARPU_SILENT", "1", 1);  // NOLINT(concurrency-mt-unsafe): the child has one thread
+    // It warns of clocks that differ, which the repair sees to.
+    if (ranks > 1 && std::freopen("/dev/null", "w", stderr) == nullptr) _exit(EXIT_FAILURE);
     std::vector<std::string> files(ranks);
     std::string paje = paje_name;
     std::string tasks = kTaskRecords;

@@ -5,6 +5,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include <string>
+#include <string_view>
 #include "support/files.hpp"
 #include "traces/paje.hpp"
 
@@ -24,13 +26,14 @@ class Repairs {
       (head_ += event.line) += '\n';
       return;
     }
-    const Line line{event.line_number, event.number(time), event.line};
-    if (line.time < latest_) {
+    Line line{event.line_number, event.number(time), event.line};
+    const bool is_postponed = event.kind == end_link && postpone(event, line);
+    if (is_postponed || line.time < latest_) {
       fates_.back() = Fate::late;
       late_.push_back(line);
     }
-    latest_ = std::max(latest_, line.time);
-    if (event.kind == start_link) open_links_[event[key]] = {line, event[value]};
+    if (!is_postponed) latest_ = std::max(latest_, line.time);
+    if (event.kind == start_link) open_links_[event[key]] = {line, event[value], event[time]};
     if (event.kind == end_link) close_link(event);
     if (event.kind == set_state || event.kind == push_state || event.kind == pop_state) {
       follow_state(event);
@@ -70,6 +73,7 @@ class Repairs {
   struct Link {
     Line line;
     std::string_view bytes;
+    std::string_view time_text;
   };
   struct Stack {
     int depth = 0;
@@ -78,6 +82,16 @@ class Repairs {
   };
 
   void drop(int line) { fates_[line - 1] = Fate::dropped; }
+
+  /// Ranks' clocks differ a little, so a face may seem to arrive before it was sent.
+  bool postpone(const PajeEvent& event, Line& line) {
+    const auto start = open_links_.find(event[key]);
+    if (start == open_links_.end() || start->second.line.time <= line.time) return false;
+    line.time = start->second.line.time;
+    mended_[line.number] = std::string(line.text).replace(
+        event[time].data() - line.text.data(), event[time].size(), start->second.time_text);
+    return true;
+  }
 
   void close_link(const PajeEvent& event) {
     const auto start = open_links_.extract(event[key]);

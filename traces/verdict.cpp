@@ -55,12 +55,16 @@ Verdict judge(const TraceSummary& summary) {
     const TraceSummary::Link& link =
         *std::max_element(summary.links.begin(), summary.links.end(),
                           [](auto& a, auto& b) { return a.busy < b.busy; });
+    const bool is_network = link.from.starts_with("host") && link.to.starts_with("host");
     return {"transfers",
             fmt::format("Transfers limited this run: {} waited for data {} of the time, and the "
-                        "busiest link, {} to {}, moved {}. Out of core, try more memory or a "
-                        "deeper --wavefront; in core, the resident scheduler.",
+                        "busiest link, {} to {}, moved {}. {}",
                         mean.name, format_share(mean.waiting), link.from, link.to,
-                        format_bytes(link.bytes))};
+                        format_bytes(link.bytes),
+                        is_network ? "Try fewer ranks, or a smaller --block-size so that more is "
+                                     "computed while faces travel."
+                                   : "Out of core, try more memory or a deeper --wavefront; in "
+                                     "core, the resident scheduler.")};
   }
   if (path.seconds >= kLongPath * summary.seconds && summary.workers.size() > 1) {
     return {"dependencies",

@@ -28,6 +28,17 @@ __global__ void inject_targets(const __grid_constant__ Update update, Rect colum
   if (columns.holds(target.i, target.j)) inject(update, target);
 }
 
+/// A thread block per plane and array.
+__global__ void gather_medium(MediumCopy copy, const float* whole, float* block) {
+  const int i = static_cast<int>(blockIdx.x);
+  const int array = static_cast<int>(blockIdx.y);
+  for (std::ptrdiff_t n = threadIdx.x; n < std::ptrdiff_t{copy.columns} * copy.pitch;
+       n += kThreads) {
+    const auto j = static_cast<int>(n / copy.pitch);
+    block[copy.to(i, j, array) + n % copy.pitch] = whole[copy.from(i, j, array) + n % copy.pitch];
+  }
+}
+
 /// One row of thread blocks per side.
 __global__ void pack_sides(const __grid_constant__ Update update) {
   const int side = static_cast<int>(blockIdx.y);
@@ -124,6 +135,18 @@ void expose(const Update& update, const Rect& columns, const ViewPart& view, flo
   if (part.empty()) return;
   launch(expose_nodes, blocks_for(part.count() * view.levels), kThreads, stream, update, part, view,
          frame);
+}
+
+void copy_medium(const MediumCopy& copy, const float* whole, float* block, Stream stream) {
+  launch(gather_medium, dim3(copy.planes, copy.arrays), kThreads, stream, copy, whole, block);
+}
+
+void clear(float* values, std::size_t count, Stream stream) {
+  cudaMemsetAsync(values, 0, count * sizeof(float), stream);
+}
+
+void copy(const float* from, std::size_t count, float* to, Stream stream) {
+  cudaMemcpyAsync(to, from, count * sizeof(float), cudaMemcpyDeviceToDevice, stream);
 }
 
 void find_peak(const Update& update, float* peak, Stream stream) {

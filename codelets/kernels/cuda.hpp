@@ -3,7 +3,9 @@
 // The GPU's twins of cpu.hpp, defined only in a build with CUDA. They queue work on the stream and
 // return; cudaGetLastError() tells whether that failed.
 
+#include <cstddef>
 #include "codelets/kernels/layout.hpp"
+#include "codelets/kernels/medium_copy.hpp"
 
 struct CUstream_st;
 
@@ -21,6 +23,9 @@ void read_probes(const Update& update, const Rect& columns, float* readings, Str
 void follow_motion(const Update& update, const Rect& columns, Stream stream);
 void expose(const Update& update, const Rect& columns, const ViewPart& view, float* frame,
             Stream stream);
+void copy_medium(const MediumCopy& copy, const float* whole, float* block, Stream stream);
+void clear(float* values, std::size_t count, Stream stream);
+void copy(const float* from, std::size_t count, float* to, Stream stream);
 void find_peak(const Update& update, float* peak, Stream stream);
 
 }  // namespace starquake::cuda

@@ -196,7 +196,7 @@ struct Layout {
   Offset<Probe> probes;
   Offset<float> zeros;    // the column that stands for everything outside the grid
   Offset<float> surface;  // [backward, forward][tap][lane]
-  Offset<float> medium;   // as the equation defines it
+  Offset<float> medium;   // as the equation defines it; it comes last
 
   [[nodiscard]] STARQUAKE_INLINE int size(int axis) const { return axis == 0 ? nx : ny; }
   [[nodiscard]] STARQUAKE_INLINE Rect all() const { return {0, nx, 0, ny}; }

@@ -20,7 +20,7 @@ own_starpu_will_do() {
   read -ra flags <<<"$(pkg-config --cflags starpu-1.4)"
   cc -E "${flags[@]}" ${1:+-DNEED_CUDA} -x c - >/dev/null 2>&1 <<'END'
 #include <starpu_config.h>
-#if !defined(STARPU_USE_FXT) || (defined(NEED_CUDA) && !defined(STARPU_USE_CUDA))
+#if !defined(STARPU_USE_FXT) || !defined(STARPU_USE_MPI) || (defined(NEED_CUDA) && !defined(STARPU_USE_CUDA))
 #error
 #endif
 END

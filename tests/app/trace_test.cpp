@@ -1,9 +1,11 @@
 #include <numeric>
 #include <set>
 
+#include <string>
 #include "tests/helpers/browser.hpp"
 #include "tests/helpers/commands.hpp"
 #include "tests/helpers/lab.hpp"
+#include "tests/helpers/launcher.hpp"
 
 namespace starquake::test {
 namespace {
@@ -17,8 +19,9 @@ using testing::IsEmpty;
 class Traced : public Commands {
  protected:
   /// Traces a bench into out/, and holds the summary against run.json and then against pj_dump.
-  Json check(const Words& flags) {
-    const Json run = json_of(Words{"bench", "-o", "out", "--overwrite", "--trace"} + flags);
+  Json check(const Words& flags, const std::string& prelude = "") {
+    const Json run =
+        json_of(Words{"bench", "-o", "out", "--overwrite", "--trace"} + flags, prelude);
     Json summary = json_of({"trace", "out"});
 
     EXPECT_EQ(summary["tasks"], run["tasks"]);
@@ -197,6 +200,18 @@ TEST(BrowserHelper, NoticesScriptErrorsAndRequests) {
   const Browser browser(folder.put("bad.html", "<img src=beside.png><script>undefined.x</script>"));
   EXPECT_THAT(browser.complaints(),
               testing::IsSupersetOf({HasSubstr("request for file:"), HasSubstr("TypeError")}));
+}
+
+TEST_F(Traced, RanksHaveOneMergedTrace) {
+  SKIP_WITHOUT_MPI();
+  const Json summary = check(
+      {"--grid", "48x40x24", "--steps", "6", "--gpus", "0", "--cpus", "1", "--block-size", "12x20"},
+      on_ranks(2));
+
+  EXPECT_EQ(summary["workers"].at(1)["name"], "cpu0@1");
+  EXPECT_EQ(moved(summary).size(), 2);
+  json_of({"bench", "--grid", "16x16x16", "--steps", "1", "-o", "out", "--overwrite"});
+  EXPECT_FALSE(exists(at("out/trace")));
 }
 
 }  // namespace

@@ -144,7 +144,7 @@ TEST(CaseFile, RefusesBadInputWithItsLineAndCause) {
       {"vs = 1600", "vs = 2600", 11, "too high for vp"},
       {"density = 2200", "density = 2200\nqs = 50", 14, "layer.qs is missing"},
       {"density = 2200", "density = 2200\nqs = 2", 13, "at least 5"},
-      {"[time]", "[survey]\n[time]", 6, "not supported"},
+      {"[domain]", "physics = 'acoustic'\n[domain]", 1, "not supported"},
       {"[time]", "[model]\nvs = 1\n[time]", 10, "does not go with [model]"},
       {"[time]", "[checkpoint]\nevery_steps = 0\n[time]", 7, "whole number"},
       {"[time]", "[output]\nformats = ['msed']\n[time]", 7, "Did you mean 'mseed'?"},

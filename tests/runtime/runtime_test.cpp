@@ -76,12 +76,14 @@ TEST(Runtime, TimesATaskDuringWhichCalibrationBegins) {
   const Machine machine = detect_machine();
   for (int start = 0; start < 4; ++start) {  // each start of StarPU shifts its clock
     Runtime runtime({.scheduler = "eager", .cpus = 1, .saved_models = false}, machine);
-    starpu_perfmodel& model = runtime.model("test", [](starpu_task*) { return 0U; });
-    starpu_codelet codelet{.cpu_funcs = {start_calibrating}, .model = &model};
+    starpu_codelet& codelet = runtime.codelet("test", "", [](starpu_codelet& fresh) {
+      fresh.cpu_funcs[0] = start_calibrating;
+      fresh.model->footprint = [](starpu_task*) { return 0U; };
+    });
     for (int n = 0; n < 2; ++n) {
       starpu_task* task = starpu_task_create();
       task->cl = &codelet;
-      task->cl_arg = &model;
+      task->cl_arg = codelet.model;
       ASSERT_EQ(starpu_task_submit(task), 0);
     }
     EXPECT_EQ(starpu_task_wait_for_all(), 0);  // on a negative time, StarPU aborts

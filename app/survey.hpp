@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/computing.hpp"
+#include "scenario/survey.hpp"
+#include "scenario/survey_results.hpp"
+#include "schedulers/lanes.hpp"
+
+namespace starquake {
+
+/// A survey's plan for this rank, from the flags. All ranks make theirs together.
+struct PlannedSurvey {
+  /// Prints the warnings, with the planner's own.
+  PlannedSurvey(const Survey& survey, const CommandLine& line, Warnings found, const Ranks& ranks);
+
+  Warnings warnings;
+  Request request;
+  Machine machine;
+  RunSetup setup;  // of the largest shot, if it had the machine to itself
+  Lanes lanes;
+  Warnings shortages;
+  std::vector<std::vector<SurveyDevice>> devices;  // by rank; on the first only
+};
+
+/// The plan in a few aligned lines.
+std::string describe(const Survey& survey, const PlannedSurvey& planned);
+
+}  // namespace starquake

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+
+#include "codelets/block_phase.hpp"
+#include "codelets/kernels/medium_copy.hpp"
+
+namespace starquake {
+
+struct PrepareJob {
+  int state_slot;
+  int constants_slot;
+  int tables_slot;
+  int medium_slot;
+  std::size_t state_floats;  // these three with their margins
+  std::size_t constant_floats;
+  std::size_t table_floats;
+  Offset<float> medium;
+  MediumCopy copy;
+
+  void run(const DeviceBuffers& buffers, Team& team) const;
+  void run(const DeviceBuffers& buffers, cuda::Stream stream) const;
+};
+
+/// Makes a phase of a block at rest, where it is to be advanced, so that little crosses the bus.
+class PrepareCodelet final : public Codelet<PrepareJob> {
+ public:
+  PrepareCodelet(Runtime& runtime, Pending& pending)
+      : Codelet(runtime, pending, "prepare", "block") {}
+
+  /// The constants begin with the `tables`. If there is a `medium`, theirs is cut from it.
+  void submit(const BlockPhase& data, const Buffer& tables, const Buffer* medium,
+              const MediumCopy& copy, const Hints& hints);
+};
+
+}  // namespace starquake

@@ -1,0 +1,130 @@
+#include "scenario/survey.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace starquake {
+namespace {
+
+/// A medium within a domain, and beyond its sides as at the nearest one, so that the absorbing
+/// cells there see no contrast. It keeps the whole's bounds, and hence its time step.
+class CroppedMedium final : public Medium {
+ public:
+  CroppedMedium(std::shared_ptr<const Medium> whole, Domain domain)
+      : whole_(std::move(whole)), domain_(std::move(domain)) {}
+
+  void sample(const SampleBox& box, std::span<Material> values) const override {
+    const auto inside = [&](int axis, int index) {
+      return std::clamp(box.corner[axis] + index * box.spacing, domain_.corner[axis],
+                        domain_.end(axis));
+    };
+    for (int i = 0; i < box.count[0]; ++i) {
+      for (int j = 0; j < box.count[1]; ++j) {
+        whole_->sample(
+            {{inside(0, i), inside(1, j), box.corner[2]}, box.spacing, {1, 1, box.count[2]}},
+            values.first(box.count[2]));
+        values = values.subspan(box.count[2]);
+      }
+    }
+  }
+  [[nodiscard]] MediumBounds bounds() const override { return whole_->bounds(); }
+  [[nodiscard]] std::uint64_t fingerprint() const override { return whole_->fingerprint(); }
+  [[nodiscard]] std::span<const Layer> layers() const override { return whole_->layers(); }
+
+ private:
+  std::shared_ptr<const Medium> whole_;
+  Domain domain_;
+};
+
+void crop(Scenario& scenario, const Domain& part) {
+  const Domain whole = std::exchange(scenario.domain, part);
+  if (part.nodes == whole.nodes) return;
+  scenario.medium = std::make_shared<CroppedMedium>(scenario.medium, part);
+  std::vector<View>& views = scenario.output.snapshots.views;
+  for (View& view : views) {
+    for (const int axis : {0, 1}) {
+      const int first = view.first[axis] - first_node(whole, part, axis);
+      view.first[axis] = std::max(0, first);
+      view.count[axis] = std::min(first + view.count[axis], part.nodes[axis]) - view.first[axis];
+    }
+  }
+  std::erase_if(views, [](const View& view) { return view.count[0] <= 0 || view.count[1] <= 0; });
+}
+
+}  // namespace
+
+int first_node(const Domain& whole, const Domain& part, int axis) {
+  return static_cast<int>(std::lround((part.corner[axis] - whole.corner[axis]) / whole.spacing));
+}
+
+Domain Survey::domain_of(std::size_t shot) const {
+  constexpr double kRounding = 1e-7;
+  const Domain& whole = common.domain;
+  Domain part = whole;
+  for (int axis = 0; aperture && axis < 2; ++axis) {
+    const auto along = [&](const Source& source) { return source.position[axis]; };
+    const auto [low, high] = std::ranges::minmax_element(shots[shot].sources, {}, along);
+    const auto node = [&](double position) {
+      return std::clamp((position - whole.corner[axis]) / whole.spacing, 0.0,
+                        whole.nodes[axis] - 1.0);
+    };
+    const double first = std::floor(node(along(*low) - *aperture) + kRounding);
+    const double last = std::ceil(node(along(*high) + *aperture) - kRounding);
+    part.corner[axis] = whole.position(axis, first);
+    part.nodes[axis] = static_cast<int>(last - first) + 1;
+  }
+  return part;
+}
+
+Scenario Survey::scenario_of(std::size_t shot) const {
+  Scenario scenario = common;
+  scenario.sources = shots[shot].sources;
+  scenario.still_points = shots[shot].still_points;
+  scenario.epoch = shots[shot].epoch;
+  const Vec3 origin = scenario.hypocentre().position;
+  for (std::size_t n = 0; n < relative.size(); ++n) {
+    for (int axis = 0; relative[n] && axis < 2; ++axis)
+      scenario.receivers[n].position[axis] += origin[axis];
+  }
+  crop(scenario, domain_of(shot));
+  return scenario;
+}
+
+Scenario Survey::largest() const {
+  const auto sources = [](const Shot& shot) { return shot.sources.size(); };
+  Scenario scenario = scenario_of(std::ranges::max_element(shots, {}, sources) - shots.begin());
+  Domain& domain = scenario.domain;
+  for (std::size_t shot = 0; shot < shots.size(); ++shot) {
+    const Domain other = domain_of(shot);
+    for (const int axis : {0, 1})
+      domain.nodes[axis] = std::max(domain.nodes[axis], other.nodes[axis]);
+  }
+  return scenario;
+}
+
+Scenario Survey::overview() const {
+  Scenario scenario = common;
+  scenario.receivers = scenario_of(0).receivers;
+  for (const Shot& shot : shots) {
+    scenario.sources.push_back(*std::ranges::min_element(shot.sources, {}, &Source::begin));
+  }
+  return scenario;
+}
+
+double Survey::updates_of(std::size_t shot) const {
+  const Domain domain = domain_of(shot);
+  double updates = common.steps;
+  for (int axis = 0; axis < 3; ++axis) {
+    updates *=
+        common.boundaries.cells_before(axis) + domain.nodes[axis] + common.boundaries.cells_after();
+  }
+  return updates;
+}
+
+}  // namespace starquake

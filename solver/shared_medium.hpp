@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "codelets/block_phase.hpp"
+#include "codelets/kernels/medium_copy.hpp"
+
+namespace starquake {
+
+/// A gridded medium as the kernels read it, built once for many simulations in its domain or in
+/// parts of it. StarPU brings it to each GPU that needs it, where it stays.
+class SharedMedium {
+ public:
+  /// What it would take; 0 for a medium that needs no arrays.
+  static double bytes_for(const Scenario& whole);
+
+  /// StarPU must be running until it goes.
+  SharedMedium(const Scenario& whole, int threads);
+
+  [[nodiscard]] const Buffer& buffer(int phase) const { return phases_[phase].buffer; }
+  /// For a block of a scenario whose domain is a part of the whole's.
+  [[nodiscard]] MediumCopy copy_for(const Scenario& part, int phase, const BlockPhase& data) const;
+
+ private:
+  struct Arrays {
+    std::ptrdiff_t stride;
+    Buffer buffer;
+  };
+
+  Domain domain_;
+  HostMemory memory_;
+  std::vector<Arrays> phases_;
+};
+
+}  // namespace starquake
