@@ -1,11 +1,13 @@
 #include "runtime/cluster.hpp"
 
-#include <algorithm>
+#include <unistd.h>
+
+#include <cstdio>
 #include <exception>
 #include <functional>
+#include <optional>
 #include <string>
 
-#include <unistd.h>
 #include "runtime/mpi_ranks.hpp"
 #include "support/environment.hpp"
 #include "support/text.hpp"
@@ -13,41 +15,46 @@
 namespace starquake {
 namespace {
 
-/// Whether a launcher has started this process as one of several.
-bool is_launched() {
-  if (environment_variable("STARQUAKE_MPI") == "0") return false;
-  for (const char* size : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
-    if (const auto text = environment_variable(size)) return parse_number(*text) > 1;
-  }
-  return environment_variable("PMIX_RANK").has_value();  // PMIx does not say how many
+/// Whether a variable counts several processes; nothing if it is not set.
+std::optional<bool> counts_several(const char* variable) {
+  const std::optional<std::string> text = environment_variable(variable);
+  return text ? std::optional(parse_number(*text) > 1) : std::nullopt;
 }
 
-/// Without a process manager, MPI would run the whole case once for each task.
-void refuse_unconnected_tasks() {
-  const auto tasks = environment_variable("SLURM_STEP_NUM_TASKS");
-  const bool is_task = environment_variable("SLURM_TASK_PID") == std::to_string(getpid());
-  if (is_task && tasks && parse_number(*tasks) > 1 &&
-      environment_variable("STARQUAKE_MPI") != "0") {
-    throw InputError(
-        "srun has started several tasks that cannot find each other: add --mpi=pmix, or set "
-        "STARQUAKE_MPI=0 to run them apart");
+/// Whether a launcher has started this process as one of several that can find each other.
+bool is_launched() {
+  for (const char* size : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
+    if (const std::optional<bool> several = counts_several(size)) return *several;
   }
+  return environment_variable("PMIX_RANK") && counts_several("SLURM_STEP_NUM_TASKS").value_or(true);
+}
+
+bool is_one_of_slurms_tasks() {
+  return counts_several("SLURM_STEP_NUM_TASKS").value_or(false) &&
+         environment_variable("SLURM_TASK_PID") == std::to_string(getpid());
+}
+
+void warn_of_working_alone(const char* cause) {
+  std::fprintf(
+      stderr,
+      "warning: each process works on its own, since %s. If that is meant, set STARQUAKE_MPI=0.\n",
+      cause);
 }
 
 }  // namespace
 
 ExitStatus run_job(const std::function<void(const Ranks&)>& work) {
   try {
-    if (is_launched()) {
+    const bool may_join = environment_variable("STARQUAKE_MPI") != "0";
+    if (may_join && is_launched()) {
 #if STARQUAKE_MPI
       return run_with_mpi(work);
 #else
-      throw InputError(
-          "a launcher has started several processes, but this build has no MPI. Set "
-          "STARQUAKE_MPI=0 to run them apart");
+      warn_of_working_alone("this build has no MPI");
 #endif
+    } else if (may_join && is_one_of_slurms_tasks()) {
+      warn_of_working_alone("srun was not given --mpi=pmix");
     }
-    refuse_unconnected_tasks();
     work(Ranks::alone());
     return ExitStatus::kDone;
   } catch (const std::exception&) {

@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include <algorithm>
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/sizes.hpp"
@@ -48,7 +49,7 @@ int release(unsigned /*node*/, void* memory, std::size_t bytes, int /*flags*/) {
 }  // namespace
 
 HostMemory::HostMemory(std::size_t floats)
-    : bytes_(floats * sizeof(float)),
+    : bytes_(std::max<std::size_t>(floats, 1) * sizeof(float)),
       mapping_(map_huge_pages(bytes_)),
       next_(static_cast<float*>(mapping_)) {
   if (mapping_ == nullptr) {

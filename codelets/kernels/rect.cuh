@@ -7,6 +7,7 @@
 #include "codelets/kernels/quad.cuh"
 #include "support/sizes.hpp"
 
+
 #include "codelets/kernels/staggered-inl.hpp"
 
 namespace starquake::cuda {
@@ -29,6 +30,21 @@ struct TileOrder {
   unsigned along_x;
 };
 
+/// The absorbing layers' memory variables are loaded late, and in branches that run one after
+/// another. Each would wait for the GPU's memory.
+template <bool kSides>
+STARQUAKE_KERNEL void announce_memories(const Layout& layout, const Column& column, int k) {
+  const AxisLayout& z = layout.axes[2];
+  STARQUAKE_UNROLL
+  for (int axis = kSides ? 0 : 2; axis < 3; ++axis) {
+    if (axis < 2 ? column.memory[axis] == nullptr : !z.absorbs(k)) continue;
+    const float* first = column.memory[axis] + (axis < 2 ? k : z.compact(k));
+    const std::ptrdiff_t stride = axis < 2 ? layout.memory_stride(axis) : z.absorbing;
+    STARQUAKE_UNROLL
+    for (int c = 0; c < kMemoryFields; ++c) Quad::announce(first + c * stride);
+  }
+}
+
 /// One kernel serves grids with and without absorbing layers. Without the layers' branches, the
 /// compiler would hoist every load and spill.
 template <class Rule>
@@ -46,10 +62,12 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor<Rule>)
   constexpr int kNear = near_top | near_bottom;
   if (update.layout.plain().holds(i, j)) {
     const Column column = locate<Rule>(update, i, j);
-    advance<Rule>(Levels<Quad, kNear>{update, column, k, k, column.memory[2]});
+    announce_memories<false>(update.layout, column, k);
+ advance<Rule>(Levels<Quad, kNear>{update, column, k, k, column.memory[2]});
   } else {
     const Column column = locate<Rule>(update, i, j);
-    advance<Rule>(Levels<Quad, kNear | near_sides>{update, column, k, k, column.memory[2]});
+    announce_memories<true>(update.layout, column, k);
+ advance<Rule>(Levels<Quad, kNear | near_sides>{update, column, k, k, column.memory[2]});
   }
   STARQUAKE_UNROLL
   for (int side = 0; side < kSides; ++side) pack_levels(update, side, i, j, k);

@@ -123,6 +123,14 @@ TEST_F(Cluster, NoSettingChangesTheAnswer) {
       on_ranks(3, "vader", R"(set -- "$@" --wavefront $((2 * r)) --block-size $((20 - 6 * r)))")));
 }
 
+TEST_F(Cluster, ARankMayHaveNothingToRecord) {
+  std::string text = fmt::format(kWideCase, 0.5, "");
+  text.replace(text.find("to = [2700"), 10, "to = [100");
+  const std::string planes = R"("z=0", "x=1300")";
+  put("case.toml", text.replace(text.find(planes), planes.size(), "'x=100'"));
+  expect_as_alone(json_of(run, on_ranks(3)));
+}
+
 TEST_F(Cluster, RanksGoOutOfCoreTogether) {
   const Words bench{"bench",       "--grid", "240x64x48", "--steps", "9",
                     "--absorbing", "5",      "--gpus",    "0"};
@@ -250,12 +258,16 @@ TEST_F(Cluster, DevicesListsEveryRankAndDividesTheNode) {
               alone["cores"].get<int>(), alone["cores"].get<int>() % 2);
   EXPECT_NEAR(ranks[1]["memory_bytes"], alone["memory_bytes"].get<double>() / 2, 1);
   EXPECT_EQ(json_of({"check", "case.toml"}, on_ranks(2))["shares"].size(), 2);
+  EXPECT_EQ(count_of(call({"--version"}, on_ranks(2)).out, "starquake"), 1);
+  EXPECT_EQ(count_of(call({"--version"}, on_ranks(2, "vader", "export STARQUAKE_MPI=0")).out,
+                     "starquake"),
+            2);
 }
 
-TEST_F(Commands, RefusesTasksThatCannotFindEachOther) {
+TEST_F(Commands, WarnsOfTasksThatCannotFindEachOther) {
   const std::string task = "export SLURM_STEP_NUM_TASKS=4 SLURM_TASK_PID=$$";
-  expect_failure(2, {"devices"}, "--mpi=pmix", task);
-  EXPECT_EQ(call({"devices"}, task + " STARQUAKE_MPI=0").status, 0);
+  EXPECT_THAT(call({"devices"}, task).err, HasSubstr("--mpi=pmix"));
+  EXPECT_EQ(call({"devices"}, task + " STARQUAKE_MPI=0").err, "");
 }
 
 }  // namespace

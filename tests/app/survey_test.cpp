@@ -210,7 +210,7 @@ TEST_F(Surveys, AShotThatFailsLeavesTheOthers) {
   EXPECT_THAT(outcome.err, testing::ContainsRegex("shot '<b>' failed on .*blew up"));
   EXPECT_THAT(outcome.err, HasSubstr("error: 1 of 4 shots failed"));
   EXPECT_EQ(Json::parse(outcome.out)["shots"][3]["status"], "done");
-  EXPECT_THAT(read_file(at("out/report.html")), HasSubstr("&lt;b"));
+  EXPECT_THAT(read_file(at("out/report.html")), HasSubstr("&#60;b&#62;"));
   EXPECT_EQ(traces_of("out/survey.sgy", 4 * kTraces)[2 * kTraces][29 - 20], 2);  // dead
 
   with_last("1e9");

@@ -1,7 +1,10 @@
 #include "tests/helpers/parsers.hpp"
 
+#include <cstddef>
 #include "formats/case_file.hpp"
 #include "formats/checkpoint_file.hpp"
+#include "formats/manifest_file.hpp"
+#include "formats/result_files.hpp"
 #include "support/hash.hpp"
 #include "tests/helpers/field_files.hpp"
 
@@ -21,11 +24,16 @@ std::string checkpoint_bytes() {
 
 std::uint64_t Parser::read(const std::filesystem::path& folder, std::string_view bytes) const {
   write_file(folder / file, bytes);
-  if (case_text.empty()) return CheckpointReader(folder / file).header().step;
   Warnings ignored;
+  if (file == kManifestFile)
+    return hash_text(format_manifest(read_manifest(folder / file, ignored)));
+  if (case_text.empty()) return CheckpointReader(folder / file).header().step;
+  const Survey survey = parse_survey(case_text, folder / "case.toml", Use::either, ignored);
   std::uint64_t hash = 0;
-  for (const auto& part : parse_case(case_text, folder / "case.toml", ignored).fingerprints())
-    hash = hash_of(hash, part.second);
+  for (std::size_t shot = 0; shot < survey.shots.size(); ++shot) {
+    for (const auto& part : survey.scenario_of(shot).fingerprints())
+      hash = hash_of(hash, part.second);
+  }
   return hash;
 }
 
@@ -52,12 +60,19 @@ std::vector<Parser> every_parser() {
       {"fault.srf", std::string(kSrf), case_around("", named("fault.srf"))},
       stations("STATIONS", kStations),
       stations("stations.csv", kStationTable),
+      {"shots.csv", "name,x,y,z\nA,100,-50.5,20\nB,300.25,0,30\n",
+       case_around(
+           "", "",
+           "[[shot]]\nforce = [0, 0, 1]\ntime_function = { shape = 'ricker', frequency = 1 }\n" +
+               named("shots.csv"))},
       {"rate.csv", std::string(kTimeTable), samples("rate.csv")},
       {"rate.sac", sac_bytes({0, 1, 3, 0}, false), samples("rate.sac"), false},
       {"vs.f32", bytes_of({1500, 2500, 1600, 2600, 1700, 2700, 1800, 2800}),
        case_around("vs = 'vs.f32'\nshape = [2, 2, 2]" + cube), false},
       {"vs.sgy", segy_bytes({{1, 1, column}, {1, 2, column}, {2, 1, column}, {2, 2, column}}, true),
        case_around("vs = 'vs.sgy'" + cube), false},
+      {kManifestFile, format_manifest({{{"domain", 7}}, {{0, "A", 1, 2}, {1, "B", 3, 4}}}), "",
+       false},
       {"step.ckpt", checkpoint_bytes(), "", false}};
 }
 
