@@ -34,6 +34,17 @@ void require_same_work(std::uint64_t fingerprint, const Ranks& ranks) {
                   other - all.begin()));
 }
 
+void add_faults_of_flags(const CommandLine& line, const Ranks& ranks, Warnings& shortages) {
+  if (const std::optional<std::string> fault = scratch_fault(line)) shortages = {*fault};
+  if (!line.has("trace")) return;
+  if (!build_features().fxt)
+    shortages.emplace_back("--trace needs a StarPU with FxT, such as the one scripts/build makes.");
+  if (ranks.count() > kMostTracedRanks) {
+    shortages.push_back(
+        fmt::format("--trace can merge the traces of {} ranks at most.", kMostTracedRanks));
+  }
+}
+
 Planned::Planned(const Scenario& scenario, const CommandLine& line, Warnings found,
                  const Ranks& ranks)
     : warnings(std::move(found)),
@@ -44,14 +55,7 @@ Planned::Planned(const Scenario& scenario, const CommandLine& line, Warnings fou
       setup(set_up(scenario, machine, known.rates(), request, warnings, ranks)),
       shortages(find_shortages(setup, scenario.domain.place)) {
   warn(warnings, ranks);
-  if (const std::optional<std::string> fault = scratch_fault(line)) shortages = {*fault};
-  if (line.has("trace") && !build_features().fxt) {
-    shortages.emplace_back("--trace needs a StarPU with FxT, such as the one scripts/build makes.");
-  }
-  if (line.has("trace") && ranks.count() > kMostTracedRanks) {
-    shortages.push_back(
-        fmt::format("--trace can merge the traces of {} ranks at most.", kMostTracedRanks));
-  }
+  add_faults_of_flags(line, ranks, shortages);
 }
 
 RunSetup plan_here(const Scenario& scenario, const CommandLine& line, const Warnings& warnings,
@@ -119,7 +123,9 @@ Results Computation::solve(int warm_up_steps, const Keeping* keeping) {
   if (!results.energy.joules && !quiet) note(labelled("energy", "none. " + results.energy.note));
   if (setup.plan.tracing) {
     if (!quiet) note("Converting the trace\n");
-    attempt("trace", [&] { finish_trace(output_->staged_trace(), results); });
+    std::int64_t tasks = 0;
+    for (const auto& [name, count] : results.tasks) tasks += count.cpu + count.cuda;
+    attempt("trace", [&] { finish_trace(output_->staged_trace(), results.trace_key, tasks); });
   }
   return results;
 }

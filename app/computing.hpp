@@ -24,6 +24,9 @@ RunSetup plan_here(const Scenario& scenario, const CommandLine& line, const Warn
 /// This rank's part of its machine, with the scratch folder of the flags.
 Machine read_machine(const CommandLine& line, const Ranks& ranks);
 
+/// Adds what --scratch and --trace ask for in vain.
+void add_faults_of_flags(const CommandLine& line, const Ranks& ranks, Warnings& shortages);
+
 /// Throws InputError unless all ranks have been given the same work.
 void require_same_work(std::uint64_t fingerprint, const Ranks& ranks);
 

@@ -14,6 +14,8 @@
 #include <utility>
 #include <vector>
 
+#include <filesystem>
+#include <functional>
 #include "app/commands.hpp"
 #include "app/console.hpp"
 #include "app/interrupt.hpp"
@@ -22,11 +24,14 @@
 #include "formats/case_file.hpp"
 #include "formats/result_files.hpp"
 #include "formats/run_json.hpp"
+#include "formats/trace_files.hpp"
 #include "report/survey_report.hpp"
+#include "solver/joint_results.hpp"
 #include "solver/solve.hpp"
 #include "solver/workload.hpp"
 #include "studies/survey_run.hpp"
 #include "support/sizes.hpp"
+#include "traces/trace_folder.hpp"
 
 namespace starquake {
 namespace {
@@ -74,13 +79,14 @@ SurveyResults take_part(const Survey& survey, const PlannedSurvey& planned, cons
   Metering metering(find_meters(planned.machine, gpus));
   SurveyResults results;
   {
-    Crew crew(survey, planned.lanes, planned.machine, line.required("output"));
+    Crew crew(survey, planned.lanes, planned.machine, line.required("output"), ranks);
     const SurveyWatch watch = watch_of(survey, folder, line.has("quiet"));
     ranks.guard([&] {
       if (folder == nullptr) return follow_survey(crew, ranks, watch);
       results = lead_survey(survey, planned.devices, crew, *folder, ranks, watch);
     });
     results.example = crew.take_example();
+    if (workers.tracing) results.trace_key = gather_key(crew.end_trace(), ranks);
   }
   const std::chrono::duration<double> elapsed = Clock::now() - start;
   results.energy = gather_energy(metering.finish(elapsed.count()), planned.machine, ranks);
@@ -105,18 +111,26 @@ void conclude(const Survey& survey, const PlannedSurvey& planned, const CommandL
                     done, survey.shots.size()));
   }
   std::optional<std::string> page;
-  std::string page_fault;
-  try {
-    page = survey_page(survey, planned.setup, results, planned.warnings);
-  } catch (const std::exception& error) {
-    page_fault = error.what();
-  }
+  std::string fault;  // of what is not worth the results
+  const auto attempt = [&](const char* what, const std::function<void()>& action) {
+    try {
+      action();
+    } catch (const std::exception& error) {
+      fault = fmt::format("their {} could not be finished: {}", what, error.what());
+    }
+  };
+  attempt("report", [&] { page = survey_page(survey, planned.setup, results, planned.warnings); });
   Json json = survey_json(survey, planned.setup, results);
   json["files"] = {kManifestFile};
   if (page) json["files"].push_back(kReportFile);
   if (has_survey_file(survey.common)) json["files"].push_back(kSurveyFile);
   const std::string text = format_json(json);
   folder.finish(results.shots, page, text);
+  if (const std::optional<TraceKey>& key = results.trace_key;
+      key && results.count(State::done) > 0) {
+    attempt("trace",
+            [&] { finish_trace(std::filesystem::path(path) / kTraceFolder, *key, std::nullopt); });
+  }
 
   const std::optional<double>& joules = results.energy.joules;
   print(line.has("json") ? text
@@ -132,9 +146,7 @@ void conclude(const Survey& survey, const PlannedSurvey& planned, const CommandL
         "only these again.",
         failed, survey.shots.size(), survey.shots[first - results.shots.begin()].name, path));
   }
-  if (!page)
-    throw RunError(fmt::format("the results are in {}, but their report could not be finished: {}",
-                               path, page_fault));
+  if (!fault.empty()) throw RunError(fmt::format("the results are in {}, but {}", path, fault));
 }
 
 }  // namespace
@@ -153,10 +165,12 @@ PlannedSurvey::PlannedSurvey(const Survey& survey, const CommandLine& line, Warn
   });
   warn(warnings, ranks);
   shortages = find_shortages(setup, largest.domain.place);
-  if (const std::optional<std::string> fault = scratch_fault(line)) shortages = {*fault};
-  if (line.has("trace"))
+  add_faults_of_flags(line, ranks, shortages);
+  if (line.has("trace") && !lanes.workers) {
     shortages.emplace_back(
-        "a survey is not traced as a whole: trace one shot, with run --shot NAME --trace.");
+        "--trace cannot follow shots that each have the machine to themselves: trace one, with run "
+        "--shot NAME.");
+  }
   devices = gather_devices(lanes, ranks);
 }
 
@@ -191,9 +205,13 @@ void survey_command(const Words& words, const Ranks& ranks) {
 
   Warnings warnings;
   const Survey survey = read_survey(line.operand(0), Use::survey, warnings, ranks);
-  if (!ranks.is_alone()) require_same_work(fingerprint_of(survey), ranks);
+  if (!ranks.is_alone())
+    require_same_work(hash_of(fingerprint_of(survey), line.has("trace")), ranks);
   catch_interrupts();
-  const PlannedSurvey planned(survey, line, warnings, ranks);
+  ScopedEnvironment environment;
+  // With the user's setting, a calibration would leave a trace of its own in /tmp.
+  if (line.has("trace")) environment.set("STARPU_FXT_TRACE", "0");
+  PlannedSurvey planned(survey, line, warnings, ranks);
   ranks.together([&] {
     if (!planned.shortages.empty()) throw InputError(planned.shortages.front());
   });
@@ -204,6 +222,12 @@ void survey_command(const Words& words, const Ranks& ranks) {
     warn(doubts);
     if (!line.has("quiet")) note(describe(survey, planned));
   });
+
+  if (std::optional<Plan>& workers = planned.lanes.workers; workers && line.has("trace")) {
+    workers->tracing =
+        tracing_for(planned.setup, ranks.broadcast(folder ? folder->begin_trace().string() : ""),
+                    survey.shots.size());
+  }
 
   SurveyResults results = take_part(survey, planned, line, folder ? &*folder : nullptr, ranks);
   if (!folder) return;

@@ -7,6 +7,7 @@
 #include <new>
 #include <system_error>
 
+#include <mutex>
 #include "support/error.hpp"
 
 namespace starquake {
@@ -21,6 +22,8 @@ void* allocate(std::size_t bytes) {
 
 /// A trace shows the step as the task's iteration, and the block as its subiteration.
 int submit_labelled(starpu_task* task, const Hints& hints) {
+  static std::mutex mutex;  // StarPU has one stack of iterations for all threads
+  const std::scoped_lock lock(mutex);
   starpu_iteration_push(hints.step);
   starpu_iteration_push(hints.block);
   const int status = starpu_task_submit(task);

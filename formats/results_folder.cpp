@@ -136,12 +136,16 @@ void ResultsFolder::remove_earlier_results() const {
   const std::vector<fs::path> files = earlier_run(path_).files;
   fs::remove(path_ / kRunJson);
   for (const fs::path& file : files) fs::remove(path_ / file, ignored);
-  if (trace_ || exists(path_ / kTraceFolder / kFxtFile, ignored)) {
-    for (const char* file : kTraceFiles) fs::remove(path_ / kTraceFolder / file, ignored);
-    for (int rank = 1; rank < kMostTracedRanks; ++rank)
-      fs::remove(path_ / kTraceFolder / fxt_file_of(rank), ignored);
-    rmdir((path_ / kTraceFolder).c_str());  // unless it holds more
-  }
+  if (trace_ || exists(path_ / kTraceFolder / kFxtFile, ignored)) remove_trace(path_);
+}
+
+void remove_trace(const fs::path& results) {
+  const fs::path folder = results / kTraceFolder;
+  std::error_code ignored;
+  for (const char* file : kTraceFiles) fs::remove(folder / file, ignored);
+  for (int rank = 1; rank < kMostTracedRanks; ++rank)
+    fs::remove(folder / fxt_file_of(rank), ignored);
+  rmdir(folder.c_str());
 }
 
 std::vector<fs::path> list_seismograms(const fs::path& folder) {

@@ -63,6 +63,9 @@ class ResultsFolder {
   std::map<std::string, std::filesystem::path> staged_;
 };
 
+/// Removes the files of a trace from a results folder, and its trace/ unless that holds more.
+void remove_trace(const std::filesystem::path& results);
+
 /// The CSV files, sorted by name, in a results folder's seismograms/ or else in `folder` itself.
 std::vector<std::filesystem::path> list_seismograms(const std::filesystem::path& folder);
 

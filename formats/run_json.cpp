@@ -254,6 +254,7 @@ Json survey_json(const Survey& survey, const RunSetup& setup, const SurveyResult
                {"cpus", results.cpus},
                {"gpus", results.gpus},
                {"devices", devices},
+               {"traced", results.trace_key.has_value()},
                {"shots_done", results.count(done)},
                {"shots_resumed", results.count(done_earlier)},
                {"shots_failed", results.count(failed)},

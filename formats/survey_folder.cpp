@@ -23,6 +23,7 @@
 #include "formats/result_files.hpp"
 #include "formats/run_json.hpp"
 #include "formats/segy_seismograms.hpp"
+#include "formats/trace_files.hpp"
 
 namespace starquake {
 namespace {
@@ -105,13 +106,20 @@ SurveyFolder::SurveyFolder(const fs::path& path, const Survey& survey, Start sta
   folder_.sync();
 }
 
+fs::path SurveyFolder::begin_trace() const {
+  remove_trace(path_);
+  fs::create_directory(path_ / kTraceFolder);
+  return fs::absolute(path_ / kTraceFolder);
+}
+
 bool SurveyFolder::holds_results() const {
-  return !list_folder(path_ / kShotsFolder).empty() ||
+  return !list_folder(path_ / kShotsFolder).empty() || exists(path_ / kTraceFolder / kFxtFile) ||
          std::ranges::any_of(kSurveyFiles, [&](const char* name) { return exists(path_ / name); });
 }
 
 void SurveyFolder::remove_results() const {
   remove_run(path_);
+  if (exists(path_ / kTraceFolder / kFxtFile)) remove_trace(path_);
   std::set<std::string> names;
   for (const Shot& shot : survey_.shots) names.insert(shot.name);
   try {

@@ -31,6 +31,9 @@ class SurveyFolder {
   /// By shot: those of an earlier attempt that are still whole are done, and the others waiting.
   [[nodiscard]] const std::vector<ShotOutcome>& earlier() const { return earlier_; }
 
+  /// Makes the folder for a trace, without an earlier one's files, and returns its absolute path.
+  [[nodiscard]] std::filesystem::path begin_trace() const;
+
   /// Returns when the shot's SEG-Y record, and then its line of the manifest, are on disk.
   void add(std::size_t shot, const ShotOutcome& outcome, const std::string& record);
   /// Gives the shots that have failed dead traces, and the file its name. run.json comes last.

@@ -28,7 +28,7 @@ Runtime::Started::Session::Session(starpu_conf& conf) {
 
 Runtime::Runtime(const Plan& plan, const Machine& machine,
                  std::optional<starpu_sched_policy> policy, const Ranks& ranks)
-    : ranks_(ranks),
+    : ranks_(plan.division.is_shared() ? ranks : Ranks::alone()),
       machine_tag_(machine_tag(machine)),
       model_folder_(plan.saved_models ? model_cache() : std::nullopt, machine_tag_),
       policy_(policy),

@@ -30,7 +30,7 @@ class Runtime {
   static constexpr int kMaxPriority = 127;
 
   /// `policy` stands for the plan's scheduler, unless that is one of StarPU's. The ranks, which
-  /// must outlive it, are those that share the plan's grid; all start together.
+  /// must outlive it, all start together; they share the plan's grid, or else only a trace.
   Runtime(const Plan& plan, const Machine& machine, std::optional<starpu_sched_policy> policy = {},
           const Ranks& ranks = Ranks::alone());
   Runtime(const Runtime&) = delete;
@@ -42,6 +42,7 @@ class Runtime {
   starpu_codelet& codelet(const std::string& name, const std::string& variant,
                           const std::function<void(starpu_codelet&)>& define);
 
+  /// Those that share the grid.
   [[nodiscard]] const Ranks& ranks() const { return ranks_; }
   /// Null for a process on its own.
   [[nodiscard]] Network* network() { return network_.get(); }

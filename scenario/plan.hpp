@@ -86,9 +86,10 @@ struct Plan {
   int first_seat = 0;  // of those workers, where StarPU has more
   int streams_per_gpu = 1;
   bool one_block_on_gpu = false;  // and no core ever takes it
-  bool among_others = false;      // other simulations use StarPU at the same time
-  bool built_on_gpu = false;      // its one block, which then has no copy on the host
-  bool halo_tasks = false;        // otherwise the updates pack their own faces
+  /// Its number, if other simulations use StarPU at the same time. A trace shows it as one block.
+  std::optional<std::int64_t> among_others;
+  bool built_on_gpu = false;  // its one block, which then has no copy on the host
+  bool halo_tasks = false;    // otherwise the updates pack their own faces
 
   int wavefront = 0;    // steps that a block advances while it is in fast memory
   int fused_steps = 0;  // steps that one task takes through a block's core; 0 for a single phase

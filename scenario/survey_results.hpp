@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "scenario/energy.hpp"
+#include "scenario/results.hpp"
 #include "scenario/seismogram.hpp"
 #include "support/hash.hpp"
 
@@ -54,6 +54,7 @@ struct SurveyResults {
   double seconds = 0;  // of the whole command, set-up included
   double updates = 0;  // of the shots that it has done
   Energy energy;
+  std::optional<TraceKey> trace_key;  // if it was traced
   /// The seismograms of one shot, if the first rank has done any.
   std::optional<std::pair<std::size_t, std::vector<Seismogram>>> example;
 

@@ -41,7 +41,9 @@ BlockStore::BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetu
   const Grid grid(scenario);
   lay_out_blocks(grid, equation, placement);
   if (setup.plan.built_on_gpu) {
-    build_on_device(runtime, scenario, equation, placement, medium, owners.of(0), data_[0]);
+    build_on_device(runtime, scenario, equation, placement, medium,
+                    {.owner = &owners.of(0), .block = setup.plan.among_others.value_or(0)},
+                    data_[0]);
   } else {
     allocate(setup, owners);
   }

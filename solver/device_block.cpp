@@ -21,8 +21,8 @@ std::size_t size_class(std::size_t floats) {
 }  // namespace
 
 void build_on_device(Runtime& runtime, const Scenario& scenario, const Equation& equation,
-                     const Placement& placement, const SharedMedium* shared,
-                     const std::atomic<int>& owner, std::span<BlockPhase> block) {
+                     const Placement& placement, const SharedMedium* shared, const Hints& hints,
+                     std::span<BlockPhase> block) {
   const auto table_floats = [&](const BlockPhase& data) {
     return size_class(shared != nullptr ? data.layout.medium.floats : data.layout.constant_floats);
   };
@@ -51,8 +51,7 @@ void build_on_device(Runtime& runtime, const Scenario& scenario, const Equation&
   for (int phase = 0; phase < std::ssize(block); ++phase) {
     prepare.submit(
         block[phase], tables[phase], shared != nullptr ? &shared->buffer(phase) : nullptr,
-        shared != nullptr ? shared->copy_for(scenario, phase, block[phase]) : MediumCopy{},
-        {.owner = &owner});
+        shared != nullptr ? shared->copy_for(scenario, phase, block[phase]) : MediumCopy{}, hints);
     pending.wait();
   }
   prepare.check();

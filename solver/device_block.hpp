@@ -4,16 +4,16 @@
 #include <span>
 
 #include "codelets/equation.hpp"
-#include "schedulers/owners.hpp"
+
 #include "solver/placement.hpp"
 #include "solver/shared_medium.hpp"
 
 namespace starquake {
 
-/// Gives the phases of a lone block, which have their layouts, buffers that exist only on its
-/// owner's device. A gridded medium must be a `shared` one.
+/// Gives the phases of a lone block, which have their layouts, buffers that exist only on the
+/// device of the hints' owner. A gridded medium must be a `shared` one.
 void build_on_device(Runtime& runtime, const Scenario& scenario, const Equation& equation,
-                     const Placement& placement, const SharedMedium* shared,
-                     const std::atomic<int>& owner, std::span<BlockPhase> block);
+                     const Placement& placement, const SharedMedium* shared, const Hints& hints,
+                     std::span<BlockPhase> block);
 
 }  // namespace starquake

@@ -46,6 +46,10 @@ TraceKey merge_keys(const std::vector<TraceKey>& ranks) {
 
 }  // namespace
 
+TraceKey gather_key(const TraceKey& own, const Ranks& ranks) {
+  return ranks.is_alone() ? own : merge_keys(ranks.gather(own));
+}
+
 void gather_results(Results& results, const Machine& machine, const Ranks& ranks) {
   if (ranks.is_alone()) return;
   const auto sum = [&](auto own) {
@@ -56,7 +60,7 @@ void gather_results(Results& results, const Machine& machine, const Ranks& ranks
   results.rebalances = sum(results.rebalances);
   results.energy = gather_energy(results.energy, machine, ranks);
   results.usage = merge_usage(ranks.gather(results.usage));
-  results.trace_key = merge_keys(ranks.gather(results.trace_key));
+  results.trace_key = gather_key(results.trace_key, ranks);
   for (const auto& tasks : ranks.gather(std::exchange(results.tasks, {}))) {
     for (const auto& [name, count] : tasks) {
       results.tasks[name].cpu += count.cpu;

@@ -71,11 +71,15 @@ Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetu
   }
 }
 
+std::int64_t Simulation::traced_number(std::int64_t block) const {
+  return plan_.among_others.value_or(partition_.global_index(block));
+}
+
 void Simulation::label_buffers() const {
   constexpr std::array kFaces{"face_x_low", "face_x_high", "face_y_low", "face_y_high"};
   for (std::int64_t block = 0; block < partition_.count(); ++block) {
     const auto label = [&](const Buffer& buffer, const std::string& what) {
-      buffer.label("block" + std::to_string(partition_.global_index(block)) + "." + what,
+      buffer.label("block" + std::to_string(traced_number(block)) + "." + what,
                    {partition_.global_row(0, block), partition_.global_row(1, block)});
     };
     for (const Buffer& buffer : recorder_->buffers(block)) label(buffer, "readings");
@@ -148,7 +152,7 @@ void Simulation::submit(const Visit& visit, std::int64_t round) {
   Hints hints{.priority = priority_of(round, awaited),
               .owner = &owners_.of(visit.block),
               .order = visits_++,
-              .block = runtime_.is_traced() ? partition_.global_index(visit.block) : visit.block,
+              .block = runtime_.is_traced() ? traced_number(visit.block) : 0,
               .step = visit.step};
   const std::span<const BlockPhase> block = store_->at(visit.block);
   codelet_for(visit).submit(visit, block, recorder_->recording(visit),

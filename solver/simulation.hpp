@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <algorithm>
+#include <cstdint>
 #include "codelets/halo.hpp"
 #include "codelets/update.hpp"
 #include "runtime/runtime.hpp"
@@ -70,6 +71,7 @@ class Simulation {
   [[nodiscard]] PeakMotion peak_motion() const;
 
  private:
+  [[nodiscard]] std::int64_t traced_number(std::int64_t block) const;
   void label_buffers() const;
   void submit_pass(int steps, const std::function<void()>& waiting);
   void submit(const Visit& visit, std::int64_t round);

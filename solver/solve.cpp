@@ -114,11 +114,11 @@ Results time_loop(Runtime& runtime, Simulation& simulation, const Scenario& scen
 
 }  // namespace
 
-Tracing tracing_for(const RunSetup& setup, const std::string& folder) {
+Tracing tracing_for(const RunSetup& setup, const std::string& folder, std::size_t runs) {
   constexpr double kTaskBytes = 4 << 10;
   constexpr double kLeast = 64 * kMebibyte;
   const Plan& plan = setup.plan;
-  const double tasks = 2.0 * setup.steps *
+  const double tasks = 2.0 * static_cast<double>(runs) * setup.steps *
                        static_cast<double>(Partition(setup.grid, plan).count()) *
                        (plan.halo_tasks ? 2 : 1) * (plan.window ? 4 : 1);
   const double spare = plan.host_memory.value_or(setup.machine.memory_bytes) - plan.ram_bytes();

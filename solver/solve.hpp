@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <string>
 #include "scenario/results.hpp"
 #include "scenario/scenario.hpp"
 #include "schedulers/planner.hpp"
@@ -13,8 +15,8 @@ namespace starquake {
 RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& rates,
                 const Request& request, Warnings& warnings, const Ranks& ranks = Ranks::alone());
 
-/// For the plan of a run that is to record its time loop there.
-Tracing tracing_for(const RunSetup& setup, const std::string& folder);
+/// For the plan of a run that is to record its time loop there, or that many of them.
+Tracing tracing_for(const RunSetup& setup, const std::string& folder, std::size_t runs = 1);
 
 /// Starts StarPU, runs the scenario and gathers the results. The `warm_up_steps` come before the
 /// scenario's own and outside the timing; they are for scenarios without receivers. Without

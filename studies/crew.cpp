@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include <numeric>
 #include "formats/result_files.hpp"
 #include "formats/run_json.hpp"
 #include "formats/segy_seismograms.hpp"
@@ -57,10 +58,13 @@ struct Crew::Work {
 };
 
 Crew::Crew(const Survey& survey, const Lanes& lanes, const Machine& machine,
-           std::filesystem::path folder)
+           std::filesystem::path folder, const Ranks& ranks)
     : survey_(survey), lanes_(lanes), folder_(std::move(folder)), orders_(lanes.lanes.size()) {
-  if (lanes.workers)
-    runtime_ = std::make_unique<Runtime>(*lanes.workers, machine, custom_policy(*lanes.workers));
+  if (const std::optional<Plan>& workers = lanes.workers) {
+    runtime_ = std::make_unique<Runtime>(*workers, machine, custom_policy(*workers),
+                                         workers->tracing ? ranks : Ranks::alone());
+    runtime_->record(true);
+  }
   if (lanes.shares_medium) medium_ = std::make_unique<SharedMedium>(survey.common, machine.cores);
   for (int lane = 0; lane < std::ssize(lanes.lanes); ++lane) {
     for (int slot = 0; slot < lanes.lanes[lane].slots; ++slot) {
@@ -123,7 +127,7 @@ void Crew::simulate(Work& work) {
   if (runtime_) {
     Plan& plan = work.setup.plan;
     plan.first_seat = lane.first_seat;
-    plan.among_others = true;
+    plan.among_others = work.news.shot;
     plan.built_on_gpu = lane.builds_on_gpu && plan.one_block_on_gpu;
     work.results = solve_among_others(*runtime_, work.scenario, work.setup, observer,
                                       work.unfinished ? work.unfinished->snapshots() : nullptr,
@@ -167,6 +171,14 @@ std::vector<ShotReport> Crew::take_reports(std::chrono::milliseconds patience) {
   std::unique_lock lock(mutex_);
   reported_.wait_for(lock, patience, [&] { return !reports_.empty(); });
   return std::exchange(reports_, {});
+}
+
+TraceKey Crew::end_trace() {
+  runtime_->record(false);
+  TraceKey key = runtime_->names();
+  key.edges = {std::vector<int>(survey_.shots.size() + 1), {0, 1}};
+  std::iota(key.edges[0].begin(), key.edges[0].end(), 0);
+  return key;
 }
 
 decltype(SurveyResults::example) Crew::take_example() {

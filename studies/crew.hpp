@@ -39,9 +39,10 @@ struct ShotReport {
 /// shots, and another writes them meanwhile.
 class Crew {
  public:
-  /// All but the path, which is the survey's folder, must outlive it.
+  /// All but the path, which is the survey's folder, must outlive it. If the lanes are traced,
+  /// all ranks start together.
   Crew(const Survey& survey, const Lanes& lanes, const Machine& machine,
-       std::filesystem::path folder);
+       std::filesystem::path folder, const Ranks& ranks);
   Crew(const Crew&) = delete;
   Crew& operator=(const Crew&) = delete;
   ~Crew();
@@ -52,6 +53,8 @@ class Crew {
   void cancel() { cancelled_ = true; }
   /// Waits at most that long for some.
   std::vector<ShotReport> take_reports(std::chrono::milliseconds patience);
+  /// Once all shots have ended: stops the trace, in which a shot is a block, and returns its names.
+  TraceKey end_trace();
   /// One shot that it has done, with its seismograms.
   decltype(SurveyResults::example) take_example();
 

@@ -34,8 +34,7 @@ TraceKey read_key(const fs::path& file) {
   });
 }
 
-void convert(const fs::path& folder, const Results& results) {
-  const TraceKey& key = results.trace_key;
+void convert(const fs::path& folder, const TraceKey& key, std::optional<std::int64_t> tasks) {
   {
     const TemporaryFolder raw(folder, "raw-");
     convert_fxt(folder, raw.path().filename() / kPajeFile,
@@ -43,10 +42,8 @@ void convert(const fs::path& folder, const Results& results) {
     repair_paje(raw.path() / kPajeFile, folder / kPajeFile);
   }
   const Timeline timeline = read_timeline(key, folder / kPajeFile, folder / kTaskRecords);
-  std::int64_t tasks = 0;
-  for (const auto& [name, count] : results.tasks) tasks += count.cpu + count.cuda;
-  if (std::ssize(timeline.tasks) != tasks) {
-    throw RunError(fmt::format("it holds {} of {} tasks", timeline.tasks.size(), tasks));
+  if (tasks && std::ssize(timeline.tasks) != *tasks) {
+    throw RunError(fmt::format("it holds {} of {} tasks", timeline.tasks.size(), *tasks));
   }
   write_dot(timeline, folder / kDotFile);
   write_trace_events(timeline, folder / kTraceEventFile);
@@ -59,9 +56,9 @@ void convert(const fs::path& folder, const Results& results) {
 
 }  // namespace
 
-void finish_trace(const fs::path& folder, const Results& results) {
+void finish_trace(const fs::path& folder, const TraceKey& key, std::optional<std::int64_t> tasks) {
   try {
-    convert(folder, results);
+    convert(folder, key, tasks);
   } catch (const std::exception&) {
     for (const fs::path& file : list_folder(folder)) {
       if (!file.filename().string().starts_with(kFxtStem)) remove(file);

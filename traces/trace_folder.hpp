@@ -2,13 +2,17 @@
 
 #include <filesystem>
 
+#include <cstdint>
+#include <optional>
 #include "traces/timeline.hpp"
 
 namespace starquake {
 
-/// Turns the folder's FxT file into all the others, and checks that it holds the run's tasks.
+/// Turns the folder's FxT file into all the others, and checks that it holds that many tasks, if
+/// they are known.
 /// Throws std::runtime_error, and then leaves only the FxT file.
-void finish_trace(const std::filesystem::path& folder, const Results& results);
+void finish_trace(const std::filesystem::path& folder, const TraceKey& key,
+                  std::optional<std::int64_t> tasks);
 
 /// The folder itself if it holds a trace, or else its trace/. Throws InputError.
 std::filesystem::path find_trace(const std::filesystem::path& folder);

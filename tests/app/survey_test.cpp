@@ -11,6 +11,7 @@
 #include "tests/helpers/commands.hpp"
 #include "tests/helpers/lab.hpp"
 #include "tests/helpers/launcher.hpp"
+#include "traces/trace_folder.hpp"
 
 namespace starquake::test {
 namespace {
@@ -159,6 +160,22 @@ TEST_F(Surveys, RanksTakeShotsOnDemand) {
   EXPECT_THAT(ranks, testing::ElementsAre('0', '1'));
 }
 
+TEST_F(Surveys, ATraceShowsEachShotAsABlock) {
+  put_case(kGridded, 4, "", 0.3);
+  for (const std::string& prelude : {std::string(), can_launch() ? on_ranks(2) : ""}) {
+    json_of(anywhere + Words{"--overwrite", "--trace"}, prelude);
+    std::set<int> begun;
+    const Timeline timeline = read_trace(at("out/trace"));
+    for (const Timeline::Task& task : timeline.tasks) {
+      if (task.step == 0) begun.insert(task.block);
+    }
+    EXPECT_THAT(begun, testing::ElementsAre(0, 1, 2, 3));
+    EXPECT_EQ(call({"trace", "out"}).status, 0);
+  }
+  json_of(anywhere + Words{"--overwrite"});
+  EXPECT_FALSE(exists(at("out/trace")));
+}
+
 TEST_F(Surveys, SegyioFindsTheGeometryInShotOrder) {
   SKIP_WITHOUT("python-with-readers");
   put_case(kLayered, 3, "[output]\nformats = ['segy', 'csv']");
@@ -293,7 +310,8 @@ TEST_F(Surveys, OtherCommandsKnowOfShots) {
   EXPECT_EQ(json_of({"check", "case.toml", "--shot", "s0001"})["grid"], Json({14, 15, 11}));
   expect_failure(2, {"run", "case.toml", "-o", "out"}, "use `starquake survey`, or --shot");
   expect_failure(2, {"run", "case.toml", "-o", "out", "--shot", "s001"}, "there is no shot 's001'");
-  expect_failure(2, survey + Words{"--trace"}, "trace one shot");
+  expect_failure(2, survey + Words{"--trace", "--scheduler", "eager"},
+                 "trace one, with run --shot");
   EXPECT_FALSE(exists(at("out")));
 }
 
