@@ -39,6 +39,11 @@ void detect_processor(Machine& machine) {
   const std::unique_ptr<hwloc_topology, void (*)(hwloc_topology_t)> owner(topology,
                                                                           hwloc_topology_destroy);
   if (hwloc_topology_load(topology) != 0) throw RunError("hwloc cannot describe this machine");
+  const auto count = [&](hwloc_obj_type_t type) {
+    return hwloc_get_nbobjs_by_type(topology, type);
+  };
+  const int all_cores_per_l3 =
+      divide_up(count(HWLOC_OBJ_CORE), std::max(1, count(HWLOC_OBJ_L3CACHE)));
   const std::unique_ptr<hwloc_bitmap_s, void (*)(hwloc_bitmap_t)> allowed(hwloc_bitmap_alloc(),
                                                                           hwloc_bitmap_free);
   if (hwloc_get_cpubind(topology, allowed.get(), HWLOC_CPUBIND_THREAD) == 0) {
@@ -47,9 +52,6 @@ void detect_processor(Machine& machine) {
 
   const auto first = [&](hwloc_obj_type_t type) {
     return hwloc_get_obj_by_type(topology, type, 0);
-  };
-  const auto count = [&](hwloc_obj_type_t type) {
-    return hwloc_get_nbobjs_by_type(topology, type);
   };
   machine.host = info_of(hwloc_get_root_obj(topology), "HostName");
   machine.cpu = info_of(first(HWLOC_OBJ_PACKAGE), "CPUModel");
@@ -63,6 +65,9 @@ void detect_processor(Machine& machine) {
         cache == nullptr ? 0 : static_cast<double>(cache->attr->cache.size);
   }
   machine.cores_per_l3 = divide_up(machine.cores, std::max(1, count(HWLOC_OBJ_L3CACHE)));
+  // The node's other ranks use the same cache.
+  machine.cores_per_l3 = std::max(
+      machine.cores_per_l3, std::min(all_cores_per_l3, machine.cores_per_l3 * machine.sharers));
 }
 
 void detect_gpus(Machine& machine) {

@@ -39,6 +39,8 @@ class MpiRanks : public Ranks {
   MpiRanks() {
     ScopedEnvironment environment;
     skip_hwloc_plugins(environment);
+    // Where Open MPI sends a face in pieces, only three would be under way between two naps.
+    environment.set_default("OMPI_MCA_pml_ob1_send_pipeline_depth", "64");
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided);
     if (provided != MPI_THREAD_MULTIPLE) {

@@ -3,7 +3,11 @@
 #include "support/error.hpp"
 
 #if STARQUAKE_MPI
+#include <sched.h>
 #include <starpu_mpi.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#include <cstdint>
 #endif
 
 namespace starquake {
@@ -11,6 +15,24 @@ namespace starquake {
 #if STARQUAKE_MPI
 
 namespace {
+
+/// Sets the time slice of the calling thread, and of those that it starts; 0 for the default. From
+/// Linux 6.12 on, a thread with a short one takes a busy core as soon as it wakes, and not
+/// milliseconds later. Other kernels ignore it.
+void set_time_slice(std::uint64_t nanoseconds) {
+  struct {  // the kernel's sched_attr, which older C libraries lack
+    std::uint32_t size, policy;
+    std::uint64_t flags;
+    std::int32_t nice;
+    std::uint32_t priority;
+    std::uint64_t runtime, deadline, period;
+  } attributes{};
+  if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) != 0 ||
+      attributes.policy != SCHED_OTHER)
+    return;
+  attributes.runtime = nanoseconds;
+  syscall(SYS_sched_setattr, 0, &attributes, 0);
+}
 
 void arrived(void* pending) noexcept { static_cast<Pending*>(pending)->end(); }
 
@@ -23,12 +45,16 @@ void check(int status, Pending& pending) {
 }  // namespace
 
 Network::Network() {
+  set_time_slice(100'000);  // for StarPU-MPI's thread, and for the one that submits
   if (starpu_mpi_init_comm(nullptr, nullptr, 0, MPI_COMM_WORLD) != 0) {
     throw RunError("StarPU-MPI cannot start");
   }
 }
 
-Network::~Network() { starpu_mpi_shutdown(); }
+Network::~Network() {
+  starpu_mpi_shutdown();
+  set_time_slice(0);
+}
 
 void Network::send(const Buffer& buffer, int to, int tag, Pending& pending) {
   pending.add();

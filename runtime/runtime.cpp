@@ -96,6 +96,8 @@ void Runtime::set_variables(const Plan& plan, const Machine& machine) {
   binds_workers_ = environment_variable("STARPU_WORKERS_NOBIND").value_or("0") == "0";
 
   environment_.set_default("STARPU_MPI_NOBIND", "1");  // its thread sleeps, and needs no core
+  // With a core to spare, it stays awake through a whole transfer, in microseconds.
+  if (plan.cpus + plan.gpus < machine.cores) environment_.set_default("STARPU_MPI_SPIN", "100000");
   environment_.set("STARPU_MPI_CACHE", "0");
   environment_.set("STARPU_MPI_COOP_SENDS", "0");
   if (chooses_gpus_) environment_.set("STARPU_WORKERS_CUDAID", std::nullopt);

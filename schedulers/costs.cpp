@@ -51,7 +51,7 @@ double CostModel::on_core(const Plan& plan, const Extent& block) const {
   const double columns = 1.0 * block[0] * block[1];
   const double depth = workload_.grid[2];
   const int steps = plan.fused_steps;
-  const double cached = in_cache(plan.cpus);
+  const double cached = in_cache(plan.cpus * machine_.sharers);
   const double rim = steps > 0
                          ? beside_faces(block, kHaloWidth * (steps * workload_.phases - 1) / 2)
                          : 0;  // on average

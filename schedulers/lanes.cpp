@@ -106,6 +106,7 @@ class LanePlanner {
     for (Curve::Sample& sample : lane.rates.one_core.samples) sample.rate /= problem_.machine.cores;
     lane.rates.all_cores = lane.rates.one_core;
     lane.machine.cores = std::min(cpus, problem_.machine.cores);
+    lane.machine.sharers *= problem_.machine.cores / lane.machine.cores;
     for (Curve::Sample& sample : lane.rates.all_cores.samples) sample.rate *= lane.machine.cores;
     return lane;
   }

@@ -5,6 +5,7 @@
 #include <functional>
 #include <string_view>
 
+#include <utility>
 #include "support/error.hpp"
 
 namespace starquake {
@@ -43,6 +44,9 @@ class PajeEvent {
 
   /// Without quotes; empty if the event has no such field.
   std::string_view operator[](Field field) const { return words[columns[field]]; }
+  /// What the two ends of a link have in common. Each rank numbers its own.
+  using LinkName = std::pair<std::string_view, std::string_view>;
+  [[nodiscard]] LinkName link() const { return {(*this)[container], (*this)[key]}; }
   /// Throws InputError, without a place.
   [[nodiscard]] double number(Field field) const;
 

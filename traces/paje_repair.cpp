@@ -33,7 +33,7 @@ class Repairs {
       late_.push_back(line);
     }
     if (!is_postponed) latest_ = std::max(latest_, line.time);
-    if (event.kind == start_link) open_links_[event[key]] = {line, event[value], event[time]};
+    if (event.kind == start_link) open_links_[event.link()] = {line, event[value], event[time]};
     if (event.kind == end_link) close_link(event);
     if (event.kind == set_state || event.kind == push_state || event.kind == pop_state) {
       follow_state(event);
@@ -85,7 +85,7 @@ class Repairs {
 
   /// Ranks' clocks differ a little, so a face may seem to arrive before it was sent.
   bool postpone(const PajeEvent& event, Line& line) {
-    const auto start = open_links_.find(event[key]);
+    const auto start = open_links_.find(event.link());
     if (start == open_links_.end() || start->second.line.time <= line.time) return false;
     line.time = start->second.line.time;
     mended_[line.number] = std::string(line.text).replace(
@@ -94,7 +94,7 @@ class Repairs {
   }
 
   void close_link(const PajeEvent& event) {
-    const auto start = open_links_.extract(event[key]);
+    const auto start = open_links_.extract(event.link());
     if (!start) return drop(event.line_number);
     const Link& link = start.mapped();
     if (link.bytes == event[value]) return;
@@ -125,7 +125,7 @@ class Repairs {
   std::vector<Fate> fates_;
   std::vector<Line> late_;
   std::map<int, std::string> mended_;
-  std::unordered_map<std::string_view, Link> open_links_;
+  std::map<PajeEvent::LinkName, Link> open_links_;
   std::unordered_map<std::string_view, std::map<std::string_view, Stack>> stacks_;
 };
 

@@ -61,7 +61,9 @@ Cover traffic_of(const Timeline& timeline, const TraceSummary::Worker& worker) {
   const std::array memories{worker.is_gpu() ? worker.name : "host" + rank, "disk" + rank};
   std::vector<Interval> copies;
   for (const Timeline::Link& link : timeline.links) {
-    if (std::ranges::count(memories, link.from) + std::ranges::count(memories, link.to) > 0) {
+    const bool brings_faces = link.to == "host" + rank && link.from.starts_with("host");
+    if (brings_faces ||
+        std::ranges::count(memories, link.from) + std::ranges::count(memories, link.to) > 0) {
       copies.insert(copies.end(), link.copies.begin(), link.copies.end());
     }
   }

@@ -62,7 +62,7 @@ class PajeReader {
     if (event.kind == set_state && event[type] == "WS") {
       set_worker(event);
     } else if (event.kind == start_link && is_copy(event)) {
-      open_[event[key]] = {memory_of(event), {{now(event)}, 0, data_(event[data_name])}};
+      open_[event.link()] = {memory_of(event), {{now(event)}, 0, data_(event[data_name])}};
     } else if (event.kind == end_link) {
       end_copy(event);
     } else if (event.kind == new_event && event[value] == "fxt_start_flush") {
@@ -145,7 +145,7 @@ class PajeReader {
   }
 
   void end_copy(const PajeEvent& event) {
-    const auto start = open_.extract(event[key]);
+    const auto start = open_.extract(event.link());
     if (!start) return;
     auto [from, copy] = start.mapped();
     copy.end = now(event);
@@ -162,7 +162,7 @@ class PajeReader {
   bool is_complete_ = false;
   std::vector<bool> running_;                    // by worker
   std::unordered_map<std::int64_t, int> tasks_;  // by job
-  std::unordered_map<std::string_view, std::pair<const std::string*, Timeline::Copy>> open_;
+  std::map<PajeEvent::LinkName, std::pair<const std::string*, Timeline::Copy>> open_;
   std::map<std::pair<std::string, std::string>, std::vector<Timeline::Copy>> copies_;
 };
 

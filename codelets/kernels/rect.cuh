@@ -45,9 +45,9 @@ STARQUAKE_KERNEL void announce_memories(const Layout& layout, const Column& colu
   }
 }
 
-/// One kernel serves grids with and without absorbing layers. Without the layers' branches, the
-/// compiler would hoist every load and spill.
-template <class Rule>
+/// The absorbing layers' branches stay even where nothing absorbs. Without them, the compiler would
+/// hoist every load and spill.
+template <class Rule, bool kAbsorbs>
 __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor<Rule>)
     advance_tiles(const __grid_constant__ Update update, Rect columns, TileOrder order) {
   const unsigned in_plane = blockIdx.x / order.along_z;
@@ -62,11 +62,11 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor<Rule>)
   constexpr int kNear = near_top | near_bottom;
   if (update.layout.plain().holds(i, j)) {
     const Column column = locate<Rule>(update, i, j);
-    announce_memories<false>(update.layout, column, k);
+    if constexpr (kAbsorbs) announce_memories<false>(update.layout, column, k);
  advance<Rule>(Levels<Quad, kNear>{update, column, k, k, column.memory[2]});
   } else {
     const Column column = locate<Rule>(update, i, j);
-    announce_memories<true>(update.layout, column, k);
+    if constexpr (kAbsorbs) announce_memories<true>(update.layout, column, k);
  advance<Rule>(Levels<Quad, kNear | near_sides>{update, column, k, k, column.memory[2]});
   }
   STARQUAKE_UNROLL
@@ -85,7 +85,8 @@ void rect_kernel(const Update& update, const Rect& columns, Stream stream) {
   const TileOrder order{static_cast<unsigned>(along_z),
                         static_cast<unsigned>(divide_up(along_y, strips)),
                         static_cast<unsigned>(columns.i1 - columns.i0)};
-  launch(advance_tiles<Rule>, order.along_z * order.per_strip * order.along_x * strips,
+  const bool absorbs = update.layout.axes[2].absorbing > 0;
+ launch(absorbs ? advance_tiles<Rule, true> : advance_tiles<Rule, false>, order.along_z * order.per_strip * order.along_x * strips,
          dim3(tile_z, tile_y), stream, update, columns, order);
 }
 

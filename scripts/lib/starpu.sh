@@ -66,14 +66,15 @@ patch_starpu() {
   sed -i '/STARPU_ASSERT(starpu_task_prio_list_empty(&worker->local_tasks));/a\
 \t\tstarpu_task_prio_list_deinit(&worker->local_tasks);' src/core/workers.c
   # The MPI thread would spin on a worker's core whenever a face is awaited. With this it spins for
-  # the first half millisecond of a transfer, and otherwise naps for 10 to 250 microseconds.
+  # the first STARPU_MPI_SPIN microseconds of a transfer, and otherwise naps for 10 to 250.
   sed -i '/We release the lock to avoid monopolizing it while polling/i\
-static int was_moving; static double since;\
+static int was_moving, spin = -1; static double since;\
+if (spin < 0) spin = starpu_getenv_number_default("STARPU_MPI_SPIN", 500);\
 const int moving = !_starpu_mpi_req_list_empty(&detached_requests);\
 if (moving != was_moving) since = starpu_timing_now();\
 was_moving = moving;\
 const double waited = starpu_timing_now() - since;\
-if (_starpu_mpi_req_list_empty(&ready_recv_requests) && (moving ? waited > 500 :\
+if (_starpu_mpi_req_list_empty(&ready_recv_requests) && (moving ? waited > spin :\
     _starpu_mpi_req_prio_list_empty(&ready_send_requests))) {\
   struct timespec end; clock_gettime(CLOCK_REALTIME, &end);\
   end.tv_nsec += 1000 * STARPU_MIN(250, 10 + (long) waited / (moving ? 256 : 16));\

@@ -202,6 +202,15 @@ TEST(BrowserHelper, NoticesScriptErrorsAndRequests) {
               testing::IsSupersetOf({HasSubstr("request for file:"), HasSubstr("TypeError")}));
 }
 
+TEST_F(Traced, RanksKeepTheirOwnCopiesApart) {
+  SKIP_WITHOUT_MPI();
+  const Words grid{"--grid", "240x64x48", "--steps", "6"};
+  EXPECT_EQ(moved(check(grid + Words{"--gpus", "0", "--host-memory", "10M"}, on_ranks(2))).size(),
+            6);
+  if (this_machine().gpus.empty()) return;
+  EXPECT_EQ(moved(check(grid + Words{"--gpus", "1", "--cpus", "0"}, on_ranks(2))).size(), 6);
+}
+
 TEST_F(Traced, RanksHaveOneMergedTrace) {
   SKIP_WITHOUT_MPI();
   const Json summary = check(

@@ -219,7 +219,7 @@ TEST(Examples, AreValidAndRaiseNoWarning) {
   for (const auto& entry : std::filesystem::directory_iterator(project_path("examples"))) {
     if (entry.path().extension() != ".toml") continue;
     Warnings warnings;
-    read_case(entry.path(), warnings);
+    read_survey(entry.path(), Use::either, warnings);
     EXPECT_THAT(warnings, testing::IsEmpty());
     ++count;
   }
