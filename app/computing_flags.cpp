@@ -83,6 +83,18 @@ std::optional<std::string> scratch_fault(const CommandLine& line) {
   return fmt::format("--scratch {} is not a folder.", *folder);
 }
 
+std::string read_folder(const CommandLine& line) {
+  if (line.has("resume") && line.has("overwrite"))
+    throw InputError("--resume and --overwrite exclude each other");
+  return line.required("output");
+}
+
+void add_folder_flags(CommandLine& line, const char* resume_help) {
+  line.add_value("output,o", "DIR", "the folder for the results");
+  line.add_switch("overwrite", "replace earlier results there");
+  line.add_switch("resume", resume_help);
+}
+
 void add_computing_flags(CommandLine& line) {
   line.add_switch("quiet", "show no plan and no progress; warnings and errors remain");
   line.add_value("block-size", "N|NXxNY", "grid points per block in x and y");

@@ -2,6 +2,7 @@
 
 // The flags of every command that plans or computes.
 
+#include <string>
 #include "app/command_line.hpp"
 #include "schedulers/request.hpp"
 
@@ -9,7 +10,13 @@ namespace starquake {
 
 void add_computing_flags(CommandLine& line);
 
+/// -o, --overwrite and --resume, for a command whose work can be taken up again.
+void add_folder_flags(CommandLine& line, const char* resume_help);
+
 // These throw InputError.
+
+/// What those name.
+std::string read_folder(const CommandLine& line);
 
 /// From the flags and the STARPU_* variables.
 Request read_request(const CommandLine& line);

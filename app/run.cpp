@@ -55,15 +55,11 @@ void run_command(const Words& words, const Ranks& ranks) {
       "Simulates a case, and writes its seismograms, maps, report.html and run.json to DIR.\n"
       "SIGUSR1 writes a checkpoint; SIGINT and SIGTERM write one and stop.",
       {"the case file"});
-  line.add_value("output,o", "DIR", "the folder for the results");
-  line.add_switch("overwrite", "replace earlier results there");
-  line.add_switch("resume", "go on from its last checkpoint, or from the start if it has none");
+  add_folder_flags(line, "go on from its last checkpoint, or from the start if it has none");
   line.add_value("shot", "NAME", "simulate this [[shot]] in place of the sources");
   add_computing_flags(line);
   if (!line.parse(words)) return;
-  if (line.has("resume") && line.has("overwrite"))
-    throw InputError("--resume and --overwrite exclude each other");
-  const std::string folder = line.required("output");
+  const std::string folder = read_folder(line);
 
   catch_checkpoint_requests();
   Warnings warnings;

@@ -192,14 +192,10 @@ void survey_command(const Words& words, const Ranks& ranks) {
       "survey.sgy, report.html and run.json to DIR. SIGINT and SIGTERM stop it; no finished\nshot "
       "is lost.",
       {"the case file"});
-  line.add_value("output,o", "DIR", "the folder for the results");
-  line.add_switch("overwrite", "replace earlier results there");
-  line.add_switch("resume", "do only the shots that it lacks");
+  add_folder_flags(line, "do only the shots that it lacks");
   add_computing_flags(line);
   if (!line.parse(words)) return;
-  if (line.has("resume") && line.has("overwrite"))
-    throw InputError("--resume and --overwrite exclude each other");
-  const std::string path = line.required("output");
+  const std::string path = read_folder(line);
   const std::optional<double> watts = assumed_watts(line);
   catch_checkpoint_requests();  // a batch script may send them, and there is nothing more to save
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+#include <cstddef>
 #include <string_view>
 #include "formats/location.hpp"
 #include "support/text_lines.hpp"
@@ -51,6 +53,15 @@ std::vector<Station> read_columns(const std::filesystem::path& path, const Frame
   return stations;
 }
 
+/// Whether a row is a spreadsheet's total of those above it.
+bool is_total(const TextTable& table, std::size_t row, const TextTable::Column& name,
+              const TextTable::Column& values) {
+  if (!contains({"total", "totals", "sum"}, lower_case(table.text(row, name)))) return false;
+  double sum = 0;
+  for (std::size_t above = 0; above < row; ++above) sum += table.number(above, values);
+  return row > 1 && std::abs(sum - table.number(row, values)) <= 1e-3 * std::abs(sum);
+}
+
 std::vector<Station> read_table(const TextTable& table, const Frame& frame,
                                 const std::optional<TextTable::Column>& name,
                                 const std::optional<TextTable::Column>& network) {
@@ -68,6 +79,7 @@ std::vector<Station> read_table(const TextTable& table, const Frame& frame,
 
   std::vector<Station> stations;
   for (std::size_t row = 0; row < table.rows(); ++row) {
+    if (name && row + 1 == table.rows() && is_total(table, row, *name, first)) break;
     const auto or_zero = [&](const std::optional<TextTable::Column>& column) {
       return column && !table.text(row, *column).empty() ? table.number(row, *column) : 0;
     };

@@ -7,7 +7,6 @@
 #include "codelets/kernels/quad.cuh"
 #include "support/sizes.hpp"
 
-
 #include "codelets/kernels/staggered-inl.hpp"
 
 namespace starquake::cuda {
@@ -63,11 +62,11 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor<Rule>)
   if (update.layout.plain().holds(i, j)) {
     const Column column = locate<Rule>(update, i, j);
     if constexpr (kAbsorbs) announce_memories<false>(update.layout, column, k);
- advance<Rule>(Levels<Quad, kNear>{update, column, k, k, column.memory[2]});
+    advance<Rule>(Levels<Quad, kNear>{update, column, k, k, column.memory[2]});
   } else {
     const Column column = locate<Rule>(update, i, j);
     if constexpr (kAbsorbs) announce_memories<true>(update.layout, column, k);
- advance<Rule>(Levels<Quad, kNear | near_sides>{update, column, k, k, column.memory[2]});
+    advance<Rule>(Levels<Quad, kNear | near_sides>{update, column, k, k, column.memory[2]});
   }
   STARQUAKE_UNROLL
   for (int side = 0; side < kSides; ++side) pack_levels(update, side, i, j, k);
@@ -86,8 +85,9 @@ void rect_kernel(const Update& update, const Rect& columns, Stream stream) {
                         static_cast<unsigned>(divide_up(along_y, strips)),
                         static_cast<unsigned>(columns.i1 - columns.i0)};
   const bool absorbs = update.layout.axes[2].absorbing > 0;
- launch(absorbs ? advance_tiles<Rule, true> : advance_tiles<Rule, false>, order.along_z * order.per_strip * order.along_x * strips,
-         dim3(tile_z, tile_y), stream, update, columns, order);
+  launch(absorbs ? advance_tiles<Rule, true> : advance_tiles<Rule, false>,
+         order.along_z * order.per_strip * order.along_x * strips, dim3(tile_z, tile_y), stream,
+         update, columns, order);
 }
 
 }  // namespace starquake::cuda

@@ -36,7 +36,8 @@ class Shots : public testing::Test {
 };
 
 TEST_F(Shots, ComeFromPositionsLinesGridsAndTables) {
-  folder.put("named.csv", "Shot;x (km);y (km);depth\nP1;0,25;0,1;20\nP2;0,5;0;30\n");
+  folder.put("named.csv",
+             "Shot;x (km);y (km);depth\nP1;0,25;0,1;20\nP2;0,5;0;30\nTotal;0,75;0,1;50\n");
   folder.put("bare.txt", "x y\n10 20\n");
   const Survey survey =
       read(shot + "name = 'one'\nposition = [1, 2, 3]\n" + shot + "position = [4, 5, 6]\n" + shot +
