@@ -20,7 +20,7 @@ namespace starquake {
 namespace {
 
 constexpr int kManifestFormat = 1;
-constexpr const char* kKind = "starquake survey manifest";
+constexpr const char* kManifestKind = "starquake survey manifest";
 
 std::string line_of(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
@@ -42,7 +42,7 @@ void read_head(std::string_view line, const Place& place, Manifest& manifest) {
   int format = 0;
   try {
     const Json json = Json::parse(line);
-    if (json.at("kind") == kKind) format = json.at("format");
+    if (json.at("kind") == kManifestKind) format = json.at("format");
     if (format == kManifestFormat) {
       for (const auto& [part, hash] : json.at("case").items())
         manifest.case_parts[part] = hash_in(hash);
@@ -80,8 +80,10 @@ std::optional<Manifest::Entry> read_entry(std::string_view line) {
 std::string format_manifest(const Manifest& manifest) {
   Json parts = Json::object();
   for (const auto& [part, hash] : manifest.case_parts) parts[part] = hex(hash);
-  std::string text = line_of(
-      {{"kind", kKind}, {"format", kManifestFormat}, {"version", kVersion}, {"case", parts}});
+  std::string text = line_of({{"kind", kManifestKind},
+                              {"format", kManifestFormat},
+                              {"version", kVersion},
+                              {"case", parts}});
   for (const Manifest::Entry& entry : manifest.entries) text += format_manifest_entry(entry);
   return text;
 }

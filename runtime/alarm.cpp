@@ -18,7 +18,7 @@ namespace {
 using std::chrono::milliseconds;
 using Topic = Ranks::Topic;
 
-constexpr milliseconds kPeriod(10);
+constexpr milliseconds kListenEvery(10);
 /// Bad input fails everywhere. The first rank's own account is the plainest, so it is waited for.
 constexpr milliseconds kGrace(200);
 constexpr milliseconds kTidying(2000);
@@ -57,7 +57,7 @@ std::optional<Failure> Alarm::verdict() const {
 
 void Alarm::watch() {
   std::unique_lock lock(mutex_);
-  while (!woken_.wait_for(lock, kPeriod, [&] { return closing_; })) {
+  while (!woken_.wait_for(lock, kListenEvery, [&] { return closing_; })) {
     if (verdict_ && Clock::now() > judged_.value_or(Clock::now()) + kTidying) {
       std::fflush(nullptr);
       std::_Exit(static_cast<int>(verdict_->status));

@@ -25,7 +25,7 @@ namespace {
 /// What a column on a border costs a rank beyond any other, in updates of such columns.
 constexpr double kBorderColumns = 4.0 * kHaloWidth;
 /// Faces, tables and padding grow when a grid is cut.
-constexpr double kForFaces = 0.9;
+constexpr double kLeftByFaces = 0.9;
 
 /// Bands whose work is in proportion to the weights.
 std::vector<Band> cut_axis(const Workload& workload, int axis, const std::vector<double>& weights) {
@@ -62,7 +62,7 @@ std::vector<double> room_for(double bytes, const std::vector<Offer>& offers) {
   for (const auto memory : {&Offer::fast_bytes, &Offer::host_bytes}) {
     std::vector<double> room;
     room.reserve(offers.size());
-    for (const Offer& offer : offers) room.push_back(kForFaces * offer.*memory);
+    for (const Offer& offer : offers) room.push_back(kLeftByFaces * offer.*memory);
     if (std::accumulate(room.begin(), room.end(), 0.0) >= bytes) return room;
   }
   std::vector<double> unlimited(offers.size(), HUGE_VAL);
@@ -140,9 +140,9 @@ Division divide(const Workload& workload, const std::vector<Offer>& offers, bool
       const double ny = part.grid[1];
       const double work =
           nx * ny * part.effort + kBorderColumns * (part.borders[0] * ny + part.borders[1] * nx);
-      cost = {
-          std::max(cost.first, kForFaces * part.bytes(part.extent(), part.extent()) / room[rank]),
-          std::max(cost.second, work / rates[rank])};
+      cost = {std::max(cost.first,
+                       kLeftByFaces * part.bytes(part.extent(), part.extent()) / room[rank]),
+              std::max(cost.second, work / rates[rank])};
     }
     if (!best || cost < least) {
       best = division;

@@ -95,13 +95,14 @@ TEST_F(Shots, BadOnesAreRefusedWithTheirLine) {
   folder.put("twice.csv", "name,x,y\nA,0,0\nA,1,1\n");
   folder.put("empty.csv", "name,x,y\n");
   const std::string here = shot + "position = [0, 0, 0]\n";
+  const std::string twice = here + "name = 'shot0002'\n" + here;
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
            {"", "a survey needs at least one [[shot]]"},
            {shot, "case.toml:28: shot needs exactly one of: position"},
            {shot + "position = [0, 900, 0]",
             "case.toml:31: shot.position = [0, 900, 0] is outside"},
            {here + "name = '../up'", "case.toml:32: shot.name = \"../up\" cannot name a file"},
-           {here + "name = 'shot0002'\n" + here, "is a duplicate: the shot on line 32"},
+           {twice, "is a duplicate: the shot on line 32"},
            {here + "nmae = 'a'", "Did you mean 'name'?"},
            {shot + "file = 'far.csv'", "far.csv:3: the shot at [5000, 0, 0] is outside"},
            {shot + "file = 'twice.csv'", "twice.csv:3: shot.name 'A' is a duplicate"},
