@@ -105,18 +105,24 @@ target_link_libraries(starquake_files PUBLIC
   starquake_options PkgConfig::GeographicLib PkgConfig::mseed PkgConfig::netCDF ${segyio_library}
   fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus Threads::Threads)
 
+set(equations acoustic elastic heat)
+list(TRANSFORM equations REPLACE ".+" "codelets/kernels/\\0_cpu.cpp" OUTPUT_VARIABLE cpu_kernels)
+list(TRANSFORM equations REPLACE ".+" "codelets/kernels/\\0_cuda.cu" OUTPUT_VARIABLE cuda_kernels)
+
 add_library(starquake_core STATIC
   ${PROJECT_BINARY_DIR}/assets.cpp
+  codelets/acoustic.cpp
   codelets/block_layout.cpp
   codelets/block_phase.cpp
   codelets/codelet.cpp
   codelets/elastic.cpp
+  codelets/equation.cpp
   codelets/halo.cpp
   codelets/prepare.cpp
   codelets/update.cpp
   codelets/visit.cpp
   codelets/kernels/cpu.cpp
-  codelets/kernels/elastic_cpu.cpp
+  ${cpu_kernels}
   energy/joint_energy.cpp
   energy/metering.cpp
   energy/nvml.cpp
@@ -124,6 +130,8 @@ add_library(starquake_core STATIC
   mesh/averaging.cpp
   mesh/blocks.cpp
   mesh/edges.cpp
+  mesh/fluid.cpp
+  mesh/fluid_edges.cpp
   mesh/points.cpp
   mesh/source_planes.cpp
   mesh/step_integrals.cpp
@@ -204,10 +212,10 @@ target_link_libraries(starquake_core PUBLIC
   starquake_files PkgConfig::StarPU PkgConfig::hwloc PkgConfig::Highway ${CMAKE_DL_LIBS})
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC would keep a pointer for each of the stencil's 40 streams, and spill them all.
-  set_source_files_properties(codelets/kernels/elastic_cpu.cpp PROPERTIES COMPILE_OPTIONS -fno-ivopts)
+  set_source_files_properties(${cpu_kernels} PROPERTIES COMPILE_OPTIONS -fno-ivopts)
 endif()
 if(starquake_has_cuda)
-  target_sources(starquake_core PRIVATE codelets/kernels/cuda.cu codelets/kernels/elastic_cuda.cu)
+  target_sources(starquake_core PRIVATE codelets/kernels/cuda.cu ${cuda_kernels})
   target_link_libraries(starquake_core PUBLIC CUDA::cudart)
 endif()
 

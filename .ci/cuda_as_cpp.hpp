@@ -13,5 +13,6 @@ float __frcp_rn(float);
 void __syncthreads();
 unsigned __shfl_xor_sync(unsigned, unsigned, int);
 unsigned atomicMax(unsigned*, unsigned);
+int min(int, int);
 unsigned umax(unsigned, unsigned);
 // NOLINTEND

@@ -19,16 +19,20 @@ void add_bench_flags(CommandLine& line) {
   line.add_value("grid", "NXxNYxNZ", "grid points, absorbing cells included");
   line.add_value("steps", "N", "time steps to time");
   line.add_value("absorbing", "CELLS", "absorbing cells at the sides and the bottom (default 0)");
-  line.add_value("physics", "elastic|viscoelastic", "the equation");
+  line.add_value(
+      "physics", "NAME",
+      fmt::format("one of: {}. The first is the default", fmt::join(kEquationNames, " ")));
 }
 
 Scenario bench_scenario(const CommandLine& line) {
-  const std::string physics =
-      one_of("--physics", line.value("physics").value_or("elastic"), {"elastic", "viscoelastic"});
+  const std::string physics = one_of("--physics", line.value("physics").value_or("elastic"),
+                                     {kEquationNames.begin(), kEquationNames.end()});
   const std::vector<int> grid = dimensions("--grid", line.required("grid"), 3, 3, "NXxNYxNZ");
   const int steps = whole_number("--steps", line.required("steps"), 1, kMaxSteps);
   const int cells =
       whole_number("--absorbing", line.value("absorbing").value_or("0"), 0, kMaxAbsorbingCells);
+  if (physics == "heat" && cells > 0)
+    throw InputError("--absorbing does not go with --physics heat, which has no waves to absorb");
   if (grid[2] < kMinDepthPoints) {
     throw InputError(fmt::format("--grid {} is too shallow: NZ must be at least {}",
                                  fmt::join(grid, "x"), kMinDepthPoints));
@@ -39,7 +43,7 @@ Scenario bench_scenario(const CommandLine& line) {
                     "cells lie inside it",
                     cells, fmt::join(grid, "x")));
   }
-  return synthetic_scenario({grid[0], grid[1], grid[2]}, cells, steps, physics == "viscoelastic");
+  return synthetic_scenario({grid[0], grid[1], grid[2]}, cells, steps, physics);
 }
 
 void bench_command(const Words& words, const Ranks& ranks) {

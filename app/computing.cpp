@@ -101,7 +101,9 @@ Results Computation::solve(int warm_up_steps, const Keeping* keeping) {
   }
   if (!quiet) note(describe(scenario_, setup));
   Results results = [&] {
-    ProgressMeter meter(setup);
+    ProgressMeter meter(setup, scenario_.physics == Physics::heat ? ""
+                               : scenario_.is_acoustic()          ? " Pa"
+                                                                  : " m/s");
     const Observer observer = [&](const Progress& progress) {
       const bool is_worth_going_on =
           keeping != nullptr ? progress.steps_done > 0 : progress.steps_done >= setup.steps;

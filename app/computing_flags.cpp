@@ -66,6 +66,8 @@ Request read_request(const CommandLine& line) {
   const std::string wavefront = line.value("wavefront").value_or("auto");
   if (wavefront != "auto")
     request.wavefront = whole_number("--wavefront", wavefront, 0, kMaxWavefront);
+  const std::string tile = line.value("cpu-tile").value_or("auto");
+  if (tile != "auto") request.tile_width = whole_number("--cpu-tile", tile, 1, kMaxAxisPoints);
   request.gpu_memory = cap(line, "gpu-memory", "STARPU_LIMIT_CUDA_MEM");
   request.host_memory = cap(line, "host-memory", "STARPU_LIMIT_CPU_MEM");
   return request;
@@ -108,11 +110,13 @@ void add_computing_flags(CommandLine& line) {
   line.add_value(
       "wavefront", "auto|N",
       "time steps that a block advances while it is in fast memory; 0 goes phase by phase");
+  line.add_value("cpu-tile", "auto|N", "columns along y that a core sweeps at a time");
   line.add_value("gpu-memory", "SIZE", "the most to use of each GPU, such as 512M or 12G");
   line.add_value("host-memory", "SIZE", "the most to use of the host's memory");
   line.add_value("scratch", "DIR",
                  "where blocks go that the host cannot hold (default $TMPDIR or /var/tmp)");
-  line.add_switch("no-tuning", "neither read nor save rates and performance models");
+  line.add_switch("no-tuning",
+                  "neither read nor save tuned settings, rates and performance models");
   line.add_switch("calibrate", "measure the rates again, and warm StarPU's models before timing");
   line.add_switch("trace", "record the time loop under DIR/trace/, for `starquake trace DIR`");
   line.add_value("assume-watts", "W", "take the energy from this power where no meter gives it");

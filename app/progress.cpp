@@ -34,8 +34,9 @@ std::string with_bar(double share, const std::string& status) {
 
 }  // namespace
 
-ProgressMeter::ProgressMeter(const RunSetup& setup)
-    : points_(setup.points()),
+ProgressMeter::ProgressMeter(const RunSetup& setup, const char* unit)
+    : unit_(unit),
+      points_(setup.points()),
       first_step_(setup.first_step),
       steps_(setup.steps),
       on_terminal_(is_on_terminal()) {}
@@ -65,7 +66,7 @@ void ProgressMeter::show(const Progress& progress) {
       fmt::format("{:3}%  {} updates/s, {} left, peak {}", static_cast<int>(100 * share),
                   format_count(points_ * steps_per_second),
                   format_duration((steps_ - progress.steps_done) / steps_per_second),
-                  progress.peak ? fmt::format("{:.2g} m/s", *progress.peak) : "to come");
+                  progress.peak ? fmt::format("{:.2g}{}", *progress.peak, unit_) : "to come");
   bar_is_drawn_ = on_terminal_;
   note(on_terminal_ ? with_bar(share, status)
                     : fmt::format("step {:.0f} of {} {}\n", progress.steps_done, steps_, status));

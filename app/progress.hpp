@@ -7,11 +7,12 @@
 
 namespace starquake {
 
-/// Rate, time left and peak velocity on standard error: a bar on a terminal, and otherwise a plain
+/// Rate, time left and peak value on standard error: a bar on a terminal, and otherwise a plain
 /// line for every tenth of the run or every minute.
 class ProgressMeter {
  public:
-  explicit ProgressMeter(const RunSetup& setup);
+  /// `unit` follows the peak.
+  ProgressMeter(const RunSetup& setup, const char* unit);
   ProgressMeter(const ProgressMeter&) = delete;
   ProgressMeter& operator=(const ProgressMeter&) = delete;
   ~ProgressMeter();
@@ -21,6 +22,7 @@ class ProgressMeter {
  private:
   using Clock = std::chrono::steady_clock;
 
+  const char* unit_;
   double points_;
   int first_step_;
   int steps_;

@@ -19,8 +19,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array kListFlags{"scheduler", "block-size", "cpus",       "gpus",
-                                "halo",      "wavefront",  "gpu-memory", "host-memory"};
+constexpr std::array kListFlags{"scheduler", "block-size", "cpus",       "gpus",       "halo",
+                                "wavefront", "cpu-tile",   "gpu-memory", "host-memory"};
 constexpr std::array kBenchFlags{"grid", "steps", "absorbing", "physics"};
 
 /// Refuses what `run` would, before anything runs.

@@ -24,33 +24,19 @@ std::ptrdiff_t field_stride(int columns, int pitch) {
 
 int first_index(const Block& block, int axis) { return axis == 2 ? 0 : block.begin[axis]; }
 
-void find_absorbing_range(const Grid& grid, int axis, int begin, int size, AxisLayout& edges) {
+void find_absorbing_range(const Grid& grid, int axis, int begin, int size, int halo,
+                          AxisLayout& edges) {
+  edges.mirrors = grid.mirrors(axis, begin);
   edges.low = std::clamp(grid.boundaries.cells_before(axis) - begin, 0, size);
   edges.high = std::clamp(grid.size[axis] - grid.boundaries.cells_after() - begin, 0, size);
-  edges.plain_begin = std::max(grid.boundaries.cells_before(axis), kHaloWidth) - begin;
-  edges.plain_end = grid.size[axis] - std::max(grid.boundaries.cells_after(), kHaloWidth) - begin;
+  edges.plain_begin = std::max(grid.boundaries.cells_before(axis), halo) - begin;
+  edges.plain_end = grid.size[axis] - std::max(grid.boundaries.cells_after(), halo) - begin;
   if (axis == 2) {  // a GPU thread takes four levels at a time
     edges.high = edges.high == size ? round_up(size, 4) : edges.high / 4 * 4;
     edges.low = std::min(round_up(edges.low, 4), edges.high);
     size = round_up(size, 4);
   }
   edges.absorbing = edges.low + size - edges.high;
-}
-
-void write_edge_table(const Edges& edges, const Phase& phase, int axis, int begin, int size,
-                      const AxisLayout& layout, float* constants) {
-  for (int index = 0; index < size; ++index) {
-    for (const int half : {0, 1}) {
-      const EdgeCoefficients here = edges.at(axis, begin + index, half == 1);
-      const auto set = [&](int row, double value) {
-        layout.table.in(constants)[(row + half) * layout.row_length + index] =
-            static_cast<float>(value);
-      };
-      set(AxisLayout::a, here.a);
-      set(AxisLayout::b, here.b);
-      set(AxisLayout::keep, here.*phase.keep);
-    }
-  }
 }
 
 void write_surface_rows(bool free_surface, float* rows) {
@@ -70,6 +56,7 @@ Layout block_shape(const Grid& grid, const Block& block, const Phase& phase) {
   return {.nx = block.size[0],
           .ny = block.size[1],
           .nz = grid.size[2],
+          .halo = phase.halo,
           .pitch = pitch,
           .stride = field_stride(block.size[1], pitch),
           .y_face_stride = field_stride(block.size[0], pitch),
@@ -77,7 +64,9 @@ Layout block_shape(const Grid& grid, const Block& block, const Phase& phase) {
           .fields = phase.layout,
           .free_surface = grid.boundaries.free_surface,
           .coefficients = phase.coefficients,
-          .motion_level = phase.follows_motion ? grid.boundaries.cells_before(2) : -1};
+          .motion_level = phase.follows_motion ? grid.boundaries.cells_before(2) : -1,
+          .medium_arrays = phase.medium_arrays,
+          .gain = phase.gain};
 }
 
 SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equation, int phase,
@@ -96,7 +85,7 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
   const std::array sizes{layout.nx, layout.ny, layout.nz};
   for (int axis = 0; axis < 3; ++axis) {
     AxisLayout& edges = layout.axes[axis];
-    find_absorbing_range(grid, axis, first_index(block, axis), sizes[axis], edges);
+    find_absorbing_range(grid, axis, first_index(block, axis), sizes[axis], own.halo, edges);
     edges.row_length = round_up(sizes[axis], kMaxLanes);
     edges.table = append<float>(constants, std::size_t{AxisLayout::rows} * edges.row_length);
     const std::array<std::ptrdiff_t, 3> per_index{layout.stride,
@@ -157,12 +146,18 @@ void for_each_run(const Grid& grid, const Phase& phase, const Layout& layout, in
   if (phase.follows_motion) body(layout.motion_column(i, j), motion_values);
 }
 
-void write_constants(const Grid& grid, const Edges& edges, const Block& block, const Phase& phase,
+void write_constants(const Grid& grid, const Block& block, const Equation& equation, int phase,
                      const PointTables& points, const Layout& layout, float* constants) {
   const std::array sizes{layout.nx, layout.ny, layout.nz};
   for (int axis = 0; axis < 3; ++axis) {
-    write_edge_table(edges, phase, axis, first_index(block, axis), sizes[axis], layout.axes[axis],
-                     constants);
+    const AxisLayout& edges = layout.axes[axis];
+    for (int index = 0; index < sizes[axis]; ++index) {
+      float* entry = edges.table.in(constants) + index;
+      for (const double value : equation.edges_at(phase, axis, first_index(block, axis) + index)) {
+        *entry = static_cast<float>(value);
+        entry += edges.row_length;
+      }
+    }
   }
   write_surface_rows(grid.boundaries.free_surface, layout.surface.in(constants));
   const auto copy = [&](const auto& values, const auto& offset) {

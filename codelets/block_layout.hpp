@@ -31,7 +31,7 @@ struct SizedLayout : Layout {
   std::size_t state_floats = 0;
   std::size_t constant_floats = 0;
 
-  [[nodiscard]] std::size_t face_floats(int side) const { return in_face(side, kHaloWidth, 0); }
+  [[nodiscard]] std::size_t face_floats(int side) const { return in_face(side, halo, 0); }
 };
 
 /// The sizes and strides alone, which are enough to address the fields.
@@ -46,7 +46,7 @@ void for_each_run(const Grid& grid, const Phase& phase, const Layout& layout, in
                   const std::function<void(std::ptrdiff_t, int)>& body);
 
 /// Writes all but the medium into a zero-filled buffer.
-void write_constants(const Grid& grid, const Edges& edges, const Block& block, const Phase& phase,
+void write_constants(const Grid& grid, const Block& block, const Equation& equation, int phase,
                      const PointTables& points, const Layout& layout, float* constants);
 
 }  // namespace starquake

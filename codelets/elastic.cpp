@@ -42,6 +42,7 @@ Phase with_kernel(Phase phase, elastic::Kernel kernel, bool gridded) {
 ElasticEquation::ElasticEquation(const Scenario& scenario)
     : grid_(scenario),
       medium_(*scenario.medium),
+      edges_(grid_, medium_.bounds()),
       attenuation_(scenario.attenuation),
       gridded_(medium_.layers().empty()),
       scale_(9.0 / 8 * grid_.time_step / grid_.spacing) {
@@ -50,22 +51,23 @@ ElasticEquation::ElasticEquation(const Scenario& scenario)
   phases_.push_back(with_kernel({.name = "velocity",
                                  .fields = {vx, vy, vz},
                                  .layout = elastic::velocity_fields(),
+                                 .halo = kStaggeredHalo,
                                  .medium_arrays = gridded_ ? elastic::velocity_arrays : 0,
                                  .medium_tables = gridded_ ? 0 : elastic::velocity_tables,
                                  .operations = kDifferences + 3 * 4,
                                  .input = kStress,
                                  .time_offset = -0.5,
-                                 .keep = &EdgeCoefficients::keep_velocity},
+                                 .source_offset = -0.5},
                                 gridded_ ? gridded_velocity : layered_velocity, gridded_));
   phases_.push_back(with_kernel({.name = "stress",
                                  .fields = {sxx, sxz, sxy, syz, syy, szz},
                                  .layout = elastic::stress_fields(),
+                                 .halo = kStaggeredHalo,
                                  .medium_arrays = gridded_ ? elastic::stress_arrays : 0,
                                  .medium_tables = gridded_ ? 0 : elastic::stress_tables,
                                  .operations = kDifferences + 1 + 3 * 5 + 3 * 3,
                                  .input = kVelocity,
                                  .time_offset = 0,
-                                 .keep = &EdgeCoefficients::keep_stress,
                                  .follows_motion = scenario.output.peak_motion},
                                 gridded_ ? gridded_stress : layered_stress, gridded_));
   if (attenuation_) add_attenuation(phases_[kStress]);
@@ -93,6 +95,17 @@ void ElasticEquation::add_attenuation(Phase& stress) const {
 double ElasticEquation::drive_factor(int mechanism) const {
   const double half_step = attenuation_->rate(mechanism) * grid_.time_step / 2;
   return half_step / (1 + half_step);
+}
+
+Equation::EdgeRows ElasticEquation::edges_at(int phase, int axis, int index) const {
+  EdgeRows rows{};
+  for (const int half : {0, 1}) {
+    const EdgeCoefficients here = edges_.at(axis, index, half == 1);
+    rows[AxisLayout::a + half] = here.a;
+    rows[AxisLayout::b + half] = here.b;
+    rows[AxisLayout::keep + half] = phase == kVelocity ? here.keep_velocity : here.keep_stress;
+  }
+  return rows;
 }
 
 void ElasticEquation::fill_medium(const Block& block, const Layout& layout, int i,

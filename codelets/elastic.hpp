@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "codelets/equation.hpp"
-#include "mesh/grid.hpp"
+#include "mesh/edges.hpp"
 
 namespace starquake {
 
@@ -13,6 +13,7 @@ class ElasticEquation final : public Equation {
   explicit ElasticEquation(const Scenario& scenario);
 
   [[nodiscard]] const std::vector<Phase>& phases() const override { return phases_; }
+  [[nodiscard]] EdgeRows edges_at(int phase, int axis, int index) const override;
   void fill_medium(const Block& block, const Layout& layout, int i,
                    std::span<float* const> per_phase) const override;
 
@@ -26,6 +27,7 @@ class ElasticEquation final : public Equation {
 
   Grid grid_;
   const Medium& medium_;
+  Edges edges_;
   const std::optional<Attenuation>& attenuation_;
   bool gridded_;
   double scale_;

@@ -7,6 +7,7 @@ namespace starquake {
 
 struct HaloJob {
   Binding binding;
+  int step;
 
   void run(const DeviceBuffers& buffers, Team& team) const;
   void run(const DeviceBuffers& buffers, cuda::Stream stream) const;
@@ -17,7 +18,8 @@ class HaloCodelet final : public Codelet<HaloJob> {
  public:
   HaloCodelet(Runtime& runtime, Pending& pending) : Codelet(runtime, pending, "halo", "pack") {}
 
-  void submit(const BlockPhase& data, const Hints& hints);
+  /// After the update of that step.
+  void submit(const BlockPhase& data, int step, const Hints& hints);
 };
 
 }  // namespace starquake

@@ -47,7 +47,8 @@ void UpdateJob::for_each_pass(const DeviceBuffers& buffers, const Body& body) co
     const BlockPhase& data = bindings[phase].data();
     const std::size_t probes = phase == 0 ? data.layout.probe_count : 0;
     cpu::Pass pass{data.phase->cpu, bindings[phase].resolve(buffers, visit.step + steps), columns,
-                   probes > 0 ? record + recording.readings_at + steps * probes : nullptr};
+                   probes > 0 ? record + recording.readings_at + steps * probes : nullptr,
+                   data.phase->cpu_planes};
     if (exposure.frame != nullptr && data.phase->input == 0 && pass.update.step == exposure.step) {
       pass.views = exposure.views;
       pass.frame = buffers[frame_slot];
@@ -109,13 +110,14 @@ void UpdateCodelet::submit(const Visit& visit, std::span<const BlockPhase> block
                 .recording = recording,
                 .exposure = exposure};
   const BlockPhase& own = block[visit.phase];
-  job.bindings.at(visit.phase) = Binding(own, accesses, visit.window, packs_faces_);
+  job.bindings.at(visit.phase) = Binding(own, visit.step, accesses, visit.window, packs_faces_);
   if (visit.part == Part::fused) {
     for (int phase = 1; phase < job.phases; ++phase) {
-      job.bindings.at(phase) = Binding(block[phase], accesses, Rect{}, /*with_faces=*/false);
+      job.bindings.at(phase) =
+          Binding(block[phase], visit.step, accesses, Rect{}, /*with_faces=*/false);
     }
   } else if (recording.peak && visit.phase != 0) {
-    job.bindings[0] = Binding(block[0], accesses, /*with_faces=*/false);
+    job.bindings[0] = Binding(block[0], visit.step, accesses, /*with_faces=*/false);
   }
   job.record_slot =
       recording.buffer != nullptr ? accesses.add(*recording.buffer, STARPU_RW) : Accesses::kNone;

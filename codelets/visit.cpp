@@ -5,7 +5,7 @@
 namespace starquake {
 
 Rect core_of(const Block& block, int depth) {
-  const auto margin = [&](int side) { return block.has_neighbour[side] ? kHaloWidth * depth : 0; };
+  const auto margin = [&](int side) { return block.has_neighbour[side] ? block.halo * depth : 0; };
   const auto [nx, ny] = block.size;
   const int i0 = std::min(margin(0), nx);
   const int j0 = std::min(margin(2), ny);

@@ -44,7 +44,7 @@ void for_each_rect(const Visit& visit, const Block& block, const Body& body) {
     return;
   }
   for (int n = 0; n < (visit.part == Part::fused ? visit.depth : 1); ++n) {
-    body(n, core_of(block, n).within(visit.window.trailing(n)));
+    body(n, core_of(block, n).within(visit.window.trailing(n * block.halo)));
   }
 }
 

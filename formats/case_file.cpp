@@ -22,7 +22,7 @@ namespace {
 
 constexpr int kCaseFormat = 1;
 
-Boundaries read_boundaries(const TomlTable& root) {
+Boundaries read_boundaries(const TomlTable& root, bool acoustic, Warnings& warnings) {
   Boundaries boundaries;
   if (!root.has("boundaries")) return boundaries;
   const TomlTable table = root.table("boundaries");
@@ -31,11 +31,25 @@ Boundaries read_boundaries(const TomlTable& root) {
     boundaries.free_surface = table.choice("top", {"free", "absorbing"}) == "free";
   }
   if (table.has("sides")) {
-    boundaries.rigid_sides = table.choice("sides", {"absorbing", "rigid"}) == "rigid";
+    const char* closed = acoustic ? "free" : "rigid";
+    if (table.is_text("sides") && table.text("sides") == (acoustic ? "rigid" : "free")) {
+      table.refuse("sides",
+                   fmt::format(R"(= "{}" needs physics = "{}". Use "{}" or "absorbing".)",
+                               table.text("sides"), acoustic ? "elastic" : "acoustic", closed));
+    }
+    boundaries.closed_sides = table.choice("sides", {"absorbing", closed}) == closed;
   }
   if (table.has("absorbing_cells")) {
-    const bool used = !boundaries.free_surface || !boundaries.rigid_sides;
+    const bool used = !boundaries.free_surface || !boundaries.closed_sides;
     boundaries.absorbing_cells = table.integer("absorbing_cells", used ? 1 : 0, kMaxAbsorbingCells);
+    if (acoustic && used && boundaries.absorbing_cells < kLeastAcousticCells) {
+      warnings.push_back(
+          table.place("absorbing_cells")
+              .describe(fmt::format(
+                  "an acoustic layer of fewer than {} cells must be weak to be stable, so "
+                  "the edges will reflect.",
+                  kLeastAcousticCells)));
+    }
   }
   return boundaries;
 }
@@ -90,13 +104,16 @@ Domain read_domain(const TomlTable& table, const Boundaries& boundaries) {
 }
 
 double read_time_step(const TomlTable& time, const Scenario& scenario) {
-  if (!time.has("step")) return scenario.time_step_for(kDefaultCourant);
+  if (!time.has("step")) return scenario.default_time_step();
   const double step = time.positive("step");
-  const double limit = scenario.time_step_for(kMaxCourant);
+  const double limit = scenario.longest_time_step();
   if (step > limit * (1 + 1e-12)) {
-    time.refuse("step", fmt::format("= {:g} s is unstable: the limit for vp = {:g} m/s at {:g} m "
-                                    "spacing is {:.4g} s. Leave it out to get a stable step.",
-                                    step, scenario.top_speed(), scenario.domain.spacing, limit));
+    time.refuse(
+        "step",
+        fmt::format("= {:g} s is unstable: the limit for vp = {:g} m/s at {:g} m "
+                    "spacing{} is {:.4g} s. Leave it out to get a stable step.",
+                    step, scenario.top_speed(), scenario.domain.spacing,
+                    scenario.has_density_term() ? ", with this range of densities," : "", limit));
   }
   return step;
 }
@@ -143,13 +160,17 @@ Survey parse_survey(std::string_view text, const std::string& file, Use use, War
   }
   root.allow_only({"format", "physics", "domain", "time", "boundaries", "layer", "source",
                    "receiver", "output", "model", "attenuation", "checkpoint", "shot", "survey"});
-  if (root.has("physics")) static_cast<void>(root.choice("physics", {"elastic"}, {"acoustic"}));
 
   if (use == Use::either) use = root.has("shot") ? Use::survey : Use::sources;
 
   Survey survey;
   Scenario& scenario = survey.common;
-  scenario.boundaries = read_boundaries(root);
+  if (root.has("physics") && root.choice("physics", {"elastic", "acoustic"}) == "acoustic") {
+    scenario.physics = Physics::acoustic;
+    scenario.output.quantity = Quantity::pressure;
+    scenario.output.channel = "HD";  // SEED's code for pressure
+  }
+  scenario.boundaries = read_boundaries(root, scenario.is_acoustic(), warnings);
   scenario.domain = read_domain(root.table("domain"), scenario.boundaries);
   const TomlTable time = root.table("time");
   time.allow_only({"duration", "step", "origin", "lowpass"});
@@ -170,7 +191,7 @@ Survey parse_survey(std::string_view text, const std::string& file, Use use, War
     scenario.output.formats = {Format::segy};
     warn_of_unused(root, warnings);
   } else {
-    scenario.output.peak_motion = true;
+    scenario.output.peak_motion = !scenario.is_acoustic();
   }
 
   // The time axis begins with the earliest source of any shot.

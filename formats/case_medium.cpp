@@ -28,12 +28,18 @@ MaterialRules read_q_rules(const TomlTable& table) {
           .qp = read_q(table, "qp")};
 }
 
-Material read_material(const TomlTable& table, const MaterialRules& rules, Warnings& warnings) {
-  if (table.number("vs") == 0) {
-    table.refuse("vs",
-                 "= 0 is a fluid, which the elastic equation cannot hold. Leave the water "
-                 "out, or use an acoustic solver.");
+Material read_fluid(const TomlTable& table, const MaterialRules& rules) {
+  if (rules.has_density && !table.has("density"))
+    table.refuse("density", "is missing. Give it in every layer, or in none.");
+  for (const char* unused : {"vs", "qp", "qs"}) {
+    if (table.has(unused) && table.number(unused) < 0) table.refuse(unused, "must not be negative");
   }
+  return rules.complete(
+      {table.positive("vp"), 0, table.positive_if_given("density").value_or(kMissing)});
+}
+
+Material read_solid(const TomlTable& table, const MaterialRules& rules) {
+  if (table.number("vs") == 0) table.refuse("vs", std::string("= 0 is a fluid, ") + kWaterRemedy);
   const Material material = rules.complete(
       {table.positive("vp"), table.positive("vs"), table.positive("density"),
        read_q(table, "qp").value_or(kMissing), read_q(table, "qs").value_or(kMissing)});
@@ -51,7 +57,12 @@ Material read_material(const TomlTable& table, const MaterialRules& rules, Warni
                                    "positive only below {:.6g} m/s",
                                    material.vs, material.vp, vs_limit));
   }
-  if (material.vp < 20 || material.density < 20) {
+  return material;
+}
+
+Material read_material(const TomlTable& table, const MaterialRules& rules, Warnings& warnings) {
+  const Material material = rules.fluid ? read_fluid(table, rules) : read_solid(table, rules);
+  if (material.vp < 20 || (material.density < 20 && !rules.fluid)) {
     warnings.push_back(table.place().describe(
         fmt::format("vp = {:g} and density = {:g} are read as m/s and kg/m^3, not km/s and g/cm^3.",
                     material.vp, material.density)));
@@ -62,9 +73,15 @@ Material read_material(const TomlTable& table, const MaterialRules& rules, Warni
 std::vector<Layer> read_layers(const TomlTable& root, const Domain& domain, MaterialRules rules,
                                Warnings& warnings) {
   const std::vector<TomlTable> tables = root.tables("layer");
-  rules.settle(std::any_of(tables.begin(), tables.end(), [](const TomlTable& table) {
-    return table.has("qs") || table.has("qp");
-  }));
+  const auto any_has = [&](const char* key) {
+    return std::ranges::any_of(tables, [&](const TomlTable& table) { return table.has(key); });
+  };
+  const bool has_q = any_has("qs") || any_has("qp");
+  if (rules.fluid && has_q && rules.attenuation != false) {
+    warnings.push_back(root.place("physics").describe(
+        "the acoustic equation has no attenuation, so the layers' Q is left out."));
+  }
+  rules.settle(has_q, any_has("density"));
   std::vector<Layer> layers;
   double previous_top = 0;
   for (const TomlTable& table : tables) {
@@ -94,6 +111,15 @@ std::vector<Layer> read_layers(const TomlTable& root, const Domain& domain, Mate
   return layers;
 }
 
+void refuse_wide_densities(const TomlTable& root, const MediumBounds& bounds) {
+  if (bounds.density_max <= kMaxDensityRatio * bounds.density_min) return;
+  throw InputError(
+      root.place(root.has("model") ? "model" : "layer"),
+      fmt::format("the density runs from {:g} to {:g} kg/m^3, but the acoustic scheme is stable "
+                  "only within a ratio of {:g}. Check the units; for air, use the free surface.",
+                  bounds.density_min, bounds.density_max, kMaxDensityRatio));
+}
+
 }  // namespace
 
 void read_medium(const TomlTable& root, Scenario& scenario, Warnings& warnings,
@@ -106,6 +132,9 @@ void read_medium(const TomlTable& root, Scenario& scenario, Warnings& warnings,
     if (table.has("reference_frequency"))
       reference_frequency = table.within("reference_frequency", 1e-6, 1e9);
   }
+  rules.fluid = scenario.is_acoustic();
+  if (rules.fluid && root.has("attenuation") && rules.attenuation != false)
+    root.refuse("attenuation", "needs physics = \"elastic\": the acoustic equation has none");
   if (root.has("model")) {
     root.exclude({"layer"}, "[model]");
     scenario.medium = read_model(root.table("model"), scenario.domain, rules, ranks);
@@ -113,6 +142,7 @@ void read_medium(const TomlTable& root, Scenario& scenario, Warnings& warnings,
     scenario.medium =
         std::make_shared<LayeredMedium>(read_layers(root, scenario.domain, rules, warnings));
   }
+  if (rules.fluid) return refuse_wide_densities(root, scenario.medium->bounds());
   if (scenario.medium->bounds().q_min > 0) {
     scenario.attenuation.emplace(reference_frequency, scenario.max_frequency());
   } else if (root.has("attenuation") && rules.attenuation != false) {

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "formats/netcdf_cube.hpp"
 #include "formats/profile_file.hpp"
@@ -120,7 +121,8 @@ std::optional<std::string> variable_for(const TomlTable& table, const Property& 
   return std::nullopt;
 }
 
-void add_netcdf(const TomlTable& table, const Domain& domain, GriddedModel& model) {
+void add_netcdf(const TomlTable& table, const Domain& domain, const MaterialRules& rules,
+                GriddedModel& model) {
   const auto file = std::make_shared<const NetcdfFile>(table.file("file"));
   file->check_length();
   if (table.has("variables")) table.table("variables").allow_only(property_keys());
@@ -140,12 +142,15 @@ void add_netcdf(const TomlTable& table, const Domain& domain, GriddedModel& mode
     }
     model.cubes[p] = std::make_unique<Cube>(std::move(cube), domain);
   }
-  if (!model.cubes[1] && !table.has("vs") && !(model.cubes[0] && model.background)) {
-    table.refuse(
-        "file",
-        fmt::format("has no vs, but {}. Name it, as in model.variables = {{ vs = \"vsv\" }}.",
-                    fmt::join(variables, ", ")));
-  }
+  const bool has_vp = model.cubes[0] || table.has("vp");
+  const bool has_vs = model.cubes[1] || table.has("vs");
+  if (rules.fluid ? has_vp || (has_vs && rules.derive)
+                  : has_vs || (model.cubes[0] && model.background))
+    return;
+  table.refuse(
+      "file",
+      fmt::format("has no {0}, but {1}. Name it, as in model.variables = {{ {0} = \"{0}v\" }}.",
+                  rules.fluid ? "vp" : "vs", fmt::join(variables, ", ")));
 }
 
 }  // namespace
@@ -168,7 +173,8 @@ std::shared_ptr<const Medium> read_model(const TomlTable& table, const Domain& d
   }
   const Profile* background = model.background ? &*model.background : nullptr;
   const auto layered = [&](const Profile& profile) {
-    rules.settle(profile.has_q() || (background != nullptr && background->has_q()));
+    rules.settle(profile.has_q() || (background != nullptr && background->has_q()),
+                 profile.has_density() || (background != nullptr && background->has_density()));
     return std::make_shared<LayeredMedium>(layers_of(profile, background, rules, domain));
   };
 
@@ -179,11 +185,11 @@ std::shared_ptr<const Medium> read_model(const TomlTable& table, const Domain& d
                     "a model that varies with depth alone");
       return layered(read_profile(path, is_in_km(table)));
     }
-    add_netcdf(table, domain, model);
+    add_netcdf(table, domain, rules, model);
   } else {
     table.exclude({"variables", "x_axis"}, "a model that is no NetCDF file");
-    if (!table.has("vs") && background == nullptr)
-      table.refuse("", "needs a file, or vp, vs and density");
+    if (!table.has("vs") && !(rules.fluid && table.has("vp")) && background == nullptr)
+      table.refuse("", rules.fluid ? "needs a file, or vp" : "needs a file, or vp, vs and density");
   }
   add_properties(table, domain, model);
   if (std::all_of(model.cubes.begin(), model.cubes.end(),
@@ -191,7 +197,9 @@ std::shared_ptr<const Medium> read_model(const TomlTable& table, const Domain& d
     return layered({{{0, model.constants, table.place()}}});
   }
   rules.settle(model.cubes[3] || model.cubes[4] || model.constants.qs > 0 ||
-               (background != nullptr && background->has_q()));
+                   (background != nullptr && background->has_q()),
+               model.cubes[2] || !std::isnan(model.constants.density) ||
+                   (background != nullptr && background->has_density()));
   model.rules = rules;
   if (const double nodes = 1.0 * domain.nodes[0] * domain.nodes[1] * domain.nodes[2];
       nodes > kMostSurveyedNodes) {

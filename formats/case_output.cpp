@@ -52,7 +52,10 @@ Snapshots read_snapshots(const TomlTable& table, double duration, const Scenario
   snapshots.frames = static_cast<int>(duration / snapshots.interval * (1 + 1e-12)) + 1;
   const bool volume = table.has("volume") && table.flag("volume");
   if (volume) snapshots.views.push_back({std::nullopt, {}, scenario.domain.nodes});
-  std::vector<std::string> planes(volume ? 0 : 1, "z=0");
+  // Nothing happens on a fluid's free surface, so a fluid shows a section through the source.
+  std::vector<std::string> planes(
+      volume ? 0 : 1,
+      scenario.is_acoustic() ? fmt::format("y={}", scenario.hypocentre().position[1]) : "z=0");
   if (table.has("planes")) planes = table.texts("planes", "z=0");
   if (planes.size() > kMostPlanes)
     table.refuse("planes", fmt::format("has more than {}. Use volume = true.", kMostPlanes));
@@ -68,7 +71,12 @@ Snapshots read_snapshots(const TomlTable& table, double duration, const Scenario
 }
 
 void read_choices(const TomlTable& table, Output& output) {
-  if (table.has("quantity")) {
+  if (output.quantity == Quantity::pressure) {
+    if (table.has("quantity") && table.text("quantity") != "pressure")
+      table.refuse("quantity", "can only be \"pressure\" for the acoustic equation");
+    if (table.has("peak_motion") && table.flag("peak_motion"))
+      table.refuse("peak_motion", "needs physics = \"elastic\": a fluid has only pressure");
+  } else if (table.has("quantity")) {
     const Names names{"displacement", "velocity", "acceleration"};
     output.quantity = one_of<Quantity>(names, table.choice("quantity", names));
   }
@@ -83,7 +91,9 @@ void read_choices(const TomlTable& table, Output& output) {
     if (output.channel.size() != 2 ||
         output.channel.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") !=
             std::string::npos) {
-      table.refuse("channel", "must be two capitals, such as \"HX\"; N, E or Z is added to them");
+      table.refuse(
+          "channel",
+          "must be two capitals, such as \"HX\"; N, E, Z or, for pressure, H is added to them");
     }
   }
   if (table.has("peak_motion")) output.peak_motion = table.flag("peak_motion");

@@ -89,8 +89,8 @@ std::optional<double> read_aperture(const TomlTable& root, const Scenario& commo
     table.refuse("aperture", fmt::format("= {:g} m is less than the spacing of {:g} m", *aperture,
                                          common.domain.spacing));
   }
-  if (aperture && common.boundaries.rigid_sides) {
-    table.refuse("aperture", "needs absorbing sides: rigid ones would move with each shot");
+  if (aperture && common.boundaries.closed_sides) {
+    table.refuse("aperture", "needs absorbing sides: closed ones would move with each shot");
   }
   return aperture;
 }
@@ -105,7 +105,8 @@ void read_shots(const TomlTable& root, Survey& survey, Warnings& warnings) {
   known.insert(known.end(), {"name", "line", "grid"});
   std::map<std::string, Place> taken;
   for (const TomlTable& table : tables) {
-    table.allow_only(known, {"pressure"});
+    table.allow_only(known);
+    require_kind_of_source(table, survey.common);
     std::vector<Entry> entries = expand(table, survey.common, warnings);
     const bool is_one = entries.size() == 1 && !table.has("line") && !table.has("grid");
     for (std::size_t n = 0; n < entries.size(); ++n) {

@@ -214,7 +214,7 @@ void add_fault(const TomlTable& table, const Scenario& scenario, Shot& shot, War
 
 Names typed_source_keys() {
   return {"position", "latitude", "longitude", "depth",     "moment_tensor", "strike",
-          "dip",      "rake",     "moment",    "magnitude", "force"};
+          "dip",      "rake",     "moment",    "magnitude", "force",         "pressure"};
 }
 
 Names source_keys() {
@@ -224,19 +224,37 @@ Names source_keys() {
 }
 
 bool has_mechanism(const TomlTable& table) {
-  return table.has("moment_tensor") || table.has("force") || has_fault_plane(table);
+  return table.has("moment_tensor") || table.has("force") || table.has("pressure") ||
+         has_fault_plane(table);
+}
+
+void require_kind_of_source(const TomlTable& table, const Scenario& scenario) {
+  if (!scenario.is_acoustic()) {
+    if (table.has("pressure")) table.refuse("pressure", "needs physics = \"acoustic\"");
+    return;
+  }
+  for (const char* key :
+       {"moment_tensor", "force", "strike", "dip", "rake", "moment", "magnitude"}) {
+    if (table.has(key)) table.refuse(key, "needs physics = \"elastic\". In a fluid, use pressure.");
+  }
+  if (!table.has("pressure"))
+    table.refuse("pressure",
+                 "is missing: it gives an acoustic source its strength, as in pressure = 1");
 }
 
 Source read_unplaced_source(const TomlTable& table) {
   table.exclude({"event"}, "a source that has no file");
-  const std::array kinds{table.has("moment_tensor"), table.has("force"), has_fault_plane(table)};
+  const std::array kinds{table.has("moment_tensor"), table.has("force"), has_fault_plane(table),
+                         table.has("pressure")};
   if (std::count(kinds.begin(), kinds.end(), true) != 1) {
     table.refuse("",
                  "needs exactly one of: moment_tensor; force; strike, dip and rake with a "
                  "moment or magnitude");
   }
   Source source = timed_source(table);
-  if (has_fault_plane(table)) {
+  if (table.has("pressure")) {
+    source.pressure = table.number("pressure");
+  } else if (has_fault_plane(table)) {
     source.moment = read_double_couple(table);
   } else if (table.has("force")) {
     source.force = read_vector(table, "force");
@@ -292,7 +310,8 @@ Shot read_sources(const TomlTable& root, const Scenario& scenario, Warnings& war
   std::map<const TomlTable*, std::vector<CmtEvent>> events;
   std::optional<Instant> earliest;
   for (const TomlTable& table : tables) {
-    table.allow_only(source_keys(), {"pressure"});
+    table.allow_only(source_keys());
+    require_kind_of_source(table, scenario);
     if (!table.has("file")) continue;
     table.exclude(typed_source_keys(), "file");
     if (is_srf(table.file("file"))) continue;

@@ -16,6 +16,8 @@ Shot read_sources(const TomlTable& root, const Scenario& scenario, Warnings& war
 
 /// Whether a table gives a mechanism: a moment tensor, a force or a fault plane.
 bool has_mechanism(const TomlTable& table);
+/// Refuses a solid's source in a fluid, and the reverse.
+void require_kind_of_source(const TomlTable& table, const Scenario& scenario);
 
 /// A typed source, but for its position.
 Source read_unplaced_source(const TomlTable& table);

@@ -73,6 +73,7 @@ int CfFile::add_values(const std::string& name, const std::vector<int>& dimensio
 int CfFile::add_component(const std::string& name, const std::vector<int>& dimensions,
                           Quantity quantity, int component) {
   const QuantityNames names = names_of(quantity);
+  if (names.count == 1) return add_quantity(name, Type::single, dimensions, names.name, names.unit);
   return add_quantity(name, Type::single, dimensions,
                       fmt::format("{} along the {} axis", names.name,
                                   std::array{"north", "east", "depth (downward)"}[component]),

@@ -27,16 +27,17 @@ std::string numbered(std::size_t number) {
 
 }  // namespace
 
-std::array<std::vector<float>, 3> north_east_up(const Seismogram& seismogram, const Frame& frame,
-                                                const Vec3& position) {
+std::vector<Sensor> sensors_of(const Seismogram& seismogram, const Frame& frame,
+                               const Vec3& position) {
+  if (seismogram.channels.size() == 1) return {{'H', seismogram.channels[0].samples}};
   const auto [cosine, sine] = to_north_east({1, 0}, frame.azimuth_at({position[0], position[1]}));
-  std::array<std::vector<float>, 3> turned;
+  std::vector<Sensor> turned{{'N'}, {'E'}, {'Z'}};
   for (std::size_t n = 0; n < seismogram.samples(); ++n) {
     const double x = seismogram.channels[0].samples[n];
     const double y = seismogram.channels[1].samples[n];
-    turned[0].push_back(static_cast<float>(x * cosine - y * sine));
-    turned[1].push_back(static_cast<float>(x * sine + y * cosine));
-    turned[2].push_back(-seismogram.channels[2].samples[n]);
+    turned[0].samples.push_back(static_cast<float>(x * cosine - y * sine));
+    turned[1].samples.push_back(static_cast<float>(x * sine + y * cosine));
+    turned[2].samples.push_back(-seismogram.channels[2].samples[n]);
   }
   return turned;
 }

@@ -9,11 +9,15 @@
 
 namespace starquake {
 
-/// A seismogram as seismometers give it: true north, true east and up.
-std::array<std::vector<float>, 3> north_east_up(const Seismogram& seismogram, const Frame& frame,
-                                                const Vec3& position);
+/// One channel of an instrument.
+struct Sensor {
+  char code;  // the last letter of SEED's channel
+  std::vector<float> samples;
+};
 
-inline constexpr std::array kOrientationCodes{'N', 'E', 'Z'};
+/// A seismogram as instruments give it: true north, true east and up, or a hydrophone's pressure.
+std::vector<Sensor> sensors_of(const Seismogram& seismogram, const Frame& frame,
+                               const Vec3& position);
 
 struct StationCode {
   std::string network;

@@ -49,14 +49,13 @@ void write_miniseed(const std::filesystem::path& path, const Scenario& scenario,
   Sink sink{FileWriter(path)};
   const std::vector<StationCode> codes = seed_codes(scenario.receivers);
   for (std::size_t n = 0; n < seismograms.size(); ++n) {
-    auto channels =
-        north_east_up(seismograms[n], scenario.domain.frame, scenario.receivers[n].position);
-    for (int c = 0; c < 3; ++c) {
+    for (auto& [code, samples] :
+         sensors_of(seismograms[n], scenario.domain.frame, scenario.receivers[n].position)) {
       const std::unique_ptr<MSRecord, RecordDeleter> record(msr_init(nullptr));
       if (!record) throw std::bad_alloc();
       codes[n].network.copy(record->network, 2);
       codes[n].station.copy(record->station, 5);
-      (scenario.output.channel + kOrientationCodes[c]).copy(record->channel, 3);
+      (scenario.output.channel + code).copy(record->channel, 3);
       record->dataquality = 'D';
       record->starttime =
           after(epoch_of(scenario), seismograms[n].start).time_since_epoch().count();
@@ -65,8 +64,8 @@ void write_miniseed(const std::filesystem::path& path, const Scenario& scenario,
       record->encoding = DE_FLOAT32;
       record->byteorder = 1;
       record->sampletype = 'f';
-      record->datasamples = channels[c].data();
-      record->numsamples = std::ssize(channels[c]);
+      record->datasamples = samples.data();
+      record->numsamples = std::ssize(samples);
       // The library fills these in: the rate as a float, and the microseconds.
       add_blockette<blkt_1000_s>(*record, 1000);
       add_blockette<blkt_1001_s>(*record, 1001);

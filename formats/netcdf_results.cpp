@@ -62,7 +62,7 @@ void write_netcdf_seismograms(const std::filesystem::path& path, const Scenario&
                   std::move(azimuths));
   const std::string located = add_locations(file, scenario.domain.frame, {receiver}, points);
   std::array<int, 3> components{};
-  for (int c = 0; c < 3; ++c) {
+  for (int c = 0; c < scenario.output.components(); ++c) {
     components[c] = file.add_component(names_of(scenario.output.quantity).components[c],
                                        {receiver, time}, scenario.output.quantity, c);
     file.set(components[c], "coordinates",
@@ -77,7 +77,7 @@ void write_netcdf_seismograms(const std::filesystem::path& path, const Scenario&
   for (const Receiver& each : receivers)
     padded += each.name + std::string(longest - each.name.size(), '\0');
   file.write(names, {0, 0}, {receivers.size(), longest}, padded.data());
-  for (int c = 0; c < 3; ++c) {
+  for (int c = 0; c < scenario.output.components(); ++c) {
     for (std::size_t n = 0; n < receivers.size(); ++n)
       file.write(components[c], {n, 0}, {1, samples}, seismograms[n].channels[c].samples.data());
   }

@@ -27,5 +27,6 @@ inline constexpr std::array kResultFiles{kMiniseedFile,   kSegyFile,      kNetcd
 /// What follows a receiver's name in seismograms/.
 inline constexpr const char* kCsvEnding = ".csv";
 inline constexpr std::array kSacEndings{".N.sac", ".E.sac", ".Z.sac"};
+inline constexpr const char* kPressureSacEnding = ".P.sac";
 
 }  // namespace starquake

@@ -151,7 +151,7 @@ Json plan_json(const Scenario& scenario, const RunSetup& setup) {
   for (const Format format : scenario.output.formats)
     formats.push_back(kFormatNames[static_cast<int>(format)]);
   Json json = versioned_json();
-  json.update({{"physics", scenario.attenuation ? "viscoelastic" : "elastic"},
+  json.update({{"physics", scenario.equation_name()},
                {"grid", setup.grid},
                {"spacing", scenario.domain.spacing},
                {"block_size", plan.block_size},
@@ -177,6 +177,7 @@ Json plan_json(const Scenario& scenario, const RunSetup& setup) {
                {"shares", shares_json(setup)},
                {"halo", plan.halo_tasks ? "tasks" : "inline"},
                {"wavefront", plan.wavefront},
+               {"cpu_tile", plan.tile_width},
                {"out_of_core", plan.is_out_of_core()},
                {"window", plan.window ? Json(*plan.window) : Json()},
                {"streams_per_gpu", plan.streams_per_gpu},
@@ -185,7 +186,8 @@ Json plan_json(const Scenario& scenario, const RunSetup& setup) {
                {"host_memory", cap_json(plan.host_memory)},
                {"scratch_bytes", bytes_json(plan.scratch_bytes)},
                {"predicted_seconds", plan.predicted_seconds},
-               {"tuned", false},
+               {"tuned", !plan.tuning.empty()},
+               {"tuning_file", plan.tuning.empty() ? Json() : Json(plan.tuning)},
                {"calibrated", plan.calibrate},
                {"machine", machine_json(setup.machine)},
                {"receivers", receivers_json(scenario)}});
@@ -321,8 +323,13 @@ EarlierRun earlier_run(const std::filesystem::path& folder) {
     }
     std::vector<const char*> endings;
     if (lists("formats", Json::array({"csv"}), "csv")) endings.push_back(kCsvEnding);
-    if (lists("formats", Json::array(), "sac"))
-      endings.insert(endings.end(), kSacEndings.begin(), kSacEndings.end());
+    if (lists("formats", Json::array(), "sac")) {
+      if (json.value("quantity", "") == "pressure") {
+        endings.push_back(kPressureSacEnding);
+      } else {
+        endings.insert(endings.end(), kSacEndings.begin(), kSacEndings.end());
+      }
+    }
     for (const Json& receiver : json.at("receivers")) {
       const std::string name = receiver.at("name");
       if (name.find_first_of(std::string_view("/\0", 2)) != std::string::npos) continue;

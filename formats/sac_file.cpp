@@ -130,9 +130,9 @@ void swap_bytes(std::span<Word> words) {
 
 }  // namespace
 
-std::array<std::string, 3> format_sac(const Scenario& scenario, const Source& hypocentre,
-                                      double moment, const Receiver& receiver,
-                                      const Seismogram& seismogram) {
+std::vector<std::string> format_sac(const Scenario& scenario, const Source& hypocentre,
+                                    double moment, const Receiver& receiver,
+                                    const Seismogram& seismogram) {
   Header header = undefined_header();
   set_times(scenario, seismogram, header);
   set_places(scenario.domain.frame, hypocentre.position, receiver.position, header);
@@ -148,19 +148,21 @@ std::array<std::string, 3> format_sac(const Scenario& scenario, const Source& hy
   header.set(kstnm, code.station);
   header.set(kuser0, names_of(scenario.output.quantity).unit);
 
-  const auto channels = north_east_up(seismogram, scenario.domain.frame, receiver.position);
-  std::array<std::string, 3> files;
-  for (int c = 0; c < 3; ++c) {
-    const std::vector<float>& samples = channels[c];
-    header.set(kcmpnm, scenario.output.channel + kOrientationCodes[c]);
-    header.set(cmpaz, c == 1 ? 90 : 0);
-    header.set(cmpinc, c == 2 ? 0 : 90);
+  std::vector<std::string> files;
+  for (const auto& [letter, samples] :
+       sensors_of(seismogram, scenario.domain.frame, receiver.position)) {
+    header.set(kcmpnm, scenario.output.channel + letter);
+    if (!scenario.is_acoustic()) {
+      header.set(cmpaz, letter == 'E' ? 90 : 0);
+      header.set(cmpinc, letter == 'Z' ? 0 : 90);
+    }
     header.set(depmin, *std::min_element(samples.begin(), samples.end()));
     header.set(depmax, *std::max_element(samples.begin(), samples.end()));
     header.set(depmen, std::accumulate(samples.begin(), samples.end(), 0.0) /
                            static_cast<double>(samples.size()));
-    files[c].append(reinterpret_cast<const char*>(&header), sizeof header);
-    files[c].append(reinterpret_cast<const char*>(samples.data()), samples.size() * sizeof(float));
+    files.emplace_back(reinterpret_cast<const char*>(&header), sizeof header);
+    files.back().append(reinterpret_cast<const char*>(samples.data()),
+                        samples.size() * sizeof(float));
   }
   return files;
 }

@@ -1,18 +1,18 @@
 #pragma once
 
-#include <array>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "scenario/scenario.hpp"
 #include "scenario/seismogram.hpp"
 
 namespace starquake {
 
-/// The files of a receiver's north, east and upward channels.
-std::array<std::string, 3> format_sac(const Scenario& scenario, const Source& hypocentre,
-                                      double moment, const Receiver& receiver,
-                                      const Seismogram& seismogram);
+/// The files of a receiver's north, east and upward channels, or the one of its pressure.
+std::vector<std::string> format_sac(const Scenario& scenario, const Source& hypocentre,
+                                    double moment, const Receiver& receiver,
+                                    const Seismogram& seismogram);
 
 /// Whether a file is binary where a SAC file gives its version.
 bool is_sac(const std::filesystem::path& path);

@@ -53,9 +53,12 @@ std::string textual_header(const Scenario& scenario, bool is_survey) {
   const Frame& frame = scenario.domain.frame;
   std::vector<std::string> cards{
       fmt::format("Synthetic {} in {}, by starquake {}", names.name, names.unit, kVersion),
-      "Three traces for each receiver, in the order of run.json:",
-      fmt::format("code 14 along azimuth {:g}, code 13 at 90 degrees more, code 12 downward",
-                  frame.azimuth_at({})),
+      fmt::format("{} for each receiver, in the order of run.json:",
+                  names.count == 1 ? "One trace" : "Three traces"),
+      names.count == 1
+          ? "code 11, a pressure sensor"
+          : fmt::format("code 14 along azimuth {:g}, code 13 at 90 degrees more, code 12 downward",
+                        frame.azimuth_at({})),
       "Bytes 13-16 number the receiver. X is easting and Y is northing, in m",
       frame.origin()
           ? fmt::format("Transverse Mercator on WGS84, from latitude {:.6f}, longitude {:.6f}",
@@ -74,6 +77,10 @@ std::string textual_header(const Scenario& scenario, bool is_survey) {
   return text;
 }
 
+std::size_t traces_of(const Scenario& scenario) {
+  return scenario.output.components() * scenario.receivers.size();
+}
+
 int microseconds_of(const Scenario& scenario) {
   return static_cast<int>(std::lround(1e6 * scenario.output_interval));
 }
@@ -81,8 +88,8 @@ int microseconds_of(const Scenario& scenario) {
 SegyBinaryHeader binary_header(const Scenario& scenario) {
   SegyBinaryHeader header{};
   const auto set = [&](int field, int value) { segy_set_bfield(header.data(), field, value); };
-  if (3 * scenario.receivers.size() <= kMostShort)
-    set(SEGY_BIN_TRACES, static_cast<int>(3 * scenario.receivers.size()));
+  if (traces_of(scenario) <= kMostShort)
+    set(SEGY_BIN_TRACES, static_cast<int>(traces_of(scenario)));
   set(SEGY_BIN_INTERVAL, microseconds_of(scenario));
   set(SEGY_BIN_SAMPLES, scenario.output_samples);
   set(SEGY_BIN_FORMAT, SEGY_IEEE_FLOAT_4_BYTE);
@@ -172,17 +179,18 @@ std::int64_t segy_offset(const Scenario& scenario, std::size_t record) {
   const std::int64_t trace =
       SEGY_TRACE_HEADER_SIZE + segy_trsize(SEGY_IEEE_FLOAT_4_BYTE, scenario.output_samples);
   return SEGY_TEXT_HEADER_SIZE + SEGY_BINARY_HEADER_SIZE +
-         static_cast<std::int64_t>(record * 3 * scenario.receivers.size()) * trace;
+         static_cast<std::int64_t>(record * traces_of(scenario)) * trace;
 }
 
 std::string segy_record(const Scenario& scenario, const std::vector<Seismogram>& seismograms,
                         std::size_t record) {
   constexpr std::array kTraceCodes{14, 13, 12};  // in-line, cross-line and vertical
+  constexpr int kPressure = 11;
   constexpr int kDead = 2;
   const Vec3 source = scenario.hypocentre().position;
   std::string bytes;
   bytes.reserve(segy_offset(scenario, 1));
-  std::size_t trace = record * 3 * scenario.receivers.size();
+  std::size_t trace = record * traces_of(scenario);
   for (std::size_t n = 0; n < scenario.receivers.size(); ++n) {
     const Vec3& position = scenario.receivers[n].position;
     const bool is_dead = seismograms.empty() || scenario.domain.outside_along(position);
@@ -193,10 +201,10 @@ std::string segy_record(const Scenario& scenario, const std::vector<Seismogram>&
     set(SEGY_TR_FIELD_RECORD, record + 1);
     set(SEGY_TR_ENERGY_SOURCE_POINT, record + 1);
     set(SEGY_TR_NUMBER_ORIG_FIELD, n + 1);
-    for (int c = 0; c < 3; ++c) {
+    for (int c = 0; c < scenario.output.components(); ++c) {
       set(SEGY_TR_SEQ_LINE, ++trace);
       set(SEGY_TR_SEQ_FILE, trace);
-      set(SEGY_TR_TRACE_ID, is_dead ? kDead : kTraceCodes[c]);
+      set(SEGY_TR_TRACE_ID, is_dead ? kDead : scenario.is_acoustic() ? kPressure : kTraceCodes[c]);
       std::vector<float> samples = is_dead ? std::vector<float>(scenario.output_samples)
                                            : seismograms[n].channels[c].samples;
       segy_from_native(SEGY_IEEE_FLOAT_4_BYTE, std::ssize(samples), samples.data());

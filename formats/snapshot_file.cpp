@@ -22,8 +22,9 @@ double largest_frame_bytes(const Scenario& scenario) {
 }
 
 /// "vx" in the volume, and "vx_z0" or "vx_ym1500" in a plane.
-std::string variable_name(const Domain& domain, const View& view, int component) {
-  std::string name = names_of(Quantity::velocity).components[component];
+std::string variable_name(const Scenario& scenario, const View& view, int component) {
+  const Domain& domain = scenario.domain;
+  std::string name = names_of(scenario.output.field()).components[component];
   if (!view.across) return name;
   name += fmt::format("_{}{:.10g}", "xyz"[*view.across],
                       domain.position(*view.across, view.first[*view.across]) + 0.0);
@@ -49,7 +50,10 @@ std::pair<Sizes, Sizes> slab_of(int frame, const View& view, const SnapshotFile:
 SnapshotFile::SnapshotFile(const std::filesystem::path& path, const Scenario& scenario)
     : path_(path),
       scenario_(scenario),
-      file_(path, scenario, "Snapshots of the particle velocity", largest_frame_bytes(scenario)) {
+      file_(path, scenario,
+            scenario.is_acoustic() ? "Snapshots of the pressure"
+                                   : "Snapshots of the particle velocity",
+            largest_frame_bytes(scenario)) {
   const int time = file_.add_time(0);
   for (const View& view : scenario.output.snapshots.views) {
     std::vector<int> dimensions{time};
@@ -57,9 +61,9 @@ SnapshotFile::SnapshotFile(const std::filesystem::path& path, const Scenario& sc
       if (view.across != axis) dimensions.push_back(file_.axis(axis));
     }
     std::array<int, 3>& own = variables_.emplace_back();
-    for (int c = 0; c < 3; ++c) {
-      own[c] = file_.add_component(variable_name(scenario.domain, view, c), dimensions,
-                                   Quantity::velocity, c);
+    for (int c = 0; c < scenario.output.components(); ++c) {
+      own[c] = file_.add_component(variable_name(scenario, view, c), dimensions,
+                                   scenario.output.field(), c);
       if (view.across.value_or(2) == 2) file_.place_on_earth(own[c]);
       if (!view.across) continue;
       file_.set(own[c], std::array{"north", "east", "depth"}[*view.across],
@@ -72,7 +76,8 @@ SnapshotFile::SnapshotFile(const std::filesystem::path& path, const Scenario& sc
 void SnapshotFile::write(int frame, const Box& box, const float* values) {
   const int levels = box.count[2];
   std::vector<float> slab(std::size_t{1} * box.count[0] * box.count[1]);
-  for (int component = 0; component < 3; ++component, values += slab.size() * levels) {
+  for (int component = 0; component < scenario_.output.components();
+       ++component, values += slab.size() * levels) {
     for (int level = 0; level < levels; ++level) {
       for (std::size_t n = 0; n < slab.size(); ++n)
         slab[n] = values[n * levels + level] + 0.0F;  // no -0
@@ -94,7 +99,7 @@ void SnapshotFile::write_level(int frame, const Box& box, int component, int lev
 }
 
 void SnapshotFile::finish_frame(int frame) {
-  const double time = scenario_.time_at(scenario_.snapshot_step(frame) + 0.5);
+  const double time = scenario_.snapshot_time(frame);
   file_.write(file_.variable("time"), {static_cast<std::size_t>(frame)}, {1}, &time);
   file_.flush();
   contents_.frames = frame + 1;
@@ -104,11 +109,13 @@ void SnapshotFile::copy_from(const std::filesystem::path& other, const Contents&
   if (expected.frames == 0) return;
   const NetcdfFile source(other);
   const std::vector<View>& views = scenario_.output.snapshots.views;
+  const int components = scenario_.output.components();
   for (int frame = 0; frame < expected.frames; ++frame) {
     for (std::size_t view = 0; view < views.size(); ++view) {
-      for (int n = 0; n < 3 * views[view].count[2]; ++n) {
-        write_level(frame, {view, {}, views[view].count}, n % 3, n / 3,
-                    read_snapshot_level(source, scenario_, frame, view, n % 3, n / 3));
+      for (int n = 0; n < components * views[view].count[2]; ++n) {
+        write_level(
+            frame, {view, {}, views[view].count}, n % components, n / components,
+            read_snapshot_level(source, scenario_, frame, view, n % components, n / components));
       }
     }
     finish_frame(frame);
@@ -133,7 +140,7 @@ void SnapshotFile::move_to(const std::filesystem::path& path) {
 std::vector<float> read_snapshot_level(const NetcdfFile& file, const Scenario& scenario, int frame,
                                        std::size_t view, int component, int level) {
   const View& own = scenario.output.snapshots.views[view];
-  const int variable = file.variable(variable_name(scenario.domain, own, component));
+  const int variable = file.variable(variable_name(scenario, own, component));
   const auto [first, count] = slab_of(frame, own, {view, {}, own.count}, level);
   if (file.dimensions_of(variable).size() != first.size())
     throw InputError({file.name()}, "its variables have other shapes than this case's");

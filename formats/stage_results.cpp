@@ -17,8 +17,10 @@ void stage_sac(const Scenario& scenario, const std::vector<Seismogram>& seismogr
   for (std::size_t n = 0; n < seismograms.size(); ++n) {
     const auto files =
         format_sac(scenario, hypocentre, moment, scenario.receivers[n], seismograms[n]);
-    for (int c = 0; c < 3; ++c)
-      write_file(folder.stage_seismogram(seismograms[n].name + kSacEndings[c]), files[c]);
+    for (std::size_t c = 0; c < files.size(); ++c) {
+      const char* ending = scenario.is_acoustic() ? kPressureSacEnding : kSacEndings[c];
+      write_file(folder.stage_seismogram(seismograms[n].name + ending), files[c]);
+    }
   }
 }
 

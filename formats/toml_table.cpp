@@ -11,8 +11,6 @@
 namespace starquake {
 namespace {
 
-constexpr const char* kNotYet = "is not supported by this version of starquake";
-
 Place place_of(const toml::source_region& region) {
   return {region.path ? *region.path : "", static_cast<int>(region.begin.line)};
 }
@@ -34,9 +32,8 @@ toml::table parse_toml(std::string_view text, const std::string& file) {
   }
 }
 
-void TomlTable::allow_only(const Names& known, const Names& planned) const {
+void TomlTable::allow_only(const Names& known) const {
   for (const auto& [key, value] : *table_) {
-    if (contains(planned, key.str())) refuse(key.str(), kNotYet);
     if (contains(known, key.str())) continue;
     throw InputError(place(key.str()), fmt::format("unknown key '{}'. {}", full_name(key.str()),
                                                    suggest(key.str(), known)));
@@ -106,9 +103,8 @@ std::string TomlTable::text(std::string_view key) const {
   return node(key).as_string()->get();
 }
 
-std::string TomlTable::choice(std::string_view key, const Names& known,
-                              const Names& planned) const {
-  return to_choice(key, node(key), known, planned);
+std::string TomlTable::choice(std::string_view key, const Names& known) const {
+  return to_choice(key, node(key), known);
 }
 
 const toml::array& TomlTable::list(std::string_view key, std::string_view example) const {
@@ -122,7 +118,7 @@ const toml::array& TomlTable::list(std::string_view key, std::string_view exampl
 std::vector<std::string> TomlTable::choices(std::string_view key, const Names& known) const {
   std::vector<std::string> names;
   for (const toml::node& value : list(key, known.front()))
-    names.push_back(to_choice(key, value, known, {}));
+    names.push_back(to_choice(key, value, known));
   return names;
 }
 
@@ -204,13 +200,12 @@ double TomlTable::to_number(std::string_view key, const toml::node& value) const
   return result;
 }
 
-std::string TomlTable::to_choice(std::string_view key, const toml::node& value, const Names& known,
-                                 const Names& planned) const {
+std::string TomlTable::to_choice(std::string_view key, const toml::node& value,
+                                 const Names& known) const {
   if (!value.is_string()) {
     refuse(key, fmt::format("must be text in quotes, such as \"{}\"", known.front()));
   }
   const std::string& name = value.as_string()->get();
-  if (contains(planned, name)) refuse(key, fmt::format("= \"{}\" {}", name, kNotYet));
   if (!contains(known, name)) {
     refuse(key, fmt::format("= \"{}\" is unknown. {}", name, suggest(name, known)));
   }

@@ -22,8 +22,8 @@ class TomlTable {
   explicit TomlTable(const toml::table& table, std::string name = "")
       : table_(&table), name_(std::move(name)) {}
 
-  /// Refuses any key that is not `known`. Those in `planned` belong to a later version.
-  void allow_only(const Names& known, const Names& planned = {}) const;
+  /// Refuses any key that is not `known`.
+  void allow_only(const Names& known) const;
 
   [[nodiscard]] bool has(std::string_view key) const { return table_->contains(key); }
   [[nodiscard]] bool is_text(std::string_view key) const { return node(key).is_string(); }
@@ -43,8 +43,7 @@ class TomlTable {
   [[nodiscard]] std::vector<double> numbers(std::string_view key, std::size_t count) const;
   [[nodiscard]] std::string text(std::string_view key) const;
   /// One of `known`.
-  [[nodiscard]] std::string choice(std::string_view key, const Names& known,
-                                   const Names& planned = {}) const;
+  [[nodiscard]] std::string choice(std::string_view key, const Names& known) const;
   /// A list of such names.
   [[nodiscard]] std::vector<std::string> choices(std::string_view key, const Names& known) const;
   /// A list like the example.
@@ -70,7 +69,7 @@ class TomlTable {
   [[nodiscard]] int to_integer(std::string_view key, double value, int least, int most) const;
   [[nodiscard]] const toml::array& list(std::string_view key, std::string_view example) const;
   [[nodiscard]] std::string to_choice(std::string_view key, const toml::node& value,
-                                      const Names& known, const Names& planned) const;
+                                      const Names& known) const;
 
   const toml::table* table_;
   std::string name_;

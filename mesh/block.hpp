@@ -4,8 +4,7 @@
 
 namespace starquake {
 
-/// The planes beyond a block that its update reads.
-inline constexpr int kHaloWidth = 2;
+inline constexpr int kMaxHaloWidth = 6;
 
 /// Sides are numbered 2 * axis for the low one and 2 * axis + 1 for the high one.
 inline constexpr int kSides = 4;
@@ -15,6 +14,7 @@ struct Block {
   std::array<int, 2> begin{};
   std::array<int, 2> size{};
   std::array<bool, kSides> has_neighbour{};
+  int halo = 0;  // the planes beyond it that its updates read
 };
 
 }  // namespace starquake

@@ -12,13 +12,15 @@ namespace {
 
 /// Of the face of a block that is `layer` rows from the border, and in row `along` beside it.
 int crossing_number(int along, int layer, int side) {
-  return (along * kHaloWidth + layer) * kSides + side;
+  return (along * kMaxHaloWidth + layer) * kSides + side;
 }
 
 }  // namespace
 
 Partition::Partition(const std::array<int, 3>& grid, const Plan& plan)
-    : grid_{grid[0], grid[1]}, bands_{plan.bands, {{grid[1], plan.block_size[1]}}} {
+    : grid_{grid[0], grid[1]},
+      halo_(plan.halo_width),
+      bands_{plan.bands, {{grid[1], plan.block_size[1]}}} {
   const Division& division = plan.division;
   if (bands_[0].empty()) bands_[0] = {{grid[0], plan.block_size[0]}};
   if (division.is_shared()) bands_ = division.bands;
@@ -58,7 +60,7 @@ int Partition::row_at(int axis, int plane) const {
 }
 
 Block Partition::block_at(const std::array<int, 2>& rows) const {
-  Block block;
+  Block block{.halo = halo_};
   for (int axis = 0; axis < 2; ++axis) {
     const int end = begin(axis, rows[axis] + 1);
     block.begin[axis] = begin(axis, rows[axis]);
@@ -123,7 +125,7 @@ std::vector<Crossing> Partition::crossings(bool incoming) const {
     // The face's side of the border may be cut thinner than the halo.
     const bool below = face % 2 == 1;
     const int nearest = row_at(axis, below ? border - 1 : border);
-    const int farthest = row_at(axis, below ? border - kHaloWidth : border + kHaloWidth - 1);
+    const int farthest = row_at(axis, below ? border - halo_ : border + halo_ - 1);
     for (int layer = 0; layer <= std::abs(farthest - nearest); ++layer) {
       for (int along = 0; along < count_[1 - axis]; ++along) {
         std::array rows{along, along};

@@ -35,6 +35,7 @@ class Partition {
 
   /// The grid's planes along an axis.
   [[nodiscard]] int planes(int axis) const { return grid_[axis]; }
+  [[nodiscard]] int halo_width() const { return halo_; }
   /// Whether it is a single block without a neighbour.
   [[nodiscard]] bool is_lone_block() const { return count() == 1 && ranks_[0] * ranks_[1] == 1; }
   /// All its blocks as one.
@@ -78,6 +79,7 @@ class Partition {
   [[nodiscard]] std::vector<Crossing> crossings(bool incoming) const;
 
   std::array<int, 2> grid_;
+  int halo_;
   std::array<std::vector<Band>, 2> bands_;
   std::array<int, 2> count_{};
   std::array<int, 2> first_row_{};  // among those of all ranks

@@ -35,7 +35,7 @@ EdgeCoefficients Edges::at(int axis, int index, bool half) const {
   if (index >= size - after) return absorbing(axis, (position - (size - after - 0.5)) / after);
 
   // A rigid wall lies on the outermost nodes, and the last half node is beyond it.
-  if (boundaries.rigid_sides) {
+  if (boundaries.closed_sides) {
     if (index == size - 1) return {.keep_velocity = 0, .keep_stress = half ? 0.0 : 1.0};
     if (index == 0 && axis != 2 && !half) return {.keep_velocity = 0};
   }

@@ -14,7 +14,7 @@ struct EdgeCoefficients {
   double keep_stress = 1;
 };
 
-/// Absorbing layers and rigid walls; docs/method.md gives the formulas.
+/// A solid's absorbing layers and rigid walls; docs/method.md gives the formulas.
 class Edges {
  public:
   Edges(const Grid& grid, const MediumBounds& bounds);

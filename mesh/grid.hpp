@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "mesh/mirror.hpp"
 #include "scenario/scenario.hpp"
 
 namespace starquake {
@@ -31,6 +32,11 @@ struct Grid {
   }
   [[nodiscard]] Vec3 position(int i, int j, int k) const {
     return {position(0, i), position(1, j), position(2, k)};
+  }
+  /// Counted from the index `origin`.
+  [[nodiscard]] Mirrors mirrors(int axis, int origin = 0) const {
+    return {-origin, size[axis] - 1 - origin, boundaries.cells_before(axis) == 0,
+            boundaries.cells_after() == 0};
   }
 };
 

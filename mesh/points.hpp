@@ -4,6 +4,7 @@
 #include <array>
 
 #include "mesh/averaging.hpp"
+#include "mesh/fluid.hpp"
 #include "mesh/grid.hpp"
 #include "support/lagrange.hpp"
 
@@ -14,8 +15,9 @@ using PointStencil = std::array<Interpolation, 3>;
 
 PointStencil point_stencil(const Grid& grid, Field field, const Vec3& position);
 
-/// The force or the moment that drives a field.
+/// The force, the moment or the pressure that drives a field.
 inline double strength_of(const Source& source, Field field) {
+  if (field >= Field::even) return field == Field::even ? source.pressure : 0;
   using M = MomentTensor;
   constexpr std::array kEntries{&M::xx, &M::yy, &M::zz, &M::xy, &M::xz, &M::yz};
   const auto n = static_cast<std::size_t>(field);
@@ -25,8 +27,8 @@ inline double strength_of(const Source& source, Field field) {
 /// A source as the transpose of a receiver, which keeps the scheme reciprocal.
 class SpreadSource {
  public:
-  /// All three must outlive it.
-  SpreadSource(const Grid& grid, const Medium& medium, const Source& source);
+  /// All four must outlive it. There is a `fluid` for a source of pressure.
+  SpreadSource(const Grid& grid, const Medium& medium, const Fluid* fluid, const Source& source);
 
   /// The indices [begin, end) along an axis hold all that it reaches.
   [[nodiscard]] int begin(int axis) const {
@@ -52,6 +54,11 @@ class SpreadSource {
     };
 
     const double own = strength_of(*source_, field);
+    if (fluid_ != nullptr) {
+      if (own == 0) return;
+      for_each_column([&](int j, double weight) { add(j, own * weight, in_fluid(i, j)); });
+      return;
+    }
     const bool at_surface = grid_->boundaries.free_surface && stencil(2).first == 0;
     Interpolation z = stencil(2);
     if (own != 0 && field <= Field::vz) {
@@ -75,8 +82,11 @@ class SpreadSource {
   }
 
  private:
+  [[nodiscard]] Interpolation in_fluid(int i, int j) const;
+
   const Grid* grid_;
   const Medium* medium_;
+  const Fluid* fluid_;
   const Source* source_;
   /// By axis, on nodes and on half nodes. Those along z are divided by their cells' volumes.
   std::array<std::array<Interpolation, 2>, 3> along_;

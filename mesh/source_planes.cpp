@@ -1,6 +1,7 @@
 #include "mesh/source_planes.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <tuple>
 
 #include "support/cloned.hpp"
@@ -163,11 +164,13 @@ SourcePlanes::SourcePlanes(const Scenario& scenario, const Grid& grid,
   std::map<std::pair<TimeFunction, bool>, int> series_of;
   std::vector<const Source*> distinct;
   std::vector<Placed> placed;
+  std::optional<Fluid> fluid;
+  if (scenario.is_acoustic() && !scenario.sources.empty()) fluid.emplace(scenario);
   for (const Source& source : scenario.sources) {
     if (std::none_of(fields.begin(), fields.end(),
                      [&](Field field) { return strength_of(source, field) != 0; }))
       continue;
-    const SpreadSource spread(grid, *scenario.medium, source);
+    const SpreadSource spread(grid, *scenario.medium, fluid ? &*fluid : nullptr, source);
     const auto misses = [&](int axis) {
       return spread.end(axis) <= region.begin[axis] ||
              spread.begin(axis) >= region.begin[axis] + region.size[axis];

@@ -140,6 +140,7 @@ class Plotter {
   }
 
   [[nodiscard]] std::string colour_bar() const {
+    if (picture_.scale.label.empty()) return "";
     const double left = kImageLeft + width_ + 14;
     std::vector<std::uint8_t> ramp(256);
     std::iota(ramp.rbegin(), ramp.rend(), 0);

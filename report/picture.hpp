@@ -17,7 +17,7 @@ struct ColourScale {
   double least = 0;
   double most = 1;
   bool is_logarithmic = false;
-  std::string label;
+  std::string label;  // without one, the scale is not shown
 };
 
 /// An axis of a picture, from its left or its top, in m.

@@ -51,12 +51,19 @@ std::string describe_rank(const RankShare& share) {
 
 std::string describe_medium(const Scenario& scenario) {
   const MediumBounds bounds = scenario.medium->bounds();
-  return fmt::format(
-      "{}, vs from {:.4g} to {:.4g} m/s, {}",
-      scenario.medium->layers().empty() ? "gridded" : "layered", bounds.vs_min, bounds.vs_max,
-      scenario.attenuation ? fmt::format("Q from {:.3g}, speeds at {:g} Hz", bounds.q_min,
-                                         scenario.attenuation->reference_frequency())
-                           : "elastic");
+  const char* kind = scenario.medium->layers().empty() ? "gridded" : "layered";
+  if (scenario.is_acoustic()) {
+    return fmt::format(
+        "{}, vp from {:.4g} to {:.4g} m/s, acoustic, {}", kind, bounds.vp_min, bounds.vp_max,
+        scenario.has_density_term() ? fmt::format("density from {:.4g} to {:.4g} kg/m^3",
+                                                  bounds.density_min, bounds.density_max)
+                                    : "constant density");
+  }
+  return fmt::format("{}, vs from {:.4g} to {:.4g} m/s, {}", kind, bounds.vs_min, bounds.vs_max,
+                     scenario.attenuation
+                         ? fmt::format("Q from {:.3g}, speeds at {:g} Hz", bounds.q_min,
+                                       scenario.attenuation->reference_frequency())
+                         : "elastic");
 }
 
 }  // namespace
@@ -76,17 +83,22 @@ Facts plan_facts(const Scenario& scenario, const RunSetup& setup) {
                      scenario.epoch ? ", with 0 at " + format_instant(*scenario.epoch) : ""));
   }
   if (setup.first_step > 0) line("resumed", fmt::format("after step {}", setup.first_step));
-  line("frequency", fmt::format("resolved up to {:.3g} Hz{}", scenario.max_frequency(),
-                                scenario.lowpass ? fmt::format("; sources filtered at {:.3g} Hz",
-                                                               *scenario.lowpass)
-                                                 : ""));
-  line("medium", describe_medium(scenario));
+  if (scenario.physics == Physics::heat) {
+    line("equation", "heat, by the 7-point Jacobi stencil");
+  } else {
+    line("frequency", fmt::format("resolved up to {:.3g} Hz{}", scenario.max_frequency(),
+                                  scenario.lowpass ? fmt::format("; sources filtered at {:.3g} Hz",
+                                                                 *scenario.lowpass)
+                                                   : ""));
+    line("medium", describe_medium(scenario));
+  }
   if (!scenario.sources.empty()) {
     const double moment = scenario.moment();
-    line("sources", moment > 0
-                        ? fmt::format("{}, total moment {:.4g} N m, Mw {:.2f}",
-                                      scenario.source_points(), moment, magnitude_of_moment(moment))
-                        : fmt::format("{}, no net moment", scenario.source_points()));
+    line("sources",
+         scenario.is_acoustic() ? fmt::format("{}, of pressure", scenario.source_points())
+         : moment > 0           ? fmt::format("{}, total moment {:.4g} N m, Mw {:.2f}",
+                                              scenario.source_points(), moment, magnitude_of_moment(moment))
+                                : fmt::format("{}, no net moment", scenario.source_points()));
     line("receivers",
          fmt::format("{}, with {} {:g} s apart", scenario.receivers.size(),
                      counted(scenario.output_samples, "sample"), scenario.output_interval));
@@ -116,6 +128,7 @@ Facts plan_facts(const Scenario& scenario, const RunSetup& setup) {
     }
   } else if (plan.is_resident() && plan.gpus > 0 && plan.gpus + plan.cpus > 1)
     line("owners", describe_shares(setup));
+  if (!plan.tuning.empty()) line("tuned", "settings from " + plan.tuning);
   line("predicted", format_duration(plan.predicted_seconds));
   return facts;
 }

@@ -113,11 +113,16 @@ Picture model_section(const Scenario& scenario, const Vec2& through) {
     top[1 - cut] = domain.position(1 - cut, node[1 - cut]);
     if (fresh)
       scenario.medium->sample({top, domain.spacing, {1, 1, domain.nodes[2]}}, column->second);
-    return column->second[node[2]].vs;
+    const Material& material = column->second[node[2]];
+    return scenario.is_acoustic() ? material.vp : material.vs;
   })};
   const MediumBounds bounds = scenario.medium->bounds();
   picture.scale = {ColourScale::Palette::rock, 0.98 * bounds.vs_min, 1.02 * bounds.vs_max, false,
                    "vs (m/s)"};
+  if (scenario.is_acoustic()) {
+    picture.scale = {ColourScale::Palette::rock, 0.98 * bounds.vp_min, 1.02 * bounds.vp_max, false,
+                     "vp (m/s)"};
+  }
   picture.captions = {fmt::format("The section at {} = {:.6g} m, with the sources projected on it.",
                                   "xy"[cut], through[cut])};
   picture.markers = plane.markers(scenario, /*with_receivers=*/false);
@@ -132,19 +137,29 @@ Picture shaking_map(const Scenario& scenario, const PeakMotion& peaks) {
                ? 0
                : peaks.velocity[std::size_t{1} * node[0] * scenario.domain.nodes[1] + node[1]];
   })};
-  picture.scale = shaking_scale(picture.frames, 100, "peak horizontal velocity (m/s)");
+  picture.scale = shaking_scale(picture.frames, 100,
+                                peaks.velocity.empty() ? "" : "peak horizontal velocity (m/s)");
   picture.markers = plane.markers(scenario, /*with_receivers=*/true);
   return picture;
 }
 
 Picture animation(const Scenario& scenario, const std::filesystem::path& snapshots) {
   const std::vector<View>& views = scenario.output.snapshots.views;
-  const auto surface = std::find_if(views.begin(), views.end(), [](const View& view) {
-    return view.across.value_or(2) == 2 && view.first[2] == 0;
+  // A solid shows its surface if it can. That of a fluid is still, so its volume is cut along y.
+  const bool fluid = scenario.is_acoustic();
+  const auto liked = std::find_if(views.begin(), views.end(), [&](const View& view) {
+    return fluid ? view.across != 2 || view.first[2] > 0
+                 : view.across.value_or(2) == 2 && view.first[2] == 0;
   });
-  const std::size_t chosen = surface == views.end() ? 0 : surface - views.begin();
+  const std::size_t chosen = liked == views.end() ? 0 : liked - views.begin();
   const View& view = views[chosen];
-  const int cut = view.across.value_or(2);
+  const int cut = view.across.value_or(fluid ? 1 : 2);
+  const Domain& domain = scenario.domain;
+  const int shift =
+      view.across || !fluid
+          ? 0
+          : static_cast<int>(std::lround((scenario.hypocentre().position[1] - domain.corner[1]) /
+                                         domain.spacing));
   const Plane plane(scenario.domain, cut, kMovingPixels);
   const NetcdfFile file(snapshots);
 
@@ -152,19 +167,20 @@ Picture animation(const Scenario& scenario, const std::filesystem::path& snapsho
   const int frames = scenario.output.snapshots.frames;
   for (int frame = 0; frame < frames; frame += divide_up(frames, kMostFrames)) {
     int level = -1;
-    std::array<std::vector<float>, 3> velocity;
+    std::array<std::vector<float>, 3> field;
     picture.frames.push_back(plane.frame([&](const std::array<int, 3>& node) {
-      for (int c = 0; c < 3 && level != node[2]; ++c)
-        velocity[c] = read_snapshot_level(file, scenario, frame, chosen, c, node[2]);
+      for (int c = 0; c < scenario.output.components() && level != node[2]; ++c)
+        field[c] = read_snapshot_level(file, scenario, frame, chosen, c, node[2]);
       level = node[2];
-      const std::size_t at = std::size_t{1} * node[0] * view.count[1] + node[1];
-      return std::hypot(velocity[0][at], velocity[1][at], velocity[2][at]);
+      const std::size_t at = std::size_t{1} * node[0] * view.count[1] + node[1] + shift;
+      return fluid ? std::abs(field[0][at]) : std::hypot(field[0][at], field[1][at], field[2][at]);
     }));
     picture.captions.push_back(fmt::format("t = {:.4g} s, at {} = {:g} m",
                                            frame * scenario.output.snapshots.interval, "xyz"[cut],
-                                           scenario.domain.position(cut, view.first[cut])));
+                                           domain.position(cut, view.first[cut] + shift)));
   }
-  picture.scale = shaking_scale(picture.frames, 60, "speed of the ground (m/s)");
+  picture.scale = shaking_scale(picture.frames, 60,
+                                fluid ? "size of the pressure (Pa)" : "speed of the ground (m/s)");
   picture.markers = plane.markers(scenario, /*with_receivers=*/cut == 2);
   return picture;
 }

@@ -79,8 +79,8 @@ std::string run_page(const Scenario& scenario, const RunSetup& setup, const Resu
   if (scenario.output.peak_motion) page.finding(headline(scenario, results.peak_motion, focus));
   page.warnings(warnings);
 
-  page.heading("Shaking");
-  page.paragraph(scenario.output.peak_motion
+  page.heading(scenario.is_acoustic() ? "The layout" : "Shaking");
+  page.paragraph(scenario.output.peak_motion || scenario.is_acoustic()
                      ? "Stars are sources, and triangles receivers."
                      : "The map is blank, since output.peak_motion is false.");
   page.markup(picture_plot(shaking_map(scenario, results.peak_motion)));

@@ -16,8 +16,12 @@ constexpr std::size_t kMostApart = 16;
 constexpr std::size_t kMostShown = 64;
 constexpr double kPanelLeft = 130;
 constexpr double kPanelTop = 30;
-constexpr double kPanelWidth = 280;
 constexpr double kPanelPitch = 295;
+
+/// The channels share the room of three panels.
+double panel_width(const Seismogram& seismogram) {
+  return 3 * kPanelPitch / static_cast<double>(seismogram.channels.size()) - 15;
+}
 
 double peak_of(const Seismogram& seismogram) {
   double peak = 0;
@@ -28,17 +32,16 @@ double peak_of(const Seismogram& seismogram) {
 }
 
 /// It keeps the lowest and the highest sample of each pixel.
-std::string wiggle(const std::vector<float>& samples, double left, double middle, double gain,
-                   const char* colour) {
+std::string wiggle(const std::vector<float>& samples, double left, double width, double middle,
+                   double gain, const char* colour) {
   const auto count = std::ssize(samples);
-  const auto stride =
-      static_cast<std::ptrdiff_t>(std::ceil(static_cast<double>(count) / kPanelWidth));
+  const auto stride = static_cast<std::ptrdiff_t>(std::ceil(static_cast<double>(count) / width));
   std::string points;
   const auto add = [&](auto sample) {
-    points += fmt::format(
-        "{:.1f},{:.1f} ",
-        left + kPanelWidth * (sample - samples.begin()) / std::max<double>(1, count - 1),
-        middle - gain * *sample);
+    points +=
+        fmt::format("{:.1f},{:.1f} ",
+                    left + width * (sample - samples.begin()) / std::max<double>(1, count - 1),
+                    middle - gain * *sample);
   };
   for (std::ptrdiff_t first = 0; first < count; first += stride) {
     const auto [low, high] = std::minmax_element(samples.begin() + first,
@@ -53,14 +56,17 @@ std::string wiggle(const std::vector<float>& samples, double left, double middle
 
 std::string time_axes(const Seismogram& seismogram, double bottom) {
   const double end = seismogram.time(std::max<std::size_t>(1, seismogram.samples() - 1));
+  const double width = panel_width(seismogram);
+  const auto channels = std::ssize(seismogram.channels);
   std::string svg;
-  for (int c = 0; c < 3; ++c) {
+  for (int c = 0; c < channels; ++c) {
     const double left = kPanelLeft + c * kPanelPitch;
-    svg += text_at(left + kPanelWidth / 2, 14, "middle",
-                   seismogram.channels[c].name + std::array{" (north)", " (east)", " (down)"}[c]);
-    svg += text_at(left + kPanelWidth / 2, bottom + 34, "middle", "time (s)");
+    svg += text_at(left + width / 2, 14, "middle",
+                   seismogram.channels[c].name +
+                       (channels == 1 ? "" : std::array{" (north)", " (east)", " (down)"}[c]));
+    svg += text_at(left + width / 2, bottom + 34, "middle", "time (s)");
     for (const double tick : ticks_between(seismogram.start, end)) {
-      const double x = left + kPanelWidth * (tick - seismogram.start) / (end - seismogram.start);
+      const double x = left + width * (tick - seismogram.start) / (end - seismogram.start);
       svg += segment(x, kPanelTop - 6, x, bottom, "#dde3ea", 1) +
              text_at(x, bottom + 16, "middle", fmt::format("{:g}", tick));
     }
@@ -93,8 +99,9 @@ SeismogramPlot seismogram_plot(const Scenario& scenario,
     const std::size_t n = order[row * (order.size() - 1) / std::max<std::size_t>(1, shown - 1)];
     const double middle = kPanelTop + pitch * (static_cast<double>(row) + 0.5);
     const double peak = peak_of(seismograms[n]);
-    for (int c = 0; c < 3; ++c) {
-      svg += wiggle(seismograms[n].channels[c].samples, kPanelLeft + c * kPanelPitch, middle,
+    for (int c = 0; c < scenario.output.components(); ++c) {
+      svg += wiggle(seismograms[n].channels[c].samples, kPanelLeft + c * kPanelPitch,
+                    panel_width(seismograms[n]), middle,
                     peak > 0 ? (is_section ? 1 : 0.48) * pitch / peak : 0, kColours[c]);
     }
     svg += text_at(0, middle + 4, "start", fmt::format("{:.10}", seismograms[n].name));

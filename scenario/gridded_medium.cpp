@@ -24,7 +24,7 @@ class Mixture {
  public:
   void add(const Material& m) {
     const double p = 1 / m.p_modulus();
-    const double s = 1 / m.mu();
+    const double s = 1 / m.mu();  // infinite in a fluid, whose mean vs is then 0 too
     count_ += 1;
     density_ += m.density;
     p_compliance_ += p;
@@ -101,7 +101,8 @@ void GriddedMedium::evaluate(int i, int j, int first, std::span<Material> nodes)
         if (model_.cubes[p]) found.*kProperties[p] = values[p * count + n];
       }
       const Material material = completed(found, background, depths_[begin + n], model_.rules);
-      if (!is_sound(material)) refuse({point[0], point[1], depths_[begin + n]}, material);
+      if (!model_.rules.accept(material))
+        refuse({point[0], point[1], depths_[begin + n]}, material);
       if (mixed) {
         mixtures[n / parts_[2]].add(material);
       } else {
@@ -125,7 +126,7 @@ void GriddedMedium::refuse(const Vec3& position, const Material& material) const
     where += fmt::format(" (latitude {:.4f}, longitude {:.4f})", place.latitude, place.longitude);
   }
   throw InputError({fmt::format("{}", fmt::join(files, ", "))},
-                   fmt::format("at {}, {}", where, fault_of(material)));
+                   fmt::format("at {}, {}", where, model_.rules.fault_of(material)));
 }
 
 void GriddedMedium::survey(const Ranks& ranks) {

@@ -13,6 +13,7 @@ namespace {
 
 constexpr double kMostVsOverVp = std::numbers::sqrt3 / 2;
 constexpr double kMostValue = 1e3 * kUnitDivide;
+constexpr double kWaterDensity = 1000;
 
 // Brocher (2005), equations 9 and 1, which are in km/s and g/cm^3.
 double brocher_vp(double vs) {
@@ -29,8 +30,9 @@ bool is_sound_q(double q) { return q == 0 || (q >= Attenuation::kLeastQ && q < H
 
 }  // namespace
 
-void MaterialRules::settle(bool model_has_q) {
-  attenuation = attenuation.value_or(model_has_q || qs || qs_per_vs);
+void MaterialRules::settle(bool model_has_q, bool model_has_density) {
+  attenuation = !fluid && attenuation.value_or(model_has_q || qs || qs_per_vs);
+  has_density = model_has_density || derive;
 }
 
 Material MaterialRules::complete(Material m) const {
@@ -41,6 +43,7 @@ Material MaterialRules::complete(Material m) const {
   }
   if (derive && std::isnan(m.vp) && m.vs >= kUnitDivide) m.vp = brocher_vp(m.vs);
   if (derive && std::isnan(m.density)) m.density = brocher_density(m.vp);
+  if (fluid) return {m.vp, 0, has_density ? m.density : kWaterDensity};
   if (attenuation != true) return {m.vp, m.vs, m.density};
   // Tables write 0 for a Q that is not known.
   if (m.qs == 0 || std::isnan(m.qs)) m.qs = qs_per_vs ? *qs_per_vs * m.vs : qs.value_or(kMissing);
@@ -56,21 +59,21 @@ Material filled_from(Material material, const Material& other) {
   return material;
 }
 
-bool is_sound(const Material& m) {
+bool MaterialRules::accept(const Material& m) const {
   return m.vs < kMostVsOverVp * m.vp && m.vp >= kUnitDivide && m.vp < kMostValue &&
-         m.vs >= kUnitDivide / 2 && m.density >= kUnitDivide && m.density < kMostValue &&
+         (fluid || m.vs >= kUnitDivide / 2) && m.density >= kUnitDivide && m.density < kMostValue &&
          is_sound_q(m.qp) && is_sound_q(m.qs);
 }
 
-std::string fault_of(const Material& m) {
+std::string MaterialRules::fault_of(const Material& m) const {
   if (std::isnan(m.vs))
     return "there is no vs. Cover the whole domain, or name a model.background.";
-  if (m.vs == 0) {
-    return "vs = 0 is water, which the elastic equation cannot hold. Leave it out of the domain, "
-           "or use an acoustic solver.";
-  }
+  if (m.vs == 0 && !fluid) return std::string("vs = 0 is water, ") + kWaterRemedy;
+  if (fluid && std::isnan(m.vp))
+    return "there is no vp. Cover the whole domain, or name a model.background.";
   for (const auto& [name, value] : {std::pair{"vs", m.vs}, {"vp", m.vp}, {"density", m.density}}) {
     const bool is_speed = name[0] == 'v';
+    if (fluid && name[1] == 's') continue;
     if (std::isnan(value)) {
       return fmt::format(
           "there is no {}. Supply it with model.derive = \"brocher\" or model.background.", name);

@@ -21,7 +21,11 @@ void include_in_octave(Material& octave, const Material& material) {
 std::uint64_t Material::fingerprint() const { return hash_rounded(vp, vs, density, qp, qs); }
 
 void MediumBounds::include(const Material& material) {
+  vp_min = least_of(vp_min, material.vp);
   vp_max = std::max(vp_max, material.vp);
+  density_min = least_of(density_min, material.density);
+  density_max = std::max(density_max, material.density);
+  if (material.vs == 0) return;
   vs_min = least_of(vs_min, material.vs);
   vs_max = std::max(vs_max, material.vs);
   vp_over_vs_max = std::max(vp_over_vs_max, material.vp / material.vs);
@@ -32,7 +36,10 @@ void MediumBounds::include(const Material& material) {
 }
 
 void MediumBounds::include(const MediumBounds& other) {
+  vp_min = least_of(vp_min, other.vp_min);
   vp_max = std::max(vp_max, other.vp_max);
+  density_min = least_of(density_min, other.density_min);
+  density_max = std::max(density_max, other.density_max);
   vs_min = least_of(vs_min, other.vs_min);
   vs_max = std::max(vs_max, other.vs_max);
   vp_over_vs_max = std::max(vp_over_vs_max, other.vp_over_vs_max);

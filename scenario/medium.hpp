@@ -12,7 +12,7 @@ using Vec3 = std::array<double, 3>;
 
 struct Material {
   double vp = 0;       // m/s
-  double vs = 0;       // m/s
+  double vs = 0;       // m/s; 0 in a fluid
   double density = 0;  // kg/m^3
   double qp = 0;       // of lambda + 2 mu; 0 for no attenuation
   double qs = 0;       // of mu
@@ -31,10 +31,13 @@ struct Layer {
 
 /// Bounds that hold everywhere in a medium.
 struct MediumBounds {
+  double vp_min = 0;
   double vp_max = 0;
   double vs_min = 0;
   double vs_max = 0;
   double vp_over_vs_max = 0;
+  double density_min = 0;
+  double density_max = 0;
   bool uniform = false;
   /// For each octave of Qp, the highest vp and the lowest Qp in it. They bound the unrelaxed vp.
   std::array<Material, 12> fastest_by_q{};

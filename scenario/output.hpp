@@ -9,17 +9,19 @@
 
 namespace starquake {
 
-enum class Quantity : std::uint8_t { displacement, velocity, acceleration };
+enum class Quantity : std::uint8_t { displacement, velocity, acceleration, pressure };
 
 struct QuantityNames {
   const char* name;
   const char* unit;
   std::array<const char*, 3> components;
+  int count = 3;  // of those
 };
 
 constexpr QuantityNames names_of(Quantity quantity) {
   if (quantity == Quantity::displacement) return {"displacement", "m", {"ux", "uy", "uz"}};
   if (quantity == Quantity::velocity) return {"velocity", "m/s", {"vx", "vy", "vz"}};
+  if (quantity == Quantity::pressure) return {"pressure", "Pa", {"p"}, 1};
   return {"acceleration", "m/s^2", {"ax", "ay", "az"}};
 }
 
@@ -35,7 +37,7 @@ struct View {
   [[nodiscard]] double nodes() const { return 1.0 * count[0] * count[1] * count[2]; }
 };
 
-/// Pictures of the velocity, from t = 0 on.
+/// Pictures of the velocity or the pressure, from t = 0 on.
 struct Snapshots {
   double interval = 0;  // s
   int frames = 0;
@@ -49,6 +51,12 @@ struct Output {
   std::set<Format> formats{Format::csv};
   bool peak_motion = false;
   Snapshots snapshots;
+
+  /// What a solver advances and snapshots show.
+  [[nodiscard]] Quantity field() const {
+    return quantity == Quantity::pressure ? quantity : Quantity::velocity;
+  }
+  [[nodiscard]] int components() const { return names_of(quantity).count; }
 };
 
 /// When checkpoints are due, apart from signals.

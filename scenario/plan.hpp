@@ -77,6 +77,7 @@ struct Tracing {
 struct Plan {
   std::array<int, 2> block_size{};  // of the largest block
   std::vector<Band> bands;          // along x; none if all slabs have that size
+  int halo_width = 2;               // the planes beyond a block that its updates read
   Division division;
   Shares shares;
   std::optional<RowCosts> row_costs;  // if the shares can change during the run
@@ -112,6 +113,7 @@ struct Plan {
 
   bool saved_models = true;  // start from the performance models of earlier runs
   bool calibrate = false;
+  std::string tuning;  // the file that its settings come from, if any
   double predicted_seconds = 0;
   std::optional<Tracing> tracing;
 
@@ -167,6 +169,7 @@ struct RunSetup {
   int first_step = 0;  // not 0 if it resumes
   double time_step = 0;
   int operations_per_update = 0;
+  bool is_elastic = true;  // as the machine's rates are
   Plan plan;
   std::vector<Region> regions;  // of the devices that have a share
   Machine machine;

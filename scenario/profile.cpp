@@ -19,6 +19,11 @@ bool Profile::has_q() const {
                      [](const Point& point) { return point.material.qs > 0; });
 }
 
+bool Profile::has_density() const {
+  return std::ranges::any_of(
+      points, [](const Point& point) { return !std::isnan(point.material.density); });
+}
+
 std::size_t Profile::point_above(double depth) const {
   const auto passed = [&](const Point& point) { return point.depth <= depth; };
   return std::partition_point(points.begin() + 1, points.end(), passed) - points.begin() - 1;
@@ -38,7 +43,8 @@ Material Profile::at(double depth) const {
 Material completed(const Material& found, const Profile* background, double depth,
                    const MaterialRules& rules) {
   if (background == nullptr) return rules.complete(found);
-  const Material own = std::isnan(found.vs) ? found : rules.complete(found);
+  const bool is_hole = std::isnan(found.vs) && (!rules.fluid || std::isnan(found.vp));
+  const Material own = is_hole ? found : rules.complete(found);
   if (!std::isnan(own.vp + own.vs + own.density + own.qp + own.qs)) return own;
   return rules.complete(filled_from(own, background->at(depth)));
 }
@@ -56,15 +62,15 @@ std::vector<Layer> layers_of(const Profile& profile, const Profile* background,
   std::vector<Layer> layers;
   const auto add = [&](double top, double centre) {
     const Material material = completed(profile.at(centre), background, centre, rules);
-    if (!is_sound(material)) {
+    if (!rules.accept(material)) {
       throw InputError(profile.points[profile.point_above(centre)].place,
-                       fmt::format("at a depth of {:g} m, {}", top, fault_of(material)));
+                       fmt::format("at a depth of {:g} m, {}", top, rules.fault_of(material)));
     }
     if (layers.empty() || layers.back().material != material) layers.push_back({top, material});
   };
   for (auto top = bounds.begin(); *top < bottom; ++top) {
     // A gradient that starts from water is as unstable as water.
-    if (profile.at(*top).vs == 0) add(*top, *top);
+    if (!rules.fluid && profile.at(*top).vs == 0) add(*top, *top);
     const double span = *std::next(top) - *top;
     const double count = std::ceil(span / thickest);
     for (int n = 0; n < count; ++n) add(*top + span * n / count, *top + span * (n + 0.5) / count);

@@ -19,6 +19,7 @@ struct Profile {
   std::vector<Point> points;  // from depth 0 down
 
   [[nodiscard]] bool has_q() const;
+  [[nodiscard]] bool has_density() const;
   [[nodiscard]] Material at(double depth) const;
   /// The point at or above a depth.
   [[nodiscard]] std::size_t point_above(double depth) const;

@@ -10,6 +10,35 @@
 #include "support/lagrange.hpp"
 
 namespace starquake {
+namespace {
+
+struct Scheme {
+  double default_courant;  // dt vp / h
+  double max_courant;
+  double points_per_wavelength;
+};
+
+constexpr Scheme kSolid{0.45, 0.49, 8};  // its own limit is 0.4949
+constexpr Scheme kFluid{0.39, 0.43, 5};  // 0.4342
+
+const Scheme& scheme_of(const Scenario& scenario) {
+  return scenario.physics == Physics::elastic ? kSolid : kFluid;
+}
+
+double time_step_for(const Scenario& scenario, double courant) {
+  if (scenario.has_density_term()) {
+    // Along each axis, the density's term raises the highest eigenvalue by at most this share.
+    const MediumBounds bounds = scenario.medium->bounds();
+    const double share = (std::sqrt(bounds.density_max / bounds.density_min) - 1) / 6;
+    courant /= std::sqrt(1 + (scenario.medium->layers().empty() ? 3 : 1) * share);
+  }
+  return courant * scenario.domain.spacing / scenario.top_speed();
+}
+
+/// Velocities lie half a step after the stresses that see them.
+double snapshot_offset(const Scenario& scenario) { return scenario.is_acoustic() ? 0 : 0.5; }
+
+}  // namespace
 
 std::optional<int> Domain::outside_along(const Vec3& point) const {
   const double rounding = 1e-6 * spacing;
@@ -38,11 +67,30 @@ void Scenario::set_duration(double duration) {
 }
 
 int Scenario::snapshot_step(int frame) const {
-  return lead_steps + static_cast<int>(frame * output.snapshots.interval / time_step + 1e-6);
+  const double steps_in = frame * output.snapshots.interval / time_step;
+  return lead_steps + static_cast<int>(steps_in + (0.5 - snapshot_offset(*this)) + 1e-6);
+}
+
+double Scenario::snapshot_time(int frame) const {
+  return time_at(snapshot_step(frame) + snapshot_offset(*this));
+}
+
+bool Scenario::has_density_term() const {
+  constexpr double kRounding = 1e-6;
+  return is_acoustic() &&
+         medium->bounds().density_max > (1 + kRounding) * medium->bounds().density_min;
+}
+
+const char* Scenario::equation_name() const {
+  if (physics == Physics::heat) return "heat";
+  if (is_acoustic()) return has_density_term() ? "acoustic-density" : "acoustic";
+  return attenuation ? "viscoelastic" : "elastic";
 }
 
 double Scenario::max_frequency() const {
-  return medium->bounds().vs_min / (kPointsPerWavelength * domain.spacing);
+  const MediumBounds bounds = medium->bounds();
+  return (physics == Physics::elastic ? bounds.vs_min : bounds.vp_min) /
+         (scheme_of(*this).points_per_wavelength * domain.spacing);
 }
 
 double Scenario::top_speed() const {
@@ -54,8 +102,12 @@ double Scenario::top_speed() const {
   return speed;
 }
 
-double Scenario::time_step_for(double courant) const {
-  return courant * domain.spacing / top_speed();
+double Scenario::default_time_step() const {
+  return time_step_for(*this, scheme_of(*this).default_courant);
+}
+
+double Scenario::longest_time_step() const {
+  return time_step_for(*this, scheme_of(*this).max_courant);
 }
 
 double Scenario::moment() const {
@@ -92,6 +144,7 @@ std::map<std::string, std::uint64_t> Scenario::fingerprints() const {
                          hash_rounded(size, size + m.xx / 2, size + m.yy / 2, size + m.zz / 2,
                                       size + m.xy / 2, size + m.xz / 2, size + m.yz / 2),
                          source.time_function.fingerprint());
+    if (is_acoustic()) of_sources = hash_of(of_sources, hash_rounded(source.pressure));
   }
   std::uint64_t of_receivers = 0;
   for (const auto& [name, position] : receivers)
@@ -158,6 +211,20 @@ Warnings find_doubts(const Scenario& scenario) {
       });
   doubt([&](const Source& source) { return source.begin() >= scenario.time_at(scenario.steps); },
         [](const Source&) { return "the source starts after the run has ended."; });
+  const bool has_surface = scenario.is_acoustic() && scenario.boundaries.free_surface;
+  const auto is_on_surface = [&](const auto& point) {
+    return has_surface && point.position[2] < 1e-6 * scenario.domain.spacing;
+  };
+  doubt(is_on_surface, [](const Source&) {
+    return "the source lies on the free surface, where it radiates nothing. Lower it, or set "
+           "boundaries.top = \"absorbing\".";
+  });
+  if (const auto count = std::ranges::count_if(scenario.receivers, is_on_surface); count > 0) {
+    warnings.push_back(Place{scenario.domain.place.file}.describe(
+        fmt::format("the pressure is always 0 on the free surface, where {} of the receivers "
+                    "lie. Lower them, or set boundaries.top = \"absorbing\".",
+                    count)));
+  }
 
   if (const double q = scenario.medium->bounds().q_min;
       scenario.attenuation && q < Attenuation::kLeastAccurateQ) {

@@ -22,10 +22,13 @@
 
 namespace starquake {
 
-/// dt vp / h. The scheme's own limit is 0.4949.
-inline constexpr double kDefaultCourant = 0.45;
-inline constexpr double kMaxCourant = 0.49;
-inline constexpr double kPointsPerWavelength = 8;
+/// Heat is only a yardstick for `bench`.
+enum class Physics : std::uint8_t { elastic, acoustic, heat };
+
+/// The acoustic scheme is stable for any arrangement of densities within a ratio of 10.
+inline constexpr double kMaxDensityRatio = 8;
+/// With fewer absorbing cells, an acoustic layer must be weak to be stable.
+inline constexpr int kLeastAcousticCells = 8;
 
 /// The surface rows of the derivatives and a six-point stencil must fit in a column.
 inline constexpr int kMinDepthPoints = 8;
@@ -52,19 +55,22 @@ struct Domain {
 
 struct Boundaries {
   bool free_surface = true;  // otherwise the top absorbs
-  bool rigid_sides = false;  // otherwise the four sides and the bottom absorb
+  /// The four sides and the bottom are rigid for a solid, and free of pressure for a fluid.
+  /// Otherwise they absorb.
+  bool closed_sides = false;
   int absorbing_cells = 12;
 
   [[nodiscard]] int cells_before(int axis) const {
-    return (axis == 2 ? free_surface : rigid_sides) ? 0 : absorbing_cells;
+    return (axis == 2 ? free_surface : closed_sides) ? 0 : absorbing_cells;
   }
-  [[nodiscard]] int cells_after() const { return rigid_sides ? 0 : absorbing_cells; }
+  [[nodiscard]] int cells_after() const { return closed_sides ? 0 : absorbing_cells; }
 };
 
 struct Source {
   Vec3 position{};
   MomentTensor moment;
   Vec3 force{};
+  double pressure = 0;  // A in p_tt / c^2 - laplacian(p) = A g(t) delta(x - position)
   TimeFunction time_function;
   Place place;
   bool may_precede_zero = false;  // otherwise it is cut off there
@@ -81,11 +87,13 @@ struct Receiver {
   Vec3 position{};
 };
 
-/// The numbers enter checksums, so they never change.
-enum class Field : std::uint8_t { vx, vy, vz, sxx, syy, szz, sxy, sxz, syz };
+/// The numbers enter checksums, so they never change. The last two are the pressure, or the
+/// temperature, after the latest even and odd number of steps.
+enum class Field : std::uint8_t { vx, vy, vz, sxx, syy, szz, sxy, sxz, syz, even, odd };
 
 constexpr const char* name_of(Field field) {
-  constexpr std::array kNames{"vx", "vy", "vz", "sxx", "syy", "szz", "sxy", "sxz", "syz"};
+  constexpr std::array kNames{"vx",  "vy",  "vz",  "sxx",  "syy", "szz",
+                              "sxy", "sxz", "syz", "even", "odd"};
   return kNames[static_cast<std::size_t>(field)];
 }
 
@@ -94,6 +102,7 @@ using InitialState = std::function<void(Field field, int i, int j, std::span<flo
 
 /// What to simulate. Whoever makes one has validated it.
 struct Scenario {
+  Physics physics = Physics::elastic;
   Domain domain;
   Boundaries boundaries;
   std::shared_ptr<const Medium> medium;
@@ -122,14 +131,22 @@ struct Scenario {
   /// At a number of steps from the start.
   [[nodiscard]] double time_at(double step) const { return (step - lead_steps) * time_step; }
   [[nodiscard]] double first_sample_time() const { return -lead_samples * output_interval; }
-  /// The step whose velocities, at time_at(step + 0.5), are nearest to a snapshot's time.
+  /// The step that sees the field nearest to a snapshot's time, and that field's time.
   [[nodiscard]] int snapshot_step(int frame) const;
+  [[nodiscard]] double snapshot_time(int frame) const;
+
+  [[nodiscard]] bool is_acoustic() const { return physics == Physics::acoustic; }
+  /// Whether it is acoustic, and its density varies.
+  [[nodiscard]] bool has_density_term() const;
+  /// As `bench --physics` has it.
+  [[nodiscard]] const char* equation_name() const;
 
   /// The highest frequency that the grid resolves.
   [[nodiscard]] double max_frequency() const;
   /// The highest vp, unrelaxed if there is attenuation.
   [[nodiscard]] double top_speed() const;
-  [[nodiscard]] double time_step_for(double courant) const;
+  [[nodiscard]] double default_time_step() const;
+  [[nodiscard]] double longest_time_step() const;
   /// The summed scalar moment that the sources release.
   [[nodiscard]] double moment() const;
   /// Sources and subfaults, each counted once, whether it slips or not.

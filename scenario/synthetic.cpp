@@ -1,5 +1,6 @@
 #include "scenario/synthetic.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "support/hash.hpp"
@@ -20,7 +21,8 @@ double uniform(std::uint64_t hash, unsigned part) {
 
 class SpeckledMedium final : public Medium {
  public:
-  explicit SpeckledMedium(bool with_q) : q_scale_(with_q ? 1 : 0) {}
+  SpeckledMedium(const Material& mean, double density_variation)
+      : mean_(mean), density_variation_(density_variation) {}
 
   void sample(const SampleBox& box, std::span<Material> values) const override {
     const auto node = [&](int axis, int index) {
@@ -32,11 +34,11 @@ class SpeckledMedium final : public Medium {
         const std::uint64_t column = hash_of(node(0, i), node(1, j));
         for (int k = 0; k < box.count[2]; ++k) {
           const std::uint64_t hash = mix(column + node(2, k));
-          *value++ = {.vp = kRock.vp * (1 + kVariation * uniform(hash, 0)),
-                      .vs = kRock.vs * (1 + kVariation * uniform(hash, 1)),
-                      .density = kRock.density * (1 + kVariation * uniform(hash, 2)),
-                      .qp = q_scale_ * kRock.qp * (1 + kVariation * uniform(hash, 1)),
-                      .qs = q_scale_ * kRock.qs * (1 + kVariation * uniform(hash, 2))};
+          *value++ = {.vp = mean_.vp * (1 + kVariation * uniform(hash, 0)),
+                      .vs = mean_.vs * (1 + kVariation * uniform(hash, 1)),
+                      .density = mean_.density * (1 + density_variation_ * uniform(hash, 2)),
+                      .qp = mean_.qp * (1 + kVariation * uniform(hash, 1)),
+                      .qs = mean_.qs * (1 + kVariation * uniform(hash, 2))};
         }
       }
     }
@@ -46,41 +48,64 @@ class SpeckledMedium final : public Medium {
     const double least = 1 - kVariation;
     const double most = 1 + kVariation;
     MediumBounds bounds;
-    for (const double share : {least, most}) {
-      bounds.include(Material{kRock.vp * most, kRock.vs * share, kRock.density,
-                              q_scale_ * kRock.qp * least, q_scale_ * kRock.qs * least});
+    for (const double sign : {-1, 1}) {
+      bounds.include(Material{mean_.vp * most, mean_.vs * (1 + sign * kVariation),
+                              mean_.density * (1 + sign * density_variation_), mean_.qp * least,
+                              mean_.qs * least});
     }
+    bounds.vp_min = mean_.vp * least;
     return bounds;
   }
 
-  [[nodiscard]] std::uint64_t fingerprint() const override { return hash_rounded(q_scale_); }
+  [[nodiscard]] std::uint64_t fingerprint() const override {
+    return hash_of(mean_.fingerprint(), hash_rounded(density_variation_));
+  }
 
  private:
-  double q_scale_;
+  Material mean_;
+  double density_variation_;
 };
 
 void fill_with_noise(Field field, int i, int j, std::span<float> column) {
-  const double scale = field <= Field::vz ? 1 : kRock.density * kRock.vs;
+  const double scale = field <= Field::vz || field >= Field::even ? 1 : kRock.density * kRock.vs;
   std::uint64_t position = hash_of(field, i, j);
   for (float& value : column) value = static_cast<float>(scale * uniform(mix(position++), 0));
   if (field == Field::szz) column[0] = 0;  // the free surface
 }
 
+/// A scalar is 0 on the free surface and on closed sides.
+InitialState scalar_noise(const std::array<int, 3>& grid, bool closed) {
+  return [=](Field field, int i, int j, std::span<float> column) {
+    fill_with_noise(field, i, j, column);
+    column.front() = 0;
+    if (!closed) return;
+    column.back() = 0;
+    if (i == 0 || j == 0 || i + 1 == grid[0] || j + 1 == grid[1]) std::ranges::fill(column, 0.0F);
+  };
+}
+
 }  // namespace
 
 Scenario synthetic_scenario(const std::array<int, 3>& grid, int absorbing_cells, int steps,
-                            bool viscoelastic) {
-  Scenario scenario;
-  scenario.boundaries = {.rigid_sides = absorbing_cells == 0, .absorbing_cells = absorbing_cells};
+                            std::string_view equation) {
+  const bool viscoelastic = equation == "viscoelastic";
+  Scenario scenario{.physics = equation.ends_with("elastic") ? Physics::elastic
+                               : equation == "heat"          ? Physics::heat
+                                                             : Physics::acoustic};
+  const bool solid = scenario.physics == Physics::elastic;
+  scenario.boundaries = {.closed_sides = absorbing_cells == 0, .absorbing_cells = absorbing_cells};
   scenario.domain.spacing = kSpacing;
   for (int axis = 0; axis < 3; ++axis) {
     scenario.domain.nodes[axis] =
         grid[axis] - scenario.boundaries.cells_before(axis) - scenario.boundaries.cells_after();
   }
-  scenario.medium = std::make_shared<SpeckledMedium>(viscoelastic);
+  scenario.medium = std::make_shared<SpeckledMedium>(
+      viscoelastic ? kRock : Material{kRock.vp, solid ? kRock.vs : 0, kRock.density},
+      equation == "acoustic" ? 0 : kVariation);
   if (viscoelastic) scenario.attenuation.emplace(1, scenario.max_frequency());
-  scenario.initial_state = fill_with_noise;
-  scenario.time_step = scenario.time_step_for(kDefaultCourant);
+  scenario.initial_state = solid ? fill_with_noise : scalar_noise(grid, absorbing_cells == 0);
+  if (!solid) scenario.output.quantity = Quantity::pressure;
+  scenario.time_step = scenario.default_time_step();
   scenario.steps = steps;
   return scenario;
 }

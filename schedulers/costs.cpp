@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "codelets/kernels/layout.hpp"
 #include "mesh/blocks.hpp"
 #include "support/sizes.hpp"
 
@@ -53,14 +52,14 @@ double CostModel::on_core(const Plan& plan, const Extent& block) const {
   const int steps = plan.fused_steps;
   const double cached = in_cache(plan.cpus * machine_.sharers);
   const double rim = steps > 0
-                         ? beside_faces(block, kHaloWidth * (steps * workload_.phases - 1) / 2)
+                         ? beside_faces(block, workload_.halo * (steps * workload_.phases - 1) / 2)
                          : 0;  // on average
   double cost = kUnfused * columns;
   if (workload_.bytes(workload_.extent(), workload_.extent()) <= plan.cpus * cache_bytes()) {
     cost = cached * (columns + (kRim - 1) * rim);
   } else if (steps > 0) {
     // A tile reads again the columns by which its phases trail, and they take room in the cache.
-    const double trail = 1.0 * kHaloWidth * workload_.phases;
+    const double trail = 1.0 * workload_.halo * workload_.phases;
     const auto passes = [&](int fused) {
       const double width = cached_columns(fused) - trail;
       return width > trail ? 1.0 / fused + trail / width : workload_.phases;
@@ -68,13 +67,15 @@ double CostModel::on_core(const Plan& plan, const Extent& block) const {
     cost = (cached + (1 - cached) * passes(steps) / passes(1)) * (columns - rim) + kRim * rim;
   }
   for (int axis = 0; axis < 2; ++axis) {
-    cost += kFace[axis] * kHaloWidth * neighbours(block, axis) * block[1 - axis];
+    cost += kFace[axis] * workload_.halo * neighbours(block, axis) * block[1 - axis];
   }
-  double updates = cost * depth * workload_.effort + kTaskUpdates * tasks_per_step(plan) +
-                   kRowUpdates * cached * block[0] * divide_up(block[1], tile_width(steps));
+  double updates = cost * depth * workload_.effort * workload_.core_pace +
+                   kTaskUpdates * tasks_per_step(plan) +
+                   kRowUpdates * workload_.core_pace * cached * block[0] *
+                       divide_up(block[1], tile_width(steps));
   if (plan.probes_by_column()) {
-    updates += kProbeUpdates * Probe::kWidth * Probe::kWidth * workload_.channels * columns *
-               depth / workload_.points();
+    updates += kProbeUpdates * workload_.probe_columns * workload_.channels * columns * depth /
+               workload_.points();
   }
 
   return updates / rates_.per_core(std::max(1, plan.cpus), machine_.cores, workload_.points());
@@ -89,8 +90,8 @@ double CostModel::on_cores(const Plan& plan, double at_once) const {
 double CostModel::on_gpu(const Plan& plan, int gpu, const Extent& block) const {
   const GpuRates& rates = rates_.gpus[gpu];
   const double columns = 1.0 * block[0] * block[1];
-  const double updates =
-      (columns + kGpuFace * beside_faces(block, kHaloWidth)) * workload_.grid[2] * workload_.effort;
+  const double updates = (columns + kGpuFace * beside_faces(block, workload_.halo)) *
+                         workload_.grid[2] * workload_.effort * workload_.gpu_pace;
   return updates * machine_.gpus[gpu].sharers / rates.updates.at(columns * workload_.grid[2]) +
          tasks_per_step(plan) * rates.task_seconds;
 }
@@ -109,7 +110,7 @@ RowCosts CostModel::rows(const Plan& plan) const {
   }
   costs.devices.push_back({.workers = plan.cpus});
   costs.border_seconds =
-      kHaloWidth * across * workload_.face_column_bytes / costs.bus_bytes_per_second +
+      workload_.halo * across * workload_.face_column_bytes / costs.bus_bytes_per_second +
       workload_.phases * task_seconds;
 
   const double others = workload_.point_bytes(plan.pass_steps(), plan.probes_by_column());
@@ -136,7 +137,7 @@ double CostModel::cache_bytes() const {
 }
 
 double CostModel::cached_columns(int fused_steps) const {
-  const double planes = 1.0 * kHaloWidth * workload_.phases * std::max(1, fused_steps);
+  const double planes = 1.0 * workload_.halo * workload_.phases * std::max(1, fused_steps);
   return 0.8 * cache_bytes() / (planes * workload_.column_bytes);
 }
 

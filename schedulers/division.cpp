@@ -13,7 +13,6 @@
 #include <utility>
 #include <vector>
 
-#include "mesh/block.hpp"
 #include "schedulers/out_of_core.hpp"
 #include "schedulers/split.hpp"
 #include "support/error.hpp"
@@ -22,8 +21,9 @@
 namespace starquake {
 namespace {
 
-/// What a column on a border costs a rank beyond any other, in updates of such columns.
-constexpr double kBorderColumns = 4.0 * kHaloWidth;
+/// What a column on a border costs a rank beyond any other, in updates of such columns, for each
+/// plane of the halo.
+constexpr double kBorderColumns = 4;
 /// Faces, tables and padding grow when a grid is cut.
 constexpr double kLeftByFaces = 0.9;
 
@@ -41,8 +41,8 @@ std::vector<Band> cut_axis(const Workload& workload, int axis, const std::vector
   for (const double weight : weights) {
     wanted += weight * unit;
     const int later = static_cast<int>(weights.size() - bands.size()) - 1;
-    int high = planes - kHaloWidth * later;
-    int low = later == 0 ? planes : begin + kHaloWidth;
+    int high = planes - workload.halo * later;
+    int low = later == 0 ? planes : begin + workload.halo;
     while (low < high) {
       const int middle = low + (high - low) / 2;
       if (work_before(middle) + work_before(middle + 1) < 2 * wanted) {
@@ -80,13 +80,14 @@ Offer offer_of(const Problem& problem, int ranks) {
   std::string kind =
       fmt::format("{} {}", machine.cpu, gpus > 0 ? 0 : request.cpus.value_or(machine.cores));
   for (int gpu = 0; gpu < gpus; ++gpu) {
-    offer.rate += rates.gpus[gpu].updates.at(points / gpus) / machine.gpus[gpu].sharers;
+    offer.rate +=
+        rates.gpus[gpu].updates.at(points / gpus) / machine.gpus[gpu].sharers / workload.gpu_pace;
     offer.fast_bytes += machine.gpus[gpu].usable_bytes(request.gpu_memory);
     kind += fmt::format(" {} {}", machine.gpus[gpu].name, machine.gpus[gpu].sharers);
   }
   if (gpus == 0) {
     const int cpus = std::clamp(request.cpus.value_or(machine.cores), 1, machine.cores);
-    offer.rate = cpus * rates.per_core(cpus, machine.cores, points);
+    offer.rate = cpus * rates.per_core(cpus, machine.cores, points) / workload.core_pace;
   }
   offer.fast_bytes = gpus > 0 ? std::min(offer.fast_bytes, offer.host_bytes) : offer.host_bytes;
   offer.kind = hash_text(kind);
@@ -123,8 +124,8 @@ Division divide(const Workload& workload, const std::vector<Offer>& offers, bool
   // Of equals, the one with more cuts across x, whose faces are contiguous.
   for (int along_x = side_by_side ? 1 : ranks; along_x > 0; --along_x) {
     const int along_y = ranks / along_x;
-    if (ranks % along_x != 0 || (along_x > 1 && along_x * kHaloWidth > workload.grid[0]) ||
-        (along_y > 1 && along_y * kHaloWidth > workload.grid[1])) {
+    if (ranks % along_x != 0 || (along_x > 1 && along_x * workload.halo > workload.grid[0]) ||
+        (along_y > 1 && along_y * workload.halo > workload.grid[1])) {
       continue;
     }
     std::array weights{std::vector<double>(along_x), std::vector<double>(along_y)};
@@ -138,8 +139,8 @@ Division divide(const Workload& workload, const std::vector<Offer>& offers, bool
       const Workload part = workload.share(division, rank);
       const double nx = part.grid[0];
       const double ny = part.grid[1];
-      const double work =
-          nx * ny * part.effort + kBorderColumns * (part.borders[0] * ny + part.borders[1] * nx);
+      const double work = nx * ny * part.effort + kBorderColumns * workload.halo *
+                                                      (part.borders[0] * ny + part.borders[1] * nx);
       cost = {std::max(cost.first,
                        kLeftByFaces * part.bytes(part.extent(), part.extent()) / room[rank]),
               std::max(cost.second, work / rates[rank])};
@@ -153,7 +154,8 @@ Division divide(const Workload& workload, const std::vector<Offer>& offers, bool
     throw InputError(fmt::format(
         "a grid of {} x {} columns cannot be divided among {} ranks{}: each needs at least {} "
         "planes. Start fewer.",
-        workload.grid[0], workload.grid[1], ranks, side_by_side ? " out of core" : "", kHaloWidth));
+        workload.grid[0], workload.grid[1], ranks, side_by_side ? " out of core" : "",
+        workload.halo));
   }
   return *best;
 }

@@ -25,13 +25,13 @@ Rect PassOrder::columns_of(std::int64_t window) const {
   const auto x = static_cast<int>(window % count_[0]);
   const auto y = static_cast<int>(window / count_[0]);
   // The last ones reach so far that they never fall short of the grid's end.
-  const Rect beyond = grid_.trailing(-stages_);
+  const Rect beyond = grid_.trailing(-stages_ * partition_.halo_width());
   return {x * size_[0], x + 1 < count_[0] ? (x + 1) * size_[0] : beyond.i1, y * size_[1],
           y + 1 < count_[1] ? (y + 1) * size_[1] : beyond.j1};
 }
 
 std::vector<std::int64_t> PassOrder::blocks_in(const Rect& columns, int trailing) const {
-  const Rect last = columns.trailing(trailing);
+  const Rect last = columns.trailing(trailing * partition_.halo_width());
   const Rect met = Rect{last.i0, columns.i1, last.j0, columns.j1}.within(own_);
   std::vector<std::int64_t> blocks;
   if (met.empty()) return blocks;
@@ -48,7 +48,7 @@ std::vector<std::int64_t> PassOrder::blocks_of(std::int64_t window) const {
 }
 
 void PassOrder::for_each_visit(std::int64_t window, const std::function<void(const Visit&)>& body,
-                               const std::function<void(int, const Rect&)>& swept) const {
+                               const std::function<void(const Visit&, const Rect&)>& swept) const {
   for (int stage = 0; stage < stages_; ++stage) {
     Visit visit{.step = first_step_ + stage / phases_, .phase = stage % phases_};
     if (fused_stages_ > 0) {
@@ -56,7 +56,7 @@ void PassOrder::for_each_visit(std::int64_t window, const std::function<void(con
       visit.part = taken == 0 ? Part::fused : Part::rim;
       visit.depth = taken == 0 ? std::min(fused_stages_, stages_ - stage) : taken;
     }
-    const Rect columns = columns_of(window).trailing(stage);
+    const Rect columns = columns_of(window).trailing(stage * partition_.halo_width());
     for (const std::int64_t index :
          blocks_in(columns, visit.part == Part::fused ? visit.depth - 1 : 0)) {
       const Block block = partition_.block(index);
@@ -67,7 +67,7 @@ void PassOrder::for_each_visit(std::int64_t window, const std::function<void(con
           stage + 1 == stages_ && visit.window.holds(block.size[0] - 1, block.size[1] - 1);
       if (visit.ends_pass || columns_in(visit, block) > 0) body(visit);
     }
-    if (swept) swept(visit.phase, columns);
+    if (swept) swept(visit, columns);
   }
 }
 

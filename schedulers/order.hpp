@@ -29,10 +29,10 @@ class PassOrder {
   [[nodiscard]] std::int64_t windows() const { return std::int64_t{count_[0]} * count_[1]; }
   /// They include all that the window's tasks visit.
   [[nodiscard]] std::vector<std::int64_t> blocks_of(std::int64_t window) const;
-  /// After the visits of each phase, it calls `swept`, if given, with the phase and the columns of
-  /// the whole grid that they were kept to.
+  /// After the visits of each phase, it calls `swept`, if given, with their step and phase, and the
+  /// columns of the whole grid that they were kept to.
   void for_each_visit(std::int64_t window, const std::function<void(const Visit&)>& body,
-                      const std::function<void(int, const Rect&)>& swept = {}) const;
+                      const std::function<void(const Visit&, const Rect&)>& swept = {}) const;
 
  private:
   /// In the pass's first phase.

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <tuple>
 
-#include "codelets/kernels/layout.hpp"
 #include "schedulers/in_core.hpp"
 #include "schedulers/split.hpp"
 #include "support/sizes.hpp"
@@ -97,7 +96,7 @@ class Streaming {
   /// The rows of blocks that a window's last phase trails its first by.
   [[nodiscard]] int trailing_rows(int axis) const {
     const int steps = std::min(plan_.pass_steps(), workload_.steps);
-    return divide_up(kHaloWidth * (workload_.phases * steps - 1), plan_.block_size[axis]);
+    return divide_up(workload_.halo * (workload_.phases * steps - 1), plan_.block_size[axis]);
   }
 
   void set_depth(int depth, int fused_steps) {

@@ -34,7 +34,8 @@ Plan plan_in_own_memories(const Problem& problem, int gpus) {
   const Request& request = problem.request;
   // A halo task adds a launch and a pass over the faces to what an update does in passing, so
   // only the user chooses it.
-  Plan plan{.scheduler = request.scheduler.value_or(std::string(kResidentScheduler)),
+  Plan plan{.halo_width = problem.workload.halo,
+            .scheduler = request.scheduler.value_or(std::string(kResidentScheduler)),
             .gpus = gpus,
             .halo_tasks = request.halo_tasks.value_or(false),
             .gpu_memory = request.gpu_memory,
@@ -150,7 +151,8 @@ Plan make_plan(const Workload& workload, Machine machine, Rates rates, Request r
   Plan plan = choose_devices(problem, warnings);
   refuse_small_cap("--gpu-memory", request.gpu_memory, plan.gpu_bytes, request);
   refuse_small_cap("--host-memory", request.host_memory, plan.host_bytes, request);
-  plan.tile_width = problem.costs().tile_width(plan.fused_steps);
+  plan.tile_width = request.tile_width.value_or(problem.costs().tile_width(plan.fused_steps));
+  plan.tuning = request.tuning;
   plan.streams_per_gpu = workload.blocks(plan.block_size) > 1 && !plan.on_demand ? 2 : 1;
 
   if (plan.cpus > 0 && plan.cpus + plan.gpus > machine.cores) {

@@ -17,11 +17,13 @@ struct Request {
   std::optional<int> gpus;
   std::optional<bool> halo_tasks;
   std::optional<int> wavefront;
+  std::optional<int> tile_width;
   std::optional<double> gpu_memory;
   std::optional<double> host_memory;
   bool saved_models = true;
   bool calibrate = false;
   bool in_windows = false;  // even if all would fit: another rank needs them
+  std::string tuning;       // the file that some of the settings come from, if any
 };
 
 /// What every part of the planner is given.

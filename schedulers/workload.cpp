@@ -46,13 +46,13 @@ double Workload::bytes(const Extent& region, const Extent& block) const {
   return nx * ny * column_bytes +
          (std::min(nx, absorbing(0)) * ny + std::min(ny, absorbing(1)) * nx) *
              absorbing_column_bytes +
-         2 * kHaloWidth * (x_cuts * ny + y_cuts * nx) * face_column_bytes +
+         2.0 * halo * copies * (x_cuts * ny + y_cuts * nx) * face_column_bytes +
          (along_x * (ny + along_y) + along_y * nx) * border_column_bytes +
          along_y * nx * plane_bytes + along_x * along_y * block_bytes;
 }
 
 double Workload::point_bytes(int pass_steps, bool probes_by_column) const {
-  const double probes = channels * (probes_by_column ? Probe::kWidth * Probe::kWidth : 1);
+  const double probes = channels * (probes_by_column ? probe_columns : 1);
   const int batch = std::min(steps, batch_steps(pass_steps));
   return source_bytes + probes * (sizeof(Probe) + 2.0 * batch * sizeof(float));
 }
@@ -60,7 +60,7 @@ double Workload::point_bytes(int pass_steps, bool probes_by_column) const {
 double Workload::fixed_bytes(const Extent& block, int pass_steps, bool probes_by_column) const {
   constexpr double kHandleBytes = 6 << 10;  // what StarPU keeps for each buffer
   return result_bytes + point_bytes(pass_steps, probes_by_column) +
-         blocks(block) * (phases * (2 + kSides) + 2) * kHandleBytes;
+         blocks(block) * (phases * (2 + copies * kSides) + 2) * kHandleBytes;
 }
 
 }  // namespace starquake

@@ -17,9 +17,14 @@ struct Workload {
   std::array<int, 3> grid{};
   int steps = 1;
   int phases = 2;
+  int halo = 2;
+  int copies = 1;           // of each face
   int operations = 0;       // of an update
   int absorbing_cells = 0;  // at each side
   double effort = 1;        // of an update, beside a plain one in a gridded medium
+  /// The time of that plain one, beside the elastic one of the machine's rates.
+  double core_pace = 1;
+  double gpu_pace = 1;
 
   Extent borders{};  // with other ranks, across x and across y
   // The bytes that blocks take for each:
@@ -31,8 +36,9 @@ struct Workload {
   double block_bytes = 0;
   double written_share = 1;  // of all that
 
-  double source_bytes = 0;  // and those of snapshots' planes
-  double channels = 0;      // of all receivers
+  double source_bytes = 0;   // and those of snapshots' planes
+  double channels = 0;       // of all receivers
+  double probe_columns = 0;  // of each
   double result_bytes = 0;
 
   [[nodiscard]] Extent extent() const { return {grid[0], grid[1]}; }

@@ -20,7 +20,8 @@ std::size_t floats_of(std::span<const BlockPhase> block) {
     const SizedLayout& layout = data.layout;
     floats += Buffer::footprint(layout.state_floats) + Buffer::footprint(layout.constant_floats);
     for (int side = 0; side < kSides; ++side) {
-      if (data.block.has_neighbour[side]) floats += Buffer::footprint(layout.face_floats(side));
+      if (data.block.has_neighbour[side])
+        floats += data.copies() * Buffer::footprint(layout.face_floats(side));
     }
   }
   return floats;
@@ -43,16 +44,17 @@ BlockStore::BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetu
   if (setup.plan.built_on_gpu) {
     build_on_device(runtime, scenario, equation, placement, medium,
                     {.owner = &owners.of(0), .block = setup.plan.among_others.value_or(0)},
-                    data_[0]);
+                    threads_, data_[0]);
   } else {
     allocate(setup, owners);
   }
   borders_ = std::make_unique<Borders>(runtime, grid, partition, data_, setup.plan.pins_memory());
-  connect();
+  for (std::int64_t block = 0; block < blocks(); ++block) {
+    for (BlockPhase& data : data_[block]) connect(block, data);
+  }
   if (setup.plan.built_on_gpu) return;
-  const Edges edges(grid, scenario.medium->bounds());
   for_each_group([&](const Group& group) {
-    fill(group, scenario, grid, edges, equation, placement, restore);
+    fill(group, scenario, grid, equation, placement, restore);
     if (memory_ && setup.plan.pins_memory()) memory_->pin();
     for (std::int64_t block = group.begin; block < group.end; ++block) {
       if (setup.plan.is_out_of_core() || !runtime.seats().is_gpu(owners.of(block))) continue;
@@ -90,37 +92,35 @@ void BlockStore::allocate(const RunSetup& setup, const Owners& owners) {
       data.state = Buffer(memory_.get(), data.layout.state_floats);
       data.constants = Buffer(memory_.get(), data.layout.constant_floats);
       for (int side = 0; side < kSides; ++side) {
-        if (data.block.has_neighbour[side]) {
-          data.faces[side] = Buffer(memory_.get(), data.layout.face_floats(side));
+        for (int copy = 0; data.block.has_neighbour[side] && copy < data.copies(); ++copy) {
+          data.faces[copy][side] = Buffer(memory_.get(), data.layout.face_floats(side));
         }
       }
     }
   }
 }
 
-void BlockStore::connect() {
-  for (std::int64_t block = 0; block < blocks(); ++block) {
-    for (BlockPhase& data : data_[block]) {
-      data.input = &data_[block][data.phase->input];
-      for (int side = 0; side < kSides; ++side) {
-        for (int plane = 0; plane < kHaloWidth; ++plane) {
-          const std::optional<FacePlane> from = partition_.beyond(block, side, plane + 1);
-          if (!from) continue;
-          if (from->remote) {
-            data.halo[side][plane] = borders_->halo(data.phase->input, *from);
-            continue;
-          }
-          const BlockPhase& neighbour = data_[from->block][data.phase->input];
-          data.halo[side][plane] = {&neighbour.faces[from->side],
-                                    neighbour.layout.in_face(from->side, from->depth, 0)};
+void BlockStore::connect(std::int64_t block, BlockPhase& data) {
+  const int input = data.phase->input;
+  data.input = &data_[block][input];
+  for (int side = 0; side < kSides; ++side) {
+    for (int plane = 0; plane < data.layout.halo; ++plane) {
+      const std::optional<FacePlane> from = partition_.beyond(block, side, plane + 1);
+      for (int copy = 0; from && copy < data.copies(); ++copy) {
+        if (from->remote) {
+          data.halo[copy][side][plane] = borders_->halo(input, copy, *from);
+          continue;
         }
+        const BlockPhase& neighbour = data_[from->block][input];
+        data.halo[copy][side][plane] = {&neighbour.faces[copy][from->side],
+                                        neighbour.layout.in_face(from->side, from->depth, 0)};
       }
     }
   }
 }
 
 void BlockStore::fill(const Group& group, const Scenario& scenario, const Grid& grid,
-                      const Edges& edges, const Equation& equation, const Placement& placement,
+                      const Equation& equation, const Placement& placement,
                       const PlaneVisitor& restore) {
   std::deque<HostView> views;
   for (const Buffer* buffer : buffers_of(group)) views.emplace_back(*buffer, STARPU_W);
@@ -131,11 +131,11 @@ void BlockStore::fill(const Group& group, const Scenario& scenario, const Grid& 
 
   parallel_for(group.end - group.begin, threads_, [&](std::size_t item) {
     const std::size_t block = group.begin + item;
-    for (std::size_t phase = 0; phase < data_[block].size(); ++phase) {
+    for (int phase = 0; phase < std::ssize(data_[block]); ++phase) {
       const BlockPhase& data = data_[block][phase];
-      write_constants(grid, edges, data.block, *data.phase, placement.tables[phase][block],
+      write_constants(grid, data.block, equation, phase, placement.tables[phase][block],
                       data.layout, data.constants.host());
-      cpu::pack_faces(data.on_host());
+      for (int copy = 0; copy < data.copies(); ++copy) cpu::pack_faces(data.on_host(copy));
     }
   });
 }

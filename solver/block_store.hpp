@@ -55,8 +55,8 @@ class BlockStore {
 
   void lay_out_blocks(const Grid& grid, const Equation& equation, const Placement& placement);
   void allocate(const RunSetup& setup, const Owners& owners);
-  void connect();
-  void fill(const Group& group, const Scenario& scenario, const Grid& grid, const Edges& edges,
+  void connect(std::int64_t block, BlockPhase& data);
+  void fill(const Group& group, const Scenario& scenario, const Grid& grid,
             const Equation& equation, const Placement& placement, const PlaneVisitor& restore);
   void fill_plane(const Scenario& scenario, const Equation& equation, std::int64_t block, int i);
   /// Calls body for each group that the host can hold, and then makes room for the next.

@@ -22,11 +22,11 @@ class Borders {
   ~Borders() { pending_.wait(); }
 
   /// Where a remote plane of a phase arrives.
-  [[nodiscard]] BlockPhase::HaloPlane halo(int phase, const FacePlane& plane) const;
+  [[nodiscard]] BlockPhase::HaloPlane halo(int phase, int copy, const FacePlane& plane) const;
 
-  /// Sends and receives a phase's faces that meet these columns of the grid, once the tasks
-  /// submitted so far are done with them. The neighbours must make the same calls.
-  void exchange(int phase, const Rect& columns);
+  /// Sends and receives a phase's faces after that many steps that meet these columns of the grid,
+  /// once the tasks submitted so far are done with them. The neighbours must make the same calls.
+  void exchange(int phase, int steps, const Rect& columns);
   /// For all that was begun.
   void wait(const std::function<void()>& meanwhile) { pending_.wait(0, meanwhile); }
 
@@ -43,9 +43,10 @@ class Borders {
   };
 
   Network* network_;
+  FieldSet fields_;  // all phases have as many copies
   std::unique_ptr<HostMemory> memory_;
   std::map<int, Copy> copies_;               // by tag
-  std::vector<std::vector<Link>> outgoing_;  // by phase
+  std::vector<std::vector<Link>> outgoing_;  // by phase, and then by copy
   std::vector<std::vector<Link>> incoming_;
   Pending pending_;
 };

@@ -26,7 +26,8 @@ Camera::Camera(Runtime& runtime, const Scenario& scenario, const Plan& plan,
       const int j = first(1) - block.begin[1];
       const Rect part = Rect{i, i + nx, j, j + ny}.within({0, block.size[0], 0, block.size[1]});
       if (part.empty()) continue;
-      own.parts.push_back({part, first(2), nz, own.parts.empty() ? 0 : own.parts.back().end()});
+      own.parts.push_back({part, first(2), nz, scenario.output.components(),
+                           own.parts.empty() ? 0 : own.parts.back().end()});
       own.boxes.push_back(
           {view, {part.i0 - i, part.j0 - j, 0}, {part.i1 - part.i0, part.j1 - part.j0, nz}});
     }
@@ -112,7 +113,8 @@ void Camera::pass_on(int frame, Picture picture) {
     const float* values = picture.second.data();
     for (const SnapshotFile::Box& box : picture.first) {
       file_->write(frame, box, values);
-      values += std::int64_t{3} * box.count[0] * box.count[1] * box.count[2];
+      values +=
+          std::int64_t{scenario_.output.components()} * box.count[0] * box.count[1] * box.count[2];
     }
   });
 }

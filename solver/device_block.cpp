@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "codelets/prepare.hpp"
+#include "support/parallel.hpp"
 #include "support/sizes.hpp"
 
 namespace starquake {
@@ -22,7 +23,7 @@ std::size_t size_class(std::size_t floats) {
 
 void build_on_device(Runtime& runtime, const Scenario& scenario, const Equation& equation,
                      const Placement& placement, const SharedMedium* shared, const Hints& hints,
-                     std::span<BlockPhase> block) {
+                     int threads, std::span<BlockPhase> block) {
   const auto table_floats = [&](const BlockPhase& data) {
     return size_class(shared != nullptr ? data.layout.medium.floats : data.layout.constant_floats);
   };
@@ -31,20 +32,22 @@ void build_on_device(Runtime& runtime, const Scenario& scenario, const Equation&
   HostMemory memory(floats);
 
   const Grid grid(scenario);
-  const Edges edges(grid, scenario.medium->bounds());
   std::vector<Buffer> tables;
   std::vector<float*> media;
-  for (std::size_t phase = 0; phase < block.size(); ++phase) {
+  for (int phase = 0; phase < std::ssize(block); ++phase) {
     BlockPhase& data = block[phase];
     data.state = Buffer(nullptr, size_class(data.layout.state_floats));
     data.constants = Buffer(nullptr, size_class(data.layout.constant_floats));
     float* constants = tables.emplace_back(&memory, table_floats(data)).host();
-    write_constants(grid, edges, data.block, *data.phase, placement.tables[phase][0], data.layout,
+    write_constants(grid, data.block, equation, phase, placement.tables[phase][0], data.layout,
                     constants);
     media.push_back(data.layout.medium.in(constants));
   }
-  for (int i = 0; shared == nullptr && i <= block[0].layout.nx; ++i)
-    equation.fill_medium(block[0].block, block[0].layout, i, media);
+  const Layout& layout = block[0].layout;
+  parallel_for(shared != nullptr ? 0 : layout.nx + 1, layout.medium_arrays > 0 ? threads : 1,
+               [&](std::size_t i) {
+                 equation.fill_medium(block[0].block, layout, static_cast<int>(i), media);
+               });
 
   Pending pending;
   PrepareCodelet prepare(runtime, pending);

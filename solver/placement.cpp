@@ -12,25 +12,32 @@ namespace {
 
 class ProbePlacer {
  public:
-  ProbePlacer(const Grid& grid, const Partition& partition, const Phase& phase,
+  ProbePlacer(const Grid& grid, const Partition& partition, const Equation& equation,
               std::vector<PointTables>& tables)
-      : grid_(grid), partition_(partition), phase_(phase), tables_(tables) {}
+      : grid_(grid),
+        partition_(partition),
+        equation_(equation),
+        phase_(equation.phases()[0]),
+        tables_(tables) {}
 
   std::vector<Piece> add_channel(std::ptrdiff_t field, const Vec3& position, bool by_column) {
     const PointStencil stencil = point_stencil(grid_, phase_.fields[field], position);
     const auto& [x, y, z] = stencil;
     const std::array last{x.first + x.count - 1, y.first + y.count - 1};
     const bool is_own = partition_.holds(x.first, y.first) && partition_.holds(last[0], last[1]);
-    if (is_own && !by_column &&
+    const std::vector<Interpolation> columns = with_gains(stencil);
+    const bool are_alike = std::ranges::count(columns, columns[0]) == std::ssize(columns);
+    if (is_own && !by_column && are_alike &&
         partition_.owner(x.first, y.first) == partition_.owner(last[0], last[1])) {
-      return {add_probe(field, stencil)};
+      return {add_probe(field, {x, y, columns[0]})};
     }
     std::vector<Piece> pieces;
     for (int a = 0; a < x.count; ++a) {
       for (int b = 0; b < y.count; ++b) {
         if (!partition_.holds(x.first + a, y.first + b)) continue;
-        pieces.push_back(add_probe(field, {Interpolation{x.first + a, 1, {x.weights[a]}},
-                                           Interpolation{y.first + b, 1, {y.weights[b]}}, z}));
+        pieces.push_back(add_probe(
+            field, {Interpolation{x.first + a, 1, {x.weights[a]}},
+                    Interpolation{y.first + b, 1, {y.weights[b]}}, columns[a * y.count + b]}));
         if (!is_own) pieces.back().order = a * y.count + b;
       }
     }
@@ -38,6 +45,19 @@ class ProbePlacer {
   }
 
  private:
+  /// The weights along z in each of a stencil's columns.
+  [[nodiscard]] std::vector<Interpolation> with_gains(const PointStencil& stencil) const {
+    const auto& [x, y, z] = stencil;
+    std::vector<Interpolation> columns(std::size_t{1} * x.count * y.count, z);
+    std::array<double, kMostLagrangePoints> gains{};
+    for (int n = 0; n < std::ssize(columns); ++n) {
+      equation_.find_gains(x.first + n / y.count, y.first + n % y.count, z.first,
+                           std::span(gains).first(z.count));
+      for (int c = 0; c < z.count; ++c) columns[n].weights[c] *= gains[c];
+    }
+    return columns;
+  }
+
   Piece add_probe(std::ptrdiff_t field, const PointStencil& stencil) {
     const std::int64_t block = partition_.owner(stencil[0].first, stencil[1].first);
     const Block owner = partition_.block(block);
@@ -58,6 +78,7 @@ class ProbePlacer {
 
   const Grid& grid_;
   const Partition& partition_;
+  const Equation& equation_;
   const Phase& phase_;
   std::vector<PointTables>& tables_;
 };
@@ -86,13 +107,13 @@ void sort_probes(Placement& placement) {
 
 Placement place_points(const Scenario& scenario, const Grid& grid, const Partition& partition,
                        const Equation& equation, bool probes_by_column, int threads) {
-  static_assert(Probe::kWidth == kLagrangePoints);
+  static_assert(Probe::kWidth == kMostLagrangePoints);
   Placement placement;
   for (const Phase& phase : equation.phases())
     placement.tables.push_back(place_sources(scenario, grid, partition, phase, threads));
-  ProbePlacer placer(grid, partition, equation.phases()[0], placement.tables[0]);
+  ProbePlacer placer(grid, partition, equation, placement.tables[0]);
   for (const Receiver& receiver : scenario.receivers) {
-    for (std::ptrdiff_t field = 0; field < std::ssize(equation.phases()[0].fields); ++field) {
+    for (std::ptrdiff_t field = 0; field < equation.phases()[0].components(); ++field) {
       placement.channels.push_back(
           scenario.domain.outside_along(receiver.position)
               ? std::vector<Piece>()

@@ -19,9 +19,9 @@ struct Piece {
 /// The sources and receivers, dealt to the blocks that they touch.
 struct Placement {
   std::vector<std::vector<PointTables>> tables;  // [phase][block]
-  /// A channel is the sum of its pieces, in order. A stencil that straddles blocks, or that a
-  /// wavefront crosses, is cut into single columns, which add up exactly as the whole would. Those
-  /// of other ranks are missing.
+  /// A channel is the sum of its pieces, in order. A stencil that straddles blocks or densities, or
+  /// that a wavefront crosses, is cut into single columns, which add up exactly as the whole would.
+  /// Those of other ranks are missing.
   std::vector<std::vector<Piece>> channels;  // [receiver * fields + field]
 };
 

@@ -115,12 +115,13 @@ std::vector<Seismogram> Recorder::seismograms(const Scenario& scenario, const Ph
   const Resampler resample((scenario.first_sample_time() - first_reading) / dt,
                            scenario.output_interval / dt, scenario.output_samples, scenario.steps);
 
+  const std::size_t components = recorded.components();
   std::vector<Seismogram> seismograms(scenario.receivers.size());
   parallel_for(seismograms.size(), threads, [&](std::size_t n) {
     seismograms[n] = {scenario.receivers[n].name, scenario.first_sample_time(),
                       scenario.output_interval};
-    for (std::size_t field = 0; field < recorded.fields.size(); ++field) {
-      const std::vector<float>& trace = traces_[n * recorded.fields.size() + field];
+    for (std::size_t field = 0; field < components; ++field) {
+      const std::vector<float>& trace = traces_[n * components + field];
       std::vector<double> values(trace.begin(), trace.end());
       if (quantity == Quantity::displacement) {
         std::partial_sum(values.begin(), values.end(), values.begin());

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "scenario/survey.hpp"
-#include "solver/simulation.hpp"
 #include "support/parallel.hpp"
 
 namespace starquake {
@@ -25,8 +24,8 @@ std::size_t floats_of(const Scenario& scenario, const Phase& phase) {
 }  // namespace
 
 double SharedMedium::bytes_for(const Scenario& whole) {
-  if (!whole.medium->layers().empty()) return 0;
   const std::unique_ptr<Equation> equation = make_equation(whole);
+  if (!whole.medium->layers().empty() || !equation->has_local_medium()) return 0;
   std::size_t floats = 0;
   for (const Phase& phase : equation->phases())
     floats += Buffer::footprint(floats_of(whole, phase));

@@ -12,7 +12,7 @@ namespace starquake {
 /// parts of it. StarPU brings it to each GPU that needs it, where it stays.
 class SharedMedium {
  public:
-  /// What it would take; 0 for a medium that needs no arrays.
+  /// What it would take; 0 for a medium that needs no arrays, or that each part must build anew.
   static double bytes_for(const Scenario& whole);
 
   /// StarPU must be running until it goes.

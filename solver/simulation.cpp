@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <span>
-#include "codelets/elastic.hpp"
 #include "schedulers/resident.hpp"
 #include "solver/peak_maps.hpp"
 
@@ -24,10 +23,6 @@ int steps_ahead(const RunSetup& setup) {
 }
 
 }  // namespace
-
-std::unique_ptr<Equation> make_equation(const Scenario& scenario) {
-  return std::make_unique<ElasticEquation>(scenario);
-}
 
 Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
                        SnapshotFile* snapshots, const CheckpointReader* from,
@@ -67,7 +62,7 @@ Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetu
     camera_ = std::make_unique<Camera>(runtime, scenario, plan_, partition_, snapshots);
   if (runtime.is_traced()) label_buffers();
   for (int phase = 0; phase < phases_; ++phase) {
-    store_->borders().exchange(phase, {0, setup.grid[0], 0, setup.grid[1]});
+    store_->borders().exchange(phase, step_, {0, setup.grid[0], 0, setup.grid[1]});
   }
 }
 
@@ -88,7 +83,10 @@ void Simulation::label_buffers() const {
       const std::string& phase = data.phase->name;
       label(data.state, phase);
       label(data.constants, phase + ".constants");
-      for (int side = 0; side < kSides; ++side) label(data.faces[side], phase + "." + kFaces[side]);
+      for (int side = 0; side < kSides; ++side) {
+        label(data.faces[0][side], phase + "." + kFaces[side]);
+        label(data.faces[1][side], phase + "." + kFaces[side] + "_odd");
+      }
     }
   }
 }
@@ -143,7 +141,9 @@ void Simulation::submit_pass(int steps, const std::function<void()>& waiting) {
           wait_for_room(waiting);
           submit(visit, plan_.window ? windows_ : std::int64_t{visit.step} * phases_ + visit.phase);
         },
-        [&](int phase, const Rect& columns) { store_->borders().exchange(phase, columns); });
+        [&](const Visit& swept, const Rect& columns) {
+          store_->borders().exchange(swept.phase, swept.step + 1, columns);
+        });
   }
 }
 
@@ -159,7 +159,7 @@ void Simulation::submit(const Visit& visit, std::int64_t round) {
                             camera_ ? camera_->exposure(visit, phases_) : Exposure{}, hints);
   if (halo_ && block[visit.phase].meets_a_face(visit.window)) {
     hints.priority = priority_of(round, /*awaited=*/true);
-    halo_->submit(block[visit.phase], hints);
+    halo_->submit(block[visit.phase], visit.step, hints);
   }
 }
 
@@ -180,8 +180,8 @@ Stager::Window Simulation::buffers_of(const std::vector<std::int64_t>& blocks) c
       window[frame] = seat;
     for (const BlockPhase& data : store_->at(block)) {
       for (const Buffer* buffer : data.buffers()) window[buffer] = seat;
-      for (const auto& side : data.halo) {
-        for (const BlockPhase::HaloPlane& plane : side) {
+      for (int n = 0; n < data.copies() * kSides; ++n) {
+        for (const BlockPhase::HaloPlane& plane : data.halo[n / kSides][n % kSides]) {
           if (plane.face != nullptr) window.try_emplace(plane.face, seat);
         }
       }

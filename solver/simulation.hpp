@@ -25,14 +25,11 @@ namespace starquake {
 
 struct Progress {
   double steps_done = 0;      // from the start, by the work of the finished tasks
-  std::optional<float> peak;  // the latest measured, in m/s
+  std::optional<float> peak;  // the latest measured, of the recorded fields
 };
 
 /// Called now and then. It may throw to stop the run.
 using Observer = std::function<void(const Progress&)>;
-
-/// The equation that a scenario calls for.
-std::unique_ptr<Equation> make_equation(const Scenario& scenario);
 
 /// A scenario's blocks, and the task graph that advances them.
 class Simulation {

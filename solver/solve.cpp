@@ -138,6 +138,7 @@ RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& r
                  .steps = scenario.steps,
                  .time_step = scenario.time_step,
                  .operations_per_update = workload.operations,
+                 .is_elastic = scenario.physics == Physics::elastic,
                  .plan = plan,
                  .regions = regions_of(plan, partition),
                  .machine = machine};

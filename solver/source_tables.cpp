@@ -45,7 +45,7 @@ std::vector<PointTables> place_sources(const Scenario& scenario, const Grid& gri
                                        const Partition& partition, const Phase& phase,
                                        int threads) {
   const auto planes = std::make_shared<const SourcePlanes>(
-      scenario, grid, phase.fields, phase.time_offset, partition.territory(), threads);
+      scenario, grid, phase.fields, phase.source_offset, partition.territory(), threads);
   std::vector<PointTables> tables(partition.count());
   parallel_for(tables.size(), threads, [&](std::size_t n) {
     const Block block = partition.block(static_cast<std::int64_t>(n));

@@ -4,7 +4,10 @@
 #include <cmath>
 #include <map>
 
-#include "solver/simulation.hpp"
+#include "codelets/block_layout.hpp"
+#include "mesh/blocks.hpp"
+#include "solver/camera.hpp"
+#include "support/lagrange.hpp"
 
 namespace starquake {
 namespace {
@@ -12,10 +15,13 @@ namespace {
 /// An update with attenuation, beside one without: as measured, and near the ratio of the bytes.
 constexpr double kAttenuationEffort = 2.4;
 
+int stencil_width(const Scenario& scenario) {
+  return scenario.is_acoustic() ? kMostLagrangePoints : kLagrangePoints;
+}
+
 /// A source spreads over a box of each of its fields, and sources close together share theirs.
 double source_bytes(const Scenario& scenario) {
-  constexpr double kBox = Probe::kWidth * Probe::kWidth * Probe::kWidth;
-  constexpr double kFields = 6;
+  const double values = std::pow(stencil_width(scenario), 3) * (scenario.is_acoustic() ? 1 : 6);
   constexpr double kMostBoxes = 2.5;  // that the sources within one reach, along a fault
   struct Cluster {
     double sources = 0;
@@ -30,7 +36,8 @@ double source_bytes(const Scenario& scenario) {
   std::map<Vec3, Cluster> clusters;
   for (const Source& source : scenario.sources) {
     Vec3 box = source.position;
-    for (double& along : box) along = std::floor(along / (Probe::kWidth * scenario.domain.spacing));
+    for (double& along : box)
+      along = std::floor(along / (stencil_width(scenario) * scenario.domain.spacing));
     Cluster& cluster = clusters[box];
     const double end = source.time_function.end();
     cluster = {cluster.sources + 1, std::min(cluster.begin, source.begin()),
@@ -39,8 +46,8 @@ double source_bytes(const Scenario& scenario) {
   }
   double bytes = 0;
   for (const auto& [box, cluster] : clusters) {
-    const double targets = kFields * kBox * std::min(cluster.sources, kMostBoxes);
-    const double as_terms = kFields * kBox * cluster.sources * sizeof(SourceTerm);
+    const double targets = values * std::min(cluster.sources, kMostBoxes);
+    const double as_terms = values * cluster.sources * sizeof(SourceTerm);
     const double as_sums = targets * steps_between(cluster.begin, cluster.end) * sizeof(float);
     bytes += targets * (sizeof(SourceTarget) + sizeof(SourceSeries)) +
              std::min(as_sums, 4 * as_terms) + 2 * cluster.series_steps * sizeof(float);
@@ -49,14 +56,14 @@ double source_bytes(const Scenario& scenario) {
 }
 
 void add_snapshots(const Scenario& scenario, Workload& workload) {
-  constexpr double kNodeBytes = 3 * sizeof(float);
+  const double node_bytes = 1.0 * scenario.output.components() * sizeof(float);
   double frame_bytes = 0;
   for (const View& view : scenario.output.snapshots.views) {
-    frame_bytes += view.nodes() * kNodeBytes;
+    frame_bytes += view.nodes() * node_bytes;
     if (view.across) {
-      workload.source_bytes += view.nodes() * kNodeBytes;
+      workload.source_bytes += view.nodes() * node_bytes;
     } else {
-      workload.column_bytes += view.count[2] * kNodeBytes;
+      workload.column_bytes += view.count[2] * node_bytes;
     }
   }
   workload.result_bytes += std::min(frame_bytes, Camera::kQueueBytes);
@@ -72,7 +79,12 @@ Workload workload_of(const Scenario& scenario) {
   Workload workload{.grid = grid.size,
                     .steps = std::max(1, scenario.steps),
                     .phases = static_cast<int>(phases.size()),
-                    .absorbing_cells = grid.boundaries.cells_after()};
+                    .halo = phases[0].halo,
+                    .copies = phases[0].layout.copies,
+                    .absorbing_cells = grid.boundaries.cells_after(),
+                    .core_pace = equation->pace().on_core,
+                    .gpu_pace = equation->pace().on_gpu,
+                    .probe_columns = std::pow(stencil_width(scenario), 2)};
 
   const double array = 1.0 * column_pitch(grid.size[2]) * sizeof(float);  // one column of it
   for (int phase = 0; phase < workload.phases; ++phase) {
@@ -95,11 +107,11 @@ Workload workload_of(const Scenario& scenario) {
     const double cells = grid.boundaries.cells_before(axis) + grid.boundaries.cells_after();
     workload.effort += kAbsorbingEffort * cells / grid.size[axis];
   }
-  if (workload.border_column_bytes == 0) workload.effort *= 0.9;  // a layered medium moves less
+  if (!scenario.medium->layers().empty()) workload.effort *= 0.9;  // a layered medium moves less
   if (scenario.attenuation) workload.effort += kAttenuationEffort - 1;
 
   workload.source_bytes = source_bytes(scenario);
-  workload.channels = static_cast<double>(scenario.receivers.size() * phases[0].fields.size());
+  workload.channels = static_cast<double>(scenario.receivers.size() * phases[0].components());
   workload.result_bytes =
       workload.channels * (1.0 * scenario.steps + scenario.output_samples) * sizeof(float);
   if (scenario.output.peak_motion)

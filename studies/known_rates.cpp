@@ -32,7 +32,8 @@ void slow_down(Curve& curve, double points, double slowness) {
 }  // namespace
 
 KnownRates::KnownRates(Machine machine, const Request& request, const Ranks& ranks)
-    : usual_settings_(!request.block_size && !request.wavefront && !request.halo_tasks) {
+    : usual_settings_(!request.block_size && !request.wavefront && !request.halo_tasks &&
+                      !request.tile_width) {
   if (const auto cache = model_cache(); cache && request.saved_models) {
     file_ = *cache / "rates" / (machine_tag(machine) + ".json");
   }
@@ -84,7 +85,7 @@ void KnownRates::refresh(const RunSetup& setup, const Results& results) {
     rates_.disk_bytes_per_second = bytes / results.usage.disk_seconds;
     return save();
   }
-  if (!usual_settings_ || !plan.is_resident() || plan.is_out_of_core()) return;
+  if (!usual_settings_ || !setup.is_elastic || !plan.is_resident() || plan.is_out_of_core()) return;
 
   std::vector<double> slowness = results.slowness;
   if (!plan.row_costs) slowness[0] = results.seconds / plan.predicted_seconds;  // it worked alone

@@ -9,6 +9,7 @@ add_executable(starquake_tests
   app/sweep_test.cpp
   app/trace_test.cpp
   codelets/kernels_test.cpp
+  codelets/scalar_kernels_test.cpp
   energy/energy_test.cpp
   energy/joint_energy_test.cpp
   formats/case_file_test.cpp
@@ -24,6 +25,7 @@ add_executable(starquake_tests
   helpers/parsers.cpp
   helpers/program.cpp
   helpers/reference.cpp
+  helpers/scalar_reference.cpp
   helpers/scenarios.cpp
   main.cpp
   mesh/mesh_test.cpp
@@ -38,6 +40,7 @@ add_executable(starquake_tests
   schedulers/split_test.cpp
   schedulers/survey_plan_test.cpp
   solver/accuracy_test.cpp
+  solver/acoustic_test.cpp
   solver/boundaries_test.cpp
   solver/determinism_test.cpp
   solver/motion_test.cpp

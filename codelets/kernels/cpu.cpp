@@ -35,6 +35,13 @@ void set_control_word(std::uint64_t word) { asm volatile("msr fpcr, %0" : : "r"(
 #error "starquake knows how to flush subnormal numbers only on x86-64 and aarch64"
 #endif
 
+/// The columns (i, j0) to (i, j1 - 1).
+struct Row {
+  int i;
+  int j0;
+  int j1;
+};
+
 /// The items in a row, of `count` that are sorted by column.
 template <class Item>
 std::span<const Item> in_row(const Item* items, int count, const Row& row) {
@@ -114,26 +121,34 @@ void expose_row(const Pass& pass, const Row& row) {
   }
 }
 
-void advance(const Pass& pass, const Row& wanted) {
-  const Row row = clip(wanted, pass.columns);
-  if (row.j0 >= row.j1) return;
+void prepare_row(const Pass& pass, const Row& row) {
   if (pass.update.layout.sources.act_in(pass.update.step)) inject_row(pass.update, row);
   const Row followed = clip(row, pass.update.layout.followed());
   for (int j = followed.j0; j < followed.j1; j += 2) {  // two to a cache line
     __builtin_prefetch(pass.update.state + pass.update.layout.motion_column(row.i, j), 1, 2);
   }
-  pass.kernel(pass.update, row);
+}
+
+void finish_row(const Pass& pass, const Row& row) {
   pack_row(pass.update, row);
   if (pass.readings != nullptr) read_row(pass.update, row, pass.readings);
+  const Row followed = clip(row, pass.update.layout.followed());
   if (followed.j0 < followed.j1) follow_row(pass.update, followed);
   if (pass.views != nullptr) expose_row(pass, row);
+}
+
+void advance(const Pass& pass, const Rect& rows) {
+  if (rows.empty()) return;
+  for (int i = rows.i0; i < rows.i1; ++i) prepare_row(pass, {i, rows.j0, rows.j1});
+  pass.kernel(pass.update, rows);
+  for (int i = rows.i0; i < rows.i1; ++i) finish_row(pass, {i, rows.j0, rows.j1});
 }
 
 /// The columns that the first phase must cross for all phases to cover theirs.
 Rect leading_columns(const std::vector<Pass>& passes) {
   Rect all;
   for (int n = 0; n < std::ssize(passes); ++n) {
-    const Rect lead = passes[n].columns.trailing(-n);
+    const Rect lead = passes[n].columns.trailing(-n * passes[n].update.layout.halo);
     if (lead.empty()) continue;
     all = all.empty() ? lead
                       : Rect{std::min(all.i0, lead.i0), std::max(all.i1, lead.i1),
@@ -150,11 +165,11 @@ void sweep(const std::vector<Pass>& passes, int tile_width) {
   if (lead.empty()) return;
   const int width = divide_up(lead.j1 - lead.j0, divide_up(lead.j1 - lead.j0, tile_width));
   for (int j = lead.j0; j < lead.j1; j += width) {
-    for (int i = lead.i0; i < lead.i1; ++i) {
-      Row row{i, j, j + width};
+    for (int i = lead.i0; i < lead.i1; i += passes[0].planes) {
+      Rect rows{i, i + passes[0].planes, j, j + width};
       for (const Pass& pass : passes) {
-        advance(pass, row);
-        row = {row.i - kHaloWidth, row.j0 - kHaloWidth, row.j1 - kHaloWidth};
+        advance(pass, rows.within(pass.columns));
+        rows = rows.trailing(pass.update.layout.halo);
       }
     }
   }

@@ -10,21 +10,18 @@
 
 namespace starquake::cpu {
 
-/// The columns (i, j0) to (i, j1 - 1).
-struct Row {
-  int i;
-  int j0;
-  int j1;
-};
+/// The planes that a scalar kernel takes at once.
+inline constexpr int kScalarPlanes = 2;
 
-using RowKernel = void (*)(const Update& update, const Row& row);
+using RectKernel = void (*)(const Update& update, const Rect& columns);
 
 /// One phase over some columns.
 struct Pass {
-  RowKernel kernel;
+  RectKernel kernel;
   Update update;
   Rect columns;
   float* readings = nullptr;  // for probes of single columns, read as soon as those have advanced
+  int planes = 1;             // that the kernel takes best at once
   const std::vector<ViewPart>* views = nullptr;  // of a snapshot that it takes of its input
   float* frame = nullptr;
 };

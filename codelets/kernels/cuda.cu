@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kThreads = 256;
 constexpr int kProbeColumns = Probe::kWidth * Probe::kWidth;
-constexpr int kProbesPerBlock = 8;
+constexpr int kProbesPerBlock = 4;
 
 STARQUAKE_KERNEL std::ptrdiff_t thread_index() {
   return std::ptrdiff_t{blockIdx.x} * blockDim.x + threadIdx.x;
@@ -113,7 +113,7 @@ void inject_sources(const Update& update, const Rect& columns, Stream stream) {
 void pack_faces(const Update& update, Stream stream) {
   const Layout& layout = update.layout;
   const std::ptrdiff_t longest = std::max(layout.nx, layout.ny);
-  const unsigned blocks = blocks_for(longest * kHaloWidth * layout.pitch / Quad::kCount);
+  const unsigned blocks = blocks_for(longest * layout.halo * layout.pitch / Quad::kCount);
   launch(pack_sides, dim3(blocks, kSides), kThreads, stream, update);
 }
 

@@ -48,7 +48,7 @@ enum class Kernel : std::uint8_t {
 };
 
 /// For the best instruction set that this processor has.
-cpu::RowKernel cpu_kernel(Kernel kernel);
+cpu::RectKernel cpu_kernel(Kernel kernel);
 
 /// Only in a build with CUDA.
 cuda::RectKernel cuda_kernel(Kernel kernel);

@@ -22,7 +22,7 @@ HWY_BEFORE_NAMESPACE();
 
 namespace starquake::HWY_NAMESPACE {
 
-cpu::RowKernel elastic_kernel(elastic::Kernel kernel) {
+cpu::RectKernel elastic_kernel(elastic::Kernel kernel) {
   switch (kernel) {
     case elastic::Kernel::layered_velocity: return row_kernel<VelocityRule<false>>;
     case elastic::Kernel::layered_stress: return row_kernel<StressRule<false>>;
@@ -42,7 +42,7 @@ namespace starquake {
 
 HWY_EXPORT(elastic_kernel);
 
-cpu::RowKernel elastic::cpu_kernel(Kernel kernel) {
+cpu::RectKernel elastic::cpu_kernel(Kernel kernel) {
   return HWY_DYNAMIC_DISPATCH(elastic_kernel)(kernel);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// The velocity at the nodes, for peak maps and snapshots, on CPU and CUDA alike. It is read beside
-// the update that differentiates it, which has the neighbouring columns at hand.
+// The velocity or the pressure at the nodes, for peak maps and snapshots, on CPU and CUDA alike. It
+// is read beside the update that differentiates it, which has the neighbouring columns at hand.
 
 #include <cmath>
 
@@ -69,6 +69,14 @@ STARQUAKE_INLINE void follow_motion(const Update& update, int i, int j) {
 STARQUAKE_INLINE void expose_node(const Update& update, const ViewPart& view, int i, int j,
                                   int level, float* frame) {
   const int k = view.first_level + level;
+  if (const Layout& layout = update.layout; view.components == 1) {
+    const float gain =
+        layout.gain < 0
+            ? 1
+            : layout.medium.in(update.constants)[layout.in_medium(i, j, layout.gain) + k];
+    frame[view.index(0, i, j) + level] = gain * update.input[layout.column(i, j) + k];
+    return;
+  }
   frame[view.index(0, i, j) + level] = horizontal_at_node(update, 0, i, j, k);
   frame[view.index(1, i, j) + level] = horizontal_at_node(update, 1, i, j, k);
   frame[view.index(2, i, j) + level] = vertical_at_node(update, i, j, k);

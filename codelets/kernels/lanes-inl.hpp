@@ -58,6 +58,22 @@ struct Lanes {
     return load(from + kShift);
 #endif
   }
+  /// The same for a stencil that takes every shift, whose vectors then come from a few loads.
+  template <int kShift>
+  static STARQUAKE_KERNEL Lanes load_among(const float* from) {
+#if HWY_TARGET <= HWY_AVX3 && HWY_ARCH_X86
+    return load_shifted<kShift>(from);
+#else
+    constexpr int kRest = kShift & 3;
+    const float* low = from + (kShift - kRest);
+    if constexpr (kRest == 0) {
+      return load(low);
+    } else {
+      return {hn::CombineShiftRightBytes<4 * kRest>(Tag(), load(low + 4).raw, load(low).raw)};
+    }
+#endif
+  }
+  [[nodiscard]] STARQUAKE_KERNEL Lanes reversed() const { return {hn::Reverse(Tag(), raw)}; }
   STARQUAKE_KERNEL void store(float* to) const { hn::StoreU(raw, Tag(), to); }
 
   /// The lanes [begin, end). Either may lie outside the vector.

@@ -7,18 +7,15 @@
 #include <cstdint>
 
 #include "mesh/block.hpp"
-
-#ifdef __CUDACC__
-#define STARQUAKE_INLINE __host__ __device__ __forceinline__
-#else
-#define STARQUAKE_INLINE [[gnu::always_inline]] inline
-#endif
+#include "mesh/mirror.hpp"
 
 namespace starquake {
 
 /// The floats in the widest vector. A kernel may touch, but never use, that much of a buffer's
 /// margin.
 inline constexpr int kMaxLanes = 16;
+/// The halo width of a fourth-order staggered difference.
+inline constexpr int kStaggeredHalo = 2;
 /// The first rows of a z derivative are a matrix over this many levels.
 inline constexpr int kSurfaceTaps = 5;
 /// The PML keeps this many memory variables per phase and axis.
@@ -53,11 +50,8 @@ struct Rect {
     return {std::max(i0, other.i0), std::min(i1, other.i1), std::max(j0, other.j0),
             std::min(j1, other.j1)};
   }
-  /// Moved back along x and y by the reach of that many phases.
-  [[nodiscard]] Rect trailing(int phases) const {
-    const int lag = kHaloWidth * phases;
-    return {i0 - lag, i1 - lag, j0 - lag, j1 - lag};
-  }
+  /// Moved back along x and y by that many columns.
+  [[nodiscard]] Rect trailing(int lag) const { return {i0 - lag, i1 - lag, j0 - lag, j1 - lag}; }
 };
 
 /// A phase's fields lie as [x][field][y][z]. A face holds those that are differentiated across
@@ -67,15 +61,23 @@ struct FieldSet {
   int in_face = 0;
   int first_in_x_face = 0;
   int first_in_y_face = 0;
+  /// With 2, the fields are one at two times. A step differentiates the newer and replaces the
+  /// older, so the phase is its own input.
+  int copies = 1;
 
+  /// The one that holds the field after that many steps.
+  [[nodiscard]] constexpr int copy_after(int steps) const { return steps % copies; }
   [[nodiscard]] STARQUAKE_INLINE constexpr int first_in_face(int axis) const {
     return axis == 0 ? first_in_x_face : first_in_y_face;
   }
 };
 
+inline constexpr FieldSet kScalarFields{2, 1, 0, 0, 2};
+
 /// The grid's edges along one axis of a block.
 struct AxisLayout {
   enum Row : std::uint8_t { a = 0, b = 2, keep = 4, rows = 6 };  // plus 1 on half nodes
+  static constexpr int kSlope = 1;  // what a scalar, which has no half nodes, adds for a slope
 
   int low = 0;  // the indices below `low`, and from `high` on, have memory variables
   int high = 0;
@@ -83,6 +85,7 @@ struct AxisLayout {
   int plain_begin = 0;  // these indices meet no absorbing layer, no wall and no edge of the grid
   int plain_end = 0;
   int row_length = 0;
+  Mirrors mirrors;
   Offset<float> table;   // in the constants: [Row][index]
   Offset<float> memory;  // in the state: like the fields, with the other indices left out
 
@@ -131,7 +134,7 @@ struct SourceLayout {
 
 /// A weighted sum over a box of one field.
 struct Probe {
-  static constexpr int kWidth = 6;
+  static constexpr int kWidth = 8;
 
   int i;  // the box's first column; probes are sorted by it
   int j;
@@ -145,6 +148,7 @@ struct ViewPart {
   Rect columns;
   int first_level = 0;
   int levels = 0;
+  int components = 0;
   std::int64_t at = 0;  // in the block's frame
 
   [[nodiscard]] STARQUAKE_INLINE std::int64_t index(int component, int i, int j) const {
@@ -152,7 +156,7 @@ struct ViewPart {
         std::int64_t{component} * (columns.i1 - columns.i0) + (i - columns.i0);
     return at + (plane * (columns.j1 - columns.j0) + (j - columns.j0)) * levels;
   }
-  [[nodiscard]] std::int64_t end() const { return at + 3 * columns.count() * levels; }
+  [[nodiscard]] std::int64_t end() const { return at + components * columns.count() * levels; }
 };
 
 /// What a column keeps of the ground's horizontal motion. Differences and sums of velocities
@@ -177,6 +181,7 @@ struct Layout {
   int nx = 0;
   int ny = 0;
   int nz = 0;
+  int halo = 0;
   int pitch = 0;  // floats from one column to the next along y
   // Floats from one field to the next:
   std::ptrdiff_t stride = 0;         // in the state and in x faces
@@ -187,6 +192,8 @@ struct Layout {
   AxisLayout axes[3];
   Coefficients coefficients{};
   int motion_level = -1;  // at which the ground's motion is followed; negative for none
+  int medium_arrays = 0;
+  int gain = -1;  // the medium's array or table that turns a scalar into a snapshot's value
   // In the state:
   Offset<float> inner;   // fields that no other point reads, laid out like the others
   Offset<float> motion;  // [x][y][Motion]
@@ -203,9 +210,8 @@ struct Layout {
   /// The columns that meet no absorbing layer in x or y, no wall and no y face.
   [[nodiscard]] STARQUAKE_INLINE Rect plain() const {
     const AxisLayout& y = axes[1];
-    return {axes[0].plain_begin, axes[0].plain_end,
-            y.plain_begin > kHaloWidth ? y.plain_begin : kHaloWidth,
-            y.plain_end < ny - kHaloWidth ? y.plain_end : ny - kHaloWidth};
+    return {axes[0].plain_begin, axes[0].plain_end, y.plain_begin > halo ? y.plain_begin : halo,
+            y.plain_end < ny - halo ? y.plain_end : ny - halo};
   }
   /// The columns whose motion is followed: those of the domain, or none.
   [[nodiscard]] Rect followed() const {
@@ -218,7 +224,7 @@ struct Layout {
   /// The columns within the halo width of a side.
   [[nodiscard]] STARQUAKE_INLINE Rect face(int side) const {
     const int length = size(side / 2);
-    const int width = length < kHaloWidth ? length : kHaloWidth;
+    const int width = length < halo ? length : halo;
     const int begin = side % 2 == 0 ? 0 : length - width;
     return side < 2 ? Rect{begin, begin + width, 0, ny} : Rect{0, nx, begin, begin + width};
   }
@@ -231,6 +237,11 @@ struct Layout {
   }
   [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t medium_column(int i, int j, int arrays) const {
     return i * (arrays * medium_stride) + std::ptrdiff_t{j} * pitch;
+  }
+  /// A column of one of the medium's arrays or, in a layered one, its table of that number.
+  [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t in_medium(int i, int j, int array) const {
+    return medium_arrays > 0 ? medium_column(i, j, medium_arrays) + array * medium_stride
+                             : std::ptrdiff_t{array} * pitch;
   }
   /// Floats from one of the PML's memory variables of x or y to the next.
   [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t memory_stride(int axis) const {
@@ -256,10 +267,11 @@ struct Update {
   Layout layout;
   int step = 0;
   float* state = nullptr;
+  std::ptrdiff_t written = 0;    // where, in a column of the state, the copy begins that it writes
   const float* input = nullptr;  // the state of the phase that this one differentiates
   const float* constants = nullptr;
   /// The planes of `input` beyond each side, nearest first; null outside the grid.
-  const float* halo[kSides][kHaloWidth] = {};
+  const float* halo[kSides][kMaxHaloWidth] = {};
   /// The faces to pack; null for none.
   float* faces[kSides] = {};
 
@@ -267,12 +279,13 @@ struct Update {
   [[nodiscard]] STARQUAKE_INLINE float* face_slot(int side, int i, int j) const {
     const int across = side < 2 ? i : j;
     const int depth = side % 2 == 0 ? across : layout.size(side / 2) - 1 - across;
-    if (depth >= kHaloWidth || faces[side] == nullptr) return nullptr;
+    if (depth >= layout.halo || faces[side] == nullptr) return nullptr;
     return faces[side] + layout.in_face(side, depth, side < 2 ? j : i);
   }
   /// The fields of column (i, j) that go there.
   [[nodiscard]] STARQUAKE_INLINE const float* face_source(int side, int i, int j) const {
-    return state + layout.column(i, j) + layout.fields.first_in_face(side / 2) * layout.stride;
+    return state + written + layout.column(i, j) +
+           layout.fields.first_in_face(side / 2) * layout.stride;
   }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// A rule as a cuda::RectKernel.
+// A staggered rule as a cuda::RectKernel.
 
 #include <algorithm>
 

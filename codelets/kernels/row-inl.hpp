@@ -1,4 +1,4 @@
-// A rule as a cpu::RowKernel. Include it after lanes-inl.hpp and staggered-inl.hpp.
+// A staggered rule as a cpu::RectKernel. Include it after lanes-inl.hpp and staggered-inl.hpp.
 
 #include <algorithm>
 
@@ -27,12 +27,13 @@ STARQUAKE_KERNEL void prefetch_and_advance(const Levels<Lanes, kNear>& levels) {
   for (int f = 0; f < Rule::kInnerFields; ++f) prefetch_beyond(levels.in_field(column.inner, f));
   STARQUAKE_UNROLL
   for (int c = 0; c < 3; ++c) {
-    const Line& furthest = column.line[0][kHaloWidth + (Rule::forward(0, c) ? 2 : 1)];
+    const Line& furthest = column.line[0][kStaggeredHalo + (Rule::forward(0, c) ? 2 : 1)];
     prefetch_beyond(levels.in_field(furthest.first, Rule::input_field(0, c)));
   }
   STARQUAKE_UNROLL
   for (int f = kInput.in_face; f < kInput.count; ++f) {
-    prefetch_beyond(levels.in_field(column.input + std::ptrdiff_t{kHaloWidth} * layout.pitch, f));
+    prefetch_beyond(
+        levels.in_field(column.input + std::ptrdiff_t{kStaggeredHalo} * layout.pitch, f));
   }
   STARQUAKE_UNROLL
   for (int array = 0; array < Rule::kMediumArrays; ++array) {
@@ -76,29 +77,36 @@ STARQUAKE_KERNEL void advance_columns(const Update& update, const Column& column
 }
 
 template <class Rule>
-void row_kernel(const Update& shared, const cpu::Row& row) {
-  const Update update = shared;  // a copy, which no store can be suspected of changing
+STARQUAKE_KERNEL void advance_row(const Update& update, int i, int j0, int j1) {
   const Layout& layout = update.layout;
   const AxisLayout& z = layout.axes[2];
   const int top_end = round_up(std::max(1, z.low), Lanes::kCount);
-  const int bottom_begin = std::min(layout.nz - kHaloWidth, z.high) / Lanes::kCount * Lanes::kCount;
+  const int bottom_begin =
+      std::min(layout.nz - kStaggeredHalo, z.high) / Lanes::kCount * Lanes::kCount;
   const Rect plain = layout.plain();
-  const int plain_end = std::min(row.j1, plain.j1);
+  const int plain_end = std::min(j1, plain.j1);
 
-  for (int j = row.j0; j < row.j1; ++j) {
-    const Column column = locate<Rule>(update, row.i, j);
+  for (int j = j0; j < j1; ++j) {
+    const Column column = locate<Rule>(update, i, j);
     if (bottom_begin < top_end) {
       for (int k = 0; k < layout.nz; k += Lanes::kCount) {
         constexpr int kAll = near_top | near_bottom | near_sides;
         prefetch_and_advance<Rule>(Levels<Lanes, kAll>{update, column, k, k, column.memory[2]});
       }
-    } else if (plain.holds(row.i, j)) {
+    } else if (plain.holds(i, j)) {
       advance_columns<Rule, 0>(update, column, plain_end - j, top_end, bottom_begin);
       j = plain_end - 1;
     } else {
       advance_columns<Rule, near_sides>(update, column, 1, top_end, bottom_begin);
     }
   }
+}
+
+template <class Rule>
+void row_kernel(const Update& shared, const Rect& columns) {
+  const Update update = shared;  // a copy, which no store can be suspected of changing
+  for (int i = columns.i0; i < columns.i1; ++i)
+    advance_row<Rule>(update, i, columns.j0, columns.j1);
 }
 
 }  // namespace starquake::STARQUAKE_TARGET

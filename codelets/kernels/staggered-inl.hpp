@@ -25,11 +25,11 @@ struct Column {
   float* state;
   float* inner;
   const float* input;
-  Line line[2][2 * kHaloWidth + 1];  // the input's face fields from -2 to +2 along x and y
-  const float* medium[2];            // this column's, and the next along x
-  const float* table[2];             // this column's entry in the x and y edge tables
-  float* memory[3];                  // null where the axis does not absorb
-  float keep[2][2];                  // by staggering in x and y
+  Line line[2][2 * kStaggeredHalo + 1];  // the input's face fields from -2 to +2 along x and y
+  const float* medium[2];                // this column's, and the next along x
+  const float* table[2];                 // this column's entry in the x and y edge tables
+  float* memory[3];                      // null where the axis does not absorb
+  float keep[2][2];                      // by staggering in x and y
 };
 
 template <class Rule>
@@ -63,8 +63,8 @@ STARQUAKE_KERNEL Column locate(const Update& update, int i, int j) {
   for (int axis = 0; axis < 2; ++axis) {
     const int index = axis == 0 ? i : j;
     STARQUAKE_UNROLL
-    for (int distance = -kHaloWidth; distance <= kHaloWidth; ++distance) {
-      column.line[axis][kHaloWidth + distance] =
+    for (int distance = -kStaggeredHalo; distance <= kStaggeredHalo; ++distance) {
+      column.line[axis][kStaggeredHalo + distance] =
           neighbour<Rule>(update, column, axis, index, axis == 0 ? j : i, distance);
     }
     const AxisLayout& edges = layout.axes[axis];
@@ -148,11 +148,11 @@ struct Levels {
       const Line& line = column.line[axis][place];
       return V::load(line.first + (in_face * line.stride + along));
     }
-    if (place == kHaloWidth) return V::load(in_field(column.input, field));
+    if (place == kStaggeredHalo) return V::load(in_field(column.input, field));
     if (axis == 0 || V::kCheapSpills)
       return V::load(in_field(column.line[axis][place].first, in_face));
     const float* first = column.input + (field - in_face) * update.layout.stride;
-    return V::load(in_field(first + (place - kHaloWidth) * update.layout.pitch, in_face));
+    return V::load(in_field(first + (place - kStaggeredHalo) * update.layout.pitch, in_face));
   }
 
   template <class Rule>

@@ -93,7 +93,8 @@ void compare_with_reference(Lab& lab, unsigned seed) {
 }
 
 void expect_nan_is_found(Lab& lab) {
-  Scenario scenario = layered_scenario({30, 9, 21}, 100, {{0, kRock}}, {.rigid_sides = true}, 0.01);
+  Scenario scenario =
+      layered_scenario({30, 9, 21}, 100, {{0, kRock}}, {.closed_sides = true}, 0.01);
   scenario.initial_state = [](Field field, int i, int j, std::span<float> column) {
     if (field == Field::sxz && i == 27 && j == 7)
       column[19] = std::numeric_limits<float>::quiet_NaN();

@@ -33,7 +33,7 @@ TEST(CaseFile, FillsInTheDefaults) {
   EXPECT_THAT(scenario.domain.nodes, ElementsAre(11, 9, 9));
   EXPECT_THAT(scenario.domain.corner, ElementsAre(0, -400, 0));
   EXPECT_TRUE(scenario.boundaries.free_surface);
-  EXPECT_FALSE(scenario.boundaries.rigid_sides);
+  EXPECT_FALSE(scenario.boundaries.closed_sides);
   EXPECT_EQ(scenario.boundaries.absorbing_cells, 12);
   EXPECT_DOUBLE_EQ(scenario.time_step, 0.45 * 100 / 4000);
   EXPECT_DOUBLE_EQ(scenario.output_interval, 0.01125);
@@ -144,7 +144,7 @@ TEST(CaseFile, RefusesBadInputWithItsLineAndCause) {
       {"vs = 1600", "vs = 2600", 11, "too high for vp"},
       {"density = 2200", "density = 2200\nqs = 50", 14, "layer.qs is missing"},
       {"density = 2200", "density = 2200\nqs = 2", 13, "at least 5"},
-      {"[domain]", "physics = 'acoustic'\n[domain]", 1, "not supported"},
+      {"[domain]", "physics = 'acustic'\n[domain]", 1, "acoustic"},
       {"[time]", "[model]\nvs = 1\n[time]", 10, "does not go with [model]"},
       {"[time]", "[checkpoint]\nevery_steps = 0\n[time]", 7, "whole number"},
       {"[time]", "[output]\nformats = ['msed']\n[time]", 7, "Did you mean 'mseed'?"},

@@ -228,7 +228,7 @@ void Reference::inject(bool velocities) {
   for (const Source& source : scenario_.sources) {
     const TimeFunction& g = source.time_function;
     const double released = g.integral(start + grid_.time_step) - g.integral(std::max(0.0, start));
-    const SpreadSource spread(grid_, *scenario_.medium, source);
+    const SpreadSource spread(grid_, *scenario_.medium, nullptr, source);
     for (const Field field : kFields) {
       for (int i = spread.begin(0); i < spread.end(0) && (field <= vz) == velocities; ++i) {
         spread.in_plane(field, i, [&](int j, double weight, const Interpolation& z) {

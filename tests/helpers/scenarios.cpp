@@ -1,5 +1,6 @@
 #include "tests/helpers/scenarios.hpp"
 
+#include <algorithm>
 #include <string>
 
 #include "scenario/synthetic.hpp"
@@ -29,14 +30,98 @@ Vec3 random_position(Dice& dice, const Domain& domain) {
   return position;
 }
 
+class FunctionMedium final : public Medium {
+ public:
+  FunctionMedium(std::function<Material(const Vec3&)> function, Domain domain)
+      : function_(std::move(function)), domain_(std::move(domain)) {
+    std::vector<Material> all(std::size_t{1} * domain_.nodes[0] * domain_.nodes[1] *
+                              domain_.nodes[2]);
+    FunctionMedium::sample({domain_.corner, domain_.spacing, domain_.nodes}, all);
+    for (const Material& material : all) bounds_.include(material);
+  }
+
+  void sample(const SampleBox& box, std::span<Material> values) const override {
+    for (int n = 0; n < std::ssize(values); ++n) {
+      const Point index{n / box.count[2] / box.count[1], n / box.count[2] % box.count[1],
+                        n % box.count[2]};
+      Vec3 position{};
+      for (int axis = 0; axis < 3; ++axis) {
+        position[axis] = std::clamp(box.corner[axis] + index[axis] * box.spacing,
+                                    domain_.corner[axis], domain_.end(axis));
+      }
+      values[n] = function_(position);
+    }
+  }
+  [[nodiscard]] MediumBounds bounds() const override { return bounds_; }
+  [[nodiscard]] std::uint64_t fingerprint() const override { return 0; }
+
+ private:
+  std::function<Material(const Vec3&)> function_;
+  Domain domain_;
+  MediumBounds bounds_;
+};
+
 }  // namespace
+
+std::shared_ptr<const Medium> medium_of(std::function<Material(const Vec3&)> function,
+                                        const Domain& domain) {
+  return std::make_shared<FunctionMedium>(std::move(function), domain);
+}
+
+Scenario fluid_scenario(const Point& nodes, double spacing, std::shared_ptr<const Medium> medium,
+                        const Boundaries& boundaries, double duration) {
+  Scenario scenario{.physics = Physics::acoustic,
+                    .domain = {.nodes = nodes, .spacing = spacing},
+                    .boundaries = boundaries,
+                    .medium = std::move(medium),
+                    .output = {.quantity = Quantity::pressure}};
+  scenario.time_step = scenario.output_interval = scenario.default_time_step();
+  scenario.set_duration(duration);
+  return scenario;
+}
+
+Scenario random_scalar_scenario(Dice& dice, unsigned seed) {
+  const bool is_heat = seed % 5 == 4;
+  const bool with_density = seed % 5 % 2 == 1;
+  const int widest = dice.coin() ? 13 : 34;  // with room for columns that meet no edge
+  const Point nodes{dice.between(2, widest), dice.between(2, widest),
+                    dice.between(kMinDepthPoints, dice.between(0, 4) == 0 ? 150 : 40)};
+  Scenario scenario = synthetic_scenario(nodes, 0, 0,
+                                         is_heat        ? "heat"
+                                         : with_density ? "acoustic-density"
+                                                        : "acoustic");
+  scenario.steps = 7;
+  if (is_heat) return scenario;
+
+  scenario.boundaries = {dice.coin(), dice.coin(), dice.between(1, 9)};
+  scenario.initial_state =
+      synthetic_scenario(nodes, scenario.boundaries.cells_after(), 0, "acoustic").initial_state;
+  if (seed % 5 < 2) {
+    std::vector<Layer> layers = random_layers(dice, scenario.domain.end(2));
+    for (Layer& layer : layers)
+      layer.material = {layer.material.vp, 0, with_density ? layer.material.density : 1000};
+    scenario.medium = std::make_shared<LayeredMedium>(std::move(layers));
+  }
+  scenario.time_step = scenario.output_interval = scenario.default_time_step();
+  scenario.set_duration(4.25 * scenario.time_step);
+  const int sources = dice.coin() ? 3 : 24;
+  for (int n = 0; n < sources; ++n) {
+    scenario.sources.push_back({.position = random_position(dice, scenario.domain),
+                                .pressure = dice.real(-10, 10),
+                                .time_function = TimeFunction::triangle(
+                                    3 * scenario.time_step, (n % 3) * scenario.time_step)});
+  }
+  for (int n = 0; n < 3; ++n)
+    scenario.receivers.push_back({std::to_string(n), random_position(dice, scenario.domain)});
+  return scenario;
+}
 
 Scenario layered_scenario(const Point& nodes, double spacing, std::vector<Layer> layers,
                           const Boundaries& boundaries, double duration) {
   Scenario scenario{.domain = {.nodes = nodes, .spacing = spacing},
                     .boundaries = boundaries,
                     .medium = std::make_shared<LayeredMedium>(std::move(layers))};
-  scenario.time_step = scenario.time_step_for(kDefaultCourant);
+  scenario.time_step = scenario.default_time_step();
   scenario.output_interval = scenario.time_step;
   scenario.set_duration(duration);
   return scenario;
@@ -76,7 +161,7 @@ void add_attenuation(Scenario& scenario) {
   }
   scenario.medium = std::make_shared<LayeredMedium>(std::move(layers));
   scenario.attenuation.emplace(1, scenario.max_frequency());
-  scenario.time_step = scenario.output_interval = scenario.time_step_for(kDefaultCourant);
+  scenario.time_step = scenario.output_interval = scenario.default_time_step();
 }
 
 void add_snapshots(Scenario& scenario, double steps_apart) {
@@ -96,14 +181,15 @@ Scenario random_scenario(Dice& dice, bool gridded, bool lossy) {
   const int deepest = dice.between(0, 7) == 0 ? 150 : 50;
   const Point nodes{dice.between(2, 13), dice.between(2, 13),
                     dice.between(kMinDepthPoints, deepest)};
-  Scenario scenario = synthetic_scenario(nodes, 0, 0, gridded && lossy);
+  Scenario scenario =
+      synthetic_scenario(nodes, 0, 0, gridded && lossy ? "viscoelastic" : "elastic");
   scenario.output.peak_motion = true;
   scenario.boundaries = {dice.coin(), dice.coin(), dice.between(1, 6)};
   if (!gridded) {
     scenario.medium = std::make_shared<LayeredMedium>(random_layers(dice, scenario.domain.end(2)));
     if (lossy) add_attenuation(scenario);
   }
-  scenario.time_step = scenario.time_step_for(kDefaultCourant);
+  scenario.time_step = scenario.default_time_step();
   scenario.output_interval = scenario.time_step;
   scenario.set_duration(2.25 * scenario.time_step);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <random>
 #include <vector>
 
@@ -41,6 +43,18 @@ class Dice {
 /// A few steps on a small grid of random size and boundaries, from fields that are nowhere zero,
 /// with sources and receivers anywhere in the domain.
 Scenario random_scenario(Dice& dice, bool gridded, bool lossy = false);
+
+/// The same for a scalar. Seeds in a row give acoustics in layers and on a grid, each with and
+/// without a density, and heat.
+Scenario random_scalar_scenario(Dice& dice, unsigned seed);
+
+/// A fluid in a domain from the origin, at the default time step.
+Scenario fluid_scenario(const Point& nodes, double spacing, std::shared_ptr<const Medium> medium,
+                        const Boundaries& boundaries, double duration);
+
+/// A gridded medium whose nodes take the values of a function.
+std::shared_ptr<const Medium> medium_of(std::function<Material(const Vec3&)> function,
+                                        const Domain& domain);
 
 /// Gives a layered scenario Q, from 15 up. It keeps the number of steps.
 void add_attenuation(Scenario& scenario);

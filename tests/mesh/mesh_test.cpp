@@ -52,7 +52,7 @@ TEST(Partition, GivesEachColumnToOneBlock) {
     const Partition partition(grid, plan);
     int columns = 0;
     for (std::int64_t index = 0; index < partition.count(); ++index) {
-      const auto [begin, size, sides] = partition.block(index);
+      const auto [begin, size, sides, halo] = partition.block(index);
       ASSERT_EQ(partition.owner(begin[0], begin[1]), index);
       ASSERT_EQ(partition.owner(begin[0] + size[0] - 1, begin[1] + size[1] - 1), index);
       columns += size[0] * size[1];

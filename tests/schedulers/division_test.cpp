@@ -89,10 +89,10 @@ void expect_matching_faces(const std::vector<Partition>& ranks, int rank) {
               1);
   }
   const Partition& own = ranks[rank];
-  for (std::int64_t n = 0; n < own.count() * kSides * kHaloWidth; ++n) {
+  for (std::int64_t n = 0; n < own.count() * kSides * own.halo_width(); ++n) {
     const auto side = static_cast<int>(n % kSides);
-    const auto distance = static_cast<int>(n / kSides % kHaloWidth) + 1;
-    const std::int64_t index = n / kSides / kHaloWidth;
+    const auto distance = static_cast<int>(n / kSides % own.halo_width()) + 1;
+    const std::int64_t index = n / kSides / own.halo_width();
     const std::optional<FacePlane> plane = own.beyond(index, side, distance);
     if (!plane) continue;
     const Block from =

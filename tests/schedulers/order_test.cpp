@@ -17,7 +17,7 @@ class Ledger {
     for (int i = block.begin[0] + columns.i0; i < block.begin[0] + columns.i1; ++i) {
       for (int j = block.begin[1] + columns.j0; j < block.begin[1] + columns.j1; ++j) {
         faults_ += at(i, j) != stage ? 1 : 0;
-        for (int d = -kHaloWidth; d <= kHaloWidth; ++d) {
+        for (int d = -block.halo; d <= block.halo; ++d) {
           check_neighbour(i + d, j, stage);
           check_neighbour(i, j + d, stage);
         }
@@ -48,11 +48,13 @@ TEST(Order, TakesEachColumnThroughEachPhaseOnceAndInTurn) {
     const int steps = dice.between(1, 7);
     Plan plan{.block_size = {dice.between(1, 25), dice.between(1, 25)},
               .fused_steps = dice.between(0, 4)};
+    const int phases = seed % 2 == 0 ? 2 : 1;
+    plan.halo_width = phases == 2 ? kStaggeredHalo : dice.between(1, kMaxHaloWidth);
     if (dice.coin())
       plan.window = {plan.block_size[0] * dice.between(1, 2),
                      plan.block_size[1] * dice.between(1, 3)};
     const Partition partition(grid, plan);
-    const PassOrder order(partition, plan, 2, 100, steps);
+    const PassOrder order(partition, plan, phases, 100, steps);
 
     Ledger ledger(grid[0], grid[1]);
     std::vector<bool> ended(partition.count());
@@ -64,12 +66,12 @@ TEST(Order, TakesEachColumnThroughEachPhaseOnceAndInTurn) {
         EXPECT_FALSE(ended[visit.block]) << seed;
         ended[visit.block] = visit.ends_pass;
         for_each_rect(visit, block, [&](int n, const Rect& columns) {
-          ledger.take(block, columns, 2 * (visit.step - 100) + visit.phase + n);
+          ledger.take(block, columns, phases * (visit.step - 100) + visit.phase + n);
         });
       });
     }
     EXPECT_EQ(ledger.faults(), 0) << seed;
-    EXPECT_THAT(ledger.taken(), testing::Each(2 * steps)) << seed;
+    EXPECT_THAT(ledger.taken(), testing::Each(phases * steps)) << seed;
     EXPECT_THAT(ended, testing::Each(true)) << seed;
   }
 }

@@ -28,7 +28,7 @@ std::vector<double> energies(const Scenario& scenario, const std::vector<int>& s
 }
 
 void expect_conserved(Scenario scenario) {
-  scenario.time_step = scenario.time_step_for(kMaxCourant);
+  scenario.time_step = scenario.longest_time_step();
   const std::vector<double> found = energies(scenario, {3, 1, 100, 1000, 2000});
   ASSERT_GT(found[0], 0);
   for (const double energy : found) EXPECT_NEAR(energy / found[0], 1, 1e-4);
@@ -53,7 +53,7 @@ double reflection(bool free_surface) {
     const int above = free_surface ? 0 : margin;
     Scenario scenario =
         layered_scenario({21 + 2 * margin, 21 + 2 * margin, 21 + margin + above}, 100, {{0, kRock}},
-                         {.free_surface = free_surface, .rigid_sides = margin > 0}, 3.2);
+                         {.free_surface = free_surface, .closed_sides = margin > 0}, 3.2);
     scenario.domain.corner = {-100.0 * margin, -100.0 * margin, 0};
     const double top = 100.0 * above;
     scenario.sources = {{.position = {900, 1100, top + 600},

@@ -15,11 +15,12 @@ void expect_any_cut_agrees(int cpus, int gpus, const std::string& scheduler) {
   std::vector<Answer> expected;
   {
     Lab lab(1, 0);
-    for (unsigned seed = 0; seed < 40; ++seed) {
+    for (unsigned seed = 0; seed < 80; ++seed) {
       Dice dice(seed + 200);
       const Scenario scenario =
-          random_scenario(dice, /*gridded=*/seed % 2 == 0, /*lossy=*/seed % 3 == 0);
-      trials.emplace_back(scenario, random_cut(dice, seed % 5 == 0 ? 2 : 20));
+          seed >= 40 ? random_scalar_scenario(dice, seed)
+                     : random_scenario(dice, /*gridded=*/seed % 2 == 0, /*lossy=*/seed % 3 == 0);
+      trials.emplace_back(scenario, random_cut(dice, seed % (seed < 40 ? 5 : 11) == 0 ? 2 : 20));
       expected.push_back(answer_of(*lab.run(scenario)));
     }
   }
@@ -31,9 +32,7 @@ void expect_any_cut_agrees(int cpus, int gpus, const std::string& scheduler) {
 }
 
 /// Returns where the tasks ran.
-TaskCount expect_every_scheduler_agrees(int cpus, int gpus) {
-  Scenario scenario = small_earthquake();
-  add_attenuation(scenario);
+TaskCount expect_every_scheduler_agrees(const Scenario& scenario, int cpus, int gpus) {
   const Answer expected = answer_on_one_core(scenario);
   TaskCount total;
   for (const std::string_view scheduler : scheduler_names()) {
@@ -48,6 +47,21 @@ TaskCount expect_every_scheduler_agrees(int cpus, int gpus) {
     }
   }
   return total;
+}
+
+TaskCount expect_every_scheduler_agrees(int cpus, int gpus) {
+  Scenario solid = small_earthquake();
+  add_attenuation(solid);
+  Scenario fluid = solid;
+  fluid.physics = Physics::acoustic;
+  fluid.attenuation.reset();
+  fluid.output = {.quantity = Quantity::pressure};
+  fluid.sources = {
+      {.position = {790, 810, 130}, .pressure = 1, .time_function = TimeFunction::ricker(4, 0.3)}};
+  fluid.time_step = fluid.default_time_step();
+  fluid.set_duration(0.5);
+  expect_every_scheduler_agrees(fluid, cpus, gpus);
+  return expect_every_scheduler_agrees(solid, cpus, gpus);
 }
 
 TEST(Determinism, AnyCutOnCores) { expect_any_cut_agrees(2, 0, "resident"); }
@@ -117,7 +131,7 @@ TEST(Determinism, StretchesAddUpToTheWholeRun) {
 
 TEST(Checksum, SeesEveryBitAndPositionButNotTheSignOfZero) {
   Lab lab(1, 0);
-  Scenario scenario = layered_scenario({5, 5, 9}, 100, {{0, kRock}}, {.rigid_sides = true}, 0);
+  Scenario scenario = layered_scenario({5, 5, 9}, 100, {{0, kRock}}, {.closed_sides = true}, 0);
   const auto checksum = [&](Field where, const Point& p, float value) {
     scenario.initial_state = [=](Field field, int i, int j, std::span<float> column) {
       if (field == where && i == p[0] && j == p[1]) column[p[2]] = value;

@@ -1,7 +1,8 @@
 """Times Devito on the problem that `starquake bench` times, and prints the rate as JSON.
 
-Fourth-order elastic velocity-stress in float32, three material arrays averaged to the staggered
-points, in-place fields, no absorbing layers. Threads and huge pages come from the environment.
+Fourth-order elastic velocity-stress with three material arrays averaged to the staggered points,
+or twelfth-order acoustics with one. Float32, in-place fields, no absorbing layers. Threads and
+huge pages come from the environment.
 """
 
 import argparse
@@ -11,8 +12,18 @@ import devito as dv
 import numpy as np
 
 
-def build_operator(shape: tuple[int, ...]) -> dv.Operator:
-    grid = dv.Grid(shape=shape, extent=tuple(100.0 * (n - 1) for n in shape), dtype=np.float32)
+def acoustic_operator(grid: dv.Grid) -> dv.Operator:
+    random = np.random.default_rng(1)
+    p = dv.TimeFunction(name="p", grid=grid, space_order=12, time_order=2, save=dv.Buffer(2))
+    p.data[:] = random.random(p.data.shape, dtype=np.float32) - 0.5
+    reach = dv.Function(name="reach", grid=grid, space_order=0)  # (vp dt)^2
+    reach.data[:] = 35.0**2 * (0.9 + 0.2 * random.random(grid.shape, dtype=np.float32))
+    update = dv.Eq(p.forward, 2 * p - p.backward + reach * p.laplace)
+    return dv.Operator([update], subs=grid.spacing_map)
+
+
+def elastic_operator(grid: dv.Grid) -> dv.Operator:
+    shape = grid.shape
     in_place = {"grid": grid, "space_order": 4, "time_order": 1, "save": dv.Buffer(1)}
     v = dv.VectorTimeFunction(name="v", **in_place)
     tau = dv.TensorTimeFunction(name="tau", **in_place)
@@ -41,20 +52,22 @@ def build_operator(shape: tuple[int, ...]) -> dv.Operator:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--grid", required=True, help="NXxNYxNZ")
+    parser.add_argument("--physics", choices=["elastic", "acoustic"], default="elastic")
     parser.add_argument("--steps", type=int, required=True)
     parser.add_argument("--tiles", required=True, help="cache tiles to try, such as 8x8,16x32")
     args = parser.parse_args()
     shape = tuple(int(n) for n in args.grid.split("x"))
 
-    operator = build_operator(shape)
-    operator.apply(time_M=1)
+    grid = dv.Grid(shape=shape, extent=tuple(100.0 * (n - 1) for n in shape), dtype=np.float32)
+    operator = (acoustic_operator if args.physics == "acoustic" else elastic_operator)(grid)
+    operator.apply(time_m=1, time_M=2)
     rates = {}
     for tile in args.tiles.split(","):
         sizes = dict(zip("xy", (int(n) for n in tile.split("x")), strict=True))
         tiling = {
             p.name: sizes[p.name[0]] for p in operator.parameters if p.name.endswith("blk0_size")
         }
-        summary = operator.apply(time_M=args.steps - 1, **tiling)
+        summary = operator.apply(time_m=1, time_M=args.steps, **tiling)
         seconds = sum(section.time for section in summary.values())
         rates[tile] = float(np.prod(shape)) * args.steps / seconds
     print(json.dumps({"version": dv.__version__, "updates_per_second": rates}))

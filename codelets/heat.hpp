@@ -1,0 +1,28 @@
+#pragma once
+
+#include "codelets/equation.hpp"
+#include "codelets/kernels/heat.hpp"
+
+namespace starquake {
+
+/// Diffusion in a uniform body whose faces stay at 0.
+class HeatEquation final : public Equation {
+ public:
+  [[nodiscard]] const std::vector<Phase>& phases() const override { return phases_; }
+  [[nodiscard]] Pace pace() const override { return {.on_core = 0.1, .on_gpu = 0.075}; }
+
+ private:
+  std::vector<Phase> phases_{{.name = "heat",
+                              .fields = {Field::even, Field::odd},
+                              .layout = kScalarFields,
+                              .halo = heat::kReach,
+                              .operations = 8,
+                              .cpu = heat::cpu_kernel(),
+#if STARQUAKE_CUDA
+                              .cuda = heat::cuda_kernel(),
+#endif
+                              .cpu_planes = cpu::kScalarPlanes,
+                              .variant = "uniform"}};
+};
+
+}  // namespace starquake

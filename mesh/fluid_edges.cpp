@@ -1,0 +1,49 @@
+#include "mesh/fluid_edges.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace starquake {
+namespace {
+
+constexpr double kReflection = 1e-5;
+
+}  // namespace
+
+FluidEdges::FluidEdges(const Grid& grid, const MediumBounds& bounds) : grid_(grid) {
+  const double cells = std::max(1, grid.boundaries.absorbing_cells);
+  const double fastest = bounds.vp_max / grid.spacing;
+  const double slowest = bounds.vp_min / grid.spacing;
+  // A profile that is steep from node to node is unstable, so a thin layer gets a gentler one.
+  const double share = std::min(1.0, cells / kLeastAcousticCells);
+  peak_damping_ = -2 * fastest * std::log(kReflection) / cells * std::pow(share, 3);
+  inner_shift_ = 0.12 * slowest + 0.24 * (1 - share) * fastest;
+  outer_shift_ = 0.005 * slowest + 0.24 * (1 - share) * fastest;
+}
+
+FluidDamping FluidEdges::at_depth(double depth) const {
+  const double damping = peak_damping_ * std::pow(depth, 3);
+  const double rate = damping + std::lerp(inner_shift_, outer_shift_, depth);
+  const double lost = std::expm1(-rate * grid_.time_step);
+  return {damping / rate * lost, 1 + lost};
+}
+
+FluidDamping FluidEdges::at(int axis, int index) const {
+  constexpr double kNudge = 1e-4;  // cells
+  const int cells = grid_.boundaries.absorbing_cells;
+  // The layers begin half a cell outside the domain, so that N cells take N indices.
+  const double above = grid_.boundaries.cells_before(axis) - 0.5 - index;
+  const double below = index - (grid_.size[axis] - grid_.boundaries.cells_after() - 0.5);
+  const double inside = std::max(above, below);
+  if (inside < 0) return {};
+
+  FluidDamping here = at_depth(inside / cells);
+  const double nudge = above > 0 ? -kNudge : kNudge;
+  const FluidDamping next = at_depth((inside + nudge) / cells);
+  const FluidDamping previous = at_depth((inside - nudge) / cells);
+  here.a_slope = (next.a - previous.a) / (2 * kNudge);
+  here.b_slope = (next.b - previous.b) / (2 * kNudge);
+  return here;
+}
+
+}  // namespace starquake
