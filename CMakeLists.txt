@@ -70,6 +70,7 @@ add_library(starquake_files STATIC
   formats/sweep_file.cpp
   formats/time_function_file.cpp
   formats/toml_table.cpp
+  formats/tuning_file.cpp
   scenario/attenuation.cpp
   scenario/cube.cpp
   scenario/frame.cpp
@@ -84,6 +85,7 @@ add_library(starquake_files STATIC
   scenario/survey.cpp
   scenario/synthetic.cpp
   scenario/time_function.cpp
+  scenario/tuning.cpp
   support/background.cpp
   support/environment.cpp
   support/failure.cpp
@@ -150,10 +152,12 @@ add_library(starquake_core STATIC
   report/sweep_report.cpp
   report/table.cpp
   report/trace_report.cpp
+  report/tuning_report.cpp
   runtime/activity.cpp
   runtime/alarm.cpp
   runtime/buffer.cpp
   runtime/cluster.cpp
+  runtime/counters.cpp
   runtime/disk.cpp
   runtime/host_memory.cpp
   runtime/machine.cpp
@@ -197,8 +201,14 @@ add_library(starquake_core STATIC
   studies/calibration.cpp
   studies/crew.cpp
   studies/known_rates.cpp
+  studies/regression.cpp
+  studies/saved_tuning.cpp
+  studies/short_runs.cpp
   studies/survey_run.cpp
   studies/sweep.cpp
+  studies/tuner.cpp
+  studies/tuning_space.cpp
+  studies/variance.cpp
   traces/exports.cpp
   traces/fxt.cpp
   traces/paje.cpp
@@ -209,7 +219,9 @@ add_library(starquake_core STATIC
   traces/trace_folder.cpp
   traces/verdict.cpp)
 target_link_libraries(starquake_core PUBLIC
-  starquake_files PkgConfig::StarPU PkgConfig::hwloc PkgConfig::Highway ${CMAKE_DL_LIBS})
+  starquake_files PkgConfig::StarPU PkgConfig::hwloc PkgConfig::Highway Boost::headers
+  ${svm_library} ${CMAKE_DL_LIBS})
+target_include_directories(starquake_core SYSTEM PRIVATE ${svm_headers})
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC would keep a pointer for each of the stencil's 40 streams, and spill them all.
   set_source_files_properties(${cpu_kernels} PROPERTIES COMPILE_OPTIONS -fno-ivopts)
@@ -242,7 +254,8 @@ add_executable(starquake
   app/run.cpp
   app/survey.cpp
   app/sweep.cpp
-  app/trace.cpp)
+  app/trace.cpp
+  app/tune.cpp)
 target_link_libraries(starquake PRIVATE starquake_core Boost::program_options)
 
 if(STARQUAKE_TESTS)

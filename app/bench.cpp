@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "app/commands.hpp"
 #include "app/computing.hpp"
 #include "scenario/synthetic.hpp"
@@ -24,11 +26,21 @@ void add_bench_flags(CommandLine& line) {
       fmt::format("one of: {}. The first is the default", fmt::join(kEquationNames, " ")));
 }
 
-Scenario bench_scenario(const CommandLine& line) {
+bool names_bench_grid(const CommandLine& line, std::string_view command) {
+  const bool has_flag =
+      std::ranges::any_of(kBenchFlags, [&](const char* flag) { return line.has(flag); });
+  if (line.operands().size() == (has_flag ? 0 : 1)) return has_flag;
+  throw InputError(fmt::format(
+      "{} takes either one case file, or --grid and the other flags of bench", command));
+}
+
+Scenario bench_scenario(const CommandLine& line, std::optional<int> usual_steps) {
   const std::string physics = one_of("--physics", line.value("physics").value_or("elastic"),
                                      {kEquationNames.begin(), kEquationNames.end()});
   const std::vector<int> grid = dimensions("--grid", line.required("grid"), 3, 3, "NXxNYxNZ");
-  const int steps = whole_number("--steps", line.required("steps"), 1, kMaxSteps);
+  const int steps = usual_steps && !line.has("steps")
+                        ? *usual_steps
+                        : whole_number("--steps", line.required("steps"), 1, kMaxSteps);
   const int cells =
       whole_number("--absorbing", line.value("absorbing").value_or("0"), 0, kMaxAbsorbingCells);
   if (physics == "heat" && cells > 0)

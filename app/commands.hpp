@@ -19,7 +19,10 @@ void devices_command(const Words& words, const Ranks& ranks);
 
 void misfit_command(const Words& words);
 void trace_command(const Words& words);
-void sweep_command(const Words& words);
 void compare_command(const Words& words);
+
+// These are for a process on its own.
+void sweep_command(const Words& words, const Ranks& ranks);
+void tune_command(const Words& words, const Ranks& ranks);
 
 }  // namespace starquake

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <climits>
 #include <filesystem>
 
@@ -11,6 +12,7 @@
 #include "schedulers/planner.hpp"
 #include "support/environment.hpp"
 #include "support/sizes.hpp"
+#include "support/text.hpp"
 
 namespace starquake {
 namespace {
@@ -71,6 +73,24 @@ Request read_request(const CommandLine& line) {
   request.gpu_memory = cap(line, "gpu-memory", "STARPU_LIMIT_CUDA_MEM");
   request.host_memory = cap(line, "host-memory", "STARPU_LIMIT_CPU_MEM");
   return request;
+}
+
+Request request_from(const Words& flags) {
+  CommandLine line("", "");
+  add_computing_flags(line);
+  return line.parse(flags) ? read_request(line) : Request{};
+}
+
+Words list_of(const CommandLine& line, const char* flag) {
+  Words values;
+  const std::string list = line.required(flag);
+  for (const std::string_view part : split(list, ',')) {
+    const std::string value(trim(part));
+    if (value.empty()) throw InputError(fmt::format("--{} '{}' has an empty value", flag, list));
+    if (value != kAuto) request_from({fmt::format("--{}={}", flag, value)});
+    if (std::ranges::count(values, value) == 0) values.push_back(value);
+  }
+  return values;
 }
 
 std::optional<double> assumed_watts(const CommandLine& line) {

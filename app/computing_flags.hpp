@@ -4,6 +4,7 @@
 
 #include <string>
 #include "app/command_line.hpp"
+#include "scenario/tuning.hpp"
 #include "schedulers/request.hpp"
 
 namespace starquake {
@@ -20,6 +21,10 @@ std::string read_folder(const CommandLine& line);
 
 /// From the flags and the STARPU_* variables.
 Request read_request(const CommandLine& line);
+/// The same, as if these were all the flags.
+Request request_from(const Words& flags);
+/// The different values in a flag's comma list. Each is kAuto, or valid for that flag.
+Words list_of(const CommandLine& line, const char* flag);
 std::optional<double> assumed_watts(const CommandLine& line);
 
 /// What is wrong with --scratch, if anything.

@@ -23,9 +23,11 @@ void on_first_rank(const Words& words, const Ranks& ranks) {
   if (ranks.is_first()) kCommand(words);
 }
 
-void sweep_alone(const Words& words, const Ranks& ranks) {
-  if (!ranks.is_alone()) throw InputError("sweep times one machine: start it without a launcher");
-  sweep_command(words);
+template <void (*kCommand)(const Words&, const Ranks&)>
+void alone(const Words& words, const Ranks& ranks) {
+  if (!ranks.is_alone())
+    throw InputError("this command times one machine: start it without a launcher");
+  kCommand(words, ranks);
 }
 
 struct Command {
@@ -43,7 +45,8 @@ constexpr std::array kCommands{
             devices_command},
     Command{"misfit", "compare two folders of seismograms", on_first_rank<misfit_command>},
     Command{"trace", "sum up a traced run, and draw its timeline", on_first_rank<trace_command>},
-    Command{"sweep", "time a case or a bench grid over lists of settings", sweep_alone},
+    Command{"sweep", "time a case or a bench grid over lists of settings", alone<sweep_command>},
+    Command{"tune", "learn the best settings from a sample, and save them", alone<tune_command>},
     Command{"compare", "set runs side by side: time, energy and efficiency",
             on_first_rank<compare_command>},
 };

@@ -21,14 +21,6 @@ namespace fs = std::filesystem;
 
 constexpr std::array kListFlags{"scheduler", "block-size", "cpus",       "gpus",       "halo",
                                 "wavefront", "cpu-tile",   "gpu-memory", "host-memory"};
-constexpr std::array kBenchFlags{"grid", "steps", "absorbing", "physics"};
-
-/// Refuses what `run` would, before anything runs.
-void check_value(const std::string& flag, const std::string& value) {
-  CommandLine one("sweep ... --" + flag + " VALUE,VALUE,...", "");
-  add_computing_flags(one);
-  if (one.parse({"--" + flag, value})) read_request(one);
-}
 
 std::vector<Sweep::Axis> read_axes(const CommandLine& line) {
   constexpr double kMostSettings = 10'000;
@@ -36,14 +28,8 @@ std::vector<Sweep::Axis> read_axes(const CommandLine& line) {
   double settings = 1;
   for (const char* flag : kListFlags) {
     if (!line.has(flag)) continue;
-    Words& values = axes.emplace_back(Sweep::Axis{flag}).values;
-    const std::string list = line.required(flag);
-    for (const std::string_view part : split(list, ',')) {
-      const std::string value(trim(part));
-      if (value != Sweep::kAuto) check_value(flag, value);
-      if (std::count(values.begin(), values.end(), value) == 0) values.push_back(value);
-    }
-    settings *= static_cast<double>(values.size());
+    axes.push_back({flag, list_of(line, flag)});
+    settings *= static_cast<double>(axes.back().values.size());
   }
   if (settings > kMostSettings) {
     throw InputError(
@@ -54,13 +40,8 @@ std::vector<Sweep::Axis> read_axes(const CommandLine& line) {
 
 /// Its name, and the start of its identity and its command.
 Sweep read_problem(const CommandLine& line) {
-  const bool has_bench_flag = std::any_of(kBenchFlags.begin(), kBenchFlags.end(),
-                                          [&](const char* flag) { return line.has(flag); });
-  if (line.operands().size() != (has_bench_flag ? 0 : 1)) {
-    throw InputError("a sweep takes either one case file, or --grid and --steps");
-  }
   const std::string program = fs::read_symlink("/proc/self/exe");
-  if (!has_bench_flag) {
+  if (!names_bench_grid(line, "sweep")) {
     const std::string& file = line.operand(0);
     Warnings ignored;  // the runs repeat them
     const Scenario scenario = read_case(file, ignored);
@@ -113,7 +94,7 @@ void show_run(const Setting& setting, int done, int all) {
 
 }  // namespace
 
-void sweep_command(const Words& words) {
+void sweep_command(const Words& words, const Ranks& /*ranks*/) {
   CommandLine line(
       "sweep (CASE.toml | --grid NXxNYxNZ --steps N) -o DIR [FLAGS]",
       "Times a case or a bench grid with every combination of comma lists, such as\n"

@@ -63,6 +63,12 @@ Meters find_meters(const Machine& machine, const std::vector<int>& gpus) {
   return meters;
 }
 
+double shortest_metering(const Meters& meters) {
+  double period = 0;
+  for (const Meter& meter : meters.found) period = std::max(period, meter.period);
+  return kLeastPeriods * period;
+}
+
 void Tally::read(double time) {
   if (!failure_.empty()) return;
   try {

@@ -13,6 +13,9 @@ namespace starquake {
 /// /sys.
 Meters find_meters(const Machine& machine, const std::vector<int>& gpus);
 
+/// The seconds that a stretch must last for all of them.
+double shortest_metering(const Meters& meters);
+
 /// One meter's readings, added up.
 class Tally {
  public:

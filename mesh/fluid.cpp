@@ -89,13 +89,39 @@ void Fluid::sample(int i, int j, int first, std::span<FluidNode> nodes) const {
     std::copy_n(levels_.begin() + first, nodes.size(), nodes.begin());
     return;
   }
-  std::vector<Material> column(nodes.size());
-  medium_.sample({grid_.position(grid_.mirrors(0).of(i).index, grid_.mirrors(1).of(j).index, first),
-                  grid_.spacing,
-                  {1, 1, static_cast<int>(nodes.size())}},
-                 column);
-  for (std::size_t k = 0; k < nodes.size(); ++k)
-    nodes[k] = node_of(column[k].vp, column[k].density);
+  const Mirrors along_z = grid_.mirrors(2);
+  const int margin = has_gain_ ? 1 : 0;
+  const int begin = std::max(0, first - margin);
+  const int count = std::min<int>(grid_.size[2], first + nodes.size() + margin) - begin;
+  const auto column_at = [&](int step_x, int step_y) {
+    const auto beside = [&](int axis, int index, int step) {
+      const Mirrors mirrors = grid_.mirrors(axis);
+      return mirrors.of(mirrors.of(index).index + step).index;
+    };
+    std::vector<Material> column(count);
+    medium_.sample({grid_.position(beside(0, i, step_x), beside(1, j, step_y), begin),
+                    grid_.spacing,
+                    {1, 1, count}},
+                   column);
+    return column;
+  };
+  const std::vector<Material> own = column_at(0, 0);
+  std::array<std::vector<Material>, 4> around;
+  if (has_gain_) around = {column_at(-1, 0), column_at(1, 0), column_at(0, -1), column_at(0, 1)};
+  for (int k = first; k < first + std::ssize(nodes); ++k) {
+    const Material& here = own[k - begin];
+    double density = here.density;
+    if (has_gain_) {
+      // A step between two nodes would reflect (k h)^2 / 6 too much. This takes that off.
+      double ratios = 1;
+      for (const std::vector<Material>& column : around)
+        ratios *= column[k - begin].density / density;
+      for (const int step : {-1, 1})
+        ratios *= own[along_z.of(k + step).index - begin].density / density;
+      density *= std::pow(ratios, 1.0 / 24);
+    }
+    nodes[k - first] = node_of(here.vp, density);
+  }
 }
 
 double Fluid::relative_density(const Vec3& position) const {

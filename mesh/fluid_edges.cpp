@@ -17,7 +17,10 @@ FluidEdges::FluidEdges(const Grid& grid, const MediumBounds& bounds) : grid_(gri
   // A profile that is steep from node to node is unstable, so a thin layer gets a gentler one.
   const double share = std::min(1.0, cells / kLeastAcousticCells);
   peak_damping_ = -2 * fastest * std::log(kReflection) / cells * std::pow(share, 3);
-  inner_shift_ = 0.12 * slowest + 0.24 * (1 - share) * fastest;
+  // Where both the density and the speed jump, waves trapped beside a layer can grow without this.
+  const double contrast =
+      std::log(bounds.density_max / bounds.density_min) / std::log(kMaxDensityRatio);
+  inner_shift_ = 0.12 * std::lerp(slowest, fastest, contrast) + 0.24 * (1 - share) * fastest;
   outer_shift_ = 0.005 * slowest + 0.24 * (1 - share) * fastest;
 }
 

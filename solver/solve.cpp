@@ -15,15 +15,10 @@
 namespace starquake {
 namespace {
 
-/// StarPU trusts a model after ten measurements, per kind of worker.
-constexpr int kCalibrationStepsPerKind = 12;
-
 /// Runs a throwaway copy, so that the real one starts from the same state as without it.
 void calibrate(Runtime& runtime, Scenario scenario, const RunSetup& setup,
                const Observer& observer) {
-  const std::vector<int> kinds =
-      runtime.ranks().all_gather(setup.plan.gpus + std::min(setup.plan.cpus, 1));
-  scenario.steps = kCalibrationStepsPerKind * std::ranges::max(kinds);
+  scenario.steps = std::ranges::max(runtime.ranks().all_gather(calibration_steps(setup.plan)));
   Simulation simulation(runtime, scenario, setup);
   runtime.ranks().guard([&] { simulation.advance(scenario.steps, observer); });
 }
@@ -113,6 +108,11 @@ Results time_loop(Runtime& runtime, Simulation& simulation, const Scenario& scen
 }
 
 }  // namespace
+
+int calibration_steps(const Plan& plan) {
+  constexpr int kStepsPerKind = 12;  // StarPU trusts a model after ten measurements
+  return kStepsPerKind * (plan.gpus + std::min(plan.cpus, 1));
+}
 
 Tracing tracing_for(const RunSetup& setup, const std::string& folder, std::size_t runs) {
   constexpr double kTaskBytes = 4 << 10;

@@ -15,6 +15,9 @@ namespace starquake {
 RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& rates,
                 const Request& request, Warnings& warnings, const Ranks& ranks = Ranks::alone());
 
+/// The steps that warm StarPU's models for every kind of worker.
+int calibration_steps(const Plan& plan);
+
 /// For the plan of a run that is to record its time loop there, or that many of them.
 Tracing tracing_for(const RunSetup& setup, const std::string& folder, std::size_t runs = 1);
 

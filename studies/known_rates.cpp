@@ -85,7 +85,9 @@ void KnownRates::refresh(const RunSetup& setup, const Results& results) {
     rates_.disk_bytes_per_second = bytes / results.usage.disk_seconds;
     return save();
   }
-  if (!usual_settings_ || !setup.is_elastic || !plan.is_resident() || plan.is_out_of_core()) return;
+  if (!usual_settings_ || !plan.tuning.empty() || !setup.is_elastic || !plan.is_resident() ||
+      plan.is_out_of_core())
+    return;
 
   std::vector<double> slowness = results.slowness;
   if (!plan.row_costs) slowness[0] = results.seconds / plan.predicted_seconds;  // it worked alone

@@ -31,7 +31,7 @@ constexpr const char* kRuns = "runs";
 Words assignments(const std::vector<Sweep::Axis>& axes, const Words& values, char equals) {
   Words words;
   for (std::size_t n = 0; n < axes.size(); ++n) {
-    if (values[n] != Sweep::kAuto) words.push_back(axes[n].flag + equals + values[n]);
+    if (values[n] != kAuto) words.push_back(axes[n].flag + equals + values[n]);
   }
   return words;
 }

@@ -8,13 +8,12 @@
 #include "formats/sweep_file.hpp"
 #include "scenario/run_summary.hpp"
 #include "scenario/spread.hpp"
+#include "scenario/tuning.hpp"
 #include "support/error.hpp"
 
 namespace starquake {
 
 struct Sweep {
-  /// The value that leaves a flag to the planner.
-  static constexpr const char* kAuto = "auto";
   /// What its reports are called in its folder.
   static constexpr const char* kCsv = "sweep.csv";
   static constexpr const char* kPage = "sweep.html";

@@ -4,6 +4,7 @@
 // thread keeps its neighbours along x in registers, and finds the others in shared memory.
 
 #include <algorithm>
+#include <cstdint>
 
 #include "codelets/kernels/quad.cuh"
 #include "support/sizes.hpp"
@@ -12,26 +13,21 @@
 
 namespace starquake::cuda {
 
-#ifndef PREF
-#define PREF 2
-#endif
-#ifndef OCC
-#define OCC 2
-#endif
-#ifndef HOCC
-#define HOCC 5
-#endif
-#ifndef PLANES
-#define PLANES g_planes
-inline int g_planes = 96;
-#endif
-
 inline constexpr int kMarchThreads = 256;
 /// Between these widths, a tile's border has no more quads than the tile has threads.
 inline constexpr int kFewestQuads = 6;
 inline constexpr int kMostQuads = 16;
-/// The planes ahead at which the streams from memory are called into the L2 cache.
-inline constexpr int kPlanesAhead = PREF;
+
+/// As measured on an H100. A wide stencil takes long to fill its registers, so it marches further.
+template <class Rule>
+struct March {
+  static constexpr bool kIsWide = Rule::kReach > 1;
+  /// The planes ahead at which the streams from memory are called into the L2 cache.
+  static constexpr int kPlanesAhead = kIsWide ? 1 : 2;
+  static constexpr int kMostPlanes = kIsWide ? 48 : 8;
+  /// The thread blocks on a multiprocessor. With more, registers would spill.
+  static constexpr int resident(bool absorbs) { return !kIsWide ? 4 : absorbs ? 1 : 2; }
+};
 
 /// Hides that a value is the same in every plane. The compiler would otherwise work out all that a
 /// rare branch needs before the march, and keep it in registers that the common path then lacks.
@@ -41,9 +37,10 @@ STARQUAKE_KERNEL int afresh(int value) {
 }
 
 struct Tiling {
-  int quads = 0;  // of a tile, along z
-  int rows = 0;   // along y
-  int planes = 0;
+  int quads = 0;   // of a tile, along z
+  int rows = 0;    // along y
+  int tiles = 0;   // in a plane
+  int planes = 0;  // of a march
 };
 
 /// One plane of a tile, with a border of the stencil's reach.
@@ -138,7 +135,7 @@ struct MarchPoint {
   Quad media[Rule::kMedia + 1];
 
   [[nodiscard]] STARQUAKE_KERNEL float level(int offset) const {
-    const float4 quad = offset >> 2 == 0 ? along_x[kReach].raw : shared[offset >> 2];
+    const float4 quad = shared[offset >> 2];  // also its own, where mirror images may lie
     const int lane = offset & 3;
     return lane == 0 ? quad.x : lane == 1 ? quad.y : lane == 2 ? quad.z : quad.w;
   }
@@ -202,17 +199,19 @@ STARQUAKE_KERNEL Feed<kReach> border_feed(const Update& update, const Rect& colu
 }
 
 template <class Rule, bool kAbsorbs>
-__global__ void __launch_bounds__(kMarchThreads, Rule::kReach > 1 ? OCC : HOCC)
+__global__ void __launch_bounds__(kMarchThreads, March<Rule>::resident(kAbsorbs))
     march(const __grid_constant__ Update update, Rect columns, Tiling tiling) {
   constexpr int kReach = Rule::kReach;
   constexpr int kSize = SharedPlane<kReach>::kSize;
+  constexpr int kPlanesAhead = March<Rule>::kPlanesAhead;
   __shared__ float4 planes[2 * kSize];
   const Layout& layout = update.layout;
   const int thread = static_cast<int>(threadIdx.x);
   const int along_z = (layout.nz + 4 * tiling.quads - 1) / (4 * tiling.quads);
-  const int k0 = static_cast<int>(blockIdx.x) % along_z * tiling.quads * Quad::kCount;
-  const int j0 = columns.j0 + static_cast<int>(blockIdx.x) / along_z * tiling.rows;
-  const int i0 = columns.i0 + static_cast<int>(blockIdx.y) * tiling.planes;
+  const int tile = static_cast<int>(blockIdx.x) % tiling.tiles;
+  const int k0 = tile % along_z * tiling.quads * Quad::kCount;
+  const int j0 = columns.j0 + tile / along_z * tiling.rows;
+  const int i0 = columns.i0 + static_cast<int>(blockIdx.x) / tiling.tiles * tiling.planes;
   const int i1 = min(i0 + tiling.planes, columns.i1);
 
   const int row = thread / tiling.quads;
@@ -261,7 +260,7 @@ __global__ void __launch_bounds__(kMarchThreads, Rule::kReach > 1 ? OCC : HOCC)
       front = load_along_x(i + 1 + kReach);
       beside = border.load(i + 1);
     }
-    if (kPlanesAhead > 0 && advances && i + kPlanesAhead < i1) {
+    if (advances && i + kPlanesAhead < i1) {
       if (i + kPlanesAhead + kReach + 1 < layout.nx) own.announce(i + kPlanesAhead + kReach + 1);
       if (Rule::kIsWave) Quad::announce(out + kPlanesAhead * plane_floats);
       STARQUAKE_UNROLL
@@ -282,22 +281,41 @@ __global__ void __launch_bounds__(kMarchThreads, Rule::kReach > 1 ? OCC : HOCC)
   }
 }
 
+/// The planes of a march with which the thread blocks, `at_once` at a time, end soonest.
+inline int planes_per_march(int length, int tiles, int at_once, int most) {
+  constexpr int kToStart = 2;  // planes' worth of time
+  int best = 1;
+  std::int64_t least = INT64_MAX;
+  for (int planes = 1; planes <= std::min(most, length); ++planes) {
+    const std::int64_t blocks = std::int64_t{tiles} * divide_up(length, planes);
+    const std::int64_t time = divide_up<std::int64_t>(blocks, at_once) * (planes + kToStart);
+    if (time <= least) best = planes;
+    least = std::min(least, time);
+  }
+  return best;
+}
+
 template <class Rule>
 void scalar_kernel(const Update& update, const Rect& columns, Stream stream) {
   if (columns.empty()) return;
   const int quads = divide_up(update.layout.nz, Quad::kCount);
   Tiling tiling{std::max(kFewestQuads, divide_up(quads, divide_up(quads, kMostQuads)))};
   tiling.rows = kMarchThreads / tiling.quads;
-  const int tiles =
-      divide_up(quads, tiling.quads) * divide_up(columns.j1 - columns.j0, tiling.rows);
-  const int length = columns.i1 - columns.i0;
-  tiling.planes = divide_up(length, divide_up(length, PLANES));
+  tiling.tiles = divide_up(quads, tiling.quads) * divide_up(columns.j1 - columns.j0, tiling.rows);
+  const bool absorbs = update.layout.axes[2].absorbing > 0;
   auto* kernel = march<Rule, false>;
   if constexpr (Rule::kIsWave) {
-    if (update.layout.axes[2].absorbing > 0) kernel = march<Rule, true>;
+    if (absorbs) kernel = march<Rule, true>;
   }
-  launch(kernel, dim3(tiles, divide_up(length, tiling.planes)), kMarchThreads, stream, update,
-         columns, tiling);
+  int device = 0;
+  int multiprocessors = 1;
+  cudaGetDevice(&device);
+  cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
+  tiling.planes =
+      planes_per_march(columns.i1 - columns.i0, tiling.tiles,
+                       multiprocessors * March<Rule>::resident(absorbs), March<Rule>::kMostPlanes);
+  const int marches = divide_up(columns.i1 - columns.i0, tiling.planes);
+  launch(kernel, tiling.tiles * marches, kMarchThreads, stream, update, columns, tiling);
 }
 
 }  // namespace starquake::cuda

@@ -99,9 +99,12 @@ TEST(Acoustic, MatchesTheImagesInAClosedBox) {
     }
     images.push_back(image);
   }
-  expect_closed_form(shot({31, 26, 21}, layers_of({{0, kWater}}), {.closed_sides = true}, source,
-                          {{294, 20, 195}, {150, 125, 100}}, 0.45),
-                     images);
+  Scenario scenario = shot({31, 26, 21}, layers_of({{0, kWater}}), {.closed_sides = true}, source,
+                           {{294, 20, 195}, {150, 125, 100}}, 0.45);
+  // Each wall nearby differentiates the wavelet, and the step's error grows with the frequency.
+  scenario.time_step /= 2;
+  scenario.set_duration(0.45);
+  expect_closed_form(scenario, images);
 }
 
 /// Between equal speeds, the coefficient is the same at every angle, and the echo is an image's.

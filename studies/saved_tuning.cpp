@@ -1,0 +1,117 @@
+#include "studies/saved_tuning.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "formats/tuning_file.hpp"
+#include "runtime/machine.hpp"
+#include "runtime/model_folder.hpp"
+#include "schedulers/planner.hpp"
+#include "support/hash.hpp"
+#include "support/sizes.hpp"
+
+namespace starquake {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Its name leaves out the version, so that a later one finds it and says that it is stale.
+std::optional<fs::path> file_for(const Scenario& scenario, const Problem& problem) {
+  const std::optional<fs::path> cache = model_cache();
+  if (!cache || !problem.request.saved_models) return std::nullopt;
+  std::string key = fmt::format("{} {} {}", problem_class(scenario, problem), problem.machine.cpu,
+                                problem.machine.cores);
+  for (const GpuInfo& gpu : problem.machine.gpus) key += gpu.name;
+  return *cache / "tuning" /
+         fmt::format("{}-{:012x}.json", scenario.equation_name(), hash_text(key) >> 16U);
+}
+
+RunSetup planned(const Problem& problem, const Request& request) {
+  Warnings ignored;
+  return {.plan = make_plan(problem.workload, problem.machine, problem.rates, request, ignored),
+          .machine = problem.machine};
+}
+
+/// For this grid, with as many blocks as the timed one had. Throws InputError.
+Settings usable_settings(const Tuning& tuning, const Scenario& scenario, const Problem& problem) {
+  if (tuning.machine != machine_tag(problem.machine))
+    throw InputError("it is stale, since it was tuned with another version of starquake");
+  if (tuning.problem != problem_class(scenario, problem))
+    throw InputError(fmt::format("it is for another problem ({})", tuning.problem));
+  Settings settings = tuning.settings;
+  const std::vector<std::string_view> schedulers = scheduler_names();
+  if ((settings.scheduler && std::ranges::count(schedulers, *settings.scheduler) == 0) ||
+      settings.wavefront > kMaxWavefront || settings.cpus > build_features().max_cpus ||
+      settings.gpus > std::ssize(problem.machine.gpus))
+    throw InputError(fmt::format("this starquake cannot run '{}'", flags_of(settings)));
+  for (int axis = 0; settings.block_size && axis < 2; ++axis) {
+    int& size = (*settings.block_size)[axis];
+    size = static_cast<int>(divide_up<std::int64_t>(
+        std::int64_t{std::min(size, tuning.grid[axis])} * problem.workload.grid[axis],
+        tuning.grid[axis]));
+  }
+  const RunSetup setup = planned(problem, completed(problem.request, settings));
+  if (setup.plan.is_out_of_core() != tuning.out_of_core || !find_shortages(setup, {}).empty())
+    throw InputError("it is stale, since this run fits the memory differently");
+  return settings;
+}
+
+}  // namespace
+
+std::string problem_class(const Scenario& scenario, const Problem& problem) {
+  const Request& request = problem.request;
+  std::array<long, 3> grid{};
+  for (int axis = 0; axis < 3; ++axis)
+    grid[axis] = std::lround(std::exp2(std::round(2 * std::log2(problem.workload.grid[axis])) / 2));
+  const int gpus = request.gpus.value_or(static_cast<int>(problem.machine.gpus.size()));
+  std::string text =
+      fmt::format("{}, {} medium, about {} points, {} sides, {} and {}", scenario.equation_name(),
+                  scenario.medium->layers().empty() ? "gridded" : "layered", fmt::join(grid, " x "),
+                  problem.workload.absorbing_cells > 0 ? "absorbing" : "closed",
+                  counted(request.cpus.value_or(std::max(0, problem.machine.cores - gpus)), "core"),
+                  counted(gpus, "GPU"));
+  if (request.gpu_memory && gpus > 0) text += ", " + format_bytes(*request.gpu_memory) + " a GPU";
+  if (request.host_memory) text += ", " + format_bytes(*request.host_memory) + " of the host";
+  return text;
+}
+
+std::optional<fs::path> save_tuning(const Scenario& scenario, const Problem& problem,
+                                    Objective objective, const Settings& settings) {
+  std::optional<fs::path> file = file_for(scenario, problem);
+  if (!file) return file;
+  if (std::error_code error; create_directories(file->parent_path(), error), error)
+    throw RunError(
+        fmt::format("cannot create {}: {}", file->parent_path().string(), error.message()));
+  const Plan plan = planned(problem, completed(problem.request, settings)).plan;
+  write_tuning_file(*file, {machine_tag(problem.machine), problem_class(scenario, problem),
+                            objective, problem.workload.grid, plan.is_out_of_core(), settings});
+  return file;
+}
+
+Request with_saved_tuning(const Scenario& scenario, const Problem& problem, Warnings& warnings) {
+  const std::optional<fs::path> file = file_for(scenario, problem);
+  if (std::error_code ignored; !file || !exists(*file, ignored)) return problem.request;
+  Place place;  // the reader's messages name the file themselves
+  try {
+    const Tuning tuning = read_tuning_file(*file);
+    bool is_used = tuning.settings == Settings{};
+    for_each_setting(
+        [&](std::string_view, const auto& given, const auto& saved) { is_used |= saved && !given; },
+        problem.request, tuning.settings);
+    if (!is_used) return problem.request;
+    place.file = file->string();
+    Request request = completed(problem.request, usable_settings(tuning, scenario, problem));
+    request.tuning = place.file;
+    return request;
+  } catch (const InputError& error) {
+    std::string cause = place.describe(error.what());
+    if (cause.ends_with('.')) cause.pop_back();
+    warnings.push_back(cause + ". The saved tuning is ignored; `starquake tune` renews it.");
+    return problem.request;
+  }
+}
+
+}  // namespace starquake

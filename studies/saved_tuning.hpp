@@ -1,0 +1,27 @@
+#pragma once
+
+// Tuned settings, kept per machine and class of problem beside the performance models.
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "scenario/scenario.hpp"
+#include "scenario/tuning.hpp"
+#include "schedulers/request.hpp"
+
+namespace starquake {
+
+/// In words: the equation, the grid's size within a factor of 1.4 per axis, and the devices and
+/// memory that the request allows.
+std::string problem_class(const Scenario& scenario, const Problem& problem);
+
+/// Returns the file; nothing if the request forbids that or there is no cache. Throws RunError.
+std::optional<std::filesystem::path> save_tuning(const Scenario& scenario, const Problem& problem,
+                                                 Objective objective, const Settings& settings);
+
+/// The problem's request, with saved settings wherever it has none. A file that is damaged or stale
+/// only gives a warning.
+Request with_saved_tuning(const Scenario& scenario, const Problem& problem, Warnings& warnings);
+
+}  // namespace starquake

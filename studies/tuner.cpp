@@ -1,0 +1,203 @@
+#include "studies/tuner.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+#include "scenario/spread.hpp"
+#include "support/hash.hpp"
+
+namespace starquake {
+namespace {
+
+using Stage = Tuned::Stage;
+
+/// Of a small space, more than a tenth is timed.
+constexpr std::size_t kLeastSample = 16;
+constexpr std::size_t kLeastForModels = 8;
+/// The part of the search that comes before the predictions.
+constexpr double kSampledShare = 0.5;
+constexpr std::size_t kFinalists = 5;  // beside the default
+constexpr int kRounds = 5;
+constexpr double kFinalRuns = 21;       // that those take, as they drop out
+constexpr double kMostForFinals = 0.4;  // of the budget
+/// A smaller gain over the default may be chance.
+constexpr double kLeastGain = 1.01;
+
+class Tuner {
+ public:
+  Tuner(const TuningSpace& space, const Search& search)
+      : space_(space),
+        search_(search),
+        most_(std::min(space.candidates.size(), search.sample.value_or(std::max(
+                                                    kLeastSample, space.candidates.size() / 10)))),
+        // Half of a run's time is for its set-up.
+        run_seconds_(std::clamp(search.budget / (most_ + kFinalRuns) / 2, 0.02, 1.0)),
+        untried_(space.candidates.size()) {
+    std::iota(untried_.begin(), untried_.end(), 0);
+    std::ranges::sort(untried_, {}, [&](std::size_t n) { return hash_of(search.seed, n); });
+  }
+
+  Tuned run() {
+    try_out(space_.baseline, Stage::baseline);
+    const bool takes_all = most_ == space_.candidates.size();
+    while (may_go_on(takes_all ? 1 : kSampledShare) ||
+           (tuned_.trials.size() < kLeastForModels && may_go_on(1)))
+      try_out(least_like_the_tried(), Stage::sample);
+
+    std::optional<Tuned::Models> models = learn();
+    while (models && may_go_on(1)) {
+      const Learner learner = models->used_two_layers ? learn_in_two_layers : learn_in_one_layer;
+      try_out(best_predicted(learner(examples())), Stage::prediction);
+    }
+    tuned_.models = takes_all ? models : learn();
+    if (tuned_.models)
+      tuned_.models->used_two_layers = (models ? models : tuned_.models)->used_two_layers;
+    analyse();
+    hold_finals();
+    tuned_.seconds = search_.clock();
+    return tuned_;
+  }
+
+ private:
+  [[nodiscard]] double mean_run_seconds() const { return seconds_in_runs_ / runs_; }
+
+  /// Whether another run keeps within that part of the search.
+  [[nodiscard]] bool may_go_on(double share) const {
+    const double for_finals =
+        std::min(kFinalRuns * mean_run_seconds(), kMostForFinals * search_.budget);
+    return !untried_.empty() && tuned_.trials.size() < share * most_ &&
+           search_.clock() + mean_run_seconds() <= share * (search_.budget - for_finals);
+  }
+
+  bool measure(Tuned::Trial& trial) {
+    const double start = search_.clock();
+    const std::optional<Measurement> run =
+        search_.measure(space_.candidates[trial.candidate].settings, run_seconds_);
+    seconds_in_runs_ += search_.clock() - start;
+    ++runs_;
+    if (!run) return false;
+    trial.runs.push_back(*run);
+    trial.cost = trial.cost_by(search_.objective);
+    return true;
+  }
+
+  void try_out(std::size_t candidate, Stage stage) {
+    std::erase(untried_, candidate);
+    const std::vector<int>& levels = space_.candidates[candidate].levels;
+    for (std::size_t axis = 0; axis < levels.size(); ++axis) ++uses_[{axis, levels[axis]}];
+    Tuned::Trial trial{candidate, stage};
+    if (measure(trial)) tuned_.trials.push_back(trial);
+  }
+
+  /// The one whose values have been tried least, for the number that their flags have.
+  std::size_t least_like_the_tried() {
+    return *std::ranges::min_element(untried_, {}, [&](std::size_t candidate) {
+      const std::vector<int>& levels = space_.candidates[candidate].levels;
+      std::size_t sum = 0;
+      for (std::size_t axis = 0; axis < levels.size(); ++axis)
+        sum += uses_[{axis, levels[axis]}] * space_.axes[axis].levels.size();
+      return sum;
+    });
+  }
+
+  [[nodiscard]] std::size_t best_predicted(const Predictor& predict) const {
+    std::vector<double> costs;
+    for (const std::size_t candidate : untried_)
+      costs.push_back(predict(space_.candidates[candidate].features));
+    return untried_[std::ranges::min_element(costs) - costs.begin()];
+  }
+
+  [[nodiscard]] Examples examples() const {
+    Examples all;
+    for (const Tuned::Trial& trial : tuned_.trials) {
+      all.push_back({space_.candidates[trial.candidate].features, trial.runs[0].middle,
+                     std::log(trial.cost)});
+    }
+    return all;
+  }
+
+  [[nodiscard]] std::optional<Tuned::Models> learn() const {
+    if (tuned_.trials.size() < kLeastForModels) return std::nullopt;
+    const Examples all = examples();
+    Tuned::Models models{held_out_quality(learn_in_two_layers, all),
+                         held_out_quality(learn_in_one_layer, all), learn_in_two_layers(all),
+                         learn_in_one_layer(all)};
+    models.used_two_layers = models.two_layers.rmse < models.one_layer.rmse;
+    return models;
+  }
+
+  void analyse() {
+    std::vector<double> values;
+    std::vector<Levels> factors(space_.axes.size());
+    for (const Tuned::Trial& trial : tuned_.trials) {
+      const std::vector<int>& levels = space_.candidates[trial.candidate].levels;
+      if (!levels.empty()) values.push_back(std::log(trial.cost));
+      for (std::size_t axis = 0; axis < levels.size(); ++axis)
+        factors[axis].push_back(levels[axis]);
+    }
+    for (std::size_t axis = 0; axis < factors.size(); ++axis) {
+      const std::optional<Effect> effect = one_way_anova(factors[axis], values);
+      if (!effect) continue;
+      for (const Tuned::MainEffect& other : tuned_.main_effects) {
+        const TwoWayEffects effects = two_way_anova(factors[other.axis], factors[axis], values);
+        if (effects.interaction) tuned_.pair_effects.push_back({{other.axis, axis}, effects});
+      }
+      tuned_.main_effects.push_back({axis, *effect});
+    }
+    std::ranges::sort(tuned_.main_effects, std::greater(),
+                      [](const Tuned::MainEffect& main) { return main.effect.share; });
+    std::ranges::sort(tuned_.pair_effects, {},
+                      [](const Tuned::PairEffect& pair) { return pair.effects.interaction->p; });
+  }
+
+  /// Only these runs decide, since they take turns with the default's.
+  void hold_finals() {
+    std::vector<Tuned::Trial>& trials = tuned_.trials;
+    const auto cost = [&](std::size_t trial) { return trials[trial].cost; };
+    std::vector<std::size_t> finalists(trials.size() - 1);
+    std::iota(finalists.begin(), finalists.end(), 1);
+    std::ranges::sort(finalists, {}, cost);
+    for (int rounds = 0; rounds < kRounds; ++rounds) {
+      const double affordable = (search_.budget - search_.clock()) / mean_run_seconds() - 1;
+      const double wanted = std::max<double>(2, 1.0 * kFinalists - std::max(0, rounds - 1));
+      finalists.resize(static_cast<std::size_t>(
+          std::clamp(affordable, 0.0, std::min<double>(wanted, finalists.size()))));
+      if (finalists.empty()) break;
+      measure(trials[0]);
+      std::erase_if(finalists, [&](std::size_t trial) { return !measure(trials[trial]); });
+      std::ranges::sort(finalists, {}, cost);
+      tuned_.winner =
+          !finalists.empty() && kLeastGain * cost(finalists[0]) < cost(0) ? finalists[0] : 0;
+    }
+  }
+
+  const TuningSpace& space_;
+  const Search& search_;
+  std::size_t most_;
+  double run_seconds_;
+  std::vector<std::size_t> untried_;                         // shuffled
+  std::map<std::pair<std::size_t, int>, std::size_t> uses_;  // by axis and level
+  double seconds_in_runs_ = 0;
+  int runs_ = 0;
+  Tuned tuned_;
+};
+
+}  // namespace
+
+double Measurement::cost(Objective objective) const {
+  if (objective == Objective::time) return seconds;
+  return joules.value() * (objective == Objective::edp ? seconds : 1);
+}
+
+double Tuned::Trial::cost_by(Objective objective) const {
+  std::vector<double> costs;
+  for (std::size_t n = runs.size() > 1 ? 1 : 0; n < runs.size(); ++n)
+    costs.push_back(runs[n].cost(objective));
+  return spread_of(costs).value().median;
+}
+
+Tuned tune(const TuningSpace& space, const Search& search) { return Tuner(space, search).run(); }
+
+}  // namespace starquake
