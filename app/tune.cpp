@@ -26,25 +26,27 @@ Scenario read_scenario(const CommandLine& line, const Ranks& ranks) {
   return scenario;
 }
 
-/// What the default is planned with: the caps, and any single number of workers.
+/// What the default is planned with: the caps, and a number of workers that is no list.
 Request read_limits(const CommandLine& line) {
   Words flags;
-  for (const char* flag : {"cpus", "gpus", "gpu-memory", "host-memory"}) {
-    const std::string value = line.value(flag).value_or(kAuto);
-    if (value != kAuto &&
-        (value.find(',') == std::string::npos || std::string_view(flag).ends_with("memory")))
-      flags.push_back(fmt::format("--{}={}", flag, value));
-  }
-  for (const char* flag : {"no-tuning", "calibrate"}) {
-    if (line.has(flag)) flags.push_back(fmt::format("--{}", flag));
-  }
-  Request request = request_from(flags);
-  const auto is_listed = [&](const char* flag) {
-    return line.has(flag) && list_of(line, flag).size() > 1;
+  const auto pass_on = [&](const char* flag) {
+    if (line.has(flag)) flags.push_back(fmt::format("--{}={}", flag, line.required(flag)));
   };
-  if (is_listed("cpus")) request.cpus.reset();
-  if (is_listed("gpus")) request.gpus.reset();
+  const auto is_list = [&](const char* flag) {
+    return line.has(flag) &&
+           (line.value(flag) == kAuto || line.required(flag).find(',') != std::string::npos);
+  };
+  pass_on("gpu-memory");
+  pass_on("host-memory");
+  if (!is_list("cpus")) pass_on("cpus");
+  if (!is_list("gpus")) pass_on("gpus");
+  Request request = request_from(flags);
+  // The variables give way to the lists.
+  if (is_list("cpus")) request.cpus.reset();
+  if (is_list("gpus")) request.gpus.reset();
   request.scheduler.reset();
+  request.saved_models = !line.has("no-tuning");
+  request.calibrate = line.has("calibrate");
   return request;
 }
 
@@ -59,18 +61,21 @@ Settings setting_of(const Request& request, std::string_view flag) {
   return settings;
 }
 
-TuningSpace::Lists read_lists(const CommandLine& line) {
+TuningSpace::Lists read_lists(const CommandLine& line, const Request& limits) {
   TuningSpace::Lists lists;
   if (const auto scheduler = request_from({}).scheduler; scheduler && !line.has("scheduler"))
     lists["scheduler"] = {{.scheduler = scheduler}};
-  for_each_setting([&](const char* flag) {
-    if (!line.has(flag)) return;
-    for (const std::string& value : list_of(line, flag)) {
-      lists[flag].push_back(
-          value == kAuto ? Settings{}
-                         : setting_of(request_from({fmt::format("--{}={}", flag, value)}), flag));
-    }
-  });
+  for_each_setting(
+      [&](const char* flag, const auto& limit) {
+        if (!line.has(flag) || limit) return;
+        for (const std::string& value : list_of(line, flag)) {
+          lists[flag].push_back(
+              value == kAuto
+                  ? Settings{}
+                  : setting_of(request_from({fmt::format("--{}={}", flag, value)}), flag));
+        }
+      },
+      limits);
   return lists;
 }
 
@@ -137,8 +142,8 @@ void tune_command(const Words& words, const Ranks& ranks) {
   if (!line.parse(words)) return;
 
   Search search = read_search(line);
-  const TuningSpace::Lists lists = read_lists(line);
   const Request request = read_limits(line);
+  const TuningSpace::Lists lists = read_lists(line, request);
   const Scenario scenario = read_scenario(line, ranks);
   catch_interrupts();
   const Machine machine = read_machine(line, ranks);
@@ -159,6 +164,7 @@ void tune_command(const Words& words, const Ranks& ranks) {
     return run;
   };
   const Tuned tuned = tune(space, search);
+  runs.stop();
   if (!tuned.models &&
       tuned.trials.size() < std::min(space.candidates.size(), search.sample.value_or(INT_MAX))) {
     warn({fmt::format("the budget allowed only {}. Raise --budget to try more.",

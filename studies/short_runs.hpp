@@ -23,6 +23,9 @@ class ShortRuns {
   /// For about that many seconds, after a warm-up. Throws RunError.
   Measurement measure(const Settings& settings, double seconds);
 
+  /// Stops StarPU, which holds on to the workers and to the environment's variables.
+  void stop() { runtime_.reset(); }
+
   [[nodiscard]] bool has_counters() const { return !counters_.names().empty(); }
   [[nodiscard]] const std::string& why_no_counters() const { return counters_.refusal(); }
   /// Of the figures in a measurement's middle.

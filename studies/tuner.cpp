@@ -133,7 +133,8 @@ class Tuner {
     std::vector<Levels> factors(space_.axes.size());
     for (const Tuned::Trial& trial : tuned_.trials) {
       const std::vector<int>& levels = space_.candidates[trial.candidate].levels;
-      if (!levels.empty()) values.push_back(std::log(trial.cost));
+      if (levels.empty() || trial.stage == Stage::prediction) continue;  // those are not balanced
+      values.push_back(std::log(trial.cost));
       for (std::size_t axis = 0; axis < levels.size(); ++axis)
         factors[axis].push_back(levels[axis]);
     }
