@@ -62,6 +62,7 @@ Json settings_json(const Settings& settings) {
 void write_tuning_file(const std::filesystem::path& file, const Tuning& tuning) {
   Json json{{"format", kFormat},
             {"machine", tuning.machine},
+            {"kernel_revision", tuning.kernel_revision},
             {"problem", tuning.problem},
             {"objective", name_of(tuning.objective)},
             {"grid", tuning.grid},
@@ -78,6 +79,7 @@ Tuning read_tuning_file(const std::filesystem::path& file) {
         std::ranges::find(kObjectiveNames, json.at("objective").get<std::string>());
     if (objective == kObjectiveNames.end()) throw InputError("its objective is unknown");
     return Tuning{.machine = json.at("machine"),
+                  .kernel_revision = json.at("kernel_revision"),
                   .problem = json.at("problem"),
                   .objective = static_cast<Objective>(objective - kObjectiveNames.begin()),
                   .grid = size_at<3>(json, "grid"),

@@ -62,7 +62,8 @@ std::string flags_of(const Settings& settings);
 
 /// What `tune` leaves for later runs.
 struct Tuning {
-  std::string machine;  // the hardware and the version that it holds for
+  std::string machine;  // its hardware, in words
+  int kernel_revision = 0;
   std::string problem;  // the class of problems, in words
   Objective objective = Objective::time;
   std::array<int, 3> grid{};  // that was timed

@@ -12,19 +12,23 @@
 #include "schedulers/planner.hpp"
 #include "support/hash.hpp"
 #include "support/sizes.hpp"
+#include "support/version.hpp"
 
 namespace starquake {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Its name leaves out the version, so that a later one finds it and says that it is stale.
+std::string hardware_of(const Machine& machine) {
+  std::string text = fmt::format("{} of {}", counted(machine.cores, "core"), machine.cpu);
+  for (const GpuInfo& gpu : machine.gpus) text += ", " + gpu.name;
+  return text;
+}
+
 std::optional<fs::path> file_for(const Scenario& scenario, const Problem& problem) {
   const std::optional<fs::path> cache = model_cache();
   if (!cache || !problem.request.saved_models) return std::nullopt;
-  std::string key = fmt::format("{} {} {}", problem_class(scenario, problem), problem.machine.cpu,
-                                problem.machine.cores);
-  for (const GpuInfo& gpu : problem.machine.gpus) key += gpu.name;
+  const std::string key = problem_class(scenario, problem) + hardware_of(problem.machine);
   return *cache / "tuning" /
          fmt::format("{}-{:012x}.json", scenario.equation_name(), hash_text(key) >> 16U);
 }
@@ -37,10 +41,12 @@ RunSetup planned(const Problem& problem, const Request& request) {
 
 /// For this grid, with as many blocks as the timed one had. Throws InputError.
 Settings usable_settings(const Tuning& tuning, const Scenario& scenario, const Problem& problem) {
-  if (tuning.machine != machine_tag(problem.machine))
-    throw InputError("it is stale, since it was tuned with another version of starquake");
-  if (tuning.problem != problem_class(scenario, problem))
-    throw InputError(fmt::format("it is for another problem ({})", tuning.problem));
+  if (tuning.kernel_revision != kKernelRevision)
+    throw InputError("it is stale, since the kernels have changed");
+  if (tuning.machine != hardware_of(problem.machine) ||
+      tuning.problem != problem_class(scenario, problem))
+    throw InputError(
+        fmt::format("it is for other work ({}, on {})", tuning.problem, tuning.machine));
   Settings settings = tuning.settings;
   const std::vector<std::string_view> schedulers = scheduler_names();
   if ((settings.scheduler && std::ranges::count(schedulers, *settings.scheduler) == 0) ||
@@ -86,8 +92,9 @@ std::optional<fs::path> save_tuning(const Scenario& scenario, const Problem& pro
     throw RunError(
         fmt::format("cannot create {}: {}", file->parent_path().string(), error.message()));
   const Plan plan = planned(problem, completed(problem.request, settings)).plan;
-  write_tuning_file(*file, {machine_tag(problem.machine), problem_class(scenario, problem),
-                            objective, problem.workload.grid, plan.is_out_of_core(), settings});
+  write_tuning_file(
+      *file, {hardware_of(problem.machine), kKernelRevision, problem_class(scenario, problem),
+              objective, problem.workload.grid, plan.is_out_of_core(), settings});
   return file;
 }
 

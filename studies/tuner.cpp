@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <numeric>
+#include <unordered_map>
 
 #include "scenario/spread.hpp"
 #include "support/hash.hpp"
@@ -85,21 +85,31 @@ class Tuner {
 
   void try_out(std::size_t candidate, Stage stage) {
     std::erase(untried_, candidate);
-    const std::vector<int>& levels = space_.candidates[candidate].levels;
-    for (std::size_t axis = 0; axis < levels.size(); ++axis) ++uses_[{axis, levels[axis]}];
+    for_each_pair(candidate, [](std::size_t& uses, std::size_t pairs) { uses += pairs; });
     Tuned::Trial trial{candidate, stage};
     if (measure(trial)) tuned_.trials.push_back(trial);
   }
 
-  /// The one whose values have been tried least, for the number that their flags have.
+  /// Calls visit(uses, pairs) for each two of a candidate's values, with the number of pairs that
+  /// their flags have.
+  template <class Visit>
+  void for_each_pair(std::size_t candidate, const Visit& visit) {
+    const std::vector<int>& levels = space_.candidates[candidate].levels;
+    for (std::size_t a = 0; a < levels.size(); ++a) {
+      for (std::size_t b = 0; b <= a; ++b) {
+        visit(uses_[hash_of(a, b, levels[a], levels[b])],
+              space_.axes[a].levels.size() * (a == b ? 1 : space_.axes[b].levels.size()));
+      }
+    }
+  }
+
+  /// This keeps the sample balanced, so that one flag's effect is not taken for another's.
   std::size_t least_like_the_tried() {
-    return *std::ranges::min_element(untried_, {}, [&](std::size_t candidate) {
-      const std::vector<int>& levels = space_.candidates[candidate].levels;
-      std::size_t sum = 0;
-      for (std::size_t axis = 0; axis < levels.size(); ++axis)
-        sum += uses_[{axis, levels[axis]}] * space_.axes[axis].levels.size();
-      return sum;
-    });
+    constexpr std::size_t kMostLookedAt = 500;
+    std::vector<std::size_t> sums(std::min(kMostLookedAt, untried_.size()));
+    for (std::size_t n = 0; n < sums.size(); ++n)
+      for_each_pair(untried_[n], [&](std::size_t uses, std::size_t) { sums[n] += uses; });
+    return untried_[std::ranges::min_element(sums) - sums.begin()];
   }
 
   [[nodiscard]] std::size_t best_predicted(const Predictor& predict) const {
@@ -178,8 +188,8 @@ class Tuner {
   const Search& search_;
   std::size_t most_;
   double run_seconds_;
-  std::vector<std::size_t> untried_;                         // shuffled
-  std::map<std::pair<std::size_t, int>, std::size_t> uses_;  // by axis and level
+  std::vector<std::size_t> untried_;                     // shuffled
+  std::unordered_map<std::uint64_t, std::size_t> uses_;  // of each pair of values, weighted
   double seconds_in_runs_ = 0;
   int runs_ = 0;
   Tuned tuned_;

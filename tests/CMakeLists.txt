@@ -1,6 +1,7 @@
 find_package(GTest CONFIG REQUIRED)
 
 add_executable(starquake_tests
+  app/acoustic_test.cpp
   app/cluster_test.cpp
   app/commands_test.cpp
   app/outputs_test.cpp
@@ -8,6 +9,7 @@ add_executable(starquake_tests
   app/survey_test.cpp
   app/sweep_test.cpp
   app/trace_test.cpp
+  app/tune_test.cpp
   codelets/kernels_test.cpp
   codelets/scalar_kernels_test.cpp
   energy/energy_test.cpp
@@ -48,6 +50,7 @@ add_executable(starquake_tests
   solver/restart_test.cpp
   solver/simulation_test.cpp
   studies/rates_test.cpp
+  studies/tuner_test.cpp
   support/filters_test.cpp
   support/support_test.cpp
   traces/traces_test.cpp)

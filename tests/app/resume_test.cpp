@@ -108,7 +108,8 @@ TEST_F(Resume, FallsBackFromADamagedCheckpoint) {
 
 TEST_F(Resume, StoredCheckpointsStillOpen) {
   copy(project_path("tests/stored"), at("stored"), std::filesystem::copy_options::recursive);
-  for (const std::string name : {"stored/checkpoint_1_layers", "stored/checkpoint_1_cube"}) {
+  for (const std::string name :
+       {"stored/checkpoint_1_layers", "stored/checkpoint_1_cube", "stored/checkpoint_1_fluid"}) {
     const Words run{"run", name + "/case.toml", "-o"};
     EXPECT_GT(json_of(run + Words{name + "/out", "--resume"})["resumed_from_step"], 0);
     ASSERT_EQ(call(run + Words{name + "/whole"}).status, 0);
