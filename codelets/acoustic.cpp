@@ -113,7 +113,8 @@ AcousticEquation::AcousticEquation(const Scenario& scenario)
 }
 
 Pace AcousticEquation::pace() const {
-  return gridded_ && with_density_ ? Pace{0.33, 0.19} : Pace{0.3, 0.16};
+  return gridded_ && with_density_ ? Pace{0.3, 0.19, kScalarFaceCosts}
+                                   : Pace{0.24, 0.165, kScalarFaceCosts};
 }
 
 const Fluid& AcousticEquation::fluid() const {

@@ -45,7 +45,12 @@ struct Phase {
 struct Pace {
   double on_core = 1;
   double on_gpu = 1;
+  /// What a column adds on a core if it lies in a face across x, and across y, in updates.
+  std::array<double, 2> in_face{1.1, 0.4};
 };
+
+/// The scalar kernels take the columns beside a y face one by one.
+inline constexpr std::array kScalarFaceCosts{0.6, 1.3};
 
 /// All that the solver knows of the physics. Receivers record the first phase's fields.
 class Equation {

@@ -9,7 +9,7 @@ namespace starquake {
 class HeatEquation final : public Equation {
  public:
   [[nodiscard]] const std::vector<Phase>& phases() const override { return phases_; }
-  [[nodiscard]] Pace pace() const override { return {.on_core = 0.1, .on_gpu = 0.075}; }
+  [[nodiscard]] Pace pace() const override { return {0.11, 0.07, kScalarFaceCosts}; }
 
  private:
   std::vector<Phase> phases_{{.name = "heat",

@@ -11,11 +11,10 @@ namespace {
 
 // Costs on a core, in units of a plain update that takes one step per pass over memory. They are
 // fitted to sweeps on a Zen 3 and a Sapphire Rapids.
-constexpr double kUnfused = 1.3;       // one phase per pass
-constexpr double kRim = 1.4;           // the same, in short rows
-constexpr std::array kFace{1.1, 0.4};  // more, for a column in a face across x and across y
-constexpr double kRowUpdates = 800;    // to start the streams of a tile's row
-constexpr double kProbeUpdates = 2;    // to read a receiver's column on its own
+constexpr double kUnfused = 1.3;     // one phase per pass
+constexpr double kRim = 1.4;         // the same, in short rows
+constexpr double kRowUpdates = 800;  // to start the streams of a tile's row
+constexpr double kProbeUpdates = 2;  // to read a receiver's column on its own
 constexpr double kTaskUpdates = 1500;
 
 /// A step that finds its data in cache. Memory takes a larger part when many cores share it.
@@ -67,7 +66,8 @@ double CostModel::on_core(const Plan& plan, const Extent& block) const {
     cost = (cached + (1 - cached) * passes(steps) / passes(1)) * (columns - rim) + kRim * rim;
   }
   for (int axis = 0; axis < 2; ++axis) {
-    cost += kFace[axis] * workload_.halo * neighbours(block, axis) * block[1 - axis];
+    cost +=
+        workload_.face_effort[axis] * workload_.halo * neighbours(block, axis) * block[1 - axis];
   }
   double updates = cost * depth * workload_.effort * workload_.core_pace +
                    kTaskUpdates * tasks_per_step(plan) +

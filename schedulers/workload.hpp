@@ -25,6 +25,7 @@ struct Workload {
   /// The time of that plain one, beside the elastic one of the machine's rates.
   double core_pace = 1;
   double gpu_pace = 1;
+  std::array<double, 2> face_effort{};  // more, for a core's column in a face across x and across y
 
   Extent borders{};  // with other ranks, across x and across y
   // The bytes that blocks take for each:

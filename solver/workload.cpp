@@ -84,6 +84,7 @@ Workload workload_of(const Scenario& scenario) {
                     .absorbing_cells = grid.boundaries.cells_after(),
                     .core_pace = equation->pace().on_core,
                     .gpu_pace = equation->pace().on_gpu,
+                    .face_effort = equation->pace().in_face,
                     .probe_columns = std::pow(stencil_width(scenario), 2)};
 
   const double array = 1.0 * column_pitch(grid.size[2]) * sizeof(float);  // one column of it

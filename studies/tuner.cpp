@@ -15,6 +15,8 @@ using Stage = Tuned::Stage;
 
 /// Of a small space, more than a tenth is timed.
 constexpr std::size_t kLeastSample = 16;
+/// Of a large one, longer runs are worth more than further settings.
+constexpr std::size_t kMostSample = 80;
 constexpr std::size_t kLeastForModels = 8;
 /// The part of the search that comes before the predictions.
 constexpr double kSampledShare = 0.5;
@@ -30,10 +32,9 @@ class Tuner {
   Tuner(const TuningSpace& space, const Search& search)
       : space_(space),
         search_(search),
-        most_(std::min(space.candidates.size(), search.sample.value_or(std::max(
-                                                    kLeastSample, space.candidates.size() / 10)))),
-        // Half of a run's time is for its set-up.
-        run_seconds_(std::clamp(search.budget / (most_ + kFinalRuns) / 2, 0.02, 1.0)),
+        most_(std::min(space.candidates.size(),
+                       search.sample.value_or(
+                           std::clamp(space.candidates.size() / 10, kLeastSample, kMostSample)))),
         untried_(space.candidates.size()) {
     std::iota(untried_.begin(), untried_.end(), 0);
     std::ranges::sort(untried_, {}, [&](std::size_t n) { return hash_of(search.seed, n); });
@@ -71,10 +72,22 @@ class Tuner {
            search_.clock() + mean_run_seconds() <= share * (search_.budget - for_finals);
   }
 
+  /// What the budget leaves for each run, beside its set-up.
+  [[nodiscard]] double seconds_to_time() const {
+    constexpr double kShortest = 0.03;
+    constexpr double kLongest = 1;
+    const double each =
+        0.9 * (search_.budget - search_.clock()) / std::max(1.0, most_ + kFinalRuns - runs_);
+    const double set_up = runs_ == 0 ? each / 2 : (seconds_in_runs_ - seconds_asked_) / runs_;
+    return std::clamp(each - set_up, kShortest, kLongest);
+  }
+
   bool measure(Tuned::Trial& trial) {
+    const double seconds = seconds_to_time();
+    seconds_asked_ += seconds;
     const double start = search_.clock();
     const std::optional<Measurement> run =
-        search_.measure(space_.candidates[trial.candidate].settings, run_seconds_);
+        search_.measure(space_.candidates[trial.candidate].settings, seconds);
     seconds_in_runs_ += search_.clock() - start;
     ++runs_;
     if (!run) return false;
@@ -187,10 +200,10 @@ class Tuner {
   const TuningSpace& space_;
   const Search& search_;
   std::size_t most_;
-  double run_seconds_;
   std::vector<std::size_t> untried_;                     // shuffled
   std::unordered_map<std::uint64_t, std::size_t> uses_;  // of each pair of values, weighted
   double seconds_in_runs_ = 0;
+  double seconds_asked_ = 0;
   int runs_ = 0;
   Tuned tuned_;
 };

@@ -144,6 +144,16 @@ void advance(const Pass& pass, const Rect& rows) {
   for (int i = rows.i0; i < rows.i1; ++i) finish_row(pass, {i, rows.j0, rows.j1});
 }
 
+STARQUAKE_CLONED("avx2")
+float largest_of(const float* values, std::ptrdiff_t count) {
+  std::int32_t largest = 0;
+  for (std::ptrdiff_t at = 0; at < count; ++at) {
+    const std::uint32_t size = std::bit_cast<std::uint32_t>(values[at]) & kMagnitudeBits;
+    largest = std::max(largest, static_cast<std::int32_t>(size));
+  }
+  return std::bit_cast<float>(largest);
+}
+
 /// The columns that the first phase must cross for all phases to cover theirs.
 Rect leading_columns(const std::vector<Pass>& passes) {
   Rect all;
@@ -185,13 +195,7 @@ void read_probes(const Update& update, float* readings) {
 }
 
 void find_peak(const Update& update, float* peak) {
-  std::int32_t largest = 0;
-  const std::ptrdiff_t count = update.layout.column(update.layout.nx, 0);
-  for (std::ptrdiff_t at = 0; at < count; ++at) {
-    const std::uint32_t size = std::bit_cast<std::uint32_t>(update.state[at]) & kMagnitudeBits;
-    largest = std::max(largest, static_cast<std::int32_t>(size));
-  }
-  *peak = std::bit_cast<float>(largest);
+  *peak = largest_of(update.state, update.layout.column(update.layout.nx, 0));
 }
 
 const char* instruction_set() {

@@ -115,7 +115,7 @@ TEST_F(Tuners, ATenthOfTheSpaceFindsTheBest) {
     now = 0;
     const Tuned tuned = tune(space, search);
     EXPECT_LE(seconds_of(winner_of(tuned)), 1.05);
-    EXPECT_EQ(tuned.trials.size(), space.candidates.size() / 10);
+    EXPECT_LE(tuned.trials.size(), space.candidates.size() / 10);
     EXPECT_GT(tuned.models.value().one_layer.r_squared, 0.7);
     EXPECT_FALSE(tuned.models.value().used_two_layers);
     const auto& [axis, effect] = tuned.main_effects.at(0);
