@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Measures a space of settings on the cores in full, and scores the tuner against that truth.
 
-Each seed tunes anew from a tenth of the space. Its choice is looked up in the truth, and then
-timed in turns with the truth's best and the planner's default."""
+Each seed tunes anew from a tenth of the space, and a random search takes the best of as many from
+the truth. One run of a setting is too noisy to score them by, so their choices are timed again, in
+turns with the truth's best and the planner's default."""
 
 import argparse
 import itertools
@@ -17,7 +18,6 @@ from typing import Any
 
 from program import Problem, parser_for, report_of, spread
 
-NEAR = 0.95  # of the best rate
 FINALS = 21  # runs, at the end of each tuning
 LEADERS = 3  # of the truth, which are timed again
 
@@ -41,6 +41,11 @@ def r_squared(pairs: list[tuple[float, float]]) -> float:
     return 1 - error / statistics.pvariance(true)
 
 
+def table_of(tuning: Any) -> dict[str, float]:
+    """The seconds of a step in each setting's first run."""
+    return {trial["flags"]: trial["runs"][0]["seconds"] for trial in tuning["trials"]}
+
+
 def measure(physics: str, grid: str, args: argparse.Namespace, env: dict[str, str]) -> Any:
     def tune(sample: object, runs: int, seed: int) -> Any:
         words = ["tune", "--physics", physics, "--grid", grid, "--gpus", 0, "--json", "--quiet"]
@@ -49,50 +54,47 @@ def measure(physics: str, grid: str, args: argparse.Namespace, env: dict[str, st
 
     lists = lists_for(grid, args.cores)[1::2]
     truth = tune("all", math.prod(text.count(",") + 1 for text in lists) + FINALS, 0)
-    table = {trial["flags"]: trial["cost"] for trial in truth["trials"]}
+    table = table_of(truth)
     sample = truth["space"] // 10
     tunes = [tune(sample, sample + FINALS, seed + 1) for seed in range(args.seeds)]
-
-    choices = [run["best"]["flags"] for run in tunes]
-    leaders = [truth["best"]["flags"], *sorted(table, key=table.__getitem__)[:LEADERS]]
-    steps = 4 * math.ceil(args.seconds / 4 / table[leaders[0]])
-    problem = Problem(args.program, f"{grid}:{steps}:--physics {physics} --gpus 0")
     for file in Path(env["STARPU_PERF_MODEL_DIR"]).glob("tuning/*"):
         file.unlink()
-    turns: dict[str, list[float]] = {flags: [] for flags in ["", *leaders, *choices]}
+
+    dice = random.Random(0)
+    drawn = [min(dice.sample(list(table), sample), key=table.__getitem__) for _ in tunes]
+    leaders = [truth["best"]["flags"], *sorted(table, key=table.__getitem__)[:LEADERS]]
+    choices = [run["best"]["flags"] for run in tunes]
+    steps = 4 * math.ceil(args.seconds / 4 / truth["best"]["cost"])
+    problem = Problem(args.program, f"{grid}:{steps}:--physics {physics} --gpus 0")
+    turns: dict[str, list[float]] = {flags: [] for flags in ["", *leaders, *choices, *drawn]}
     for _, flags in itertools.product(range(args.repeats), turns):
         turns[flags].append(problem.rate(flags, env))
-    return {"truth": truth, "tunes": tunes, "turns": turns}
+    return {"truth": truth, "tunes": tunes, "drawn": drawn, "turns": turns}
 
 
-def score(name: str, truth: Any, tunes: list[Any], turns: dict[str, list[float]]) -> None:
+def score(truth: Any, tunes: list[Any], drawn: list[str], turns: dict[str, list[float]]) -> None:
     if truth["timed"] < truth["space"]:
-        print(f"{name}: only {truth['timed']} of {truth['space']} were timed. Raise --seconds.")
+        print(f"  only {truth['timed']} of {truth['space']} were timed. Raise --seconds.")
         return
-    table = {trial["flags"]: trial["cost"] for trial in truth["trials"]}
+    table = table_of(truth)
     least = min(table.values())
     sample = max(run["timed"] for run in tunes)
     choices = [run["best"]["flags"] for run in tunes]
     rates = {flags: statistics.median(values) for flags, values in turns.items()}
     best = max(rates.values())
-
-    dice = random.Random(0)
-    draws = [least / min(dice.sample(list(table.values()), sample)) for _ in range(2000)]
-    found = [least / min(table[trial["flags"]] for trial in run["trials"]) for run in tunes]
-    print(f"{name}: {sample} of {truth['space']} settings, {len(tunes)} seeds")
+    print(f"  {sample} of {truth['space']} settings, {len(tunes)} seeds")
     print(f"  best: {best:.3g} updates/s, with {max(rates, key=rates.__getitem__) or 'no flag'}")
-    print(f"  over that, in turns: the choice {spread([rates[c] / best for c in choices])}")
+    print(f"  over that, in turns: the tuner {spread([rates[c] / best for c in choices])}")
+    print(f"                       random search {spread([rates[c] / best for c in drawn])}")
     print(f"                       the default {rates[''] / best:.3g}")
-    print(f"  by the truth: the choice {spread([least / table[c] for c in choices])}")
-    print(f"                the best that the tuner timed {spread(found)}")
-    near = statistics.fmean(draw >= NEAR for draw in draws)
-    print(f"                the best of as many at random {spread(draws)}, {near:.0%} within 5%")
+    print(f"  by the truth's single runs: the tuner {spread([least / table[c] for c in choices])}")
+    again = [math.log(cost / table[flags]) for run in tunes for flags, cost in table_of(run).items()]
+    print(f"  two runs of one setting differ by {statistics.pstdev(again):.0%}")
     for model in ("two_layers", "one_layer"):
         held_out = [run["models"][model]["r_squared"] for run in tunes]
         unseen = []
         for run in tunes:
-            timed = {trial["flags"] for trial in run["trials"]}
-            others = [guess for guess in run["predictions"] if guess["flags"] not in timed]
+            others = [guess for guess in run["predictions"] if guess["flags"] not in table_of(run)]
             unseen.append(r_squared([(guess[model], table[guess["flags"]]) for guess in others]))
         used = sum(run["models"]["used"] == model for run in tunes)
         print(f"  {model}: R^2 held out {spread(held_out)}, on the rest {spread(unseen)}", end="")
@@ -116,7 +118,8 @@ def main() -> None:
             if args.keep:
                 args.keep.mkdir(parents=True, exist_ok=True)
                 (args.keep / f"{physics}.json").write_text(json.dumps(found))
-            score(text, **found)
+            print(text)
+            score(**found)
 
 
 if __name__ == "__main__":

@@ -20,6 +20,9 @@ namespace {
 constexpr int kStretches = 3;
 /// How much faster than predicted a run may be, and still last as long as is asked.
 constexpr double kMostSurprise = 8;
+/// A run may be longer than its case only within these, since sources and receivers take memory.
+constexpr double kMostSteps = 2e5;
+constexpr double kMostReadings = 64e6;
 
 }  // namespace
 
@@ -63,13 +66,22 @@ Measurement ShortRuns::measure(const Settings& settings, double seconds) {
   Warnings ignored;
   const RunSetup setup = set_up(scenario_, problem_.machine, problem_.rates,
                                 completed(problem_.request, settings), ignored);
+  const auto covers_gpu = [](const Meter& meter) { return meter.covers == "gpu"; };
+  if (setup.plan.gpus == 0 && !meters_.found.empty() &&
+      std::ranges::all_of(meters_.found, covers_gpu))
+    throw RunError("the cores would do all the work, and no meter covers them");
   const int pass = setup.plan.pass_steps();
   const int stretches = meters_.found.empty() && !setup.plan.is_out_of_core() ? kStretches : 1;
   const double stretch = std::max(seconds / stretches, 1.5 * shortest_metering(meters_));
   const auto steps_for = [&](double step_seconds) {
-    return pass * static_cast<int>(std::clamp(std::round(stretch / step_seconds / pass), 1.0, 1e4));
+    return pass * static_cast<int>(std::clamp(std::round(stretch / step_seconds / pass), 1.0,
+                                              std::max(1.0, kMostSteps / pass)));
   };
-  const int most_steps = steps_for(setup.plan.predicted_seconds / setup.steps / kMostSurprise);
+  const double room = std::max<double>(
+      scenario_.steps, std::min(kMostSteps, kMostReadings / (problem_.workload.channels + 1)));
+  const int most_steps =
+      std::min(steps_for(setup.plan.predicted_seconds / setup.steps / kMostSurprise),
+               pass * std::max(1, static_cast<int>(room / (2 * stretches * pass))));
   const int warm_up = needs_models(setup.plan.scheduler) ? calibration_steps(setup.plan) : 0;
 
   Scenario scenario = scenario_;

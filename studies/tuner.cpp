@@ -47,15 +47,11 @@ class Tuner {
            (tuned_.trials.size() < kLeastForModels && may_go_on(1)))
       try_out(least_like_the_tried(), Stage::sample);
 
-    std::optional<Tuned::Models> models = learn();
-    while (models && may_go_on(1)) {
-      const Learner learner = models->used_two_layers ? learn_in_two_layers : learn_in_one_layer;
-      try_out(best_predicted(learner(examples())), Stage::prediction);
+    tuned_.models = learn();
+    if (tuned_.models) {
+      analyse();
+      follow_predictions(tuned_.models->used_two_layers);
     }
-    tuned_.models = takes_all ? models : learn();
-    if (tuned_.models)
-      tuned_.models->used_two_layers = (models ? models : tuned_.models)->used_two_layers;
-    analyse();
     hold_finals();
     tuned_.seconds = search_.clock();
     return tuned_;
@@ -125,6 +121,14 @@ class Tuner {
     return untried_[std::ranges::min_element(sums) - sums.begin()];
   }
 
+  void follow_predictions(bool in_two_layers) {
+    if (!may_go_on(1)) return;
+    const Learner learner = in_two_layers ? learn_in_two_layers : learn_in_one_layer;
+    while (may_go_on(1)) try_out(best_predicted(learner(examples())), Stage::prediction);
+    tuned_.models = learn();
+    tuned_.models.value().used_two_layers = in_two_layers;
+  }
+
   [[nodiscard]] std::size_t best_predicted(const Predictor& predict) const {
     std::vector<double> costs;
     for (const std::size_t candidate : untried_)
@@ -151,12 +155,13 @@ class Tuner {
     return models;
   }
 
+  /// Of the sample alone, since the predictions' settings are not balanced.
   void analyse() {
     std::vector<double> values;
     std::vector<Levels> factors(space_.axes.size());
     for (const Tuned::Trial& trial : tuned_.trials) {
       const std::vector<int>& levels = space_.candidates[trial.candidate].levels;
-      if (levels.empty() || trial.stage == Stage::prediction) continue;  // those are not balanced
+      if (levels.empty()) continue;
       values.push_back(std::log(trial.cost));
       for (std::size_t axis = 0; axis < levels.size(); ++axis)
         factors[axis].push_back(levels[axis]);
@@ -192,9 +197,20 @@ class Tuner {
       measure(trials[0]);
       std::erase_if(finalists, [&](std::size_t trial) { return !measure(trials[trial]); });
       std::ranges::sort(finalists, {}, cost);
-      tuned_.winner =
-          !finalists.empty() && kLeastGain * cost(finalists[0]) < cost(0) ? finalists[0] : 0;
+      const auto winner = std::ranges::find_if(
+          finalists, [&](std::size_t trial) { return beats_the_default(trials[trial]); });
+      tuned_.winner = winner == finalists.end() ? 0 : *winner;
     }
+  }
+
+  /// By its median, and in three rounds of four.
+  [[nodiscard]] bool beats_the_default(const Tuned::Trial& trial) const {
+    const Tuned::Trial& usual = tuned_.trials[0];
+    std::size_t wins = 0;
+    for (std::size_t n = 1; n < trial.runs.size(); ++n) {
+      if (trial.runs[n].cost(search_.objective) < usual.runs.at(n).cost(search_.objective)) ++wins;
+    }
+    return kLeastGain * trial.cost < usual.cost && 4 * wins >= 3 * (trial.runs.size() - 1);
   }
 
   const TuningSpace& space_;
