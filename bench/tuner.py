@@ -88,7 +88,9 @@ def score(truth: Any, tunes: list[Any], drawn: list[str], turns: dict[str, list[
     print(f"                       random search {spread([rates[c] / best for c in drawn])}")
     print(f"                       the default {rates[''] / best:.3g}")
     print(f"  by the truth's single runs: the tuner {spread([least / table[c] for c in choices])}")
-    again = [math.log(cost / table[flags]) for run in tunes for flags, cost in table_of(run).items()]
+    again = [
+        math.log(cost / table[flags]) for run in tunes for flags, cost in table_of(run).items()
+    ]
     print(f"  two runs of one setting differ by {statistics.pstdev(again):.0%}")
     for model in ("two_layers", "one_layer"):
         held_out = [run["models"][model]["r_squared"] for run in tunes]

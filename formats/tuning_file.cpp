@@ -11,7 +11,7 @@
 namespace starquake {
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kTuningFormat = 1;
 
 /// Of all but the seal itself, whatever the order of the keys and the spaces between them.
 std::string seal_of(nlohmann::json json) {
@@ -60,7 +60,7 @@ Json settings_json(const Settings& settings) {
 }
 
 void write_tuning_file(const std::filesystem::path& file, const Tuning& tuning) {
-  Json json{{"format", kFormat},
+  Json json{{"format", kTuningFormat},
             {"machine", tuning.machine},
             {"kernel_revision", tuning.kernel_revision},
             {"problem", tuning.problem},
@@ -73,7 +73,7 @@ void write_tuning_file(const std::filesystem::path& file, const Tuning& tuning) 
 }
 
 Tuning read_tuning_file(const std::filesystem::path& file) {
-  return interpret_json(file, kFormat, "a tuning file", [](const Json& json) {
+  return interpret_json(file, kTuningFormat, "a tuning file", [](const Json& json) {
     if (json.at("seal") != seal_of(json)) throw InputError("it has changed since it was written");
     const auto* objective =
         std::ranges::find(kObjectiveNames, json.at("objective").get<std::string>());

@@ -6,7 +6,7 @@
 namespace starquake {
 namespace {
 
-constexpr double kReflection = 1e-5;
+constexpr double kFluidReflection = 1e-5;
 
 }  // namespace
 
@@ -16,7 +16,7 @@ FluidEdges::FluidEdges(const Grid& grid, const MediumBounds& bounds) : grid_(gri
   const double slowest = bounds.vp_min / grid.spacing;
   // A profile that is steep from node to node is unstable, so a thin layer gets a gentler one.
   const double share = std::min(1.0, cells / kLeastAcousticCells);
-  peak_damping_ = -2 * fastest * std::log(kReflection) / cells * std::pow(share, 3);
+  peak_damping_ = -2 * fastest * std::log(kFluidReflection) / cells * std::pow(share, 3);
   // Where both the density and the speed jump, waves trapped beside a layer can grow without this.
   const double contrast =
       std::log(bounds.density_max / bounds.density_min) / std::log(kMaxDensityRatio);

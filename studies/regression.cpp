@@ -125,6 +125,30 @@ Shape best_shape(const Examples& examples) {
   return best;
 }
 
+class TwoLayers {
+ public:
+  explicit TwoLayers(const Examples& examples) {
+    Examples layer = examples;
+    for (std::size_t figure = 0; figure < examples[0].middle.size(); ++figure) {
+      for (Example& example : layer) example.output = example.middle[figure];
+      first_.emplace_back(layer, best_shape(layer));
+    }
+    layer = examples;
+    for (Example& example : layer) example.inputs = example.middle;
+    second_ = std::make_unique<Regression>(layer, best_shape(layer));
+  }
+
+  [[nodiscard]] double predict(const Features& inputs) const {
+    Features middle;
+    for (const Regression& regression : first_) middle.push_back(regression.predict(inputs));
+    return second_->predict(middle);
+  }
+
+ private:
+  std::vector<Regression> first_;
+  std::unique_ptr<Regression> second_;
+};
+
 }  // namespace
 
 Predictor learn_in_one_layer(const Examples& examples) {
@@ -132,18 +156,8 @@ Predictor learn_in_one_layer(const Examples& examples) {
 }
 
 Predictor learn_in_two_layers(const Examples& examples) {
-  Examples layer = examples;
-  std::vector<Predictor> first;
-  for (std::size_t figure = 0; figure < examples[0].middle.size(); ++figure) {
-    for (Example& example : layer) example.output = example.middle[figure];
-    first.push_back(learn_in_one_layer(layer));
-  }
-  layer = examples;
-  for (Example& example : layer) example.inputs = example.middle;
-  return [first, second = learn_in_one_layer(layer)](const Features& inputs) {
-    Features middle;
-    for (const Predictor& predict : first) middle.push_back(predict(inputs));
-    return second(middle);
+  return [layers = std::make_shared<const TwoLayers>(examples)](const Features& inputs) {
+    return layers->predict(inputs);
   };
 }
 

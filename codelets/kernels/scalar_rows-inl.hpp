@@ -97,7 +97,8 @@ class ScalarColumns {
     const Layout& layout = update.layout;
     for (int axis = 0; axis < 2; ++axis) {
       const int index = axis == 0 ? i : j;
-      for (int n = 0; n < 2 * kReach + (axis == 0 ? kPlanes : 1); ++n) {
+      const int further_planes = axis == 0 ? kPlanes - 1 : 0;
+      for (int n = 0; n <= 2 * kReach + further_planes; ++n) {
         const ScalarLine line = scalar_line(update, axis, index + n - kReach);
         // Zeros are any column times 0.
         lines_[axis][n] = line.first == nullptr ? update.input + layout.column(i, j)
@@ -113,7 +114,7 @@ class ScalarColumns {
     for (int n = 0; n < Rule::kMedia; ++n)
       medium_[n] = layout.medium.in(update.constants) + layout.in_medium(i, j, n);
     memory_[2] = layout.axes[2].memory.in(update.state) +
-                 (std::ptrdiff_t{i} * layout.ny + j) * (kMemoryFields * layout.axes[2].absorbing);
+                 (std::ptrdiff_t{i} * layout.ny + j) * kMemoryFields * layout.axes[2].absorbing;
   }
 
   /// Advances that many along y. There may be several only if they are plain in y.
