@@ -18,8 +18,8 @@ from typing import Any
 
 from program import Problem, parser_for, report_of, spread
 
-FINALS = 21  # runs, at the end of each tuning
-LEADERS = 3  # of the truth, which are timed again
+FINALS = 46  # runs, at the end of each tuning
+LEADERS = 2  # of the truth, which are timed again
 
 
 def lists_for(grid: str, cores: int) -> list[str]:
@@ -35,10 +35,9 @@ def lists_for(grid: str, cores: int) -> list[str]:
 
 
 def r_squared(pairs: list[tuple[float, float]]) -> float:
-    """Of the logarithms of (predicted, true)."""
-    true = [math.log(value) for _, value in pairs]
-    error = statistics.fmean(math.log(guess / value) ** 2 for guess, value in pairs)
-    return 1 - error / statistics.pvariance(true)
+    """Of the logarithms of (predicted, true), but for a common factor: the machine's pace."""
+    errors = [math.log(guess / value) for guess, value in pairs]
+    return 1 - statistics.pvariance(errors) / statistics.pvariance([math.log(v) for _, v in pairs])
 
 
 def table_of(tuning: Any) -> dict[str, float]:
@@ -46,14 +45,16 @@ def table_of(tuning: Any) -> dict[str, float]:
     return {trial["flags"]: trial["runs"][0]["seconds"] for trial in tuning["trials"]}
 
 
-def measure(physics: str, grid: str, args: argparse.Namespace, env: dict[str, str]) -> Any:
+def measure(
+    physics: str, grid: str, truth: Any, args: argparse.Namespace, env: dict[str, str]
+) -> Any:
     def tune(sample: object, runs: int, seed: int) -> Any:
         words = ["tune", "--physics", physics, "--grid", grid, "--gpus", 0, "--json", "--quiet"]
         words += ["--sample", sample, "--budget", runs * args.seconds, "--seed", seed]
         return report_of([args.program, *words, *lists_for(grid, args.cores)], env)
 
     lists = lists_for(grid, args.cores)[1::2]
-    truth = tune("all", math.prod(text.count(",") + 1 for text in lists) + FINALS, 0)
+    truth = truth or tune("all", math.prod(text.count(",") + 1 for text in lists) + FINALS, 0)
     table = table_of(truth)
     sample = truth["space"] // 10
     tunes = [tune(sample, sample + FINALS, seed + 1) for seed in range(args.seeds)]
@@ -80,7 +81,7 @@ def score(truth: Any, tunes: list[Any], drawn: list[str], turns: dict[str, list[
     least = min(table.values())
     sample = max(run["timed"] for run in tunes)
     choices = [run["best"]["flags"] for run in tunes]
-    rates = {flags: statistics.median(values) for flags, values in turns.items()}
+    rates = {flags: statistics.geometric_mean(values) for flags, values in turns.items()}
     best = max(rates.values())
     print(f"  {sample} of {truth['space']} settings, {len(tunes)} seeds")
     print(f"  best: {best:.3g} updates/s, with {max(rates, key=rates.__getitem__) or 'no flag'}")
@@ -106,20 +107,26 @@ def score(truth: Any, tunes: list[Any], drawn: list[str], turns: dict[str, list[
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--cores", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--seconds", type=float, default=0.26, help="for a run, with its set-up")
+    parser.add_argument("--seconds", type=float, default=0.24, help="for a run, with its set-up")
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--repeats", type=int, default=7, help="of the turns at the end")
-    parser.add_argument("--keep", type=Path, help="a folder for all the measurements, as JSON")
+    parser.add_argument("--repeats", type=int, default=13, help="of the turns at the end")
+    parser.add_argument(
+        "--keep", type=Path, help="a folder for the measurements, whose truths it uses again"
+    )
     usual = ["elastic:256x256x96", "acoustic:320x320x96", "heat:384x384x128"]
     parser.add_argument("problems", nargs="*", default=usual, metavar="PHYSICS:GRID")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as cache:
         for text in args.problems:
             physics, grid = text.split(":")
-            found = measure(physics, grid, args, os.environ | {"STARPU_PERF_MODEL_DIR": cache})
-            if args.keep:
-                args.keep.mkdir(parents=True, exist_ok=True)
-                (args.keep / f"{physics}.json").write_text(json.dumps(found))
+            file = args.keep / f"{physics}-{grid}.json" if args.keep else None
+            truth = json.loads(file.read_text())["truth"] if file and file.exists() else None
+            found = measure(
+                physics, grid, truth, args, os.environ | {"STARPU_PERF_MODEL_DIR": cache}
+            )
+            if file:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_text(json.dumps(found))
             print(text)
             score(**found)
 

@@ -5,7 +5,6 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "scenario/spread.hpp"
 #include "support/hash.hpp"
 
 namespace starquake {
@@ -20,12 +19,18 @@ constexpr std::size_t kMostSample = 80;
 constexpr std::size_t kLeastForModels = 8;
 /// The part of the search that comes before the predictions.
 constexpr double kSampledShare = 0.5;
-constexpr std::size_t kFinalists = 5;  // beside the default
-constexpr int kRounds = 5;
-constexpr double kFinalRuns = 21;       // that those take, as they drop out
-constexpr double kMostForFinals = 0.4;  // of the budget
+/// On a shared machine, one run may be 10% off. It takes this many to tell the best few apart.
+constexpr double kFinalRuns = 46;
+constexpr double kMostForFinals = 0.45;  // of the budget
+/// No finalist has cost this much more than the default.
+constexpr double kHopeless = 2;
 /// A smaller gain over the default may be chance.
-constexpr double kLeastGain = 1.01;
+constexpr double kLeastGain = 0.01;
+
+/// Beside the default, when that share of the finals is over.
+double finalists_after(double share) {
+  return share < 0.25 ? 5 : share < 0.42 ? 3 : share < 0.56 ? 2 : 1;
+}
 
 class Tuner {
  public:
@@ -188,29 +193,34 @@ class Tuner {
     std::vector<std::size_t> finalists(trials.size() - 1);
     std::iota(finalists.begin(), finalists.end(), 1);
     std::ranges::sort(finalists, {}, cost);
-    for (int rounds = 0; rounds < kRounds; ++rounds) {
-      const double affordable = (search_.budget - search_.clock()) / mean_run_seconds() - 1;
-      const double wanted = std::max<double>(2, 1.0 * kFinalists - std::max(0, rounds - 1));
-      finalists.resize(static_cast<std::size_t>(
-          std::clamp(affordable, 0.0, std::min<double>(wanted, finalists.size()))));
+    std::erase_if(finalists, [&](std::size_t trial) { return cost(trial) > kHopeless * cost(0); });
+    const auto affordable = [&] { return (search_.budget - search_.clock()) / mean_run_seconds(); };
+    const double all = std::min(kFinalRuns, affordable());
+    for (const int before = runs_; runs_ - before < all;) {
+      const double wanted = std::min(finalists_after((runs_ - before) / all), affordable() - 1);
+      finalists.resize(static_cast<std::size_t>(std::clamp<double>(wanted, 0, finalists.size())));
       if (finalists.empty()) break;
       measure(trials[0]);
       std::erase_if(finalists, [&](std::size_t trial) { return !measure(trials[trial]); });
       std::ranges::sort(finalists, {}, cost);
-      const auto winner = std::ranges::find_if(
-          finalists, [&](std::size_t trial) { return beats_the_default(trials[trial]); });
-      tuned_.winner = winner == finalists.end() ? 0 : *winner;
+      tuned_.winner =
+          !finalists.empty() && beats_the_default(trials[finalists[0]]) ? finalists[0] : 0;
     }
   }
 
-  /// By its median, and in three rounds of four.
+  /// Round by round, and by more than the standard error of that.
   [[nodiscard]] bool beats_the_default(const Tuned::Trial& trial) const {
+    constexpr double kAssumedNoise = 0.05;  // which only a few rounds could not show
     const Tuned::Trial& usual = tuned_.trials[0];
-    std::size_t wins = 0;
+    const double gain = std::log(usual.cost / trial.cost);
+    double squares = kAssumedNoise * kAssumedNoise;
     for (std::size_t n = 1; n < trial.runs.size(); ++n) {
-      if (trial.runs[n].cost(search_.objective) < usual.runs.at(n).cost(search_.objective)) ++wins;
+      const double ratio =
+          usual.runs.at(n).cost(search_.objective) / trial.runs[n].cost(search_.objective);
+      squares += std::pow(std::log(ratio) - gain, 2);
     }
-    return kLeastGain * trial.cost < usual.cost && 4 * wins >= 3 * (trial.runs.size() - 1);
+    return gain >
+           std::max(kLeastGain, std::sqrt(squares) / static_cast<double>(trial.runs.size() - 1));
   }
 
   const TuningSpace& space_;
@@ -232,10 +242,10 @@ double Measurement::cost(Objective objective) const {
 }
 
 double Tuned::Trial::cost_by(Objective objective) const {
-  std::vector<double> costs;
-  for (std::size_t n = runs.size() > 1 ? 1 : 0; n < runs.size(); ++n)
-    costs.push_back(runs[n].cost(objective));
-  return spread_of(costs).value().median;
+  const std::size_t first = runs.size() > 1 ? 1 : 0;
+  double sum = 0;
+  for (std::size_t n = first; n < runs.size(); ++n) sum += std::log(runs[n].cost(objective));
+  return std::exp(sum / static_cast<double>(runs.size() - first));
 }
 
 Tuned tune(const TuningSpace& space, const Search& search) { return Tuner(space, search).run(); }

@@ -43,7 +43,7 @@ struct Tuned {
     std::vector<Measurement> runs;  // more than one for a finalist
     double cost = 0;                // by the search's objective
 
-    /// The median of its runs. A finalist's first does not count, since luck may have put it there.
+    /// The geometric mean. A finalist's first does not count, since luck may have put it there.
     [[nodiscard]] double cost_by(Objective objective) const;
   };
   /// Both are of the logarithm of the cost.

@@ -72,18 +72,24 @@ TuningSpace::Lists usual_lists(const Problem& problem, const Plan& plan) {
       : on_gpus ? std::vector{0, 4, 16}
                 : std::vector{0, 1, 2, 3, 4, 6});
 
+  const auto is_slower = [&](int gpus, double times) {
+    Request request = problem.request;
+    request.gpus = gpus;
+    const std::optional<Plan> other =
+        feasible_plan({problem.workload, problem.machine, problem.rates, request}, {});
+    return !other || other->predicted_seconds > times * plan.predicted_seconds;
+  };
+  // One block on a core holds up a much faster GPU, and such runs would eat the budget.
+  constexpr double kTooSlowToHelp = 10;
   const int spare = problem.machine.cores - plan.gpus;
   std::vector<int> cpus{on_gpus ? 0 : divide_up(spare, 2)};
-  if (on_gpus && spare > 0) cpus.push_back(spare);
+  if (on_gpus && spare > 0 && !is_slower(0, kTooSlowToHelp)) cpus.push_back(spare);
   add("cpus", &Settings::cpus, problem.request.cpus ? std::vector<int>() : cpus);
 
+  constexpr double kTooSlowToWin = 3;
   std::vector<int> gpus;
   for (int count = 0; !problem.request.gpus && count <= std::ssize(problem.machine.gpus); ++count) {
-    constexpr double kHopeless = 3;
-    const std::optional<Plan> other = feasible_plan(problem, {.gpus = count});
-    if (count != plan.gpus && other &&
-        other->predicted_seconds < kHopeless * plan.predicted_seconds)
-      gpus.push_back(count);
+    if (count != plan.gpus && !is_slower(count, kTooSlowToWin)) gpus.push_back(count);
   }
   add("gpus", &Settings::gpus, gpus);
   return lists;

@@ -1,5 +1,6 @@
 // The acoustic equation against closed-form solutions.
 
+#include <algorithm>
 #include <cmath>
 #include <iostream>
 #include <numbers>
@@ -148,6 +149,20 @@ TEST(Acoustic, ADensityContrastReflectsWithTheAnalyticCoefficient) {
                                (density - kWater.density) / (density + kWater.density)),
               0.03);
   }
+}
+
+TEST(Acoustic, AtNormalIncidenceTheImpedancesDecide) {
+  constexpr double kDepth = 403;
+  const Vec3 source{150, 150, 20};
+  const Vec3 receiver{150, 150, 10};
+  const Material below{2500, 0, 2000};
+  const Seismogram found = simulate(shot({31, 31, 51}, layers_of({{0, kWater}, {kDepth, below}}),
+                                         {.free_surface = false}, source, {receiver}, 0.8))[0];
+  const double ratio = below.vp * below.density / (kWater.vp * kWater.density);
+  const Image echo{{150, 150, 2 * kDepth - source[2]}, (ratio - 1) / (ratio + 1)};
+  const std::vector<float> expected = closed_form(found, {echo}, receiver).channels[0].samples;
+  const auto peak = std::ranges::max_element(expected);
+  EXPECT_NEAR(found.channels[0].samples[peak - expected.begin()] / *peak, 1, 0.03);
 }
 
 TEST(Acoustic, ADensityContrastOnAGridReflectsToo) {

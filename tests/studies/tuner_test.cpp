@@ -142,6 +142,18 @@ TEST_F(Tuners, ALuckyRunDoesNotBeatTheDefault) {
   EXPECT_EQ(tuned.gain(), 1);
 }
 
+TEST_F(Tuners, TheFinalsSeeASmallGainThroughNoise) {
+  noise = 0.2;
+  search.sample = 7;
+  for (const double others : {0.94, 1.05}) {
+    seconds_of = [=](const Settings& settings) { return settings == Settings{} ? 1 : others; };
+    for (search.seed = 1; search.seed <= 10; ++search.seed) {
+      now = 0;
+      EXPECT_EQ(tune(space, search).winner != 0, others < 1) << search.seed;
+    }
+  }
+}
+
 TEST_F(Tuners, KeepsWithinAnyBudget) {
   for (const double budget : {1, 2, 5, 12, 30, 60}) {
     now = 0;
@@ -174,6 +186,18 @@ TEST_F(Tuners, TheSpaceKeepsToTheLimitsAndHoldsNoPlanTwice) {
                 make_space({workload, machine, rates, request}, {{"gpus", {{.gpus = 1}}}});
               }),
               testing::HasSubstr("none of these"));
+}
+
+TEST_F(Tuners, CoresJoinAGpuOnlyIfTheyCanHelpIt) {
+  machine.gpus = {{"GPU", 16e9, 80}};
+  rates = typical_rates(8, 1);
+  for (const double gpu_rate : {2e9, 30e9}) {
+    rates.gpus[0].updates.samples[0].rate = gpu_rate;
+    const TuningSpace found = make_space({workload, machine, rates, request}, {});
+    EXPECT_EQ(std::ranges::any_of(found.candidates,
+                                  [](const auto& one) { return one.settings.cpus == 7; }),
+              gpu_rate < 10e9);
+  }
 }
 
 /// Any Linux has this one, where it allows counters at all.
