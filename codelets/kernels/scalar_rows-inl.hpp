@@ -153,11 +153,13 @@ class ScalarColumns {
                     : k >= bottom ? from[1][n] + (k - bottom)
                                   : lines_[0][kReach + n] + (top + k);
         }
-        if (Rule::kIsWave && (k < z.low || k + Lanes::kCount > z.high) && z.absorbing > 0) {
-          advance_end<Rule::kIsWave>(k, top, down);
-        } else {
-          advance_end<false>(k, top, down);
+        if constexpr (Rule::kIsWave) {
+          if ((k < z.low || k + Lanes::kCount > z.high) && z.absorbing > 0) {
+            advance_end<true>(k, top, down);
+            continue;
+          }
         }
+        advance_end<false>(k, top, down);
       }
       memory_[2] += std::ptrdiff_t{kMemoryFields} * z.absorbing;
     }
