@@ -12,7 +12,6 @@
 #include "runtime/machine.hpp"
 #include "runtime/node_share.hpp"
 #include "solver/solve.hpp"
-#include "solver/workload.hpp"
 #include "studies/saved_tuning.hpp"
 #include "support/hash.hpp"
 #include "traces/trace_folder.hpp"
@@ -54,13 +53,11 @@ Planned::Planned(const Scenario& scenario, const CommandLine& line, Warnings fou
       watts(assumed_watts(line)),
       machine(read_machine(line, ranks)),
       known(machine, request, ranks),
-      setup(set_up(
-          scenario, machine, known.rates(),
-          ranks.is_alone()
-              ? with_saved_tuning(
-                    scenario, {workload_of(scenario), machine, known.rates(), request}, warnings)
-              : request,
-          warnings, ranks)),
+      setup(set_up(scenario, machine, known.rates(),
+                   ranks.is_alone()
+                       ? with_saved_tuning(scenario, machine, known.rates(), request, warnings)
+                       : request,
+                   warnings, ranks)),
       shortages(find_shortages(setup, scenario.domain.place)) {
   warn(warnings, ranks);
   add_faults_of_flags(line, ranks, shortages);

@@ -171,7 +171,8 @@ void tune_command(const Words& words, const Ranks& ranks) {
                       counted(std::ssize(tuned.trials), "setting"))});
   }
 
-  TuningReport report{space, search, runs, tuned, problem, problem_class(scenario, problem)};
+  TuningReport report{space, search,  runs,
+                      tuned, problem, problem_class(scenario, machine, request)};
   const auto show = [&] { print(line.has("json") ? format_json(report.json()) : report.text()); };
   try {
     report.file = save_tuning(scenario, problem, search.objective,

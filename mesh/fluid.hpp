@@ -19,8 +19,6 @@ class Fluid {
   /// The scenario must outlive it.
   explicit Fluid(const Scenario& scenario);
 
-  /// Whether the gain differs from 1 anywhere.
-  [[nodiscard]] bool has_gain() const { return has_gain_; }
   /// The nodes of column (i, j) from `first` down. Beyond a closed side lies its mirror image.
   void sample(int i, int j, int first, std::span<FluidNode> nodes) const;
   /// The square of the gain, between the nodes too.
@@ -33,7 +31,7 @@ class Fluid {
   Grid grid_;
   const Medium& medium_;
   MediumBounds bounds_;
-  bool has_gain_;
+  bool has_gain_;                  // that differs from 1 anywhere
   std::vector<FluidNode> levels_;  // of a layered medium
 };
 

@@ -111,11 +111,11 @@ Shape best_shape(const Examples& examples) {
   const Examples some(examples.begin(),
                       examples.begin() + std::min(kMostExamples, examples.size()));
   Shape best{4, 0.25};
+  if (some.size() < kFolds) return best;
   double least = HUGE_VAL;
   for (const double cost : {1, 4, 16}) {
     for (const double gamma : {1.0 / 16, 0.25, 0.5, 1.0}) {
       const Shape shape{cost, gamma};
-      if (some.size() < kFolds) return best;
       const double rmse =
           held_out_rmse([&](const Examples& rest) { return predictor_of(rest, shape); }, some);
       if (rmse < least) best = shape;

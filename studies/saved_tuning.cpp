@@ -7,9 +7,12 @@
 #include <cmath>
 
 #include "formats/tuning_file.hpp"
+#include "mesh/grid.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/model_folder.hpp"
 #include "schedulers/planner.hpp"
+#include "solver/workload.hpp"
+#include "studies/tuning_space.hpp"
 #include "support/hash.hpp"
 #include "support/sizes.hpp"
 #include "support/version.hpp"
@@ -25,18 +28,13 @@ std::string hardware_of(const Machine& machine) {
   return text;
 }
 
-std::optional<fs::path> file_for(const Scenario& scenario, const Problem& problem) {
+std::optional<fs::path> file_for(const Scenario& scenario, const Machine& machine,
+                                 const Request& request) {
   const std::optional<fs::path> cache = model_cache();
-  if (!cache || !problem.request.saved_models) return std::nullopt;
-  const std::string key = problem_class(scenario, problem) + hardware_of(problem.machine);
+  if (!cache || !request.saved_models) return std::nullopt;
+  const std::string key = problem_class(scenario, machine, request) + hardware_of(machine);
   return *cache / "tuning" /
          fmt::format("{}-{:012x}.json", scenario.equation_name(), hash_text(key) >> 16U);
-}
-
-RunSetup planned(const Problem& problem, const Request& request) {
-  Warnings ignored;
-  return {.plan = make_plan(problem.workload, problem.machine, problem.rates, request, ignored),
-          .machine = problem.machine};
 }
 
 /// For this grid, with as many blocks as the timed one had. Throws InputError.
@@ -44,7 +42,7 @@ Settings usable_settings(const Tuning& tuning, const Scenario& scenario, const P
   if (tuning.kernel_revision != kKernelRevision)
     throw InputError("it is stale, since the kernels have changed");
   if (tuning.machine != hardware_of(problem.machine) ||
-      tuning.problem != problem_class(scenario, problem))
+      tuning.problem != problem_class(scenario, problem.machine, problem.request))
     throw InputError(
         fmt::format("it is for other work ({}, on {})", tuning.problem, tuning.machine));
   Settings settings = tuning.settings;
@@ -59,7 +57,7 @@ Settings usable_settings(const Tuning& tuning, const Scenario& scenario, const P
         std::int64_t{std::min(size, tuning.grid[axis])} * problem.workload.grid[axis],
         tuning.grid[axis]));
   }
-  const RunSetup setup = planned(problem, completed(problem.request, settings));
+  const RunSetup setup{.plan = plan_with(problem, settings), .machine = problem.machine};
   if (setup.plan.is_out_of_core() != tuning.out_of_core || !find_shortages(setup, {}).empty())
     throw InputError("it is stale, since this run fits the memory differently");
   return settings;
@@ -67,17 +65,18 @@ Settings usable_settings(const Tuning& tuning, const Scenario& scenario, const P
 
 }  // namespace
 
-std::string problem_class(const Scenario& scenario, const Problem& problem) {
-  const Request& request = problem.request;
+std::string problem_class(const Scenario& scenario, const Machine& machine,
+                          const Request& request) {
+  const std::array<int, 3> size = Grid(scenario).size;
   std::array<long, 3> grid{};
   for (int axis = 0; axis < 3; ++axis)
-    grid[axis] = std::lround(std::exp2(std::round(2 * std::log2(problem.workload.grid[axis])) / 2));
-  const int gpus = request.gpus.value_or(static_cast<int>(problem.machine.gpus.size()));
+    grid[axis] = std::lround(std::exp2(std::round(2 * std::log2(size[axis])) / 2));
+  const int gpus = request.gpus.value_or(static_cast<int>(machine.gpus.size()));
   std::string text =
       fmt::format("{}, {} medium, about {} points, {} sides, {} and {}", scenario.equation_name(),
                   scenario.medium->layers().empty() ? "gridded" : "layered", fmt::join(grid, " x "),
-                  problem.workload.absorbing_cells > 0 ? "absorbing" : "closed",
-                  counted(request.cpus.value_or(std::max(0, problem.machine.cores - gpus)), "core"),
+                  scenario.boundaries.cells_after() > 0 ? "absorbing" : "closed",
+                  counted(request.cpus.value_or(std::max(0, machine.cores - gpus)), "core"),
                   counted(gpus, "GPU"));
   if (request.gpu_memory && gpus > 0) text += ", " + format_bytes(*request.gpu_memory) + " a GPU";
   if (request.host_memory) text += ", " + format_bytes(*request.host_memory) + " of the host";
@@ -86,38 +85,41 @@ std::string problem_class(const Scenario& scenario, const Problem& problem) {
 
 std::optional<fs::path> save_tuning(const Scenario& scenario, const Problem& problem,
                                     Objective objective, const Settings& settings) {
-  std::optional<fs::path> file = file_for(scenario, problem);
+  std::optional<fs::path> file = file_for(scenario, problem.machine, problem.request);
   if (!file) return file;
   if (std::error_code error; create_directories(file->parent_path(), error), error)
     throw RunError(
         fmt::format("cannot create {}: {}", file->parent_path().string(), error.message()));
-  const Plan plan = planned(problem, completed(problem.request, settings)).plan;
-  write_tuning_file(
-      *file, {hardware_of(problem.machine), kKernelRevision, problem_class(scenario, problem),
-              objective, problem.workload.grid, plan.is_out_of_core(), settings});
+  const Plan plan = plan_with(problem, settings);
+  write_tuning_file(*file, {hardware_of(problem.machine), kKernelRevision,
+                            problem_class(scenario, problem.machine, problem.request), objective,
+                            problem.workload.grid, plan.is_out_of_core(), settings});
   return file;
 }
 
-Request with_saved_tuning(const Scenario& scenario, const Problem& problem, Warnings& warnings) {
-  const std::optional<fs::path> file = file_for(scenario, problem);
-  if (std::error_code ignored; !file || !exists(*file, ignored)) return problem.request;
+Request with_saved_tuning(const Scenario& scenario, const Machine& machine, const Rates& rates,
+                          const Request& request, Warnings& warnings) {
+  const std::optional<fs::path> file = file_for(scenario, machine, request);
+  if (std::error_code ignored; !file || !exists(*file, ignored)) return request;
   Place place;  // the reader's messages name the file themselves
   try {
     const Tuning tuning = read_tuning_file(*file);
     bool is_used = tuning.settings == Settings{};
     for_each_setting(
         [&](std::string_view, const auto& given, const auto& saved) { is_used |= saved && !given; },
-        problem.request, tuning.settings);
-    if (!is_used) return problem.request;
+        request, tuning.settings);
+    if (!is_used) return request;
     place.file = file->string();
-    Request request = completed(problem.request, usable_settings(tuning, scenario, problem));
-    request.tuning = place.file;
-    return request;
+    Request tuned = completed(
+        request,
+        usable_settings(tuning, scenario, {workload_of(scenario), machine, rates, request}));
+    tuned.tuning = place.file;
+    return tuned;
   } catch (const InputError& error) {
     std::string cause = place.describe(error.what());
     if (cause.ends_with('.')) cause.pop_back();
     warnings.push_back(cause + ". The saved tuning is ignored; `starquake tune` renews it.");
-    return problem.request;
+    return request;
   }
 }
 

@@ -14,12 +14,6 @@ namespace {
 
 constexpr double kMostSettings = 20'000;
 
-Plan plan_with(const Problem& problem, const Settings& settings) {
-  Warnings ignored;
-  return make_plan(problem.workload, problem.machine, problem.rates,
-                   completed(problem.request, settings), ignored);
-}
-
 /// Nothing if the machine cannot run it.
 std::optional<Plan> feasible_plan(const Problem& problem, const Settings& settings) {
   try {
@@ -136,6 +130,12 @@ bool next_combination(const std::vector<TuningSpace::Axis>& axes, std::vector<in
 }
 
 }  // namespace
+
+Plan plan_with(const Problem& problem, const Settings& settings) {
+  Warnings ignored;
+  return make_plan(problem.workload, problem.machine, problem.rates,
+                   completed(problem.request, settings), ignored);
+}
 
 TuningSpace make_space(const Problem& problem, const TuningSpace::Lists& lists) {
   const Workload& workload = problem.workload;

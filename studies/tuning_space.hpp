@@ -30,6 +30,9 @@ struct TuningSpace {
   std::size_t baseline = 0;  // the one with the planner's default plan
 };
 
+/// The plan with those settings wherever the request has none. Throws InputError.
+Plan plan_with(const Problem& problem, const Settings& settings);
+
 /// Every combination of the lists that the machine can run. A flag without a list gets values
 /// around the default plan, unless the problem's request fixes it. Throws InputError.
 TuningSpace make_space(const Problem& problem, const TuningSpace::Lists& lists);
