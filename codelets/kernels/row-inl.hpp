@@ -8,11 +8,11 @@
 namespace starquake::STARQUAKE_TARGET {
 
 /// The hardware's prefetcher cannot follow a dozen streams from memory, so ask for each this many
-/// floats ahead.
-inline constexpr int kPrefetchDistance = 128;
+/// floats ahead. They go to L2: the stencil's own columns already fill L1.
+inline constexpr int kPrefetchDistance = 192;
 
 STARQUAKE_KERNEL void prefetch_beyond(const float* here) {
-  __builtin_prefetch(here + kPrefetchDistance);
+  __builtin_prefetch(here + kPrefetchDistance, /*write=*/0, /*locality=*/2);
 }
 
 /// Prefetches each array at the stencil's leading edge; the rest has been in cache before.
