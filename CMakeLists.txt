@@ -7,33 +7,39 @@ project(starquake VERSION ${version} LANGUAGES CXX)
 option(STARQUAKE_CUDA "Build the CUDA kernels if there is nvcc and StarPU has CUDA" ON)
 option(STARQUAKE_MPI "Run on several ranks if StarPU has MPI" ON)
 option(STARQUAKE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(STARQUAKE_INSTALL "Add the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(STARQUAKE_WERROR "Treat warnings as errors" OFF)
 option(STARQUAKE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(STARQUAKE_FUZZ "Add the libFuzzer target, which needs clang" OFF)
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(cmake/Dependencies.cmake)
 include(cmake/Options.cmake)
 
-# The pages' style and scripts are compiled in.
+# The pages' style and scripts, and the starter case, are compiled in.
 file(READ report/page.css page_style)
 file(READ report/timeline.js timeline_script)
 file(READ report/animation.js animation_script)
+file(READ examples/starter.toml starter_case)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
-  report/animation.js report/page.css report/timeline.js)
+  examples/starter.toml report/animation.js report/page.css report/timeline.js)
+configure_file(app/starter.cpp.in starter.cpp @ONLY)
 configure_file(report/assets.cpp.in assets.cpp @ONLY)
 
 # What reads and writes files. It needs no StarPU, so a fuzzer can build it alone.
 add_library(starquake_files STATIC
   formats/case_file.cpp
+  formats/case_mechanism.cpp
   formats/case_medium.cpp
   formats/case_model.cpp
   formats/case_output.cpp
@@ -73,6 +79,7 @@ add_library(starquake_files STATIC
   formats/tuning_file.cpp
   scenario/attenuation.cpp
   scenario/cube.cpp
+  scenario/doubts.cpp
   scenario/frame.cpp
   scenario/gridded_medium.cpp
   scenario/material_rules.cpp
@@ -113,6 +120,8 @@ list(TRANSFORM equations REPLACE ".+" "codelets/kernels/\\0_cuda.cu" OUTPUT_VARI
 
 add_library(starquake_core STATIC
   ${PROJECT_BINARY_DIR}/assets.cpp
+  api/computation.cpp
+  api/planned.cpp
   codelets/acoustic.cpp
   codelets/block_layout.cpp
   codelets/block_phase.cpp
@@ -155,6 +164,7 @@ add_library(starquake_core STATIC
   report/tuning_report.cpp
   runtime/activity.cpp
   runtime/alarm.cpp
+  runtime/bandwidth.cpp
   runtime/buffer.cpp
   runtime/cluster.cpp
   runtime/counters.cpp
@@ -165,6 +175,7 @@ add_library(starquake_core STATIC
   runtime/network.cpp
   runtime/node_share.cpp
   runtime/pending.cpp
+  runtime/quota.cpp
   runtime/runtime.cpp
   runtime/scratch_file.cpp
   runtime/seats.cpp
@@ -202,6 +213,7 @@ add_library(starquake_core STATIC
   studies/crew.cpp
   studies/known_rates.cpp
   studies/regression.cpp
+  studies/roofline.cpp
   studies/saved_tuning.cpp
   studies/short_runs.cpp
   studies/survey_run.cpp
@@ -236,16 +248,30 @@ if(starquake_has_mpi)
   target_link_libraries(starquake_core PUBLIC PkgConfig::StarPUMPI MPI::MPI_CXX)
 endif()
 
+# The public library. It shows only what its header declares.
+add_library(starquake_library SHARED api/recipe.cpp api/starquake.cpp)
+add_library(starquake::starquake ALIAS starquake_library)
+set_target_properties(starquake_library PROPERTIES
+  OUTPUT_NAME starquake EXPORT_NAME starquake SOVERSION 1
+  LINK_DEPENDS ${PROJECT_SOURCE_DIR}/api/exports.map)
+target_include_directories(starquake_library INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/api/include>)
+target_compile_features(starquake_library INTERFACE cxx_std_17)
+target_link_libraries(starquake_library PRIVATE starquake_core)
+target_link_options(starquake_library PRIVATE
+  LINKER:--version-script=${PROJECT_SOURCE_DIR}/api/exports.map)
+
 add_executable(starquake
+  ${PROJECT_BINARY_DIR}/starter.cpp
   app/affinity.cpp
   app/bench.cpp
   app/check.cpp
   app/command_line.cpp
   app/compare.cpp
-  app/computing.cpp
   app/computing_flags.cpp
   app/console.cpp
   app/devices.cpp
+  app/init.cpp
   app/interrupt.cpp
   app/main.cpp
   app/misfit.cpp
@@ -254,9 +280,15 @@ add_executable(starquake
   app/run.cpp
   app/survey.cpp
   app/sweep.cpp
+  app/terminal.cpp
   app/trace.cpp
   app/tune.cpp)
 target_link_libraries(starquake PRIVATE starquake_core Boost::program_options)
+
+if(STARQUAKE_INSTALL)
+  include(cmake/Install.cmake)
+  include(cmake/Package.cmake)
+endif()
 
 if(STARQUAKE_TESTS)
   enable_testing()

@@ -10,7 +10,10 @@
 // NOLINTBEGIN
 #define __launch_bounds__(...)
 float __frcp_rn(float);
+float4 __ldcs(const float4*);
+void __stcs(float4*, float4);
 void __syncthreads();
+void __trap();
 unsigned __shfl_xor_sync(unsigned, unsigned, int);
 unsigned atomicMax(unsigned*, unsigned);
 int min(int, int);

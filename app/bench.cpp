@@ -6,14 +6,34 @@
 #include <algorithm>
 
 #include "app/commands.hpp"
-#include "app/computing.hpp"
+#include "app/computing_flags.hpp"
+#include "app/console.hpp"
+#include "app/terminal.hpp"
 #include "scenario/synthetic.hpp"
+#include "studies/roofline.hpp"
+#include "support/sizes.hpp"
+#include "support/suggest.hpp"
 
 namespace starquake {
 namespace {
 
 /// They enter the checksum, so their number never depends on the settings.
 constexpr int kWarmUpSteps = 2;
+
+Json roofline_json(const Roofline& roofline, double rate) {
+  return {{"bytes_per_second", roofline.bytes_per_second},
+          {"bytes_per_update", roofline.bytes_per_update},
+          {"updates_per_second", roofline.updates_per_second()},
+          {"fraction", rate / roofline.updates_per_second()}};
+}
+
+std::string roofline_text(const Roofline& roofline, double rate) {
+  return fmt::format(
+      "Memory moves {:.4g} GB/s. At {} bytes per update, one pass per phase allows {} updates/s: "
+      "{:.0f}% reached\n",
+      roofline.bytes_per_second / 1e9, roofline.bytes_per_update,
+      format_count(roofline.updates_per_second()), 100 * rate / roofline.updates_per_second());
+}
 
 }  // namespace
 
@@ -65,13 +85,26 @@ void bench_command(const Words& words, const Ranks& ranks) {
   add_bench_flags(line);
   line.add_value("output,o", "DIR", "also write DIR/run.json");
   line.add_switch("overwrite", "replace earlier results there");
+  line.add_switch("roofline", "then measure the memory's bandwidth, and print the share reached");
   add_computing_flags(line);
   if (!line.parse(words)) return;
 
   const Scenario scenario = bench_scenario(line);
-  Computation computation(scenario, line, {}, line.value("output"), ranks);
+  Terminal terminal(scenario, line, ranks);
+  Computation computation(scenario, read_choices(line), {}, terminal, ranks);
   const Results results = computation.solve(kWarmUpSteps);
-  if (ranks.is_first()) computation.conclude(results);
+  const RunSetup& setup = computation.setup();
+  std::optional<Roofline> roofline;
+  if (line.has("roofline")) roofline = measure_roofline(scenario, setup, ranks);
+  if (!ranks.is_first()) return;
+
+  Json more = Json::object();
+  std::string text = describe(setup, results);
+  if (roofline) {
+    more["roofline"] = roofline_json(*roofline, results.updates_per_second(setup));
+    text += roofline_text(*roofline, results.updates_per_second(setup));
+  }
+  terminal.print_outcome(computation.conclude(results, more), text);
 }
 
 }  // namespace starquake

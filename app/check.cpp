@@ -1,5 +1,5 @@
 #include "app/commands.hpp"
-#include "app/computing.hpp"
+#include "app/computing_flags.hpp"
 #include "app/console.hpp"
 #include "app/survey.hpp"
 #include "formats/case_file.hpp"
@@ -11,7 +11,7 @@ namespace {
 
 void check_survey(const Survey& survey, const CommandLine& line, const Warnings& warnings,
                   const Ranks& ranks) {
-  const PlannedSurvey planned(survey, line, warnings, ranks);
+  const PlannedSurvey planned(survey, read_choices(line), warnings, ranks);
   warn(planned.shortages, ranks);
   if (!ranks.is_first()) return;
   if (line.has("json")) return print(format_json(survey_plan_json(survey, planned.setup)));
@@ -38,9 +38,11 @@ void check_command(const Words& words, const Ranks& ranks) {
     if (!survey.shots[0].name.empty()) return check_survey(survey, line, warnings, ranks);
     scenario = survey.scenario_of(0);
   }
-  const RunSetup setup = plan_here(scenario, line, warnings, ranks);
-  if (line.has("json")) return print(format_json(plan_json(scenario, setup)));
-  if (!line.has("quiet")) print(describe(scenario, setup));
+  const Planned planned(scenario, read_choices(line), warnings, ranks);
+  warn(planned.warnings, ranks);
+  warn(planned.shortages, ranks);
+  if (line.has("json")) return print(format_json(plan_json(scenario, planned.setup)));
+  if (!line.has("quiet")) print(describe(scenario, planned.setup));
 }
 
 }  // namespace starquake

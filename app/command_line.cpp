@@ -1,9 +1,9 @@
 #include "app/command_line.hpp"
 
+#include <boost/program_options/parsers.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/program_options/parsers.hpp>
 #include <sstream>
 
 #include "app/console.hpp"
@@ -118,14 +118,6 @@ std::vector<int> dimensions(const std::string& origin, const std::string& text, 
                                  form, kMaxAxisPoints));
   }
   return sizes;
-}
-
-std::string one_of(const std::string& origin, const std::string& text,
-                   const std::vector<std::string_view>& known) {
-  if (std::find(known.begin(), known.end(), text) == known.end()) {
-    throw InputError(fmt::format("{} '{}' is unknown. {}", origin, text, suggest(text, known)));
-  }
-  return text;
 }
 
 }  // namespace starquake

@@ -2,6 +2,7 @@
 
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/variables_map.hpp>
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -50,8 +51,5 @@ double positive_number(const std::string& origin, const std::string& text);
 /// Positive whole numbers joined by "x"; `form` shows one in a message.
 std::vector<int> dimensions(const std::string& origin, const std::string& text, std::size_t fewest,
                             std::size_t most, std::string_view form);
-
-std::string one_of(const std::string& origin, const std::string& text,
-                   const std::vector<std::string_view>& known);
 
 }  // namespace starquake

@@ -4,6 +4,7 @@
 
 #include <string>
 #include <vector>
+
 #include "support/ranks.hpp"
 
 namespace starquake {
@@ -17,6 +18,7 @@ void check_command(const Words& words, const Ranks& ranks);
 void bench_command(const Words& words, const Ranks& ranks);
 void devices_command(const Words& words, const Ranks& ranks);
 
+void init_command(const Words& words);
 void misfit_command(const Words& words);
 void trace_command(const Words& words);
 void compare_command(const Words& words);

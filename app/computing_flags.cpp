@@ -5,13 +5,13 @@
 
 #include <algorithm>
 #include <climits>
-#include <filesystem>
 
 #include "runtime/machine.hpp"
 #include "scenario/scenario.hpp"
 #include "schedulers/planner.hpp"
 #include "support/environment.hpp"
 #include "support/sizes.hpp"
+#include "support/suggest.hpp"
 #include "support/text.hpp"
 
 namespace starquake {
@@ -60,7 +60,7 @@ Request read_request(const CommandLine& line) {
     request.cpus = whole_number(given->origin, given->text, 0, build_features().max_cpus);
   }
   if (const auto given = setting(line, "gpus", {"STARPU_NCUDA"})) {
-    request.gpus = whole_number(given->origin, given->text, 0, 1024);
+    request.gpus = whole_number(given->origin, given->text, 0, kMaxGpus);
   }
   const std::string halo =
       one_of("--halo", line.value("halo").value_or("auto"), {"auto", "tasks", "inline"});
@@ -98,17 +98,22 @@ std::optional<double> assumed_watts(const CommandLine& line) {
   return text ? std::optional(positive_number("--assume-watts", *text)) : std::nullopt;
 }
 
-std::optional<std::string> scratch_fault(const CommandLine& line) {
-  const std::optional<std::string> folder = line.value("scratch");
-  if (std::error_code ignored; !folder || std::filesystem::is_directory(*folder, ignored))
-    return std::nullopt;
-  return fmt::format("--scratch {} is not a folder.", *folder);
-}
-
-std::string read_folder(const CommandLine& line) {
+Choices read_choices(const CommandLine& line) {
   if (line.has("resume") && line.has("overwrite"))
     throw InputError("--resume and --overwrite exclude each other");
-  return line.required("output");
+  return {.request = read_request(line),
+          .watts = assumed_watts(line),
+          .scratch = line.value("scratch"),
+          .trace = line.has("trace"),
+          .folder = line.value("output"),
+          .overwrite = line.has("overwrite"),
+          .resume = line.has("resume")};
+}
+
+Choices read_choices_with_folder(const CommandLine& line) {
+  Choices choices = read_choices(line);
+  choices.folder = line.required("output");
+  return choices;
 }
 
 void add_folder_flags(CommandLine& line, const char* resume_help) {

@@ -1,14 +1,14 @@
 #include "app/console.hpp"
 
-#include <fmt/format.h>
-
-#include <cstdio>
-
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <unistd.h>
+
 #include <cstddef>
+#include <cstdio>
 #include <set>
 #include <vector>
+
 #include "report/plan_facts.hpp"
 #include "support/files.hpp"
 #include "support/sizes.hpp"

@@ -2,9 +2,9 @@
 #include <fmt/ranges.h>
 
 #include <numeric>
-
 #include <string>
 #include <vector>
+
 #include "app/command_line.hpp"
 #include "app/commands.hpp"
 #include "app/console.hpp"

@@ -1,7 +1,5 @@
 #include "app/interrupt.hpp"
 
-#include <fmt/format.h>
-
 #include <atomic>
 #include <csignal>
 #include <ctime>
@@ -45,11 +43,5 @@ void catch_checkpoint_requests() {
 bool take_checkpoint_request() { return wants_checkpoint.exchange(false); }
 
 bool is_interrupted() { return interrupted_at != 0; }
-
-void stop_if_interrupted(double steps_done, int steps) {
-  if (!is_interrupted()) return;
-  throw Interrupted(fmt::format("stopped by a signal at step {:.0f} of {}; no results were written",
-                                steps_done, steps));
-}
 
 }  // namespace starquake

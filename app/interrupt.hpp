@@ -1,7 +1,5 @@
 #pragma once
 
-#include "support/error.hpp"
-
 namespace starquake {
 
 /// From now on, the first SIGINT or SIGTERM only asks to stop. Another, two seconds or more later,
@@ -14,8 +12,5 @@ bool is_interrupted();
 void catch_checkpoint_requests();
 /// Whether one has arrived since the last call.
 bool take_checkpoint_request();
-
-/// Throws Interrupted if one has arrived.
-void stop_if_interrupted(double steps_done, int steps);
 
 }  // namespace starquake

@@ -1,15 +1,13 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 #include <csignal>
-#include <cstdio>
-#include <new>
 
 #include "app/commands.hpp"
 #include "app/console.hpp"
-#include "app/interrupt.hpp"
+#include "codelets/kernels/cpu.hpp"
 #include "runtime/cluster.hpp"
+#include "runtime/machine.hpp"
 #include "support/error.hpp"
 #include "support/suggest.hpp"
 #include "support/version.hpp"
@@ -17,7 +15,7 @@
 namespace starquake {
 namespace {
 
-/// For a command that only reads results.
+/// For a command that computes nothing.
 template <void (*kCommand)(const Words&)>
 void on_first_rank(const Words& words, const Ranks& ranks) {
   if (ranks.is_first()) kCommand(words);
@@ -37,6 +35,7 @@ struct Command {
 };
 
 constexpr std::array kCommands{
+    Command{"init", "write a commented case to start from", on_first_rank<init_command>},
     Command{"run", "simulate a case file", run_command},
     Command{"survey", "simulate each shot of a case file", survey_command},
     Command{"check", "validate a case file and print its plan", check_command},
@@ -58,7 +57,18 @@ std::string overview() {
   for (const Command& command : kCommands) {
     text += fmt::format("  {:9}{}\n", command.name, command.summary);
   }
-  return text + "\n'starquake COMMAND --help' lists a command's flags.\n";
+  return text +
+         "\n'starquake COMMAND --help' lists a command's flags, and 'starquake --version' the "
+         "build's features.\n";
+}
+
+/// Scripts read the first line, which holds the name and the number alone.
+std::string version_text() {
+  const BuildFeatures build = build_features();
+  const auto yes = [](bool present) { return present ? "yes" : "no"; };
+  return fmt::format("starquake {}\n", kVersion) + labelled("StarPU", build.starpu) +
+         labelled("CUDA", yes(build.cuda)) + labelled("MPI", yes(build.mpi)) +
+         labelled("FxT", yes(build.fxt)) + labelled("SIMD", cpu::instruction_set());
 }
 
 void dispatch(Words words, const Ranks& ranks) {
@@ -67,7 +77,7 @@ void dispatch(Words words, const Ranks& ranks) {
   if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
   const std::string name = words.front();
   if (name == "--help" || name == "-h" || name == "help") return print(overview());
-  if (name == "--version") return print(fmt::format("starquake {}\n", kVersion));
+  if (name == "--version") return print(version_text());
 
   std::vector<std::string_view> known;
   for (const Command& command : kCommands) {

@@ -8,15 +8,17 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <filesystem>
+#include <functional>
 #include <numeric>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include <filesystem>
-#include <functional>
+#include "api/computation.hpp"
 #include "app/commands.hpp"
+#include "app/computing_flags.hpp"
 #include "app/console.hpp"
 #include "app/interrupt.hpp"
 #include "energy/joint_energy.hpp"
@@ -151,9 +153,11 @@ void conclude(const Survey& survey, const PlannedSurvey& planned, const CommandL
 
 }  // namespace
 
-PlannedSurvey::PlannedSurvey(const Survey& survey, const CommandLine& line, Warnings found,
+PlannedSurvey::PlannedSurvey(const Survey& survey, const Choices& choices, Warnings found,
                              const Ranks& ranks)
-    : warnings(std::move(found)), request(read_request(line)), machine(read_machine(line, ranks)) {
+    : warnings(std::move(found)),
+      request(choices.request),
+      machine(machine_with(choices.scratch, ranks)) {
   const KnownRates known(machine, request, ranks);
   const Scenario largest = survey.largest();
   ranks.together([&] {
@@ -165,8 +169,8 @@ PlannedSurvey::PlannedSurvey(const Survey& survey, const CommandLine& line, Warn
   });
   warn(warnings, ranks);
   shortages = find_shortages(setup, largest.domain.place);
-  add_faults_of_flags(line, ranks, shortages);
-  if (line.has("trace") && !lanes.workers) {
+  add_faults_of(choices, ranks, shortages);
+  if (choices.trace && !lanes.workers) {
     shortages.emplace_back(
         "--trace cannot follow shots that each have the machine to themselves: trace one, with run "
         "--shot NAME.");
@@ -195,8 +199,7 @@ void survey_command(const Words& words, const Ranks& ranks) {
   add_folder_flags(line, "do only the shots that it lacks");
   add_computing_flags(line);
   if (!line.parse(words)) return;
-  const std::string path = read_folder(line);
-  const std::optional<double> watts = assumed_watts(line);
+  const Choices choices = read_choices_with_folder(line);
   catch_checkpoint_requests();  // a batch script may send them, and there is nothing more to save
 
   Warnings warnings;
@@ -207,14 +210,14 @@ void survey_command(const Words& words, const Ranks& ranks) {
   ScopedEnvironment environment;
   // With the user's setting, a calibration would leave a trace of its own in /tmp.
   if (line.has("trace")) environment.set("STARPU_FXT_TRACE", "0");
-  PlannedSurvey planned(survey, line, warnings, ranks);
+  PlannedSurvey planned(survey, choices, warnings, ranks);
   ranks.together([&] {
     if (!planned.shortages.empty()) throw InputError(planned.shortages.front());
   });
   std::optional<SurveyFolder> folder;
   ranks.on_first([&] {
     Warnings doubts;
-    folder.emplace(path, survey, start_of(line), doubts);
+    folder.emplace(*choices.folder, survey, start_of(line), doubts);
     warn(doubts);
     if (!line.has("quiet")) note(describe(survey, planned));
   });
@@ -228,7 +231,7 @@ void survey_command(const Words& words, const Ranks& ranks) {
   SurveyResults results = take_part(survey, planned, line, folder ? &*folder : nullptr, ranks);
   if (!folder) return;
   results.seconds = std::chrono::duration<double>(Clock::now() - start).count();
-  if (watts) results.energy.assume(*watts * results.nodes, results.seconds);
+  if (choices.watts) results.energy.assume(*choices.watts * results.nodes, results.seconds);
   conclude(survey, planned, line, *folder, results);
 }
 

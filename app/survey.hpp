@@ -3,17 +3,17 @@
 #include <string>
 #include <vector>
 
-#include "app/computing.hpp"
+#include "api/planned.hpp"
 #include "scenario/survey.hpp"
 #include "scenario/survey_results.hpp"
 #include "schedulers/lanes.hpp"
 
 namespace starquake {
 
-/// A survey's plan for this rank, from the flags. All ranks make theirs together.
+/// A survey's plan for this rank. All ranks make theirs together.
 struct PlannedSurvey {
   /// Prints the warnings, with the planner's own.
-  PlannedSurvey(const Survey& survey, const CommandLine& line, Warnings found, const Ranks& ranks);
+  PlannedSurvey(const Survey& survey, const Choices& choices, Warnings found, const Ranks& ranks);
 
   Warnings warnings;
   Request request;

@@ -73,7 +73,8 @@ Sweep read_sweep(const CommandLine& line) {
     measure_with(fmt::format("--assume-watts={}", *watts));
   if (line.has("trace")) measure_with("--trace");
   if (line.has("no-tuning")) measure_with("--no-tuning");
-  if (const std::optional<std::string> fault = scratch_fault(line)) throw InputError(*fault);
+  if (const std::optional<std::string> fault = scratch_fault(line.value("scratch")))
+    throw InputError(*fault);
   if (const auto scratch = line.value("scratch")) sweep.command.push_back("--scratch=" + *scratch);
   const Machine machine = detect_machine();
   sweep.identity += fmt::format(", on {} cores of {}", machine.cores, machine.cpu);

@@ -4,7 +4,7 @@
 #include <climits>
 
 #include "app/bench.hpp"
-#include "app/computing.hpp"
+#include "app/computing_flags.hpp"
 #include "app/console.hpp"
 #include "app/interrupt.hpp"
 #include "formats/case_file.hpp"
@@ -13,6 +13,7 @@
 #include "solver/workload.hpp"
 #include "studies/saved_tuning.hpp"
 #include "support/sizes.hpp"
+#include "support/suggest.hpp"
 
 namespace starquake {
 namespace {
@@ -99,7 +100,8 @@ Search read_search(const CommandLine& line) {
 void refuse_shortages(const Scenario& scenario, const Problem& problem, const CommandLine& line) {
   if (line.has("trace"))
     throw InputError("--trace does not go with tune. Trace a run with the settings that it finds.");
-  if (const std::optional<std::string> fault = scratch_fault(line)) throw InputError(*fault);
+  if (const std::optional<std::string> fault = scratch_fault(line.value("scratch")))
+    throw InputError(*fault);
   Warnings warnings;
   const RunSetup usual =
       set_up(scenario, problem.machine, problem.rates, problem.request, warnings);
@@ -146,7 +148,7 @@ void tune_command(const Words& words, const Ranks& ranks) {
   const TuningSpace::Lists lists = read_lists(line, request);
   const Scenario scenario = read_scenario(line, ranks);
   catch_interrupts();
-  const Machine machine = read_machine(line, ranks);
+  const Machine machine = machine_with(line.value("scratch"), ranks);
   const KnownRates known(machine, request);
   const Workload workload = workload_of(scenario);
   const Problem problem{workload, machine, known.rates(), request};

@@ -7,6 +7,7 @@ does not count."""
 
 import argparse
 import time
+import warnings
 
 import deepwave
 import torch
@@ -41,6 +42,7 @@ def main() -> None:
     parser.add_argument(
         "sizes", nargs="*", default=["300x300x80:1000", "512x512x512:100"], metavar="GRID:STEPS"
     )
+    warnings.simplefilter("ignore")  # of the walls, which are meant
     for size in parser.parse_args().sizes:
         grid, steps = size.split(":")
         billions = rate([int(n) for n in grid.split("x")], int(steps)) / 1e9

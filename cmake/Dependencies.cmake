@@ -15,10 +15,22 @@ pkg_check_modules(mseed REQUIRED IMPORTED_TARGET mseed<3)
 pkg_check_modules(netCDF REQUIRED IMPORTED_TARGET netcdf)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc>=2)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy>=1)
+
+# Without one of the user's, StarPU comes from the cache that the scripts use.
 pkg_check_modules(StarPU IMPORTED_TARGET starpu-1.4)
 if(NOT StarPU_FOUND)
-  message(FATAL_ERROR "StarPU 1.4 was not found. Add the folder of its starpu-1.4.pc to "
-                      "PKG_CONFIG_PATH, or run scripts/build, which builds one.")
+  set(without_cuda)
+  if(NOT STARQUAKE_CUDA)
+    set(without_cuda STARQUAKE_CUDA=0)
+  endif()
+  execute_process(COMMAND ${CMAKE_COMMAND} -E env ${without_cuda} ${PROJECT_SOURCE_DIR}/scripts/starpu
+                  OUTPUT_VARIABLE built_starpu OUTPUT_STRIP_TRAILING_WHITESPACE RESULT_VARIABLE status)
+  if(NOT status EQUAL 0)
+    message(FATAL_ERROR "StarPU 1.4 was not found, and could not be built. Add the folder of your "
+                        "starpu-1.4.pc to PKG_CONFIG_PATH.")
+  endif()
+  list(PREPEND CMAKE_PREFIX_PATH ${built_starpu})
+  pkg_check_modules(StarPU REQUIRED IMPORTED_TARGET starpu-1.4)
 endif()
 
 include(CheckCXXSymbolExists)

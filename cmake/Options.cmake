@@ -7,8 +7,12 @@ function(starquake_flags language)
 endfunction()
 
 # Every device must round alike: no contraction into fused multiply-adds, subnormals flushed.
-starquake_flags(CXX -ffp-contract=off)
+starquake_flags(CXX -fno-fast-math -ffp-contract=off)
 starquake_flags(CUDA -fmad=false -ftz=true)
+
+# A project that takes this one in may have no build type.
+starquake_flags(CXX $<$<CONFIG:>:-O3>)
+starquake_flags(CUDA $<$<CONFIG:>:-O3>)
 
 # Designated initializers leave fields to their defaults on purpose.
 starquake_flags(CXX -Wall -Wextra -Wpedantic -Wshadow -Wfloat-conversion -Wnon-virtual-dtor

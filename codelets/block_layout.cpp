@@ -22,6 +22,14 @@ std::ptrdiff_t field_stride(int columns, int pitch) {
   return (divide_up<std::ptrdiff_t>(std::ptrdiff_t{columns} * pitch, 32) | 1) * 32;
 }
 
+/// A cuda::StepKernel's strips are at least half as wide as it would like.
+int most_step_rows(const Layout& layout) {
+  if (1.0 * layout.nx * layout.ny * layout.nz < cuda::kLeastStepPoints) return 0;
+  const double plane = 1.0 * (layout.ny + layout.halo) * layout.nz;
+  const double rows = (layout.nx + layout.halo) * (2 * plane / cuda::kStepStripPoints + 1);
+  return static_cast<int>(std::min(rows, 1e9));
+}
+
 int first_index(const Block& block, int axis) { return axis == 2 ? 0 : block.begin[axis]; }
 
 void find_absorbing_range(const Grid& grid, int axis, int begin, int size, int halo,
@@ -96,6 +104,9 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
   layout.inner = append_state(layout.column(layout.nx, 0, own.inner_fields));
   layout.motion =
       append_state(own.follows_motion ? std::size_t{motion_values} * layout.nx * layout.ny : 0);
+  const bool is_lone = block.has_neighbour == std::array<bool, kSides>{};
+  layout.row_counts = own.cuda_step != nullptr && is_lone ? most_step_rows(layout) : 0;
+  layout.row_count = {append_state(layout.row_counts).floats};
 
   layout.zeros = append<float>(constants, layout.pitch);
   layout.surface = append<float>(constants, std::size_t{2} * kSurfaceTaps * kMaxLanes);
@@ -113,6 +124,10 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
       append<float>(constants, layout.medium_column(layout.nx + 1, 0, own.medium_arrays) +
                                    std::ptrdiff_t{own.medium_tables} * layout.pitch);
   sources.first_step = kMaxSteps;
+  if (!points.targets.empty()) {
+    sources.first_plane = points.targets.front().i;
+    sources.end_plane = points.targets.back().i + 1;
+  }
   for (const SourceTarget& target : points.targets) {
     sources.first_step = std::min(sources.first_step, target.first_step);
     sources.end_step = std::max(sources.end_step, target.end_step);

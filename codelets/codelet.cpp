@@ -4,10 +4,10 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <mutex>
 #include <new>
 #include <system_error>
 
-#include <mutex>
 #include "support/error.hpp"
 
 namespace starquake {

@@ -32,6 +32,7 @@ Phase with_kernel(Phase phase, elastic::Kernel kernel, bool gridded) {
   phase.cpu = elastic::cpu_kernel(kernel);
 #if STARQUAKE_CUDA
   phase.cuda = elastic::cuda_kernel(kernel);
+  phase.cuda_step = elastic::cuda_step_kernel(kernel);
 #endif
   phase.variant = gridded ? "gridded" : "layered";
   return phase;

@@ -27,6 +27,7 @@ struct Phase {
   /// Floating-point operations at a point, with a fused multiply-add as two. Averaging a gridded
   /// medium and absorbing are left out, so that all runs count alike.
   int operations = 0;
+  bool overwrites = false;   // its fields, without reading them
   int input = 0;             // the phase that it differentiates
   double time_offset = 0;    // step n takes it from (n + time_offset) dt to one dt later
   double source_offset = 0;  // likewise, the span over which the step integrates the sources
@@ -34,8 +35,9 @@ struct Phase {
   bool follows_motion = false;  // of its input, at the top of the domain
   cpu::RectKernel cpu = nullptr;
   cuda::RectKernel cuda = nullptr;
-  int cpu_planes = 1;   // that its kernel takes best at once
-  std::string variant;  // tells apart the performance models of a phase's kernels
+  cuda::StepKernel cuda_step = nullptr;  // for the phase before and this one, if there is one
+  int cpu_planes = 1;                    // that its kernel takes best at once
+  std::string variant;                   // tells apart the performance models of a phase's kernels
 
   /// The fields that receivers record.
   [[nodiscard]] int components() const { return layout.count / layout.copies; }

@@ -17,6 +17,7 @@ class HeatEquation final : public Equation {
                               .layout = kScalarFields,
                               .halo = heat::kReach,
                               .operations = 8,
+                              .overwrites = true,
                               .cpu = heat::cpu_kernel(),
 #if STARQUAKE_CUDA
                               .cuda = heat::cuda_kernel(),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
 
 #include "support/hash.hpp"
 
@@ -35,6 +36,37 @@ void sweep_together(const cpu::Pass& pass, int tile_width, Team& team) {
     team.meet();
   }
 }
+
+#if STARQUAKE_CUDA
+/// The second phase's sources must wait until the first has read their planes, so the pass breaks
+/// there.
+void queue_step(cuda::StepKernel step, const cpu::Pass& first, const cpu::Pass& second,
+                cuda::Stream stream) {
+  cuda::inject_sources(first.update, first.columns, stream);
+  Rect leading = first.columns;
+  Rect trailing = second.columns;
+  const Layout& layout = second.update.layout;
+  if (layout.sources.act_in(second.update.step)) {
+    Rect early = leading;
+    Rect unaffected = trailing;
+    early.i1 = std::min(leading.i1, layout.sources.end_plane + layout.halo);
+    unaffected.i1 = std::min(trailing.i1, layout.sources.first_plane);
+    step(first.update, early, second.update, unaffected, stream);
+    cuda::inject_sources(second.update, second.columns, stream);
+    leading.i0 = std::max(leading.i0, early.i1);
+    trailing.i0 = std::max(trailing.i0, unaffected.i1);
+  }
+  step(first.update, leading, second.update, trailing, stream);
+}
+
+void queue_recording(const cpu::Pass& pass, cuda::Stream stream) {
+  if (pass.readings != nullptr) cuda::read_probes(pass.update, pass.columns, pass.readings, stream);
+  cuda::follow_motion(pass.update, pass.columns, stream);
+  if (pass.views == nullptr) return;
+  for (const ViewPart& view : *pass.views)
+    cuda::expose(pass.update, pass.columns, view, pass.frame, stream);
+}
+#endif
 
 }  // namespace
 
@@ -77,15 +109,23 @@ void UpdateJob::run(const DeviceBuffers& buffers, Team& team) const {
 
 #if STARQUAKE_CUDA
 void UpdateJob::run(const DeviceBuffers& buffers, cuda::Stream stream) const {
+  const BlockPhase* last = visit.part == Part::fused ? &bindings[phases - 1].data() : nullptr;
+  const cuda::StepKernel step =
+      last != nullptr && last->layout.row_counts > 0 ? last->phase->cuda_step : nullptr;
+  std::optional<cpu::Pass> leading;
   for_each_pass(buffers, [&](const Phase& phase, const cpu::Pass& pass) {
-    cuda::inject_sources(pass.update, pass.columns, stream);
-    phase.cuda(pass.update, pass.columns, stream);
-    if (pass.readings != nullptr)
-      cuda::read_probes(pass.update, pass.columns, pass.readings, stream);
-    cuda::follow_motion(pass.update, pass.columns, stream);
-    if (pass.views == nullptr) return;
-    for (const ViewPart& view : *pass.views)
-      cuda::expose(pass.update, pass.columns, view, pass.frame, stream);
+    if (step == nullptr) {
+      cuda::inject_sources(pass.update, pass.columns, stream);
+      phase.cuda(pass.update, pass.columns, stream);
+    } else if (!leading) {
+      leading = pass;
+      return;
+    } else {
+      queue_step(step, *leading, pass, stream);
+      queue_recording(*leading, stream);
+      leading.reset();
+    }
+    queue_recording(pass, stream);
   });
   if (recording.peak)
     cuda::find_peak(bindings[0].resolve(buffers, 0), buffers[record_slot], stream);

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <cmath>
-
 #include <cstddef>
 #include <utility>
+
 #include "formats/case_medium.hpp"
 #include "formats/case_output.hpp"
 #include "formats/case_receivers.hpp"
@@ -13,6 +13,7 @@
 #include "formats/case_sources.hpp"
 #include "formats/location.hpp"
 #include "formats/toml_table.hpp"
+#include "scenario/doubts.hpp"
 #include "support/sizes.hpp"
 #include "support/suggest.hpp"
 #include "support/text.hpp"

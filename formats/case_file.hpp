@@ -1,11 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
-#include <cstdint>
-#include <optional>
 #include "scenario/survey.hpp"
 #include "support/ranks.hpp"
 

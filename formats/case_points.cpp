@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+
 #include "formats/location.hpp"
 
 namespace starquake {

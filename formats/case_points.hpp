@@ -1,10 +1,10 @@
 #pragma once
 
-#include <string>
-
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <vector>
+
 #include "formats/toml_table.hpp"
 #include "scenario/scenario.hpp"
 

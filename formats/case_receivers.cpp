@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_map>
-
 #include <cstddef>
+#include <unordered_map>
 #include <utility>
+
 #include "formats/case_points.hpp"
 #include "formats/station_file.hpp"
 

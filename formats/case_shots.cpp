@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "formats/case_mechanism.hpp"
 #include "formats/case_points.hpp"
 #include "formats/case_sources.hpp"
 #include "formats/station_file.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <vector>
+
 #include "formats/toml_table.hpp"
 #include "scenario/survey.hpp"
 
@@ -14,15 +15,7 @@ Names source_keys();
 /// has no epoch, they get the earliest of their files'.
 Shot read_sources(const TomlTable& root, const Scenario& scenario, Warnings& warnings);
 
-/// Whether a table gives a mechanism: a moment tensor, a force or a fault plane.
-bool has_mechanism(const TomlTable& table);
-/// Refuses a solid's source in a fluid, and the reverse.
-void require_kind_of_source(const TomlTable& table, const Scenario& scenario);
-
-/// A typed source, but for its position.
-Source read_unplaced_source(const TomlTable& table);
-
-/// Puts it there. If the position came from a latitude, the mechanism refers to true north.
+/// Puts a source there. If the position came from a latitude, the mechanism refers to true north.
 Source placed(Source source, const Vec3& position, const Frame& frame, bool is_geographic);
 
 /// A table's file as shots: a finite fault, which has no name, or else the chosen event, or each.

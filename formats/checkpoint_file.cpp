@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <bit>
-
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <numeric>
 #include <vector>
+
 #include "formats/json_file.hpp"
 #include "support/hash.hpp"
 #include "support/parallel.hpp"

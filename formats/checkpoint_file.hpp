@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <span>
 #include <string>
 
-#include <memory>
 #include "formats/snapshot_file.hpp"
 #include "support/files.hpp"
 #include "support/ranks.hpp"

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-
 #include <string>
+
 #include "formats/result_files.hpp"
 #include "support/text.hpp"
 

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include <algorithm>
 #include <cstddef>
+#include <set>
+
 #include "formats/channels.hpp"
 #include "formats/result_files.hpp"
 #include "support/files.hpp"

@@ -1,7 +1,7 @@
 #include "formats/sac_file.hpp"
 
-#include <fmt/format.h>
 #include <GeographicLib/Geodesic.hpp>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-
 #include <array>
+#include <cmath>
 #include <span>
+
 #include "formats/channels.hpp"
 #include "formats/segy_handle.hpp"
 #include "support/files.hpp"

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <cstddef>
-#include <cstdint>
 #include "scenario/scenario.hpp"
 #include "scenario/seismogram.hpp"
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <string_view>
+
 #include "formats/location.hpp"
 #include "support/text_lines.hpp"
 #include "support/text_table.hpp"

@@ -1,9 +1,9 @@
 #include "mesh/blocks.hpp"
 
 #include <algorithm>
-
 #include <cmath>
 #include <cstddef>
+
 #include "support/sizes.hpp"
 
 namespace starquake {

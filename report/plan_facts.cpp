@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <cstddef>
+
 #include "support/sizes.hpp"
 
 namespace starquake {

@@ -8,13 +8,13 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdint>
 #include <cstdlib>
 #include <utility>
 #include <vector>
 
-#include <algorithm>
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/sizes.hpp"

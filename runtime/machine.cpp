@@ -7,14 +7,12 @@
 #include <sys/vfs.h>
 
 #include <algorithm>
-#include <cmath>
-#include <fstream>
 #include <memory>
 
+#include "runtime/quota.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/sizes.hpp"
-#include "support/text.hpp"
 #include "support/version.hpp"
 
 #if STARQUAKE_CUDA
@@ -23,8 +21,6 @@
 
 namespace starquake {
 namespace {
-
-namespace fs = std::filesystem;
 
 std::string info_of(hwloc_obj_t object, const char* name) {
   const char* value = object == nullptr ? nullptr : hwloc_obj_get_info_by_name(object, name);
@@ -95,47 +91,7 @@ void detect_gpus(Machine& machine) {
 #endif
 }
 
-/// The file's word number `index`, if that is a positive number ("max" and -1 mean no limit).
-std::optional<double> limit_in(const fs::path& path, int index = 0) {
-  std::ifstream file(path);
-  std::string word;
-  for (int n = 0; n <= index; ++n) file >> word;
-  const std::optional<double> value = parse_number(word);
-  return file && value > 0 ? value : std::nullopt;
-}
-
-void tighten(std::optional<double>& limit, std::optional<double> value,
-             std::optional<double> divisor = 1) {
-  if (value && divisor) limit = std::min(limit.value_or(HUGE_VAL), *value / *divisor);
-}
-
-void apply_quotas(Machine& machine) {
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const std::vector<std::string_view> parts = split(line, ':');  // id:controllers:group
-    if (parts.size() != 3) continue;
-    const Quota quota = read_quota(fs::path("/sys/fs/cgroup") / parts[1], parts[2]);
-    machine.memory_bytes = std::min(machine.memory_bytes, quota.memory_bytes.value_or(HUGE_VAL));
-    if (quota.cores && *quota.cores / machine.sharers < machine.cores) {
-      machine.cores = std::max(1, static_cast<int>(*quota.cores / machine.sharers));
-    }
-  }
-}
-
 }  // namespace
-
-Quota read_quota(const fs::path& root, const fs::path& group) {
-  Quota quota;
-  for (fs::path inner = group.relative_path();; inner = inner.parent_path()) {
-    const fs::path folder = root / inner;
-    tighten(quota.memory_bytes, limit_in(folder / "memory.max"));
-    tighten(quota.memory_bytes, limit_in(folder / "memory.limit_in_bytes"));
-    tighten(quota.cores, limit_in(folder / "cpu.max"), limit_in(folder / "cpu.max", 1));
-    tighten(quota.cores, limit_in(folder / "cpu.cfs_quota_us"),
-            limit_in(folder / "cpu.cfs_period_us"));
-    if (inner.empty()) return quota;
-  }
-}
 
 void skip_hwloc_plugins(ScopedEnvironment& environment) {
   environment.set_default("HWLOC_PLUGINS_BLACKLIST", "hwloc_gl,hwloc_opencl,hwloc_pci");

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-#include <optional>
 #include <string>
 
 #include "scenario/machine.hpp"
@@ -22,15 +20,6 @@ std::string machine_tag(const Machine& machine);
 /// Keeps hwloc from loading the plug-ins that we have no use for. They open displays and OpenCL
 /// drivers, and the one for PCI leaks; on Linux, hwloc finds PCI devices without it.
 void skip_hwloc_plugins(ScopedEnvironment& environment);
-
-/// What a control group (a container, a batch job) allows.
-struct Quota {
-  std::optional<double> cores;
-  std::optional<double> memory_bytes;
-};
-
-/// The tightest limits from `root` down to its `group`, in the cgroup v2 or v1 layout.
-Quota read_quota(const std::filesystem::path& root, const std::filesystem::path& group);
 
 struct BuildFeatures {
   std::string starpu;  // version

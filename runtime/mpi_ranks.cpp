@@ -5,6 +5,7 @@
 #include <chrono>
 #include <climits>
 #include <cstddef>
+#include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <functional>
@@ -16,7 +17,6 @@
 #include <utility>
 #include <vector>
 
-#include <cstdio>
 #include "runtime/alarm.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/node_share.hpp"

@@ -7,6 +7,7 @@
 #include <starpu_mpi.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
 #include <cstdint>
 #endif
 

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <system_error>
 
-#include <numeric>
 #include "formats/trace_files.hpp"
 #include "runtime/machine.hpp"
 #include "support/error.hpp"

@@ -3,14 +3,14 @@
 #include <starpu.h>
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
-
-#include <functional>
-#include <mutex>
 #include <vector>
+
 #include "runtime/activity.hpp"
 #include "runtime/disk.hpp"
 #include "runtime/host_memory.hpp"

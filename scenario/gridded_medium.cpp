@@ -5,10 +5,10 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
+
 #include "support/hash.hpp"
 #include "support/parallel.hpp"
 

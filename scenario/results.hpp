@@ -1,11 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
 
-#include <array>
 #include "scenario/energy.hpp"
 #include "scenario/plan.hpp"
 #include "scenario/seismogram.hpp"

@@ -160,7 +160,4 @@ struct Scenario {
 /// The time step, rounded down to whole microseconds where it is that long.
 double default_output_interval(double time_step);
 
-/// What is valid in a scenario, but probably not meant.
-Warnings find_doubts(const Scenario& scenario);
-
 }  // namespace starquake

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <vector>
+
 #include "schedulers/split.hpp"
 #include "support/sizes.hpp"
 
@@ -92,7 +92,8 @@ std::vector<Plan> cuts_for_gpus(const Problem& problem, Plan plan) {
 }
 
 /// Nothing stands between the phases of a lone block, so one task can queue the kernels of several
-/// steps. It takes as many as hide the task's own cost.
+/// steps. It takes as many as hide the task's own cost. Two phases always share a task, so that
+/// they can share a pass over memory.
 void fuse_on_gpu(const Problem& problem, Plan& plan) {
   constexpr int kDeepest = 32;
   constexpr double kLeastGain = 1.01;
@@ -102,7 +103,7 @@ void fuse_on_gpu(const Problem& problem, Plan& plan) {
     return problem.costs().on_gpu(tried, 0, plan.block_size);
   };
   if (!problem.request.wavefront) {
-    int steps = 0;
+    int steps = problem.workload.phases > 1 ? 1 : 0;
     while (steps < kDeepest && seconds(steps) > kLeastGain * seconds(kDeepest))
       steps = std::max(2, 2 * steps);
     plan.wavefront = plan.fused_steps = steps;

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 #include <cstddef>
 #include <optional>
 #include <string>
 #include <utility>
 
-#include <climits>
 #include "schedulers/out_of_core.hpp"
 #include "schedulers/planner.hpp"
 

@@ -1,8 +1,8 @@
 #include "schedulers/order.hpp"
 
 #include <algorithm>
-
 #include <array>
+
 #include "support/sizes.hpp"
 
 namespace starquake {

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <vector>
 
-#include <array>
 #include "mesh/blocks.hpp"
 #include "runtime/activity.hpp"
 

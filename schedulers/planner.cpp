@@ -5,8 +5,8 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <optional>
+
 #include "schedulers/in_core.hpp"
 #include "schedulers/out_of_core.hpp"
 #include "support/sizes.hpp"

@@ -9,6 +9,7 @@
 
 namespace starquake {
 
+inline constexpr int kMaxGpus = 1024;
 /// Recording and memory grow with a wavefront's depth.
 inline constexpr int kMaxWavefront = 10'000;
 

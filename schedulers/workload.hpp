@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+
 #include "scenario/plan.hpp"
 
 namespace starquake {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <cstddef>
 #include <deque>
 
-#include <cstddef>
 #include "solver/device_block.hpp"
 #include "support/hash.hpp"
 #include "support/parallel.hpp"

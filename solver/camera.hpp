@@ -2,9 +2,9 @@
 
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
-#include <utility>
 #include "codelets/update.hpp"
 #include "formats/snapshot_file.hpp"
 #include "mesh/blocks.hpp"

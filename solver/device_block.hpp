@@ -4,7 +4,6 @@
 #include <span>
 
 #include "codelets/equation.hpp"
-
 #include "solver/placement.hpp"
 #include "solver/shared_medium.hpp"
 

@@ -1,9 +1,9 @@
 #include "solver/placement.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
-#include <array>
 #include "mesh/points.hpp"
 #include "solver/source_tables.hpp"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-
 #include <utility>
+
 #include "schedulers/order.hpp"
 #include "support/filters.hpp"
 #include "support/parallel.hpp"

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <memory>
 #include <optional>
 #include <vector>
 
-#include <cstddef>
 #include "codelets/update.hpp"
 #include "solver/placement.hpp"
 

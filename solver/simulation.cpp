@@ -1,9 +1,9 @@
 #include "solver/simulation.hpp"
 
 #include <algorithm>
-
 #include <cstdint>
 #include <span>
+
 #include "schedulers/resident.hpp"
 #include "solver/peak_maps.hpp"
 

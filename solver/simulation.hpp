@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
@@ -7,8 +9,6 @@
 #include <string>
 #include <vector>
 
-#include <algorithm>
-#include <cstdint>
 #include "codelets/halo.hpp"
 #include "codelets/update.hpp"
 #include "runtime/runtime.hpp"

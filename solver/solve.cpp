@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
-
 #include <vector>
+
 #include "energy/metering.hpp"
 #include "scenario/members.hpp"
 #include "schedulers/joint_plan.hpp"

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string>
+
 #include "scenario/results.hpp"
 #include "scenario/scenario.hpp"
 #include "schedulers/planner.hpp"

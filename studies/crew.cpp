@@ -8,11 +8,11 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <numeric>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include <numeric>
 #include "formats/result_files.hpp"
 #include "formats/run_json.hpp"
 #include "formats/segy_seismograms.hpp"

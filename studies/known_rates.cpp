@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <climits>
-
 #include <vector>
+
 #include "formats/rates_file.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/model_folder.hpp"

@@ -1,7 +1,8 @@
 #include "studies/variance.hpp"
 
-#include <algorithm>
 #include <boost/math/distributions/fisher_f.hpp>
+
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <set>

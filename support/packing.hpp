@@ -4,11 +4,11 @@
 #include <cstring>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
-#include <tuple>
 #include "support/error.hpp"
 
 namespace starquake {

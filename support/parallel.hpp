@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sched.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cstddef>

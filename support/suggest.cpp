@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace starquake {
@@ -43,6 +44,14 @@ std::string suggest(std::string_view name, const std::vector<std::string_view>& 
   constexpr std::size_t kMostListed = 40;
   if (known.size() > kMostListed) return fmt::format("The nearest is '{}'.", nearest);
   return fmt::format("The nearest is '{}'; the choices are: {}.", nearest, fmt::join(known, ", "));
+}
+
+std::string one_of(const std::string& origin, const std::string& text,
+                   const std::vector<std::string_view>& known) {
+  if (std::find(known.begin(), known.end(), text) == known.end()) {
+    throw InputError(fmt::format("{} '{}' is unknown. {}", origin, text, suggest(text, known)));
+  }
+  return text;
 }
 
 }  // namespace starquake

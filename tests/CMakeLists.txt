@@ -1,6 +1,7 @@
 find_package(GTest CONFIG REQUIRED)
 
 add_executable(starquake_tests
+  api/library_test.cpp
   app/acoustic_test.cpp
   app/cluster_test.cpp
   app/commands_test.cpp
@@ -54,7 +55,7 @@ add_executable(starquake_tests
   support/filters_test.cpp
   support/support_test.cpp
   traces/traces_test.cpp)
-target_link_libraries(starquake_tests PRIVATE starquake_core GTest::gmock)
+target_link_libraries(starquake_tests PRIVATE starquake_core starquake::starquake GTest::gmock)
 target_compile_definitions(starquake_tests PRIVATE STARQUAKE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(starquake_tests PRIVATE -O1)  # they take longer to compile than to run
 add_dependencies(starquake_tests starquake)

@@ -3,10 +3,10 @@
 #include <starpu.h>
 #include <unistd.h>
 
-#include <cstdlib>
-
 #include <cstdio>
+#include <cstdlib>
 #include <vector>
+
 #include "formats/trace_files.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"

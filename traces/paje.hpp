@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <functional>
 #include <string_view>
-
 #include <utility>
+
 #include "support/error.hpp"
 
 namespace starquake {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <map>
+#include <string>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
-#include <string>
-#include <string_view>
 #include "support/files.hpp"
 #include "traces/paje.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <cstddef>
 #include <unordered_map>
 
-#include <cstddef>
 #include "formats/trace_files.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <filesystem>
-
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string_view>
+
 #include "traces/timeline.hpp"
 
 namespace starquake {

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <climits>
-#include <map>
-#include <unordered_map>
-
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string_view>
+#include <unordered_map>
+
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "traces/paje.hpp"

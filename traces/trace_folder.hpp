@@ -1,9 +1,9 @@
 #pragma once
 
-#include <filesystem>
-
 #include <cstdint>
+#include <filesystem>
 #include <optional>
+
 #include "traces/timeline.hpp"
 
 namespace starquake {

@@ -158,11 +158,7 @@ float largest_of(const float* values, std::ptrdiff_t count) {
 Rect leading_columns(const std::vector<Pass>& passes) {
   Rect all;
   for (int n = 0; n < std::ssize(passes); ++n) {
-    const Rect lead = passes[n].columns.trailing(-n * passes[n].update.layout.halo);
-    if (lead.empty()) continue;
-    all = all.empty() ? lead
-                      : Rect{std::min(all.i0, lead.i0), std::max(all.i1, lead.i1),
-                             std::min(all.j0, lead.j0), std::max(all.j1, lead.j1)};
+    all = all.joined(passes[n].columns.trailing(-n * passes[n].update.layout.halo));
   }
   return all;
 }

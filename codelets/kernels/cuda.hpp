@@ -4,6 +4,7 @@
 // return; cudaGetLastError() tells whether that failed.
 
 #include <cstddef>
+
 #include "codelets/kernels/layout.hpp"
 #include "codelets/kernels/medium_copy.hpp"
 
@@ -15,6 +16,16 @@ using Stream = CUstream_st*;
 
 /// Advances the columns and packs those in a face.
 using RectKernel = void (*)(const Update& update, const Rect& columns, Stream stream);
+
+/// Both phases of a step in a block that has no neighbour, in one pass over memory where that pays.
+/// The second may take only columns whose stencils are complete by then.
+using StepKernel = void (*)(const Update& first, const Rect& leading, const Update& second,
+                            const Rect& trailing, Stream stream);
+
+/// The points in one plane of its strips.
+inline constexpr int kStepStripPoints = 16'384;
+/// A smaller block is in cache anyway.
+inline constexpr double kLeastStepPoints = 1e6;
 
 void inject_sources(const Update& update, const Rect& columns, Stream stream);
 void pack_faces(const Update& update, Stream stream);

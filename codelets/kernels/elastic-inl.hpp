@@ -113,7 +113,7 @@ struct StressRule {
 
   template <class V, int kNear>
   static STARQUAKE_KERNEL void from_arrays(const Levels<V, kNear>& levels, Stiffness<V>& c) {
-    const V lambda = V::load(levels.in_array(elastic::lambda, 0, 0));
+    const V lambda = levels.load_last(levels.in_array(elastic::lambda, 0, 0));
     const auto [own, yz, xz, xy] = around(levels, elastic::quarter_compliance);
     // One division serves all four. Each factor is near 1e-7, and their product far from underflow.
     const V first_pair = own * xy;

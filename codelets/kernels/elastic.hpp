@@ -52,5 +52,7 @@ cpu::RectKernel cpu_kernel(Kernel kernel);
 
 /// Only in a build with CUDA.
 cuda::RectKernel cuda_kernel(Kernel kernel);
+/// Likewise: that of a stress kernel together with the velocities before it, or null.
+cuda::StepKernel cuda_step_kernel(Kernel kernel);
 
 }  // namespace starquake::elastic

@@ -1,5 +1,5 @@
 #include "codelets/kernels/elastic.hpp"
-#include "codelets/kernels/rect.cuh"
+#include "codelets/kernels/step.cuh"
 
 #include "codelets/kernels/elastic-inl.hpp"
 #include "codelets/kernels/viscoelastic-inl.hpp"
@@ -17,6 +17,16 @@ cuda::RectKernel elastic::cuda_kernel(Kernel kernel) {
     case Kernel::gridded_viscoelastic: return rect_kernel<cuda::ViscoelasticRule<true>>;
   }
   return nullptr;
+}
+
+cuda::StepKernel elastic::cuda_step_kernel(Kernel kernel) {
+  using cuda::step_kernel;
+  using cuda::VelocityRule;
+  switch (kernel) {
+    case Kernel::layered_stress: return step_kernel<VelocityRule<false>, cuda::StressRule<false>>;
+    case Kernel::gridded_stress: return step_kernel<VelocityRule<true>, cuda::StressRule<true>>;
+    default: return nullptr;  // the memory variables of attenuation leave little to gain
+  }
 }
 
 }  // namespace starquake

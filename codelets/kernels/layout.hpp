@@ -50,6 +50,12 @@ struct Rect {
     return {std::max(i0, other.i0), std::min(i1, other.i1), std::max(j0, other.j0),
             std::min(j1, other.j1)};
   }
+  /// The smallest that covers both.
+  [[nodiscard]] Rect joined(const Rect& other) const {
+    if (empty() || other.empty()) return empty() ? other : *this;
+    return {std::min(i0, other.i0), std::max(i1, other.i1), std::min(j0, other.j0),
+            std::max(j1, other.j1)};
+  }
   /// Moved back along x and y by that many columns.
   [[nodiscard]] Rect trailing(int lag) const { return {i0 - lag, i1 - lag, j0 - lag, j1 - lag}; }
 };
@@ -124,6 +130,8 @@ struct SourceLayout {
   int target_count = 0;
   int first_step = 0;
   int end_step = 0;
+  int first_plane = 0;  // along x, of the targets
+  int end_plane = 0;
   Offset<SourceTarget> targets;  // all four in the constants
   Offset<SourceTerm> terms;
   Offset<SourceSeries> series;
@@ -195,8 +203,10 @@ struct Layout {
   int medium_arrays = 0;
   int gain = -1;  // the medium's array or table that turns a scalar into a snapshot's value
   // In the state:
-  Offset<float> inner;   // fields that no other point reads, laid out like the others
-  Offset<float> motion;  // [x][y][Motion]
+  Offset<float> inner;         // fields that no other point reads, laid out like the others
+  Offset<float> motion;        // [x][y][Motion]
+  Offset<unsigned> row_count;  // scratch for a cuda::StepKernel
+  int row_counts = 0;
   SourceLayout sources;
   int probe_count = 0;
   // In the constants:

@@ -28,6 +28,10 @@ struct Quad {
   static STARQUAKE_KERNEL Quad load(const float* from) {
     return {*reinterpret_cast<const float4*>(from)};
   }
+  /// This and store_and_release() make the line the first to leave the cache.
+  static STARQUAKE_KERNEL Quad load_and_release(const float* from) {
+    return {__ldcs(reinterpret_cast<const float4*>(from))};
+  }
   static STARQUAKE_KERNEL void announce(const float* from) {
     asm volatile("prefetch.global.L2 [%0];" : : "l"(from));
   }
@@ -41,6 +45,9 @@ struct Quad {
     return {{own.z, own.w, next.x, next.y}};
   }
   STARQUAKE_KERNEL void store(float* to) const { *reinterpret_cast<float4*>(to) = raw; }
+  STARQUAKE_KERNEL void store_and_release(float* to) const {
+    __stcs(reinterpret_cast<float4*>(to), raw);
+  }
 
   [[nodiscard]] STARQUAKE_KERNEL Quad between(int begin, int end) const {
     return {{begin <= 0 && end > 0 ? raw.x : 0, begin <= 1 && end > 1 ? raw.y : 0,
@@ -87,6 +94,15 @@ STARQUAKE_KERNEL void pack_levels(const Update& update, int side, int i, int j, 
     Quad::load(source + field * update.layout.stride + k)
         .store(slot + field * update.layout.face_stride(side) + k);
   }
+}
+
+/// Of the current device.
+inline int device_attribute(cudaDeviceAttr attribute) {
+  int device = 0;
+  int value = 1;
+  cudaGetDevice(&device);
+  cudaDeviceGetAttribute(&value, attribute, device);
+  return value;
 }
 
 /// A launch in plain C++, which the linter can read. The arguments' types must be the kernel's.

@@ -46,6 +46,20 @@ STARQUAKE_KERNEL void announce_memories(const Layout& layout, const Column& colu
 
 /// The absorbing layers' branches stay even where nothing absorbs. Without them, the compiler would
 /// hoist every load and spill.
+template <class Rule, bool kAbsorbs, int kAlsoNear = 0>
+STARQUAKE_KERNEL void advance_quad(const Update& update, int i, int j, int k) {
+  constexpr int kNear = near_top | near_bottom | kAlsoNear;
+  if (update.layout.plain().holds(i, j)) {
+    const Column column = locate<Rule>(update, i, j);
+    if constexpr (kAbsorbs) announce_memories<false>(update.layout, column, k);
+    advance<Rule>(Levels<Quad, kNear>{update, column, k, k, column.memory[2]});
+  } else {
+    const Column column = locate<Rule>(update, i, j);
+    if constexpr (kAbsorbs) announce_memories<true>(update.layout, column, k);
+    advance<Rule>(Levels<Quad, kNear | near_sides>{update, column, k, k, column.memory[2]});
+  }
+}
+
 template <class Rule, bool kAbsorbs>
 __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor<Rule>)
     advance_tiles(const __grid_constant__ Update update, Rect columns, TileOrder order) {
@@ -57,37 +71,38 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor<Rule>)
   const int j = columns.j0 + static_cast<int>(tile_y * blockDim.y + threadIdx.y);
   const int i = columns.i0 + static_cast<int>(in_sweep % order.along_x);
   if (k >= update.layout.nz || j >= columns.j1) return;
-
-  constexpr int kNear = near_top | near_bottom;
-  if (update.layout.plain().holds(i, j)) {
-    const Column column = locate<Rule>(update, i, j);
-    if constexpr (kAbsorbs) announce_memories<false>(update.layout, column, k);
-    advance<Rule>(Levels<Quad, kNear>{update, column, k, k, column.memory[2]});
-  } else {
-    const Column column = locate<Rule>(update, i, j);
-    if constexpr (kAbsorbs) announce_memories<true>(update.layout, column, k);
-    advance<Rule>(Levels<Quad, kNear | near_sides>{update, column, k, k, column.memory[2]});
-  }
+  advance_quad<Rule, kAbsorbs>(update, i, j, k);
   STARQUAKE_UNROLL
   for (int side = 0; side < kSides; ++side) pack_levels(update, side, i, j, k);
 }
 
+/// How a plane of some columns is cut into the tiles of thread blocks, and those into strips.
+struct Tiles {
+  Tiles(int nz, int columns, int strip_points)
+      : along_z(divide_up(divide_up(nz, Quad::kCount), kMaxTileQuads)),
+        quads(divide_up(divide_up(nz, Quad::kCount), along_z)),
+        width(kTileThreads / quads),
+        strips(divide_up(divide_up(columns, width), std::max(1, strip_points / (width * nz)))),
+        per_strip(divide_up(divide_up(columns, width), strips)) {}
+
+  int along_z;
+  int quads;  // of a tile, along z
+  int width;  // of a tile, in columns along y
+  int strips;
+  int per_strip;  // tiles along y
+};
+
 template <class Rule>
 void rect_kernel(const Update& update, const Rect& columns, Stream stream) {
   if (columns.empty()) return;
-  const int quads = divide_up(update.layout.nz, Quad::kCount);
-  const int along_z = divide_up(quads, kMaxTileQuads);
-  const int tile_z = divide_up(quads, along_z);
-  const int tile_y = kTileThreads / tile_z;
-  const int along_y = divide_up(columns.j1 - columns.j0, tile_y);
-  const int strips = divide_up(along_y, std::max(1, kStripPoints / (tile_y * update.layout.nz)));
-  const TileOrder order{static_cast<unsigned>(along_z),
-                        static_cast<unsigned>(divide_up(along_y, strips)),
+  const Tiles tiles(update.layout.nz, columns.j1 - columns.j0, kStripPoints);
+  const TileOrder order{static_cast<unsigned>(tiles.along_z),
+                        static_cast<unsigned>(tiles.per_strip),
                         static_cast<unsigned>(columns.i1 - columns.i0)};
   const bool absorbs = update.layout.axes[2].absorbing > 0;
   launch(absorbs ? advance_tiles<Rule, true> : advance_tiles<Rule, false>,
-         order.along_z * order.per_strip * order.along_x * strips, dim3(tile_z, tile_y), stream,
-         update, columns, order);
+         order.along_z * order.per_strip * order.along_x * tiles.strips,
+         dim3(tiles.quads, tiles.width), stream, update, columns, order);
 }
 
 }  // namespace starquake::cuda

@@ -307,10 +307,7 @@ void scalar_kernel(const Update& update, const Rect& columns, Stream stream) {
   if constexpr (Rule::kIsWave) {
     if (absorbs) kernel = march<Rule, true>;
   }
-  int device = 0;
-  int multiprocessors = 1;
-  cudaGetDevice(&device);
-  cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
+  const int multiprocessors = device_attribute(cudaDevAttrMultiProcessorCount);
   tiling.planes =
       planes_per_march(columns.i1 - columns.i0, tiling.tiles,
                        multiprocessors * March<Rule>::resident(absorbs), March<Rule>::kMostPlanes);

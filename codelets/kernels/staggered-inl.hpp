@@ -99,6 +99,7 @@ enum Near : std::uint8_t {
   near_top = 1,     // level 0, or an absorbing layer above the domain
   near_bottom = 2,  // the last levels, or an absorbing layer below the domain
   near_sides = 4,   // a wall, an absorbing layer in x or y, or a y face
+  near_leader = 8,  // the step's first phase, a few planes ahead: the fields are in cache
 };
 
 /// The levels from k of a column.
@@ -107,6 +108,7 @@ struct Levels {
   static constexpr bool kTop = (kNear & near_top) != 0;
   static constexpr bool kBottom = (kNear & near_bottom) != 0;
   static constexpr bool kSides = (kNear & near_sides) != 0;
+  static constexpr bool kTrails = (kNear & near_leader) != 0;
 
   const Update& update;
   const Column& column;
@@ -132,8 +134,19 @@ struct Levels {
     return V::load(column.medium[0] + (table * update.layout.pitch + k));
   }
 
+  /// For values that the step is then done with.
+  [[nodiscard]] static STARQUAKE_KERNEL V load_last(const float* from) {
+    if constexpr (kTrails) {
+      return V::load_and_release(from);
+    } else {
+      return V::load(from);
+    }
+  }
+
   STARQUAKE_KERNEL void store(V value, float* to) const {
-    if (kBottom && valid() < V::kCount) {
+    if constexpr (kTrails) {
+      (kBottom ? value.between(0, valid()) : value).store_and_release(to);
+    } else if (kBottom && valid() < V::kCount) {
       value.store_between(0, valid(), to);
     } else {
       value.store(to);
@@ -149,6 +162,8 @@ struct Levels {
       return V::load(line.first + (in_face * line.stride + along));
     }
     if (place == kStaggeredHalo) return V::load(in_field(column.input, field));
+    if (axis == 0 && place == (Rule::forward(0, field) ? 1 : 0) && kTrails)
+      return load_last(in_field(column.line[axis][place].first, in_face));
     if (axis == 0 || V::kCheapSpills)
       return V::load(in_field(column.line[axis][place].first, in_face));
     const float* first = column.input + (field - in_face) * update.layout.stride;
@@ -258,8 +273,10 @@ STARQUAKE_KERNEL void advance(const Levels<V, kNear>& levels) {
   constexpr int kFields = Rule::kFields;
   const Column& column = levels.column;
 
-  STARQUAKE_UNROLL
-  for (int f = 0; f < kFields; ++f) V::announce(levels.in_field(column.state, f));
+  if constexpr (!Levels<V, kNear>::kTrails) {
+    STARQUAKE_UNROLL
+    for (int f = 0; f < kFields; ++f) V::announce(levels.in_field(column.state, f));
+  }
 
   // Averaging the arrays ends in a slow division, so it gets a head start. Tables can wait.
   constexpr bool kArrays = Rule::kMediumArrays > 0;

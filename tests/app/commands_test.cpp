@@ -1,12 +1,13 @@
 // The program as its users run it.
 
+#include "tests/helpers/commands.hpp"
+
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdlib>
 
-#include "tests/helpers/commands.hpp"
 #include "tests/helpers/lab.hpp"
 
 namespace starquake::test {
@@ -125,9 +126,61 @@ TEST_F(Commands, MisfitComparesByName) {
   expect_failure(2, {"misfit", "a", "b"}, "no seismogram 'S'");
 }
 
+TEST_F(Commands, VersionKeepsItsFirstLineAndListsTheFeatures) {
+  const Json devices = json_of({"devices"});
+  const std::string text = call({"--version"}).out;
+  EXPECT_THAT(text, StartsWith("starquake " + devices["version"].get<std::string>() + "\n"));
+  for (const std::string feature : {"CUDA", "MPI", "FxT"}) {
+    const bool present = devices["build"][lower_case(feature)];
+    EXPECT_THAT(text, testing::ContainsRegex(feature + (present ? " +yes" : " +no")));
+  }
+}
+
+TEST_F(Commands, InitWritesACaseThatIsValidWithAndWithoutItsOptions) {
+  expect_failure(2, {"init"}, "case.toml: this file exists");
+  EXPECT_EQ(read_file(at("case.toml")), kCase);
+  EXPECT_EQ(json_of({"init", "new/"})["case"], "new/case.toml");
+  const Outcome checked = call({"check", "new/case.toml"});
+  EXPECT_EQ(checked.status, 0);
+  EXPECT_THAT(checked.err, testing::Not(HasSubstr("warning")));
+
+  const std::string starter = read_file(at("new/case.toml"));
+  std::string with_options;
+  for (const std::string_view line : split(starter, '\n')) {
+    const bool is_option =
+        testing::Value(std::string(line), testing::MatchesRegex("# ([a-z_]+ = |\\[).*"));
+    with_options += std::string(line.substr(is_option ? 2 : 0)) + "\n";
+  }
+  put("all.toml", with_options);
+  EXPECT_EQ(json_of({"check", "all.toml"})["physics"], "viscoelastic");
+
+  EXPECT_EQ(call({"init", "--overwrite"}).status, 0);
+  EXPECT_EQ(read_file(at("case.toml")), starter);
+  expect_failure(2, {"init", "a", "b"}, "unexpected argument 'b'");
+}
+
+TEST_F(Commands, RooflineCountsEachEquationsBytes) {
+  const Words bench{"bench", "--grid", "20x20x20", "--steps", "2", "--host-memory", "256M"};
+  EXPECT_FALSE(json_of(bench).contains("roofline"));
+  for (const auto& [physics, bytes] : {std::pair{"elastic", 120},
+                                       {"viscoelastic", 272},
+                                       {"acoustic", 16},
+                                       {"acoustic-density", 20},
+                                       {"heat", 8}}) {
+    const Json json = json_of(bench + Words{"--physics", physics, "--roofline"});
+    const Json& roofline = json["roofline"];
+    EXPECT_EQ(roofline["bytes_per_update"], bytes) << physics;
+    EXPECT_NEAR(roofline["fraction"].get<double>() * roofline["bytes_per_second"].get<double>() /
+                    json["updates_per_second"].get<double>(),
+                bytes, 1e-6);
+  }
+  EXPECT_THAT(call(bench + Words{"--roofline"}).out,
+              testing::ContainsRegex("GB/s.* [0-9]+% reached"));
+}
+
 TEST_F(Commands, EachHasHelp) {
-  for (const std::string command :
-       {"run", "check", "bench", "devices", "misfit", "trace", "sweep", "compare"}) {
+  for (const std::string command : {"init", "run", "survey", "check", "bench", "devices", "misfit",
+                                    "trace", "sweep", "tune", "compare"}) {
     EXPECT_THAT(call({"--help"}).out, HasSubstr("  " + command + " "));
     const Outcome outcome = call({command, "--help"});
     EXPECT_EQ(outcome.status, 0);

@@ -1,7 +1,7 @@
 #include <numeric>
 #include <set>
-
 #include <string>
+
 #include "tests/helpers/browser.hpp"
 #include "tests/helpers/commands.hpp"
 #include "tests/helpers/lab.hpp"

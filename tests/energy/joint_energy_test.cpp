@@ -1,9 +1,9 @@
+#include "energy/joint_energy.hpp"
+
 #include <gmock/gmock.h>
 
 #include <optional>
 #include <string>
-
-#include "energy/joint_energy.hpp"
 
 namespace starquake::test {
 namespace {

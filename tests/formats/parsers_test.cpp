@@ -1,8 +1,9 @@
 // Properties that every parser has.
 
+#include "tests/helpers/parsers.hpp"
+
 #include <random>
 
-#include "tests/helpers/parsers.hpp"
 #include "tests/helpers/places.hpp"
 
 namespace starquake::test {

@@ -1,6 +1,7 @@
 #include "tests/helpers/parsers.hpp"
 
 #include <cstddef>
+
 #include "formats/case_file.hpp"
 #include "formats/checkpoint_file.hpp"
 #include "formats/manifest_file.hpp"

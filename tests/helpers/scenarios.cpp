@@ -181,6 +181,10 @@ Scenario random_scenario(Dice& dice, bool gridded, bool lossy) {
   const int deepest = dice.between(0, 7) == 0 ? 150 : 50;
   const Point nodes{dice.between(2, 13), dice.between(2, 13),
                     dice.between(kMinDepthPoints, deepest)};
+  return random_scenario(dice, nodes, gridded, lossy);
+}
+
+Scenario random_scenario(Dice& dice, const Point& nodes, bool gridded, bool lossy) {
   Scenario scenario =
       synthetic_scenario(nodes, 0, 0, gridded && lossy ? "viscoelastic" : "elastic");
   scenario.output.peak_motion = true;

@@ -43,6 +43,7 @@ class Dice {
 /// A few steps on a small grid of random size and boundaries, from fields that are nowhere zero,
 /// with sources and receivers anywhere in the domain.
 Scenario random_scenario(Dice& dice, bool gridded, bool lossy = false);
+Scenario random_scenario(Dice& dice, const Point& nodes, bool gridded, bool lossy = false);
 
 /// The same for a scalar. Seeds in a row give acoustics in layers and on a grid, each with and
 /// without a density, and heat.

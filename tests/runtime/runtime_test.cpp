@@ -6,6 +6,7 @@
 
 #include "runtime/machine.hpp"
 #include "runtime/model_folder.hpp"
+#include "runtime/quota.hpp"
 #include "tests/helpers/places.hpp"
 
 namespace starquake::test {

@@ -1,9 +1,9 @@
+#include "scenario/attenuation.hpp"
+
 #include <gtest/gtest.h>
 
 #include <cmath>
 #include <numbers>
-
-#include "scenario/attenuation.hpp"
 
 namespace starquake::test {
 namespace {

@@ -1,8 +1,8 @@
+#include "scenario/frame.hpp"
+
 #include <gtest/gtest.h>
 
 #include <cmath>
-
-#include "scenario/frame.hpp"
 
 namespace starquake::test {
 namespace {

@@ -1,3 +1,5 @@
+#include "schedulers/division.hpp"
+
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -12,7 +14,6 @@
 #include "mesh/blocks.hpp"
 #include "runtime/node_share.hpp"
 #include "scenario/synthetic.hpp"
-#include "schedulers/division.hpp"
 #include "solver/workload.hpp"
 #include "tests/helpers/scenarios.hpp"
 

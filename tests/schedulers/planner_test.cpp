@@ -118,7 +118,7 @@ TEST(Planner, LeavesTheCoresOutBesideAFastGpu) {
 
 TEST(Planner, QueuesSeveralStepsOfASmallGridInOneGpuTask) {
   const Described node(8, {24});
-  EXPECT_EQ(node.plan(kCube).wavefront, 0);
+  EXPECT_EQ(node.plan(kCube).wavefront, 1);
   const Plan small = node.plan({100, 100, 50});
   EXPECT_GE(small.wavefront, 16);
   EXPECT_FALSE(small.probes_by_column());

@@ -100,6 +100,27 @@ TEST(Determinism, SeveralStepsInOneGpuTask) {
   EXPECT_EQ(answer_of(*Lab(2, 1).run(scenario, {.wavefront = 7})), expected);
 }
 
+TEST(Determinism, BothPhasesInOnePassOnTheGpu) {
+  SKIP_WITHOUT_GPU();
+  // Few planes and many strips, the reverse, more rows than one launch takes, and odd depths.
+  const std::vector<Point> grids{{6, 800, 230},  {250, 9, 515},  {90, 90, 130},  {350, 330, 9},
+                                 {66'000, 2, 9}, {130, 110, 77}, {21, 200, 257}, {133, 81, 101}};
+  for (unsigned seed = 0; seed < 2 * grids.size(); ++seed) {
+    Dice dice(seed + 900);
+    const Point& nodes = grids[seed / 2];
+    ASSERT_GE(1.0 * nodes[0] * nodes[1] * nodes[2], cuda::kLeastStepPoints);
+    Scenario scenario = random_scenario(dice, nodes, /*gridded=*/seed % 2 == 0);
+    if (nodes[1] == 2) scenario.boundaries = {.closed_sides = true};
+    if (seed % 3 == 0) scenario.sources = {scenario.sources[0]};
+    scenario.set_duration(6.25 * scenario.time_step);  // past the sources' end
+    const Answer expected = answer_on_one_core(scenario);
+    Lab lab(0, 1);
+    for (const Cut& cut : {Cut{.wavefront = 1}, Cut{.wavefront = 4}}) {
+      EXPECT_EQ(answer_of(*lab.run(scenario, cut)), expected) << "trial " << seed << ", " << cut;
+    }
+  }
+}
+
 TEST(Determinism, AnyNumberOfWorkers) {
   const Scenario scenario = small_earthquake();
   const Answer expected = answer_on_one_core(scenario);

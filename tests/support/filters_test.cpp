@@ -1,9 +1,9 @@
+#include "support/filters.hpp"
+
 #include <gtest/gtest.h>
 
 #include <cmath>
 #include <numbers>
-
-#include "support/filters.hpp"
 
 namespace starquake::test {
 namespace {
