@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codelets/kernels/tiles.hpp"
 #include "mesh/blocks.hpp"
 #include "mesh/vertical.hpp"
 #include "support/sizes.hpp"
@@ -22,12 +23,12 @@ std::ptrdiff_t field_stride(int columns, int pitch) {
   return (divide_up<std::ptrdiff_t>(std::ptrdiff_t{columns} * pitch, 32) | 1) * 32;
 }
 
-/// A cuda::StepKernel's strips are at least half as wide as it would like.
-int most_step_rows(const Layout& layout) {
+/// In a cuda::StepKernel, the second phase ends a halo's width after the first.
+int most_step_tiles(const Layout& layout) {
   if (1.0 * layout.nx * layout.ny * layout.nz < cuda::kLeastStepPoints) return 0;
-  const double plane = 1.0 * (layout.ny + layout.halo) * layout.nz;
-  const double rows = (layout.nx + layout.halo) * (2 * plane / cuda::kStepStripPoints + 1);
-  return static_cast<int>(std::min(rows, 1e9));
+  const cuda::Tiles tiles = cuda::Tiles::aligned(layout.nz, layout.ny + layout.halo);
+  const double count = 1.0 * (layout.nx + layout.halo) * tiles.along_y * tiles.along_z;
+  return static_cast<int>(std::min(count, 1e9));
 }
 
 int first_index(const Block& block, int axis) { return axis == 2 ? 0 : block.begin[axis]; }
@@ -105,8 +106,8 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
   layout.motion =
       append_state(own.follows_motion ? std::size_t{motion_values} * layout.nx * layout.ny : 0);
   const bool is_lone = block.has_neighbour == std::array<bool, kSides>{};
-  layout.row_counts = own.cuda_step != nullptr && is_lone ? most_step_rows(layout) : 0;
-  layout.row_count = {append_state(layout.row_counts).floats};
+  layout.tile_flag_count = own.cuda_step != nullptr && is_lone ? most_step_tiles(layout) : 0;
+  layout.tile_flags = {append_state(layout.tile_flag_count).floats};
 
   layout.zeros = append<float>(constants, layout.pitch);
   layout.surface = append<float>(constants, std::size_t{2} * kSurfaceTaps * kMaxLanes);

@@ -111,7 +111,7 @@ void UpdateJob::run(const DeviceBuffers& buffers, Team& team) const {
 void UpdateJob::run(const DeviceBuffers& buffers, cuda::Stream stream) const {
   const BlockPhase* last = visit.part == Part::fused ? &bindings[phases - 1].data() : nullptr;
   const cuda::StepKernel step =
-      last != nullptr && last->layout.row_counts > 0 ? last->phase->cuda_step : nullptr;
+      last != nullptr && last->layout.tile_flag_count > 0 ? last->phase->cuda_step : nullptr;
   std::optional<cpu::Pass> leading;
   for_each_pass(buffers, [&](const Phase& phase, const cpu::Pass& pass) {
     if (step == nullptr) {

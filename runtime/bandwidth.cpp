@@ -34,16 +34,20 @@ double best_seconds(const Pass& pass) {
   return best;
 }
 
-/// One stream leaves a core waiting for the memory's latency.
 constexpr std::size_t kStreams = 4;
 constexpr std::size_t kLineFloats = 16;
 
-/// Changing one value takes its whole cache line from memory and back, with no arithmetic to speak
-/// of.
+/// Changing one value takes its whole cache line from memory and back. Several streams hide the
+/// memory's latency.
 void touch_lines(float* values, std::size_t length) {
   for (std::size_t line = 0; line < length; line += kLineFloats) {
     for (std::size_t stream = 0; stream < kStreams; ++stream) values[stream * length + line] += 1;
   }
+}
+
+/// Some processors prefetch one dense stream better.
+void change_all(float* values, std::size_t length) {
+  for (std::size_t n = 0; n < kStreams * length; ++n) values[n] += 1;
 }
 
 }  // namespace
@@ -56,10 +60,14 @@ double host_bandwidth(int threads, double bytes) {
   HostMemory memory(floats);
   std::barrier all(threads);
   const auto time = [&](float* part) {
-    return best_seconds([&] {
-      touch_lines(part, length);
-      all.arrive_and_wait();
-    });
+    double best = HUGE_VAL;
+    for (const auto pattern : {touch_lines, change_all}) {
+      best = std::min(best, best_seconds([&] {
+                        pattern(part, length);
+                        all.arrive_and_wait();
+                      }));
+    }
+    return best;
   };
   std::vector<std::jthread> others;
   for (int thread = 1; thread < threads; ++thread)

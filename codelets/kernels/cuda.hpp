@@ -22,8 +22,6 @@ using RectKernel = void (*)(const Update& update, const Rect& columns, Stream st
 using StepKernel = void (*)(const Update& first, const Rect& leading, const Update& second,
                             const Rect& trailing, Stream stream);
 
-/// The points in one plane of its strips.
-inline constexpr int kStepStripPoints = 16'384;
 /// A smaller block is in cache anyway.
 inline constexpr double kLeastStepPoints = 1e6;
 

@@ -203,10 +203,10 @@ struct Layout {
   int medium_arrays = 0;
   int gain = -1;  // the medium's array or table that turns a scalar into a snapshot's value
   // In the state:
-  Offset<float> inner;         // fields that no other point reads, laid out like the others
-  Offset<float> motion;        // [x][y][Motion]
-  Offset<unsigned> row_count;  // scratch for a cuda::StepKernel
-  int row_counts = 0;
+  Offset<float> inner;          // fields that no other point reads, laid out like the others
+  Offset<float> motion;         // [x][y][Motion]
+  Offset<unsigned> tile_flags;  // scratch for a cuda::StepKernel
+  int tile_flag_count = 0;
   SourceLayout sources;
   int probe_count = 0;
   // In the constants:

@@ -2,24 +2,17 @@
 
 // A staggered rule as a cuda::RectKernel.
 
-#include <algorithm>
-
 #include "codelets/kernels/quad.cuh"
-#include "support/sizes.hpp"
+#include "codelets/kernels/tiles.hpp"
 
 #include "codelets/kernels/staggered-inl.hpp"
 
 namespace starquake::cuda {
 
-/// Four thread blocks of this size share a multiprocessor, with 128 registers per thread. With
-/// fewer, spills take from the L2 cache's bandwidth, which is what limits the kernel.
-inline constexpr int kTileThreads = 128;
-/// A rule with inner fields would spill at that. Prefetching them only crowds that cache.
+/// A rule with inner fields would spill at 128 registers. Prefetching them only crowds the L2
+/// cache.
 template <class Rule>
 inline constexpr int kTilesPerMultiprocessor = Rule::kInnerFields > 0 ? 3 : 4;
-inline constexpr int kMaxTileQuads = 32;
-/// The points in one plane of a strip.
-inline constexpr int kStripPoints = 32'768;
 
 /// The order of the thread blocks: along z, across a strip in y, along x, and then strip by strip.
 /// Neighbours in x thus meet in the L2 cache however wide the block is.
@@ -76,26 +69,10 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor<Rule>)
   for (int side = 0; side < kSides; ++side) pack_levels(update, side, i, j, k);
 }
 
-/// How a plane of some columns is cut into the tiles of thread blocks, and those into strips.
-struct Tiles {
-  Tiles(int nz, int columns, int strip_points)
-      : along_z(divide_up(divide_up(nz, Quad::kCount), kMaxTileQuads)),
-        quads(divide_up(divide_up(nz, Quad::kCount), along_z)),
-        width(kTileThreads / quads),
-        strips(divide_up(divide_up(columns, width), std::max(1, strip_points / (width * nz)))),
-        per_strip(divide_up(divide_up(columns, width), strips)) {}
-
-  int along_z;
-  int quads;  // of a tile, along z
-  int width;  // of a tile, in columns along y
-  int strips;
-  int per_strip;  // tiles along y
-};
-
 template <class Rule>
 void rect_kernel(const Update& update, const Rect& columns, Stream stream) {
   if (columns.empty()) return;
-  const Tiles tiles(update.layout.nz, columns.j1 - columns.j0, kStripPoints);
+  const Tiles tiles = Tiles::even(update.layout.nz, columns.j1 - columns.j0);
   const TileOrder order{static_cast<unsigned>(tiles.along_z),
                         static_cast<unsigned>(tiles.per_strip),
                         static_cast<unsigned>(columns.i1 - columns.i0)};

@@ -5,7 +5,7 @@
 // A row is one x plane of a strip. Thread blocks take the rows in order: each row of the first
 // phase is followed by a row of the second, some rows back and trailing by the halo width in x and
 // y. What the first has read and written is then still in the L2 cache. The first phase waits for
-// nothing, and counts its finished tiles per row; the second waits for the rows within its stencil.
+// nothing, and flags each finished tile; the second waits for the tiles within its stencil.
 // Thread blocks start in the order of their indices, so those that it waits for are running or
 // done.
 
@@ -22,21 +22,38 @@ struct StepOrder {
   int first_row;    // of this launch
   int lag;
   int per_strip;
-  unsigned* finished;  // tiles, by row
+  int along_y;
+  unsigned* flags;  // [y][z][x]
 };
 
-STARQUAKE_KERNEL void count_tile(unsigned* finished) {
-  asm volatile("red.release.gpu.add.u32 [%0], 1;" : : "l"(finished) : "memory");
+STARQUAKE_KERNEL unsigned* flag_of(const StepOrder& order, int plane, int y, int z) {
+  return order.flags + (y * gridDim.x + z) * (order.lead.i1 - order.lead.i0) + plane;
+}
+
+STARQUAKE_KERNEL void raise_flag(const unsigned* flag) {
+  asm volatile("red.release.gpu.add.u32 [%0], 1;" : : "l"(flag) : "memory");
 }
 
 /// A GPU that started its thread blocks in another order would fail here, and not hang.
-STARQUAKE_KERNEL void wait_for_tiles(const unsigned* finished, unsigned tiles) {
+STARQUAKE_KERNEL void wait_for_flag(const unsigned* flag) {
   constexpr int kMostPolls = 1 << 28;
   unsigned seen = 0;
-  for (int polls = 0; seen < tiles; ++polls) {
+  for (int polls = 0; seen == 0; ++polls) {
     if (polls == kMostPolls) __trap();
-    asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(seen) : "l"(finished) : "memory");
+    asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(seen) : "l"(flag) : "memory");
   }
+}
+
+/// A trailing tile straddles two leading ones in y. For each, its stencil takes five planes, and
+/// the tiles above and below the middle one. A thread waits for one of these.
+STARQUAKE_KERNEL void wait_for_stencil(const StepOrder& order, int plane, int tile, int thread) {
+  constexpr int kPlanes = 2 * kStaggeredHalo + 1;
+  const int n = thread / 2;
+  const int x = plane - (n < kPlanes ? n : kStaggeredHalo);
+  const int y = tile - thread % 2;
+  const int z = static_cast<int>(blockIdx.x) + (n < kPlanes ? 0 : 2 * (n - kPlanes) - 1);
+  if (n < kPlanes + 2 && x >= 0 && y >= 0 && z >= 0 && z < static_cast<int>(gridDim.x))
+    wait_for_flag(flag_of(order, x, y, z));
 }
 
 /// The medium is all that the second phase takes from memory, so it travels during the wait.
@@ -61,8 +78,10 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor<Second>)
   const int planes = order.lead.i1 - order.lead.i0;
   const int tile =
       (row / planes - (trails ? 1 : 0)) * order.per_strip + static_cast<int>(blockIdx.y);
+  if (tile >= order.along_y) return;
+  const int plane = row % planes;
   const int back = trails ? kStaggeredHalo : 0;
-  const int i = order.lead.i0 + row % planes - back;
+  const int i = order.lead.i0 + plane - back;
   const int j = order.lead.j0 + static_cast<int>(tile * blockDim.y + threadIdx.y) - back;
   const int k = Quad::kCount * static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
   const int thread = static_cast<int>(threadIdx.y * blockDim.x + threadIdx.x);
@@ -71,15 +90,11 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor<Second>)
   if (!trails) {
     if (has_work) advance_quad<First, kAbsorbs>(first, i, j, k);
     __syncthreads();
-    if (thread == 0) count_tile(order.finished + row);
+    if (thread == 0) raise_flag(flag_of(order, plane, tile, static_cast<int>(blockIdx.x)));
     return;
   }
   if (has_work) announce_medium<Second>(second, i, j, k);
-  // The planes of its stencil in this strip, and in the strip before.
-  constexpr int kPlanes = 2 * kStaggeredHalo + 1;
-  const int needed = row - thread % kPlanes - thread / kPlanes * planes;
-  if (thread < 2 * kPlanes && needed >= 0)
-    wait_for_tiles(order.finished + needed, gridDim.x * order.per_strip);
+  wait_for_stencil(order, plane, tile, thread);
   __syncthreads();
   if (has_work) advance_quad<Second, kAbsorbs, near_leader>(second, i, j, k);
 }
@@ -95,32 +110,33 @@ template <class First, class Second>
 void step_kernel(const Update& first, const Rect& leading, const Update& second,
                  const Rect& trailing, Stream stream) {
   static_assert(kTileThreads / kMaxTileQuads >= 2 * kStaggeredHalo,
-                "a stencil must not reach beyond the strip before");
+                "a stencil must not reach beyond the tile before");
   const Layout& layout = first.layout;
   const int resident =
       device_attribute(cudaDevAttrMultiProcessorCount) * kTilesPerMultiprocessor<Second>;
   const Rect lead = leading.joined(trailing.trailing(-kStaggeredHalo));
-  const Tiles tiles(layout.nz, std::max(1, lead.j1 - lead.j0), kStepStripPoints);
+  const Tiles tiles = Tiles::aligned(layout.nz, std::max(1, lead.j1 - lead.j0));
+  const std::ptrdiff_t flags = std::ptrdiff_t{lead.i1 - lead.i0} * tiles.along_y * tiles.along_z;
   const int rows = tiles.strips * (lead.i1 - lead.i0);
-  if (leading.empty() || trailing.empty() || rows > second.layout.row_counts ||
+  if (leading.empty() || trailing.empty() || flags > second.layout.tile_flag_count ||
       !step_fits_cache(resident)) {
     rect_kernel<First>(first, leading, stream);
     rect_kernel<Second>(second, trailing, stream);
     return;
   }
 
-  // Closer, the second phase waits; further back, the cache has lost its data. Where every warp
-  // takes the branches of both top and bottom, the first phase is slower.
-  const double rows_in_flight = resident / (2.0 * tiles.along_z * tiles.per_strip);
-  const int lag = 1 + static_cast<int>((tiles.along_z == 1 ? 1.8 : 1.15) * rows_in_flight);
+  // The lag is the rows in flight. Closer, the second phase waits; further back, the cache has lost
+  // its data.
+  const int lag = 1 + resident / (2 * tiles.along_z * tiles.per_strip);
   StepOrder order{{leading, trailing},
                   lead,
                   rows,
                   0,
                   lag,
                   tiles.per_strip,
-                  second.layout.row_count.in(second.state)};
-  cudaMemsetAsync(order.finished, 0, rows * sizeof(unsigned), stream);
+                  tiles.along_y,
+                  second.layout.tile_flags.in(second.state)};
+  cudaMemsetAsync(order.flags, 0, flags * sizeof(unsigned), stream);
   const bool absorbs = layout.axes[2].absorbing > 0;
   constexpr int kMostRows = 65'535;  // of a launch
   for (; order.first_row < rows + lag; order.first_row += kMostRows) {

@@ -103,8 +103,10 @@ TEST(Determinism, SeveralStepsInOneGpuTask) {
 TEST(Determinism, BothPhasesInOnePassOnTheGpu) {
   SKIP_WITHOUT_GPU();
   // Few planes and many strips, the reverse, more rows than one launch takes, and odd depths.
+  // The last two have tiles of half the depth.
   const std::vector<Point> grids{{6, 800, 230},  {250, 9, 515},  {90, 90, 130},  {350, 330, 9},
-                                 {66'000, 2, 9}, {130, 110, 77}, {21, 200, 257}, {133, 81, 101}};
+                                 {66'000, 2, 9}, {130, 110, 77}, {21, 200, 257}, {133, 81, 101},
+                                 {75, 83, 170},  {29, 125, 299}};
   for (unsigned seed = 0; seed < 2 * grids.size(); ++seed) {
     Dice dice(seed + 900);
     const Point& nodes = grids[seed / 2];
