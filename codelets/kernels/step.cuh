@@ -27,20 +27,25 @@ struct StepOrder {
 };
 
 STARQUAKE_KERNEL unsigned* flag_of(const StepOrder& order, int plane, int y, int z) {
-  return order.flags + (y * gridDim.x + z) * (order.lead.i1 - order.lead.i0) + plane;
+  const int at = (y * static_cast<int>(gridDim.x) + z) * (order.lead.i1 - order.lead.i0) + plane;
+  return order.flags + at;
 }
 
 STARQUAKE_KERNEL void raise_flag(const unsigned* flag) {
   asm volatile("red.release.gpu.add.u32 [%0], 1;" : : "l"(flag) : "memory");
 }
 
+STARQUAKE_KERNEL bool is_raised(const unsigned* flag) {
+  unsigned seen = 0;
+  asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(seen) : "l"(flag) : "memory");
+  return seen != 0;
+}
+
 /// A GPU that started its thread blocks in another order would fail here, and not hang.
 STARQUAKE_KERNEL void wait_for_flag(const unsigned* flag) {
   constexpr int kMostPolls = 1 << 28;
-  unsigned seen = 0;
-  for (int polls = 0; seen == 0; ++polls) {
+  for (int polls = 0; !is_raised(flag); ++polls) {
     if (polls == kMostPolls) __trap();
-    asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(seen) : "l"(flag) : "memory");
   }
 }
 
