@@ -115,7 +115,7 @@ void hand_over(Results& results, const Domain& domain, Result& result) {
 
 inline namespace v1 {
 
-struct __attribute__((visibility("hidden"))) Case::Data {
+struct Case::Data {
   Warnings warnings;
   Scenario scenario;
 };
