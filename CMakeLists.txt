@@ -288,6 +288,8 @@ target_link_libraries(starquake PRIVATE starquake_core Boost::program_options)
 if(STARQUAKE_INSTALL)
   include(cmake/Install.cmake)
   include(cmake/Package.cmake)
+elseif(NOT PROJECT_IS_TOP_LEVEL)
+  set_property(TARGET starquake PROPERTY EXCLUDE_FROM_ALL ON)
 endif()
 
 if(STARQUAKE_TESTS)

@@ -11,8 +11,7 @@ starquake_flags(CXX -fno-fast-math -ffp-contract=off)
 starquake_flags(CUDA -fmad=false -ftz=true)
 
 # A project that takes this one in may have no build type.
-starquake_flags(CXX $<$<CONFIG:>:-O3>)
-starquake_flags(CUDA $<$<CONFIG:>:-O3>)
+target_compile_options(starquake_options INTERFACE "$<$<CONFIG:>:-O3;-DNDEBUG>")
 
 # Designated initializers leave fields to their defaults on purpose.
 starquake_flags(CXX -Wall -Wextra -Wpedantic -Wshadow -Wfloat-conversion -Wnon-virtual-dtor
