@@ -3,7 +3,6 @@
 size from a small grid to a large one, which leaves the fixed overhead out."""
 
 import math
-import resource
 
 from program import parser_for, report_of
 
@@ -15,11 +14,11 @@ def main() -> None:
     args = parser.parse_args()
 
     points, peaks = [], []
-    for grid in ("16x16x16", args.grid):  # in this order, since the kernel keeps only the largest
+    for grid in ("16x16x16", args.grid):
         words = ["bench", "--grid", grid, "--steps", 4, "--gpus", 0, "--json", "--quiet"]
         report = report_of([args.program, *words, "--physics", args.physics])
         points.append(math.prod(report["grid"]))
-        peaks.append(1024 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+        peaks.append(report["peak_memory_bytes"]["host"])
         print(f"{grid}: peak {peaks[-1] >> 20} MiB, planned {report['memory_bytes'] >> 20} MiB")
     print(f"{(peaks[1] - peaks[0]) / (points[1] - points[0]):.1f} bytes per point")
 

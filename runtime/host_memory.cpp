@@ -12,6 +12,8 @@
 #include <cerrno>
 #include <cstdint>
 #include <cstdlib>
+#include <fstream>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -88,6 +90,12 @@ MappedAllocations::MappedAllocations() { starpu_malloc_set_hooks(allocate, relea
 MappedAllocations::~MappedAllocations() { starpu_malloc_set_hooks(nullptr, nullptr); }
 
 double peak_resident_bytes() {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word;) {
+    double kibibytes = 0;
+    if (word == "VmHWM:" && status >> kibibytes) return 1024.0 * kibibytes;
+  }
+  // Second best: this figure survives exec, so it is never below the size of the launcher.
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   return 1024.0 * static_cast<double>(usage.ru_maxrss);

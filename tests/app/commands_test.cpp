@@ -3,6 +3,7 @@
 #include "tests/helpers/commands.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -74,6 +75,22 @@ TEST_F(Commands, RunReportsEachWorkersShareOfTheTime) {
   EXPECT_GT(busy, 0);
   EXPECT_GT(json["predicted_seconds"], 0);
   EXPECT_GT(json["peak_memory_bytes"]["host"], json["memory_bytes"]);
+}
+
+TEST_F(Commands, ThePeakMemoryLeavesTheLauncherOut) {
+  const auto peak = [&] {
+    const Json json = json_of({"bench", "--grid", "9x9x9", "--steps", "1", "--gpus", "0"});
+    return json["peak_memory_bytes"]["host"].get<std::size_t>();
+  };
+  const std::size_t alone = peak();
+  const std::size_t bytes = 2 * alone;
+  void* ballast = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+  ASSERT_NE(ballast, MAP_FAILED);
+
+  EXPECT_LT(peak(), alone + alone / 2);
+
+  munmap(ballast, bytes);
 }
 
 TEST_F(Commands, AHostCapHoldsAndLeavesNoFile) {
