@@ -3,6 +3,7 @@
 size from a small grid to a large one, which leaves the fixed overhead out."""
 
 import math
+from typing import Any
 
 from program import parser_for, report_of
 
@@ -13,10 +14,15 @@ def main() -> None:
     parser.add_argument("--physics", default="elastic")
     args = parser.parse_args()
 
-    points, peaks = [], []
-    for grid in ("16x16x16", args.grid):
+    def bench(grid: str) -> Any:
         words = ["bench", "--grid", grid, "--steps", 4, "--gpus", 0, "--json", "--quiet"]
-        report = report_of([args.program, *words, "--physics", args.physics])
+        return report_of([args.program, *words, "--physics", args.physics])
+
+    small = "16x16x16"
+    bench(small)  # a machine's first run calibrates, which takes memory too
+    points, peaks = [], []
+    for grid in (small, args.grid):
+        report = bench(grid)
         points.append(math.prod(report["grid"]))
         peaks.append(report["peak_memory_bytes"]["host"])
         print(f"{grid}: peak {peaks[-1] >> 20} MiB, planned {report['memory_bytes'] >> 20} MiB")
