@@ -175,6 +175,7 @@ add_library(starquake_core STATIC
   runtime/network.cpp
   runtime/node_share.cpp
   runtime/pending.cpp
+  runtime/process_status.cpp
   runtime/quota.cpp
   runtime/runtime.cpp
   runtime/scratch_file.cpp

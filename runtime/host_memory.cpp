@@ -12,11 +12,10 @@
 #include <cerrno>
 #include <cstdint>
 #include <cstdlib>
-#include <fstream>
-#include <string>
 #include <utility>
 #include <vector>
 
+#include "runtime/process_status.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/sizes.hpp"
@@ -90,10 +89,8 @@ MappedAllocations::MappedAllocations() { starpu_malloc_set_hooks(allocate, relea
 MappedAllocations::~MappedAllocations() { starpu_malloc_set_hooks(nullptr, nullptr); }
 
 double peak_resident_bytes() {
-  std::ifstream status("/proc/self/status");
-  for (std::string word; status >> word;) {
-    double kibibytes = 0;
-    if (word == "VmHWM:" && status >> kibibytes) return 1024.0 * kibibytes;
+  if (const auto kibibytes = process_status("self", "VmHWM:")) {
+    return 1024.0 * static_cast<double>(*kibibytes);
   }
   // Second best: this figure survives exec, so it is never below the size of the launcher.
   rusage usage{};

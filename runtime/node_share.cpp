@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "runtime/machine.hpp"
+#include "runtime/process_status.hpp"
 #include "scenario/members.hpp"
 #include "support/environment.hpp"
 #include "support/text.hpp"
@@ -45,9 +46,7 @@ std::string contents(const std::string& path) {
 }
 
 pid_t parent_of(pid_t process) {
-  const std::string status = contents("/proc/" + std::to_string(process) + "/status");
-  const std::size_t at = status.find("PPid:");
-  return at == std::string::npos ? 0 : std::stoi(status.substr(at + 5));
+  return static_cast<pid_t>(process_status(std::to_string(process), "PPid:").value_or(0));
 }
 
 /// The first ancestor that is no part of this rank, as a wrapping script would be.
