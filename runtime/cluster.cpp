@@ -9,6 +9,7 @@
 #include <string>
 
 #include "runtime/mpi_ranks.hpp"
+#include "runtime/node_share.hpp"
 #include "support/environment.hpp"
 #include "support/text.hpp"
 
@@ -46,6 +47,7 @@ void warn_of_working_alone(const char* cause) {
 ExitStatus run_job(const std::function<void(const Ranks&)>& work) {
   try {
     const bool may_join = environment_variable("STARQUAKE_MPI") != "0";
+    if (may_join) undo_default_binding();  // before any thread starts, which would keep it
     if (may_join && is_launched()) {
 #if STARQUAKE_MPI
       return run_with_mpi(work);

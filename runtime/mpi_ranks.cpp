@@ -187,7 +187,6 @@ class MpiRanks : public Ranks {
 }  // namespace
 
 ExitStatus run_with_mpi(const std::function<void(const Ranks&)>& work) {
-  undo_default_binding();  // before MPI starts threads, which would keep it
   MpiRanks ranks;
   try {
     take_own_cores(ranks);

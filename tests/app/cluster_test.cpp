@@ -264,6 +264,12 @@ TEST_F(Cluster, DevicesListsEveryRankAndDividesTheNode) {
             2);
 }
 
+TEST_F(Cluster, ALoneRankTakesEveryCoreUnlessItsBindingWasChosen) {
+  const std::string chosen = "export OMPI_MCA_hwloc_base_binding_policy=core\n";
+  EXPECT_EQ(json_of({"devices"}, on_ranks(1))["cores"], this_machine().cores);
+  EXPECT_EQ(json_of({"devices"}, chosen + on_ranks(1))["cores"], 1);
+}
+
 TEST_F(Commands, WarnsOfTasksThatCannotFindEachOther) {
   const std::string task = "export SLURM_STEP_NUM_TASKS=4 SLURM_TASK_PID=$$";
   EXPECT_THAT(call({"devices"}, task).err, HasSubstr("--mpi=pmix"));
