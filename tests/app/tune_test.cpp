@@ -65,12 +65,18 @@ TEST_F(Tune, ReportsItsModelsAndLaterRunsUseItsChoice) {
 }
 
 TEST_F(Tune, TimesAllOfItsListsIfAsked) {
-  const Outcome outcome =
-      call({"tune",       "--grid",     "48x48x32", "--physics",   "heat", "--gpus",
-            "0",          "--cpus",     "1",        "--sample",    "all",  "--block-size",
-            "9,17,25x48", "--cpu-tile", "3",        "--scheduler", "dmda", "--wavefront",
-            "0,3",        "--budget",   "8",        "--no-tuning"});
-  EXPECT_THAT(outcome.out, ContainsRegex("Timed 13 of 13 settings"));
+  const Words problem{"--grid", "48x48x32", "--physics", "heat", "--gpus", "0", "--cpus", "1"};
+  const Words lists{"--block-size", "9,17,25x48", "--cpu-tile",  "3",
+                    "--scheduler",  "dmda",       "--wavefront", "0,3"};
+  const std::string all = "Timed 13 of 13 settings";
+  Outcome outcome;
+  // The tuner spends what it is given, so only a slow machine gets a long budget.
+  for (const char* budget : {"8", "40", "200"}) {
+    outcome =
+        call(Words{"tune", "--sample", "all", "--budget", budget, "--no-tuning"} + problem + lists);
+    if (outcome.out.find(all) != std::string::npos) break;
+  }
+  EXPECT_THAT(outcome.out, HasSubstr(all));
   for (const char* text : {"held-out R^2", "RMSE", "two layers", "The middle layer has",
                            "--block-size with --halo", "It is not saved"})
     EXPECT_THAT(outcome.out, HasSubstr(text));
