@@ -77,9 +77,13 @@ add_library(starquake_files STATIC
   formats/time_function_file.cpp
   formats/toml_table.cpp
   formats/tuning_file.cpp
+  scenario/absorbing_layers.cpp
   scenario/attenuation.cpp
+  scenario/beginning.cpp
+  scenario/bend_search.cpp
   scenario/cube.cpp
   scenario/doubts.cpp
+  scenario/expected_error.cpp
   scenario/frame.cpp
   scenario/gridded_medium.cpp
   scenario/material_rules.cpp
@@ -98,6 +102,7 @@ add_library(starquake_files STATIC
   support/failure.cpp
   support/files.cpp
   support/filters.cpp
+  support/frequency_warp.cpp
   support/instant.cpp
   support/lagrange.cpp
   support/process.cpp
@@ -109,7 +114,7 @@ add_library(starquake_files STATIC
   support/text_table.cpp
   support/units.cpp)
 target_include_directories(starquake_files PUBLIC ${PROJECT_SOURCE_DIR})
-target_include_directories(starquake_files SYSTEM PUBLIC ${segyio_headers})
+target_include_directories(starquake_files SYSTEM PUBLIC ${segyio_headers} ${kissfft_headers})
 target_link_libraries(starquake_files PUBLIC
   starquake_options PkgConfig::GeographicLib PkgConfig::mseed PkgConfig::netCDF ${segyio_library}
   fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus Threads::Threads)
@@ -140,11 +145,14 @@ add_library(starquake_core STATIC
   energy/sysfs.cpp
   mesh/averaging.cpp
   mesh/blocks.cpp
+  mesh/cell_filter.cpp
   mesh/edges.cpp
   mesh/fluid.cpp
   mesh/fluid_edges.cpp
   mesh/points.cpp
+  mesh/solid_cell.cpp
   mesh/source_planes.cpp
+  mesh/step_dispersion.cpp
   mesh/step_integrals.cpp
   mesh/vertical.cpp
   report/bitmap.cpp

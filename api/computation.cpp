@@ -24,7 +24,7 @@ void require_same_work(std::uint64_t fingerprint, const Ranks& ranks) {
                   other - all.begin()));
 }
 
-Computation::Computation(const Scenario& scenario, Choices choices, const Warnings& warnings,
+Computation::Computation(Scenario& scenario, Choices choices, const Warnings& warnings,
                          Listener& listener, const Ranks& ranks)
     : scenario_(scenario), choices_(std::move(choices)), listener_(listener), ranks_(ranks) {
   const bool traced = choices_.trace;
@@ -32,6 +32,7 @@ Computation::Computation(const Scenario& scenario, Choices choices, const Warnin
     throw InputError("--trace needs a folder for the trace: add -o DIR.");
   // With the user's setting, a calibration would leave a trace of its own in /tmp.
   if (traced) environment_.set("STARPU_FXT_TRACE", "0");
+  if (choices_.resume) take_up_older_run(*choices_.folder, scenario);
   if (!ranks.is_alone()) {
     require_same_work(hash_of(hash_text(fingerprint_of(scenario)), scenario.steps, traced,
                               choices_.resume, scenario.checkpoints.every_steps.value_or(0)),
@@ -98,8 +99,15 @@ void Computation::refuse_to_lose_work() const {
                      "this folder holds a checkpoint. Add --resume to go on from it, or "
                      "--overwrite to start again.");
   }
-  const std::optional<std::string> earlier = earlier_run(folder.file).fingerprint;
-  if (!checkpoints_->holds_checkpoints() && earlier && *earlier != fingerprint_of(scenario_)) {
+  const EarlierRun earlier = earlier_run(folder.file);
+  if (checkpoints_->holds_checkpoints() || !earlier.fingerprint) return;
+  // Release 0.1 chose other absorbing cells and another step for the same case.
+  Scenario older = scenario_;
+  Beginning beginning = Beginning::in_older_scheme(older, {});
+  beginning.time_step = earlier.time_step;
+  beginning.impose_on(older);
+  if (*earlier.fingerprint != fingerprint_of(scenario_) &&
+      *earlier.fingerprint != fingerprint_of(older)) {
     throw InputError(folder, fmt::format("the case {} has changed since these results were "
                                          "written. Use --overwrite to replace them.",
                                          scenario_.domain.place.file));

@@ -43,9 +43,10 @@ void require_same_work(std::uint64_t fingerprint, const Ranks& ranks);
 class Computation {
  public:
   /// Plans it, and takes the folder if there is one. All that can be refused is refused here. The
-  /// scenario, the listener and the ranks must outlive it.
-  Computation(const Scenario& scenario, Choices choices, const Warnings& warnings,
-              Listener& listener, const Ranks& ranks);
+  /// scenario, the listener and the ranks must outlive it. A run that resumes may change the
+  /// scenario to what it began with.
+  Computation(Scenario& scenario, Choices choices, const Warnings& warnings, Listener& listener,
+              const Ranks& ranks);
 
   [[nodiscard]] const RunSetup& setup() const { return planned_->setup; }
 
@@ -62,7 +63,7 @@ class Computation {
   /// For what is not worth the run's results: if it throws, conclude() fails once they are written.
   void attempt(const std::string& what, const std::function<void()>& action);
 
-  const Scenario& scenario_;
+  Scenario& scenario_;
   Choices choices_;
   Listener& listener_;
   const Ranks& ranks_;

@@ -68,12 +68,13 @@ Choices choices_of(const Options& options) {
 
 class Caller final : public Listener {
  public:
-  Caller(const Options& options, int steps) : options_(options), steps_(steps) {}
+  explicit Caller(const Options& options) : options_(options) {}
 
   void warn_together(const Warnings& more) override {
     warnings_.insert(warnings_.end(), more.begin(), more.end());
   }
   void warn(const std::string& warning) override { warnings_.push_back(warning); }
+  void start(const RunSetup& setup) override { steps_ = setup.steps; }
   void follow(const Progress& progress) override {
     if (!options_.progress || stops_) return;
     stops_ = !options_.progress({progress.steps_done, steps_, progress.peak});
@@ -84,7 +85,7 @@ class Caller final : public Listener {
 
  private:
   const Options& options_;
-  int steps_;
+  int steps_ = 0;
   bool stops_ = false;
   Warnings warnings_;
 };
@@ -157,9 +158,10 @@ const std::vector<std::string>& Case::warnings() const { return data_->warnings;
 Result run(const Case& scenario, const Options& options) {
   const auto turn = take_turn();
   return with_public_errors([&] {
-    const auto& [warnings, own] = *scenario.data_;
-    Caller caller(options, own.steps);
-    Computation computation(own, choices_of(options), warnings, caller, Ranks::alone());
+    Scenario own = scenario.data_->scenario;
+    Caller caller(options);
+    Computation computation(own, choices_of(options), scenario.data_->warnings, caller,
+                            Ranks::alone());
     Results results =
         options.output ? computation.solve_into_folder() : computation.solve(/*warm_up_steps=*/0);
     Result result{.checksum = results.checksum,

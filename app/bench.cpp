@@ -89,7 +89,7 @@ void bench_command(const Words& words, const Ranks& ranks) {
   add_computing_flags(line);
   if (!line.parse(words)) return;
 
-  const Scenario scenario = bench_scenario(line);
+  Scenario scenario = bench_scenario(line);
   Terminal terminal(scenario, line, ranks);
   Computation computation(scenario, read_choices(line), {}, terminal, ranks);
   const Results results = computation.solve(kWarmUpSteps);

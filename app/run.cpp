@@ -22,7 +22,7 @@ void run_command(const Words& words, const Ranks& ranks) {
 
   catch_checkpoint_requests();
   Warnings warnings;
-  const Scenario scenario = read_run(line.operand(0), line.value("shot"), warnings, ranks);
+  Scenario scenario = read_run(line.operand(0), line.value("shot"), warnings, ranks);
   Terminal terminal(scenario, line, ranks);
   Computation computation(scenario, choices, warnings, terminal, ranks);
   const Results results = computation.solve_into_folder();

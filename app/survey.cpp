@@ -203,7 +203,8 @@ void survey_command(const Words& words, const Ranks& ranks) {
   catch_checkpoint_requests();  // a batch script may send them, and there is nothing more to save
 
   Warnings warnings;
-  const Survey survey = read_survey(line.operand(0), Use::survey, warnings, ranks);
+  Survey survey = read_survey(line.operand(0), Use::survey, warnings, ranks);
+  if (line.has("resume")) ranks.together([&] { keep_time_step(*choices.folder, survey); });
   if (!ranks.is_alone())
     require_same_work(hash_of(fingerprint_of(survey), line.has("trace")), ranks);
   catch_interrupts();

@@ -1,5 +1,6 @@
 """Cases of a given size, for the benchmarks that time `run`."""
 
+import math
 import subprocess
 import time
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import Any
 from program import report_of
 
 SPACING = 100
-ABSORBING = 12
+ABSORBING = 16
 STEP = 0.007
 
 POINT_SOURCE = """
@@ -18,6 +19,11 @@ position = [0, 0, 1500]
 moment_tensor = { xy = 1e17, yz = 5e16 }
 time_function = { shape = "gaussian", sigma = 0.25 }
 """
+
+
+def duration_of(steps: int, step: float) -> float:
+    """That of a run of about so many steps, some of which come after its end."""
+    return max(1.0, steps - 15 - 3 * math.pow(steps, 1 / 3)) * step
 
 
 @dataclass
@@ -49,7 +55,7 @@ spacing = {SPACING}
 origin = {{ latitude = 0, longitude = 0 }}
 [time]
 step = {STEP}
-duration = {(self.steps - 3) * STEP}
+duration = {duration_of(self.steps, STEP)}
 {more}"""
 
 

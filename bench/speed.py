@@ -5,6 +5,7 @@ without absorbing cells. Everything has its default settings, so a GPU is used i
 import tempfile
 from pathlib import Path
 
+from cases import ABSORBING, duration_of
 from program import parser_for, rate_of, spread
 
 SPACING = 100
@@ -23,7 +24,7 @@ def case_text(grid: str, steps: int, cells: int) -> str:
     return f"""
         domain = {{ x = [0, {x}], y = [0, {y}], depth = {depth}, spacing = {SPACING} }}
         boundaries = {{ sides = "{"absorbing" if cells else "rigid"}", absorbing_cells = {cells} }}
-        time = {{ duration = {steps * TIME_STEP}, step = {TIME_STEP} }}
+        time = {{ duration = {duration_of(steps, TIME_STEP)}, step = {TIME_STEP} }}
         layer = [{{ top = 0, vp = 4000, vs = 2000, density = 2600 }},
                  {{ top = 1000, vp = 6000, vs = 3464, density = 2700 }}]
         [[source]]
@@ -35,7 +36,7 @@ def case_text(grid: str, steps: int, cells: int) -> str:
 
 def measure(program: Path, grid: str, steps: int, repeats: int, folder: Path) -> None:
     commands: dict[str, list[object]] = {}
-    for cells in (0, 12):
+    for cells in (0, ABSORBING):
         case = folder / f"{cells}.toml"
         case.write_text(case_text(grid, steps, cells))
         bench = ["bench", "--grid", grid, "--steps", steps, "--absorbing", cells]

@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Times a whole `survey` command beside the time loop of a large `bench`. Both are elastic, in a
-medium that differs at every point, with 12 absorbing cells. Each shot has 400 moving receivers."""
+medium that differs at every point, with 16 absorbing cells. Each shot has 400 moving receivers."""
 
 import struct
 import subprocess

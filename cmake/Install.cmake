@@ -66,7 +66,7 @@ install(FILES ${PROJECT_BINARY_DIR}/starquake-config-version.cmake DESTINATION $
 
 install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/starquake)
 install(DIRECTORY docs TYPE DOC)
-install(FILES README.md TYPE DOC)
+install(FILES CHANGELOG.md README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(FILES app/completion.bash
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME starquake)

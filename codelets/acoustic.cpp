@@ -26,66 +26,49 @@ Weights weights_at_rest(const FluidDamping& damping) {
   return weights;
 }
 
-/// s = 1 / gain at some columns, and at all the nodes that their stencils reach.
-class Surroundings {
+/// The density's term in a box, from s = 1 / gain at all the nodes that its stencils reach.
+class DensityTerm {
  public:
-  /// With `gridded` false, the medium is the same in all columns.
-  Surroundings(const Grid& grid, const FluidEdges& edges, const Rect& columns, bool gridded)
-      : reach_(gridded ? kReach : 0),
-        box_{columns.i0 - reach_, columns.i1 + reach_, columns.j0 - reach_, columns.j1 + reach_},
-        mirrors_(grid.mirrors(2)),
-        steps_{std::ptrdiff_t{box_.j1 - box_.j0} * (grid.size[2] + 2 * kReach),
-               grid.size[2] + 2 * kReach, 1},
-        first_{columns.i0, columns.j0, 0},
-        values_(box_.count() * steps_[1]) {
-    const std::array ends{columns.i1, columns.j1, grid.size[2]};
-    for (int axis = gridded ? 0 : 2; axis < 3; ++axis) {
-      for (int index = first_[axis]; index < ends[axis]; ++index)
+  /// The first `flat_axes` are those along which nothing varies.
+  DensityTerm(const Grid& grid, const FluidEdges& edges, const NodeBox& own, int flat_axes)
+      : own_(own), around_(own), flat_axes_(flat_axes) {
+    for (int axis = flat_axes; axis < 3; ++axis) {
+      around_.first[axis] -= kReach;
+      around_.count[axis] += 2 * kReach;
+      for (int index = own.first[axis]; index < own.end(axis); ++index)
         weights_[axis].push_back(
             weights_at_rest(edges.at(axis, std::min(index, grid.size[axis] - 1))));
     }
   }
 
-  [[nodiscard]] const Rect& box() const { return box_; }
+  [[nodiscard]] const NodeBox& around() const { return around_; }
 
-  void take(int i, int j, std::span<const FluidNode> column) {
-    for (int k = -kReach; k < std::ssize(column) + kReach; ++k)
-      values_[place(i, j, k)] = static_cast<float>(1 / column[mirrors_.of(k).index].gain);
+  void take(std::span<const FluidNode> nodes) {
+    for (const FluidNode& node : nodes) values_.push_back(static_cast<float>(1 / node.gain));
   }
 
   /// -h^2 laplacian(s) / s
   [[nodiscard]] double restoring(int i, int j, int k) const {
     const std::array node{i, j, k};
-    const float* here = &values_[place(i, j, k)];
+    const std::array<std::ptrdiff_t, 3> steps{std::ptrdiff_t{around_.count[1]} * around_.count[2],
+                                              around_.count[2], 1};
+    const float* here = &values_[around_.place(i, j, k)];
     double sum = 0;
-    for (int axis = reach_ > 0 ? 0 : 2; axis < 3; ++axis) {
-      const Weights& weights = weights_[axis][node[axis] - first_[axis]];
+    for (int axis = flat_axes_; axis < 3; ++axis) {
+      const Weights& weights = weights_[axis][node[axis] - own_.first[axis]];
       for (int n = -kReach; n <= kReach; ++n)
-        sum += weights[kReach + n] * (here[n * steps_[axis]] - *here);
+        sum += weights[kReach + n] * (here[n * steps[axis]] - *here);
     }
     return -sum / *here;
   }
 
  private:
-  [[nodiscard]] std::ptrdiff_t place(int i, int j, int k) const {
-    return (i - box_.i0) * steps_[0] + (j - box_.j0) * steps_[1] + k + kReach;
-  }
-
-  int reach_;  // along x and y
-  Rect box_;
-  Mirrors mirrors_;
-  std::array<std::ptrdiff_t, 3> steps_;
-  std::array<int, 3> first_;
+  NodeBox own_;
+  NodeBox around_;
+  int flat_axes_;
   std::array<std::vector<Weights>, 3> weights_;
   std::vector<float> values_;
 };
-
-/// A spread interface overshoots, which a step at the limit has no room for. Leapfrog is stable
-/// while no node's Courant number squared, times its highest eigenvalue, exceeds 4.
-double within_stability(double courant_squared, double restoring) {
-  constexpr double kHighest = 3 * 7.07295;
-  return std::min(courant_squared, 3.99 / (kHighest + std::max(0.0, -restoring)));
-}
 
 }  // namespace
 
@@ -100,7 +83,8 @@ AcousticEquation::AcousticEquation(const Scenario& scenario)
   const acoustic::Kernel kernel{gridded_, with_density_};
   phases_.push_back({
     .name = "pressure", .fields = {Field::even, Field::odd}, .layout = kScalarFields,
-    .halo = kReach, .medium_arrays = gridded_ ? media : 0, .medium_tables = gridded_ ? 0 : media,
+    .halo = kReach, .memory = Memory::keeps, .inertia = Inertia::inverse,
+    .medium_arrays = gridded_ ? media : 0, .medium_tables = gridded_ ? 0 : media,
     .gain = with_gain ? acoustic::gain : -1,
     .operations = 1 + 3 * 3 * kReach + 2 + 4 + (with_density_ ? 2 : 0), .source_offset = -0.5,
     .cpu = acoustic::cpu_kernel(kernel),
@@ -129,55 +113,40 @@ Equation::EdgeRows AcousticEquation::edges_at(int /*phase*/, int axis, int index
 
 void AcousticEquation::fill_medium(const Block& block, const Layout& layout, int i,
                                    std::span<float* const> per_phase) const {
-  // The density's term reads the medium all around, so it takes many planes at a time.
-  constexpr int kColumns = 64;
-  const int planes = with_density_ ? 24 : 1;
-  const Rect all = gridded_ ? Rect{0, layout.nx + 1, 0, layout.ny + 1} : Rect{0, 1, 0, 1};
-  for (int j = 0; i % planes == 0 && i < all.i1 && j < all.j1; j += kColumns)
-    fill_columns(block, layout, Rect{i, i + planes, j, j + kColumns}.within(all), per_phase[0]);
+  constexpr std::array kTile{32, 48, 128};
+  const std::array all{gridded_ ? layout.nx + 1 : 1, gridded_ ? layout.ny + 1 : 1, layout.nz};
+  for_each_tile(all, kTile, i,
+                [&](const NodeBox& box) { fill_box(block, layout, box, per_phase[0]); });
 }
 
-void AcousticEquation::fill_columns(const Block& block, const Layout& layout, const Rect& columns,
-                                    float* medium) const {
-  const auto [x, y] = block.begin;
-  const Rect own{columns.i0 + x, columns.i1 + x, columns.j0 + y, columns.j1 + y};
-  const auto array_of = [&, x = x, y = y](int i, int j, int array) {
-    return medium + layout.in_medium(i - x, j - y, array);
-  };
-  std::optional<Surroundings> around;
-  if (with_density_) around.emplace(grid_, edges_, own, gridded_);
+void AcousticEquation::fill_box(const Block& block, const Layout& layout, const NodeBox& box,
+                                float* medium) const {
+  const NodeBox own{{block.begin[0] + box.first[0], block.begin[1] + box.first[1], box.first[2]},
+                    box.count};
+  std::optional<DensityTerm> term;
+  if (with_density_) term.emplace(grid_, edges_, own, gridded_ ? 0 : 2);
+  const NodeBox& sampled = term ? term->around() : own;
+  const std::vector<FluidNode> nodes = fluid().nodes(sampled);
+  if (term) term->take(nodes);
 
-  const Rect box = around ? around->box() : own;
-  std::vector<FluidNode> nodes(layout.nz);
-  for (int i = box.i0; i < box.i1; ++i) {
-    for (int j = box.j0; j < box.j1; ++j) {
-      if (!own.holds(i, own.j0) && !own.holds(own.i0, j)) continue;  // a corner
-      fluid().sample(i, j, 0, nodes);
-      if (around) around->take(i, j, nodes);
-      for (int k = 0; own.holds(i, j) && k < layout.nz; ++k) {
-        const double courant = nodes[k].vp * grid_.time_step / grid_.spacing;
-        array_of(i, j, acoustic::courant_squared)[k] = static_cast<float>(courant * courant);
-        if (phases_[0].gain >= 0)
-          array_of(i, j, acoustic::gain)[k] = static_cast<float>(nodes[k].gain);
-      }
-    }
-  }
-  for (int i = own.i0; i < own.i1; ++i) {
-    for (int j = own.j0; j < own.j1; ++j) {
-      float* courant_squared = array_of(i, j, acoustic::courant_squared);
-      for (int k = 0; k < layout.nz; ++k) {
-        const double restoring = around ? around->restoring(i, j, k) : 0;
-        if (around) array_of(i, j, acoustic::restoring)[k] = static_cast<float>(restoring);
-        courant_squared[k] = static_cast<float>(within_stability(courant_squared[k], restoring));
-      }
-    }
-  }
+  own.for_each([&](int i, int j, int k) {
+    const auto set = [&](int array, double value) {
+      medium[layout.in_medium(i - block.begin[0], j - block.begin[1], array) + k] =
+          static_cast<float>(value);
+    };
+    const auto& [vp, gain] = nodes[sampled.place(i, j, k)];
+    const double courant = vp * grid_.time_step / grid_.spacing;
+    set(acoustic::courant_squared, courant * courant);
+    if (term) set(acoustic::restoring, term->restoring(i, j, k));
+    if (phases_[0].gain >= 0) set(acoustic::gain, gain);
+  });
 }
 
-void AcousticEquation::find_gains(int i, int j, int first, std::span<double> gains) const {
-  std::vector<FluidNode> nodes(gains.size());
-  if (with_density_) fluid().sample(i, j, first, nodes);
-  std::ranges::transform(nodes, gains.begin(), &FluidNode::gain);
+std::vector<double> AcousticEquation::gains(const NodeBox& box) const {
+  if (!with_density_) return Equation::gains(box);
+  std::vector<double> gains;
+  for (const FluidNode& node : fluid().nodes(box)) gains.push_back(node.gain);
+  return gains;
 }
 
 }  // namespace starquake

@@ -20,13 +20,12 @@ class AcousticEquation final : public Equation {
   void fill_medium(const Block& block, const Layout& layout, int i,
                    std::span<float* const> per_phase) const override;
   [[nodiscard]] bool has_local_medium() const override { return !(gridded_ && with_density_); }
-  void find_gains(int i, int j, int first, std::span<double> gains) const override;
+  [[nodiscard]] std::vector<double> gains(const NodeBox& box) const override;
 
  private:
   /// A plan must not pay for it.
   [[nodiscard]] const Fluid& fluid() const;
-  void fill_columns(const Block& block, const Layout& layout, const Rect& columns,
-                    float* medium) const;
+  void fill_box(const Block& block, const Layout& layout, const NodeBox& box, float* medium) const;
 
   const Scenario& scenario_;
   Grid grid_;

@@ -33,26 +33,33 @@ int most_step_tiles(const Layout& layout) {
 
 int first_index(const Block& block, int axis) { return axis == 2 ? 0 : block.begin[axis]; }
 
-void find_absorbing_range(const Grid& grid, int axis, int begin, int size, int halo,
+void find_absorbing_range(const Grid& grid, int axis, int begin, int size, const Phase& phase,
                           AxisLayout& edges) {
+  const int before = grid.boundaries.cells_before(axis);
+  const int after = grid.boundaries.cells_after();
+  // A solid's layers reach the domain's outermost nodes.
+  const int reach = phase.memory == Memory::shares || phase.memory == Memory::reads ? 1 : 0;
   edges.mirrors = grid.mirrors(axis, begin);
-  edges.low = std::clamp(grid.boundaries.cells_before(axis) - begin, 0, size);
-  edges.high = std::clamp(grid.size[axis] - grid.boundaries.cells_after() - begin, 0, size);
-  edges.plain_begin = std::max(grid.boundaries.cells_before(axis), halo) - begin;
-  edges.plain_end = grid.size[axis] - std::max(grid.boundaries.cells_after(), halo) - begin;
+  edges.first = before - begin;
+  edges.last = grid.size[axis] - after - 1 - begin;
+  edges.low = std::clamp(edges.first, 0, size);
+  edges.high = std::clamp(edges.last + 1, 0, size);
+  edges.plain_begin = std::max(before + reach, phase.halo) - begin;
+  edges.plain_end = grid.size[axis] - std::max(after + reach, phase.halo) - begin;
   if (axis == 2) {  // a GPU thread takes four levels at a time
-    edges.high = edges.high == size ? round_up(size, 4) : edges.high / 4 * 4;
-    edges.low = std::min(round_up(edges.low, 4), edges.high);
     size = round_up(size, 4);
+    edges.high = after == 0 ? size : (edges.high - reach) / 4 * 4;
+    edges.low = before == 0 ? 0 : round_up(edges.low + reach, 4);
+    if (edges.low > edges.high) edges.low = edges.high = 0;  // one layer for all levels
   }
   edges.absorbing = edges.low + size - edges.high;
 }
 
-void write_surface_rows(bool free_surface, float* rows) {
+void write_surface_rows(const Grid& grid, float* rows) {
   for (const auto coefficient : {backward_coefficient, forward_coefficient}) {
-    for (int tap = 0; tap < kSurfaceTaps; ++tap, rows += kMaxLanes) {
-      for (int level = 0; level < 4; ++level) {
-        rows[level] = static_cast<float>(coefficient(free_surface, level, tap) / (9.0 / 8));
+    for (int tap = 0; tap < kSurfaceLevels; ++tap, rows += kMaxLanes) {
+      for (int level = 0; level < kSurfaceLevels; ++level) {
+        rows[level] = static_cast<float>(coefficient(grid, level, tap) / grid.horizontal_near());
       }
     }
   }
@@ -62,20 +69,41 @@ void write_surface_rows(bool free_surface, float* rows) {
 
 Layout block_shape(const Grid& grid, const Block& block, const Phase& phase) {
   const int pitch = column_pitch(grid.size[2]);
-  return {.nx = block.size[0],
-          .ny = block.size[1],
-          .nz = grid.size[2],
-          .halo = phase.halo,
-          .pitch = pitch,
-          .stride = field_stride(block.size[1], pitch),
-          .y_face_stride = field_stride(block.size[0], pitch),
-          .medium_stride = field_stride(block.size[1] + 1, pitch),
-          .fields = phase.layout,
-          .free_surface = grid.boundaries.free_surface,
-          .coefficients = phase.coefficients,
-          .motion_level = phase.follows_motion ? grid.boundaries.cells_before(2) : -1,
-          .medium_arrays = phase.medium_arrays,
-          .gain = phase.gain};
+  const auto scaled = [&](double weight) {
+    return static_cast<float>(weight / grid.horizontal_near());
+  };
+  Layout shape{.nx = block.size[0],
+               .ny = block.size[1],
+               .nz = grid.size[2],
+               .halo = phase.halo,
+               .pitch = pitch,
+               .stride = field_stride(block.size[1], pitch),
+               .y_face_stride = field_stride(block.size[0], pitch),
+               .medium_stride = field_stride(block.size[1] + 1, pitch),
+               .fields = phase.layout,
+               .memory = phase.memory,
+               .inertia = phase.inertia,
+               .free_surface = grid.boundaries.free_surface,
+               .weights = {scaled((1 - grid.horizontal_near()) / 3), scaled(kVerticalNear),
+                           scaled(kVerticalFar)},
+               .coefficients = phase.coefficients,
+               .motion_level = grid.boundaries.cells_before(2),
+               .motion_steps = phase.motion_steps,
+               .medium_arrays = phase.medium_arrays,
+               .gain = phase.gain};
+  const std::array sizes{shape.nx, shape.ny, shape.nz};
+  for (int axis = 0; axis < 3; ++axis)
+    find_absorbing_range(grid, axis, first_index(block, axis), sizes[axis], phase,
+                         shape.axes[axis]);
+  for (int side = 0; side < kSides; ++side) {
+    const Rect face = shape.face(side);
+    const AxisLayout& edges = shape.axes[side / 2];
+    const bool absorbs = edges.absorbs(side < 2 ? face.i0 : face.j0) ||
+                         edges.absorbs((side < 2 ? face.i1 : face.j1) - 1);
+    shape.face_fields[side] =
+        phase.layout.in_face + (phase.memory == Memory::shares && absorbs ? kMemoryFields : 0);
+  }
+  return shape;
 }
 
 SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equation, int phase,
@@ -94,23 +122,27 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
   const std::array sizes{layout.nx, layout.ny, layout.nz};
   for (int axis = 0; axis < 3; ++axis) {
     AxisLayout& edges = layout.axes[axis];
-    find_absorbing_range(grid, axis, first_index(block, axis), sizes[axis], own.halo, edges);
     edges.row_length = round_up(sizes[axis], kMaxLanes);
     edges.table = append<float>(constants, std::size_t{AxisLayout::rows} * edges.row_length);
     const std::array<std::ptrdiff_t, 3> per_index{layout.stride,
                                                   std::ptrdiff_t{layout.nx} * layout.pitch,
                                                   std::ptrdiff_t{layout.nx} * layout.ny};
-    edges.memory = append_state(per_index[axis] * kMemoryFields * edges.absorbing);
+    edges.memory =
+        append_state(own.has_memory() ? per_index[axis] * kMemoryFields * edges.absorbing : 0);
+  }
+  if (own.memory == Memory::reads) {
+    const SizedLayout input = lay_out(grid, block, equation, own.input, {});
+    for (int axis = 0; axis < 3; ++axis) layout.axes[axis].memory = input.axes[axis].memory;
   }
   layout.inner = append_state(layout.column(layout.nx, 0, own.inner_fields));
   layout.motion =
-      append_state(own.follows_motion ? std::size_t{motion_values} * layout.nx * layout.ny : 0);
+      append_state(own.motion_steps > 0 ? std::size_t{motion_values} * layout.nx * layout.ny : 0);
   const bool is_lone = block.has_neighbour == std::array<bool, kSides>{};
   layout.tile_flag_count = own.cuda_step != nullptr && is_lone ? most_step_tiles(layout) : 0;
   layout.tile_flags = {append_state(layout.tile_flag_count).floats};
 
   layout.zeros = append<float>(constants, layout.pitch);
-  layout.surface = append<float>(constants, std::size_t{2} * kSurfaceTaps * kMaxLanes);
+  layout.surface = append<float>(constants, std::size_t{2} * kSurfaceLevels * kMaxLanes);
 
   layout.probe_count = static_cast<int>(points.probes.size());
   layout.probes = append<Probe>(constants, points.probes.size());
@@ -137,29 +169,27 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
 }
 
 void for_each_run(const Grid& grid, const Phase& phase, const Layout& layout, int i, int j,
-                  const std::function<void(std::ptrdiff_t, int)>& body) {
-  const auto columns = [&](std::size_t first, int count, std::ptrdiff_t stride) {
+                  const std::function<void(const Run&)>& body) {
+  const auto columns = [&](std::size_t first, int count, std::ptrdiff_t stride, bool is_memory) {
     for (int n = 0; n < count; ++n)
-      body(static_cast<std::ptrdiff_t>(first) + n * stride, layout.nz);
+      body({static_cast<std::ptrdiff_t>(first) + n * stride, layout.nz, is_memory});
   };
-  columns(layout.column(i, j), layout.fields.count, layout.stride);
+  columns(layout.column(i, j), layout.fields.count, layout.stride, false);
   columns(layout.inner.floats + layout.column(i, j, phase.inner_fields), phase.inner_fields,
-          layout.stride);
+          layout.stride, false);
   for (int axis = 0; axis < 2; ++axis) {
     if (!layout.axes[axis].absorbs(axis == 0 ? i : j)) continue;
     columns(layout.axes[axis].memory.floats + layout.memory_column(axis, i, j), kMemoryFields,
-            layout.memory_stride(axis));
+            layout.memory_stride(axis), true);
   }
   const AxisLayout& z = layout.axes[2];
   const int below = grid.boundaries.cells_after();
-  const std::ptrdiff_t column = std::ptrdiff_t{i} * layout.ny + j;
   for (int n = 0; n < kMemoryFields; ++n) {
-    const auto first =
-        static_cast<std::ptrdiff_t>(z.memory.floats) + (column * kMemoryFields + n) * z.absorbing;
-    body(first, grid.boundaries.cells_before(2));
-    if (below > 0) body(first + z.compact(layout.nz - below), below);
+    const std::ptrdiff_t first = layout.z_memory_column(i, j) + std::ptrdiff_t{n} * z.absorbing;
+    body({first, grid.boundaries.cells_before(2), true});
+    if (below > 0) body({first + z.compact(layout.nz - below), below, true});
   }
-  if (phase.follows_motion) body(layout.motion_column(i, j), motion_values);
+  if (phase.motion_steps > 0) body({layout.motion_column(i, j), motion_values, false});
 }
 
 void write_constants(const Grid& grid, const Block& block, const Equation& equation, int phase,
@@ -175,7 +205,7 @@ void write_constants(const Grid& grid, const Block& block, const Equation& equat
       }
     }
   }
-  write_surface_rows(grid.boundaries.free_surface, layout.surface.in(constants));
+  write_surface_rows(grid, layout.surface.in(constants));
   const auto copy = [&](const auto& values, const auto& offset) {
     std::copy(values.begin(), values.end(), offset.in(constants));
   };

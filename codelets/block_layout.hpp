@@ -34,16 +34,23 @@ struct SizedLayout : Layout {
   [[nodiscard]] std::size_t face_floats(int side) const { return in_face(side, halo, 0); }
 };
 
-/// The sizes and strides alone, which are enough to address the fields.
+/// All but the arrays' places, which is enough to address the fields and the faces.
 Layout block_shape(const Grid& grid, const Block& block, const Phase& phase);
 
 SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equation, int phase,
                     const PointTables& points);
 
-/// Calls body(offset, count) for the runs of floats in a block's state that belong to column
-/// (i, j). Their order and lengths do not depend on the blocks.
+/// Consecutive floats in a block's state.
+struct Run {
+  std::ptrdiff_t at;
+  int count;
+  bool is_memory;  // of an absorbing layer, which is there only if the phase has_memory()
+};
+
+/// Calls body for the runs that belong to column (i, j). Their order and lengths do not depend on
+/// the blocks.
 void for_each_run(const Grid& grid, const Phase& phase, const Layout& layout, int i, int j,
-                  const std::function<void(std::ptrdiff_t, int)>& body);
+                  const std::function<void(const Run&)>& body);
 
 /// Writes all but the medium into a zero-filled buffer.
 void write_constants(const Grid& grid, const Block& block, const Equation& equation, int phase,

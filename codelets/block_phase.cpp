@@ -30,6 +30,7 @@ Update BlockPhase::on_host(int copy) const {
 
 Binding::Binding(const BlockPhase& data, int step, Accesses& accesses, bool with_faces)
     : data_(&data), state_(accesses.add(data.state, STARPU_R)) {
+  if (!with_faces) constants_ = accesses.add(data.constants, STARPU_R);
   for (int side = 0; with_faces && side < kSides; ++side) {
     faces_[side] =
         accesses.add(data.faces[data.layout.fields.copy_after(step + 1)][side], STARPU_W);

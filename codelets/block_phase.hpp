@@ -43,7 +43,7 @@ struct BlockPhase {
 class Binding {
  public:
   Binding() = default;
-  /// For reading the state after a step, and perhaps packing all the faces.
+  /// For reading the state after a step, either to pack all the faces or to measure it.
   Binding(const BlockPhase& data, int step, Accesses& accesses, bool with_faces);
   /// For the update of a step. It reads the halo, and perhaps packs the faces, where `at_faces`
   /// meets them.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -10,6 +11,7 @@
 #include "codelets/kernels/cuda.hpp"
 #include "codelets/kernels/layout.hpp"
 #include "mesh/block.hpp"
+#include "mesh/grid.hpp"
 #include "scenario/scenario.hpp"
 
 namespace starquake {
@@ -19,8 +21,10 @@ struct Phase {
   std::string name;
   std::vector<Field> fields;  // in the order of storage
   FieldSet layout;
-  int halo = 0;           // the planes beyond a block that it reads; the same for all phases
-  int inner_fields = 0;   // which no other point reads, and no checksum covers
+  int halo = 0;          // the planes beyond a block that it reads; the same for all phases
+  int inner_fields = 0;  // which no other point reads, and no checksum covers
+  Memory memory = Memory::none;
+  Inertia inertia = Inertia::unrelated;
   int medium_arrays = 0;  // of a gridded medium
   int medium_tables = 0;  // along z, of a layered one
   int gain = -1;          // as in Layout
@@ -32,13 +36,16 @@ struct Phase {
   double time_offset = 0;    // step n takes it from (n + time_offset) dt to one dt later
   double source_offset = 0;  // likewise, the span over which the step integrates the sources
   Coefficients coefficients{};
-  bool follows_motion = false;  // of its input, at the top of the domain
+  int motion_steps = 0;  // in which it follows the motion of its input, at the top of the domain
   cpu::RectKernel cpu = nullptr;
   cuda::RectKernel cuda = nullptr;
   cuda::StepKernel cuda_step = nullptr;  // for the phase before and this one, if there is one
   int cpu_planes = 1;                    // that its kernel takes best at once
   std::string variant;                   // tells apart the performance models of a phase's kernels
 
+  [[nodiscard]] bool has_memory() const {
+    return memory == Memory::keeps || memory == Memory::shares;
+  }
   /// The fields that receivers record.
   [[nodiscard]] int components() const { return layout.count / layout.copies; }
 };
@@ -77,11 +84,16 @@ class Equation {
   /// Whether a column's material depends on no other, so that a part can be cut from a whole.
   [[nodiscard]] virtual bool has_local_medium() const { return true; }
 
-  /// What receivers multiply the stored field by, at the nodes of column (i, j) from `first` down.
-  virtual void find_gains(int /*i*/, int /*j*/, int /*first*/, std::span<double> gains) const {
-    std::fill(gains.begin(), gains.end(), 1);
+  /// What receivers multiply the stored field by, at the nodes of a box.
+  [[nodiscard]] virtual std::vector<double> gains(const NodeBox& box) const {
+    return std::vector<double>(box.size(), 1);
   }
 };
+
+/// For a fill_medium() that reads all around each point. It cuts all the points into boxes up
+/// to that size, and calls body(box) for plane i's share of them.
+void for_each_tile(const std::array<int, 3>& all, const std::array<int, 3>& size, int i,
+                   const std::function<void(const NodeBox&)>& body);
 
 /// The one that a scenario calls for. The scenario must outlive it.
 std::unique_ptr<Equation> make_equation(const Scenario& scenario);

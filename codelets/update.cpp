@@ -104,7 +104,8 @@ void UpdateJob::run(const DeviceBuffers& buffers, Team& team) const {
   }
   if (team.rank() != 0) return;
   if (late_readings != nullptr) cpu::read_probes(passes[0].update, late_readings);
-  if (recording.peak) cpu::find_peak(bindings[0].resolve(buffers, 0), buffers[record_slot]);
+  if (recording.measures)
+    cpu::measure(bindings[0].resolve(buffers, 0), Offset<Measures>().in(buffers[record_slot]));
 }
 
 #if STARQUAKE_CUDA
@@ -127,8 +128,10 @@ void UpdateJob::run(const DeviceBuffers& buffers, cuda::Stream stream) const {
     }
     queue_recording(pass, stream);
   });
-  if (recording.peak)
-    cuda::find_peak(bindings[0].resolve(buffers, 0), buffers[record_slot], stream);
+  if (recording.measures) {
+    cuda::measure(bindings[0].resolve(buffers, 0), Offset<Measures>().in(buffers[record_slot]),
+                  stream);
+  }
 }
 #endif
 
@@ -156,7 +159,7 @@ void UpdateCodelet::submit(const Visit& visit, std::span<const BlockPhase> block
       job.bindings.at(phase) =
           Binding(block[phase], visit.step, accesses, Rect{}, /*with_faces=*/false);
     }
-  } else if (recording.peak && visit.phase != 0) {
+  } else if (recording.measures && visit.phase != 0) {
     job.bindings[0] = Binding(block[0], visit.step, accesses, /*with_faces=*/false);
   }
   job.record_slot =

@@ -15,7 +15,7 @@ namespace starquake {
 struct Recording {
   const Buffer* buffer = nullptr;  // null for no measurement
   std::size_t readings_at = 0;     // of the task's first step; those of later steps follow
-  bool peak = false;               // also write the fields' peak, as the buffer's first float
+  bool measures = false;           // also write the Measures, at the buffer's start
 };
 
 /// Where a task puts a snapshot. The phase that differentiates the first takes it.

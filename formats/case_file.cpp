@@ -13,6 +13,7 @@
 #include "formats/case_sources.hpp"
 #include "formats/location.hpp"
 #include "formats/toml_table.hpp"
+#include "scenario/absorbing_layers.hpp"
 #include "scenario/doubts.hpp"
 #include "support/sizes.hpp"
 #include "support/suggest.hpp"
@@ -41,6 +42,7 @@ Boundaries read_boundaries(const TomlTable& root, bool acoustic, Warnings& warni
     boundaries.closed_sides = table.choice("sides", {"absorbing", closed}) == closed;
   }
   if (table.has("absorbing_cells")) {
+    boundaries.has_given_cells = true;
     const bool used = !boundaries.free_surface || !boundaries.closed_sides;
     boundaries.absorbing_cells = table.integer("absorbing_cells", used ? 1 : 0, kMaxAbsorbingCells);
     if (acoustic && used && boundaries.absorbing_cells < kLeastAcousticCells) {
@@ -104,6 +106,18 @@ Domain read_domain(const TomlTable& table, const Boundaries& boundaries) {
   return domain;
 }
 
+/// Q makes the fastest waves faster, the more so the higher its mechanisms reach. A step at the
+/// limit may have room only for those that end where the grid does.
+void fit_attenuation(double reference_frequency, std::optional<double> step, Scenario& scenario) {
+  const SourceBand band = scenario.source_band();
+  Attenuation::Frequencies frequencies = Attenuation::frequencies_for(band);
+  scenario.attenuation.emplace(reference_frequency, band, frequencies);
+  while (step > scenario.longest_time_step() && frequencies.back() > scenario.max_frequency() / 2) {
+    for (double& frequency : frequencies) frequency *= 0.9;
+    scenario.attenuation.emplace(reference_frequency, band, frequencies);
+  }
+}
+
 double read_time_step(const TomlTable& time, const Scenario& scenario) {
   if (!time.has("step")) return scenario.default_time_step();
   const double step = time.positive("step");
@@ -121,14 +135,17 @@ double read_time_step(const TomlTable& time, const Scenario& scenario) {
 
 double read_lowpass(const TomlTable& time, const Scenario& scenario) {
   const bool automatic = time.is_text("lowpass") && time.choice("lowpass", {"auto"}) == "auto";
-  const double corner = automatic ? scenario.max_frequency() : time.positive("lowpass");
+  return automatic ? scenario.max_frequency() : time.positive("lowpass");
+}
+
+void refuse_high_lowpass(const TomlTable& time, const Scenario& scenario) {
+  const double corner = scenario.lowpass.value_or(0);
   const double nyquist = 0.5 / scenario.time_step;
   if (corner >= nyquist) {
     time.refuse("lowpass", fmt::format("= {:g} Hz is above the {:.4g} Hz that the time step can "
                                        "hold, and the grid resolves only {:.3g} Hz. Use \"auto\".",
                                        corner, nyquist, scenario.max_frequency()));
   }
-  return corner;
 }
 
 void warn_of_unused(const TomlTable& root, Warnings& warnings) {
@@ -179,8 +196,7 @@ Survey parse_survey(std::string_view text, const std::string& file, Use use, War
   if (time.has("origin")) scenario.epoch = time.instant("origin");
   if (root.has("checkpoint")) scenario.checkpoints = read_checkpoints(root.table("checkpoint"));
 
-  read_medium(root, scenario, warnings, ranks);
-  scenario.time_step = read_time_step(time, scenario);
+  const std::optional<double> reference_frequency = read_medium(root, scenario, warnings, ranks);
   if (time.has("lowpass")) scenario.lowpass = read_lowpass(time, scenario);
   if (use == Use::sources) {
     survey.shots = {read_sources(root, scenario, warnings)};
@@ -195,11 +211,17 @@ Survey parse_survey(std::string_view text, const std::string& file, Use use, War
     scenario.output.peak_motion = !scenario.is_acoustic();
   }
 
-  // The time axis begins with the earliest source of any shot.
+  // The time axis, the fit of Q and the absorbing layers serve the sources of all shots.
   for (const Shot& shot : survey.shots)
     scenario.sources.insert(scenario.sources.end(), shot.sources.begin(), shot.sources.end());
+  if (reference_frequency)
+    fit_attenuation(*reference_frequency, time.positive_if_given("step"), scenario);
+  scenario.time_step = read_time_step(time, scenario);
+  scenario.has_given_step = time.has("step");
+  refuse_high_lowpass(time, scenario);
   read_output(root, duration, scenario, warnings);
   for (std::string& doubt : find_doubts(scenario)) warnings.push_back(std::move(doubt));
+  fit_absorbing_layers(survey);
   scenario.sources = {};
   return survey;
 }

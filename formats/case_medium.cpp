@@ -122,8 +122,8 @@ void refuse_wide_densities(const TomlTable& root, const MediumBounds& bounds) {
 
 }  // namespace
 
-void read_medium(const TomlTable& root, Scenario& scenario, Warnings& warnings,
-                 const Ranks& ranks) {
+std::optional<double> read_medium(const TomlTable& root, Scenario& scenario, Warnings& warnings,
+                                  const Ranks& ranks) {
   MaterialRules rules;
   double reference_frequency = 1;
   if (root.has("attenuation")) {
@@ -142,14 +142,14 @@ void read_medium(const TomlTable& root, Scenario& scenario, Warnings& warnings,
     scenario.medium =
         std::make_shared<LayeredMedium>(read_layers(root, scenario.domain, rules, warnings));
   }
-  if (rules.fluid) return refuse_wide_densities(root, scenario.medium->bounds());
-  if (scenario.medium->bounds().q_min > 0) {
-    scenario.attenuation.emplace(reference_frequency, scenario.max_frequency());
-  } else if (root.has("attenuation") && rules.attenuation != false) {
+  if (rules.fluid) refuse_wide_densities(root, scenario.medium->bounds());
+  if (scenario.medium->bounds().q_min > 0) return reference_frequency;
+  if (root.has("attenuation") && rules.attenuation != false) {
     warnings.push_back(root.place("attenuation")
                            .describe("the medium has no Q, so the run is elastic. Give it qs, or "
                                      "set attenuation.qs or attenuation.qs_per_vs."));
   }
+  return std::nullopt;
 }
 
 }  // namespace starquake

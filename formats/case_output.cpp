@@ -122,11 +122,14 @@ void read_output(const TomlTable& root, double duration, Scenario& scenario, War
   Output& output = scenario.output;
   read_choices(table, output);
   const bool has_segy = output.formats.contains(Format::segy);
-  const double longest = has_segy || root.has("shot")
-                             ? std::min(scenario.time_step, kLongestSegyInterval)
-                             : scenario.time_step;
-  scenario.output_interval =
-      table.positive_if_given("interval").value_or(default_output_interval(longest));
+  if (table.has("interval")) {
+    scenario.output_interval = table.positive("interval");
+  } else {
+    scenario.longest_default_interval =
+        has_segy || root.has("shot") ? kLongestSegyInterval : HUGE_VAL;
+    scenario.output_interval =
+        default_output_interval(std::min(scenario.time_step, *scenario.longest_default_interval));
+  }
 
   const double shortest = std::min(scenario.time_step, scenario.output_interval);
   if (!((duration - scenario.onset()) / shortest <= kMaxSteps)) {

@@ -19,23 +19,81 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "checkpoints are little-endian");
 
-constexpr int kCheckpointFormat = 1;
+constexpr int kCheckpointFormat = 2;
 constexpr const char* kKind = "starquake checkpoint";
 constexpr std::int64_t kFloatBytes = sizeof(float);
 constexpr std::int64_t kLongestHeader = 1 << 16;
 
+[[noreturn]] void refuse_as_damaged(const std::string& name, const std::string& cause) {
+  throw InputError({name}, "this checkpoint is damaged: " + cause);
+}
+
+std::string first_line(const RandomAccessFile& file) {
+  std::string line(std::min(kLongestHeader, file.size()), '\0');
+  file.read(0, std::as_writable_bytes(std::span(line)));
+  line.resize(line.find('\n') + 1);
+  return line;
+}
+
+CheckpointHeader parse_header(const std::string& line, const std::string& name) try {
+  const Json json = Json::parse(line);
+  if (json.at("kind") != kKind) refuse_as_damaged(name, "it is no checkpoint");
+  if (json.at("format") != 1 && json.at("format") != kCheckpointFormat) {
+    throw InputError(
+        {name},
+        fmt::format("it is damaged or from a later release: this one reads formats up to {}",
+                    kCheckpointFormat));
+  }
+  const auto count = [&](const char* key) -> const Json& {
+    if (!json.at(key).is_number_unsigned())
+      refuse_as_damaged(name, fmt::format("'{}' is no count", key));
+    return json.at(key);
+  };
+  CheckpointHeader header{.step = count("step"),
+                          .floats = count("floats"),
+                          .snapshots = {count("frames"), count("frames_checksum")}};
+  for (const auto& [part, hash] : json.at("case").items())
+    header.case_parts[part] = hash.is_number_unsigned() ? hash.get<std::uint64_t>() : 0;
+  if (json.at("format") == 1) {
+    header.motion_steps = header.step;
+    return header;
+  }
+  header.beginning = {json.at("time_step"), count("absorbing_cells"),
+                      optional_at<Attenuation::Frequencies>(json, "mechanisms"),
+                      json.at("older_scheme")};
+  header.motion_steps = count("motion_steps");
+  header.energy = {json.at("driven_energy"), json.at("least_energy")};
+  return header;
+} catch (const Json::exception&) {
+  refuse_as_damaged(name, "its header cannot be read");
+}
+
 }  // namespace
+
+std::optional<CheckpointHeader> peek_at_checkpoint(const std::filesystem::path& path) try {
+  return parse_header(first_line(RandomAccessFile(path, RandomAccessFile::Mode::read)),
+                      path.string());
+} catch (const InputError&) {
+  return std::nullopt;
+}
 
 CheckpointWriter::CheckpointWriter(const std::filesystem::path& path,
                                    const CheckpointHeader& header, const Ranks& ranks)
     : ranks_(ranks), path_(path), floats_(header.floats) {
+  const Beginning beginning = header.beginning.value_or(Beginning{});
   const std::string line = Json{{"kind", kKind},
                                 {"format", kCheckpointFormat},
                                 {"version", kVersion},
                                 {"step", header.step},
                                 {"floats", header.floats},
                                 {"case", header.case_parts},
-                                {"driven_peak", header.driven_peak},
+                                {"time_step", beginning.time_step},
+                                {"absorbing_cells", beginning.absorbing_cells},
+                                {"mechanisms", or_null(beginning.mechanisms)},
+                                {"older_scheme", beginning.has_older_scheme},
+                                {"motion_steps", header.motion_steps},
+                                {"driven_energy", header.energy.driven},
+                                {"least_energy", header.energy.least},
                                 {"frames", header.snapshots.frames},
                                 {"frames_checksum", header.snapshots.checksum}}
                                .dump() +
@@ -73,8 +131,10 @@ CheckpointReader::CheckpointReader(const std::filesystem::path& path, const Rank
   std::uint64_t expected = 0;
   ranks.together([&] {
     file_ = std::make_unique<RandomAccessFile>(path, RandomAccessFile::Mode::read);
-    expected = 0 - hash_text(read_header());
-    expected += read_end();
+    const std::string line = first_line(*file_);
+    first_byte_ = std::ssize(line);
+    header_ = parse_header(line, name_);
+    expected = read_end() - hash_text(line);
     const std::int64_t pieces = divide_up(header_.floats, kPiece);
     const std::int64_t first = pieces * ranks.rank() / ranks.count();
     const std::int64_t end = pieces * (ranks.rank() + 1) / ranks.count();
@@ -101,36 +161,6 @@ std::uint64_t CheckpointReader::read_end() const {
   return expected;
 }
 
-std::string CheckpointReader::read_header() {
-  std::string line(std::min(kLongestHeader, file_->size()), '\0');
-  file_->read(0, std::as_writable_bytes(std::span(line)));
-  line.resize(line.find('\n') + 1);
-  first_byte_ = std::ssize(line);
-  try {
-    const Json json = Json::parse(line);
-    if (json.at("kind") != kKind) refuse("it is no checkpoint");
-    if (json.at("format") != kCheckpointFormat) {
-      throw InputError(
-          {name_},
-          fmt::format("it is damaged or from a later release: this one reads format {} alone",
-                      kCheckpointFormat));
-    }
-    for (const char* key : {"step", "floats", "frames", "frames_checksum"}) {
-      if (!json.at(key).is_number_unsigned()) refuse(fmt::format("'{}' is no count", key));
-    }
-    header_ = {json.at("step"),
-               json.at("floats"),
-               {},
-               json.at("driven_peak"),
-               {json.at("frames"), json.at("frames_checksum")}};
-    for (const auto& [part, hash] : json.at("case").items())
-      header_.case_parts[part] = hash.is_number_unsigned() ? hash.get<std::uint64_t>() : 0;
-  } catch (const Json::exception&) {
-    refuse("its header cannot be read");
-  }
-  return line;
-}
-
 void CheckpointReader::expect_floats(std::int64_t floats) const {
   if (floats != header_.floats)
     refuse(fmt::format("it holds {} values, where this case has {}", header_.floats, floats));
@@ -140,8 +170,6 @@ void CheckpointReader::read(std::int64_t at, std::span<float> values) const {
   file_->read(first_byte_ + at * kFloatBytes, std::as_writable_bytes(values));
 }
 
-void CheckpointReader::refuse(const std::string& cause) const {
-  throw InputError({name_}, "this checkpoint is damaged: " + cause);
-}
+void CheckpointReader::refuse(const std::string& cause) const { refuse_as_damaged(name_, cause); }
 
 }  // namespace starquake

@@ -5,22 +5,37 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
 #include "formats/snapshot_file.hpp"
+#include "scenario/beginning.hpp"
 #include "support/files.hpp"
 #include "support/ranks.hpp"
 
 namespace starquake {
 
+/// What the watchdog knows of the waves' energy; 0 for nothing yet.
+struct EnergyBounds {
+  double driven = 0;  // the most while the sources acted
+  double least = 0;   // of the most in each stretch of time since
+};
+
 struct CheckpointHeader {
   int step = 0;  // those done
   std::int64_t floats = 0;
   std::map<std::string, std::uint64_t> case_parts;  // Scenario::fingerprints()
-  float driven_peak = 0;                            // the largest velocity while the sources acted
+  std::optional<Beginning> beginning;  // none in format 1, which is of the older scheme
+  int motion_steps = 0;                // those that the peak maps cover
+  EnergyBounds energy;
   SnapshotFile::Contents snapshots;
+
+  [[nodiscard]] bool is_format_1() const { return !beginning; }
 };
+
+/// Without reading the rest. There is none if it is damaged, or of a later format.
+std::optional<CheckpointHeader> peek_at_checkpoint(const std::filesystem::path& path);
 
 /// A line of JSON, the floats, and a checksum of both. Everything throws RunError. Ranks make
 /// and commit a file together, and each writes floats of its own.
@@ -56,8 +71,6 @@ class CheckpointReader {
   void read(std::int64_t at, std::span<float> values) const;
 
  private:
-  /// Returns the line.
-  std::string read_header();
   /// Returns the checksum that it ends with.
   [[nodiscard]] std::uint64_t read_end() const;
   [[noreturn]] void refuse(const std::string& cause) const;

@@ -18,7 +18,46 @@ namespace fs = std::filesystem;
 constexpr std::string_view kPrefix = "step-";
 constexpr std::string_view kSuffix = ".ckpt";
 
+/// The newest comes first.
+std::vector<fs::path> checkpoints_in(const fs::path& folder) {
+  std::vector<fs::path> files = list_folder(folder);
+  std::erase_if(files, [](const fs::path& file) {
+    const std::string stem = file.stem();
+    return file.extension() != kSuffix || !stem.starts_with(kPrefix) ||
+           !parse_integer(stem.substr(kPrefix.size()));
+  });
+  std::reverse(files.begin(), files.end());
+  return files;
+}
+
+std::vector<std::string> changed_parts(const Scenario& scenario, const CheckpointHeader& header) {
+  std::vector<std::string> changed;
+  for (const auto& [part, hash] : scenario.fingerprints()) {
+    if (header.case_parts.contains(part) && header.case_parts.at(part) != hash)
+      changed.push_back(part);
+  }
+  return changed;
+}
+
 }  // namespace
+
+void take_up_older_run(const fs::path& results, Scenario& scenario) {
+  // A header may be damaged, so the one that fits the case best decides.
+  std::optional<Scenario> best;
+  std::size_t fewest = SIZE_MAX;
+  for (const fs::path& file : checkpoints_in(results / kCheckpointFolder)) {
+    const std::optional<CheckpointHeader> header = peek_at_checkpoint(file);
+    if (!header || (header->beginning && !header->beginning->has_older_scheme)) continue;
+    Scenario resumed = scenario;
+    header->beginning.value_or(Beginning::in_older_scheme(scenario, header->case_parts))
+        .impose_on(resumed);
+    if (const std::size_t changes = changed_parts(resumed, *header).size(); changes < fewest) {
+      fewest = changes;
+      best = std::move(resumed);
+    }
+  }
+  if (best) scenario = std::move(*best);
+}
 
 CheckpointFolder::CheckpointFolder(const fs::path& results, const Scenario& scenario,
                                    const Ranks& ranks)
@@ -31,16 +70,7 @@ CheckpointFolder::~CheckpointFolder() {
   rmdir(path_.c_str());  // unless it holds more
 }
 
-std::vector<fs::path> CheckpointFolder::checkpoints() const {
-  std::vector<fs::path> files = list_folder(path_);
-  std::erase_if(files, [](const fs::path& file) {
-    const std::string stem = file.stem();
-    return file.extension() != kSuffix || !stem.starts_with(kPrefix) ||
-           !parse_integer(stem.substr(kPrefix.size()));
-  });
-  std::reverse(files.begin(), files.end());
-  return files;
-}
+bool CheckpointFolder::holds_checkpoints() const { return !checkpoints_in(path_).empty(); }
 
 void CheckpointFolder::make_folder() const {
   std::error_code error;
@@ -62,7 +92,7 @@ void CheckpointFolder::start_afresh() {
 void CheckpointFolder::resume(Warnings& warnings) {
   std::vector<std::string> files;
   if (ranks_.is_first()) {
-    for (const fs::path& file : checkpoints()) files.push_back(file);
+    for (const fs::path& file : checkpoints_in(path_)) files.push_back(file);
   }
   files = ranks_.broadcast(files);
   if (files.empty()) return start_afresh();
@@ -82,6 +112,7 @@ void CheckpointFolder::resume(Warnings& warnings) {
     if (!attempt([&] { resumed_.emplace(file, ranks_); })) continue;
     refuse_other_case(file);
     if (resumed_->header().step >= scenario_.steps ||
+        resumed_->header().motion_steps > scenario_.steps_in_duration ||
         resumed_->header().snapshots.frames > scenario_.output.snapshots.frames) {
       throw InputError(
           {file.string()},
@@ -89,9 +120,20 @@ void CheckpointFolder::resume(Warnings& warnings) {
               "it has reached t = {:.6g} s, and time.duration must be longer to go on from there",
               scenario_.time_at(resumed_->header().step)));
     }
+    if (!attempt([&] { require_whole_maps(file); })) continue;
     if (!attempt([&] { ranks_.on_first([&] { recover_snapshots(); }); })) continue;
     for (const std::string& fault : faults)
       warnings.push_back(fmt::format("{}. Falling back on {}.", fault, file.string()));
+    if (scenario_.has_older_scheme) {
+      warnings.push_back(Place{file.string()}.describe(
+          fmt::format("this run began with the older scheme of release 0.1. Its fields and "
+                      "readings are carried over, and it keeps its step of {:.6g} s and that "
+                      "scheme's accuracy{}. --overwrite starts again with the new scheme.",
+                      scenario_.time_step,
+                      scenario_.is_acoustic() || scenario_.boundaries.closed_sides
+                          ? ""
+                          : ", but what was in the absorbing layers then echoes once")));
+    }
     last_ = file;
     return;
   }
@@ -101,16 +143,22 @@ void CheckpointFolder::resume(Warnings& warnings) {
 }
 
 void CheckpointFolder::refuse_other_case(const fs::path& file) const {
-  const std::map<std::string, std::uint64_t>& saved = resumed_->header().case_parts;
-  std::vector<std::string> changed;
-  for (const auto& [part, hash] : scenario_.fingerprints()) {
-    if (saved.contains(part) && saved.at(part) != hash) changed.push_back(part);
-  }
+  const std::vector<std::string> changed = changed_parts(scenario_, resumed_->header());
   if (changed.empty()) return;
   throw InputError({file.string()},
                    fmt::format("the case {} has changed since this checkpoint, in its {}. Restore "
                                "it, or start again with --overwrite.",
                                scenario_.domain.place.file, fmt::join(changed, ", ")));
+}
+
+void CheckpointFolder::require_whole_maps(const fs::path& file) const {
+  const CheckpointHeader& header = resumed_->header();
+  if (!scenario_.output.peak_motion ||
+      header.motion_steps == std::min(header.step, scenario_.steps_in_duration))
+    return;
+  throw InputError(
+      {file.string()},
+      "its peak maps end at the duration that the case had then, so it cannot serve a longer one");
 }
 
 void CheckpointFolder::recover_snapshots() {
@@ -145,7 +193,7 @@ void CheckpointFolder::add(int step, const std::function<void(const fs::path&)>&
 }
 
 void CheckpointFolder::remove_checkpoints(const std::vector<fs::path>& spared) const {
-  for (const fs::path& file : checkpoints()) {
+  for (const fs::path& file : checkpoints_in(path_)) {
     if (std::count(spared.begin(), spared.end(), file) == 0) fs::remove(file);
   }
 }

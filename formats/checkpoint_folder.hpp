@@ -10,6 +10,10 @@
 
 namespace starquake {
 
+/// If the run in a folder of results began with release 0.1, gives the scenario what it began with.
+/// This comes before the plan, since it may change the grid.
+void take_up_older_run(const std::filesystem::path& results, Scenario& scenario);
+
 /// A run's checkpoint/: its last two checkpoints, and its snapshots until it has ended. The
 /// first rank looks after it. All call start_afresh(), resume() and add() together.
 class CheckpointFolder {
@@ -22,7 +26,7 @@ class CheckpointFolder {
   /// Without a checkpoint, nothing stays.
   ~CheckpointFolder();
 
-  [[nodiscard]] bool holds_checkpoints() const { return !checkpoints().empty(); }
+  [[nodiscard]] bool holds_checkpoints() const;
 
   /// Removes the checkpoints, for a run from the start.
   void start_afresh();
@@ -43,10 +47,10 @@ class CheckpointFolder {
   void finish();
 
  private:
-  /// The newest comes first.
-  [[nodiscard]] std::vector<std::filesystem::path> checkpoints() const;
   void make_folder() const;
   void refuse_other_case(const std::filesystem::path& file) const;
+  /// Throws InputError if its peak maps stopped at a shorter duration.
+  void require_whole_maps(const std::filesystem::path& file) const;
   void recover_snapshots();
   void remove_checkpoints(const std::vector<std::filesystem::path>& spared) const;
 

@@ -19,7 +19,7 @@
 namespace starquake {
 namespace {
 
-constexpr int kManifestFormat = 1;
+constexpr int kManifestFormat = 2;
 constexpr const char* kManifestKind = "starquake survey manifest";
 
 std::string line_of(const Json& json) {
@@ -43,7 +43,10 @@ void read_head(std::string_view line, const Place& place, Manifest& manifest) {
   try {
     const Json json = Json::parse(line);
     if (json.at("kind") == kManifestKind) format = json.at("format");
-    if (format == kManifestFormat) {
+    if (format == 1 || format == kManifestFormat) {
+      manifest.is_of_older_scheme = format == 1;
+      manifest.time_step = optional_at<double>(json, "time_step");
+      manifest.absorbing_cells = optional_at<int>(json, "absorbing_cells");
       for (const auto& [part, hash] : json.at("case").items())
         manifest.case_parts[part] = hash_in(hash);
       return;
@@ -52,24 +55,25 @@ void read_head(std::string_view line, const Place& place, Manifest& manifest) {
     format = 0;
   }
   if (format > kManifestFormat) {
-    throw InputError(
-        place,
-        fmt::format("it is from a later release: this one reads format {} alone", kManifestFormat));
+    throw InputError(place,
+                     fmt::format("it is from a later release: this one reads formats up to {}",
+                                 kManifestFormat));
   }
   throw InputError(place,
                    "this is no survey manifest, or it is damaged. --overwrite starts again.");
 }
 
-std::optional<Manifest::Entry> read_entry(std::string_view line) {
+std::optional<Manifest::Entry> read_entry(std::string_view line, bool is_older) {
   try {
     const Json json = Json::parse(line);
     if (!json.at("number").is_number_unsigned() || json.at("number") == 0) return std::nullopt;
-    return Manifest::Entry{json.at("number").get<std::size_t>() - 1,
-                           json.at("shot"),
-                           hash_in(json.at("fingerprint")),
-                           hash_in(json.at("record")),
-                           {ShotOutcome::State::done_earlier, json.at("device"), json.at("seconds"),
-                            hash_in(json.at("checksum"))}};
+    return Manifest::Entry{
+        json.at("number").get<std::size_t>() - 1,
+        json.at("shot"),
+        hash_in(json.at("fingerprint")),
+        hash_in(json.at("record")),
+        {ShotOutcome::State::done_earlier, json.at("device"), json.at("seconds"),
+         hash_in(json.at("checksum")), "", json.value("older_scheme", is_older)}};
   } catch (const std::exception&) {
     return std::nullopt;
   }
@@ -83,7 +87,9 @@ std::string format_manifest(const Manifest& manifest) {
   std::string text = line_of({{"kind", kManifestKind},
                               {"format", kManifestFormat},
                               {"version", kVersion},
-                              {"case", parts}});
+                              {"case", parts},
+                              {"time_step", or_null(manifest.time_step)},
+                              {"absorbing_cells", or_null(manifest.absorbing_cells)}});
   for (const Manifest::Entry& entry : manifest.entries) text += format_manifest_entry(entry);
   return text;
 }
@@ -95,7 +101,8 @@ std::string format_manifest_entry(const Manifest::Entry& entry) {
                   {"record", hex(entry.record)},
                   {"checksum", hex(entry.outcome.checksum)},
                   {"device", entry.outcome.device},
-                  {"seconds", entry.outcome.seconds}});
+                  {"seconds", entry.outcome.seconds},
+                  {"older_scheme", entry.outcome.is_of_older_scheme}});
 }
 
 Manifest read_manifest(const std::filesystem::path& path, Warnings& warnings) {
@@ -104,7 +111,7 @@ Manifest read_manifest(const std::filesystem::path& path, Warnings& warnings) {
   read_head(std::string_view(text).substr(0, text.find('\n')), {path.string(), 1}, manifest);
   for_each_line(text, [&](std::string_view line, int number) {
     if (number == 1 || trim(line).empty()) return;
-    if (std::optional<Manifest::Entry> entry = read_entry(line)) {
+    if (std::optional<Manifest::Entry> entry = read_entry(line, manifest.is_of_older_scheme)) {
       manifest.entries.push_back(std::move(*entry));
     } else {
       warnings.push_back(

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,11 @@ struct Manifest {
   };
 
   std::map<std::string, std::uint64_t> case_parts;
+  // What the program chose, where the case left that to it. It depends on the shots, and more of
+  // those may follow.
+  std::optional<double> time_step;
+  std::optional<int> absorbing_cells;
+  bool is_of_older_scheme = false;  // format 1, which tells neither
   std::vector<Entry> entries;
 };
 

@@ -8,6 +8,7 @@
 
 #include "formats/channels.hpp"
 #include "formats/result_files.hpp"
+#include "scenario/expected_error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
 #include "support/version.hpp"
@@ -166,6 +167,8 @@ Json plan_json(const Scenario& scenario, const RunSetup& setup) {
                {"fingerprint", fingerprint_of(scenario)},
                {"sources", scenario.source_points()},
                {"max_frequency", scenario.max_frequency()},
+               {"expected_error", or_null(expected_error(scenario))},
+               {"absorbing_cells", scenario.boundaries.absorbing_cells},
                {"moment", moment},
                {"magnitude", moment > 0 ? Json(magnitude_of_moment(moment)) : Json()},
                {"memory_bytes", bytes_json(plan.memory_bytes)},
@@ -204,6 +207,7 @@ Json run_json(const Scenario& scenario, const RunSetup& setup, const Results& re
                {"updates_per_second", results.updates_per_second(setup)},
                {"checkpoint_seconds", results.checkpoint_seconds},
                {"resumed_from_step", setup.first_step},
+               {"older_scheme", scenario.has_older_scheme},
                {"tasks", tasks},
                {"checksum", fmt::format("{:016x}", results.checksum)},
                {"energy", energy_json(results.energy, results.seconds, setup.updates(),
@@ -223,6 +227,7 @@ Json survey_plan_json(const Survey& survey, const RunSetup& setup) {
   // These describe one simulation.
   for (const char* key : {"fingerprint", "moment", "magnitude", "origin_time", "owners", "shares"})
     json[key] = nullptr;
+  json["expected_error"] = or_null(expected_error(survey));
   json["aperture"] = or_null(survey.aperture);
   Json& shots = json["shots"] = Json::array();
   for (const Shot& shot : survey.shots) {
@@ -242,6 +247,7 @@ Json survey_json(const Survey& survey, const RunSetup& setup, const SurveyResult
     json["shots"][n].update(
         {{"status", shot.is_done() ? "done" : "failed"},
          {"resumed", shot.state == done_earlier},
+         {"older_scheme", shot.is_of_older_scheme},
          {"device", shot.device},
          {"seconds", shot.seconds},
          {"checksum", shot.is_done() ? Json(fmt::format("{:016x}", shot.checksum)) : Json()},
@@ -317,7 +323,8 @@ EarlierRun earlier_run(const std::filesystem::path& folder) {
       const Json names = json.value(key, fallback);
       return std::find(names.begin(), names.end(), name) != names.end();
     };
-    EarlierRun run{.fingerprint = optional_at<std::string>(json, "fingerprint")};
+    EarlierRun run{.fingerprint = optional_at<std::string>(json, "fingerprint"),
+                   .time_step = optional_at<double>(json, "time_step").value_or(0)};
     for (const char* name : kResultFiles) {
       if (lists("files", Json::array(), name)) run.files.emplace_back(name);
     }

@@ -36,6 +36,7 @@ RunSummary read_run_summary(const std::filesystem::path& file);
 struct EarlierRun {
   std::vector<std::filesystem::path> files;  // within the folder
   std::optional<std::string> fingerprint;
+  double time_step = 0;
 };
 
 EarlierRun earlier_run(const std::filesystem::path& folder);

@@ -24,6 +24,7 @@
 #include "formats/run_json.hpp"
 #include "formats/segy_seismograms.hpp"
 #include "formats/trace_files.hpp"
+#include "scenario/beginning.hpp"
 
 namespace starquake {
 namespace {
@@ -47,7 +48,7 @@ std::uint64_t hash_record(std::string_view bytes) {
 std::map<std::string, std::uint64_t> case_parts(const Survey& survey) {
   const Scenario& common = survey.common;
   std::map<std::string, std::uint64_t> parts = common.fingerprints();
-  parts["duration"] = hash_of(common.steps, common.output_samples);
+  parts["duration"] = hash_of(common.steps_in_duration, common.output_samples);
   parts["aperture"] = hash_rounded(survey.aperture.value_or(0));
   std::uint64_t& output = parts["output"];
   output = hash_of(hash_rounded(common.output_interval), common.output.quantity,
@@ -60,6 +61,12 @@ std::uint64_t shot_fingerprint(const Survey& survey, std::size_t shot) {
   return hash_text(fingerprint_of(survey.scenario_of(shot)));
 }
 
+Beginning beginning_of(const Manifest& manifest, const Scenario& common) {
+  if (manifest.is_of_older_scheme) return Beginning::in_older_scheme(common, manifest.case_parts);
+  return {manifest.time_step.value_or(common.time_step),
+          manifest.absorbing_cells.value_or(common.boundaries.absorbing_cells)};
+}
+
 /// Those that a run has written there, and the folders if nothing else is in them.
 void remove_run(const fs::path& folder) {
   std::error_code ignored;
@@ -69,6 +76,19 @@ void remove_run(const fs::path& folder) {
 }
 
 }  // namespace
+
+void keep_time_step(const fs::path& path, Survey& survey) {
+  if (!exists(path / kManifestFile)) return;
+  Warnings ignored;
+  const Manifest saved = read_manifest(path / kManifestFile, ignored);
+  if (saved.entries.empty()) return;
+  Scenario& common = survey.common;
+  // The time axis begins with the earliest source of any shot.
+  common.sources = survey.overview().sources;
+  Beginning{beginning_of(saved, common).time_step, common.boundaries.absorbing_cells}.impose_on(
+      common);
+  common.sources = {};
+}
 
 bool has_shot_folders(const Scenario& scenario) {
   const Output& output = scenario.output;
@@ -84,6 +104,10 @@ SurveyFolder::SurveyFolder(const fs::path& path, const Survey& survey, Start sta
                            Warnings& warnings)
     : path_(path), survey_(survey), earlier_(survey.shots.size()) {
   Manifest manifest{case_parts(survey)};
+  const Scenario& common = survey.common;
+  if (!common.has_given_step) manifest.time_step = common.time_step;
+  if (!common.boundaries.has_given_cells)
+    manifest.absorbing_cells = common.boundaries.absorbing_cells;
   if (start == Start::resume && exists(path / kManifestFile)) {
     take_over(manifest, warnings);
     fs::remove(path / kRunJson);
@@ -147,8 +171,12 @@ void SurveyFolder::take_over(Manifest& manifest, Warnings& warnings) {
                                  "Restore it, or start again with --overwrite.",
                                  survey_.common.domain.place.file, what));
   };
+  // The shots that remain get the layers that they need, but the hashes have those of that time.
+  Survey stored = survey_;
+  Beginning{stored.common.time_step, beginning_of(saved, stored.common).absorbing_cells}.impose_on(
+      stored.common);
   std::vector<std::string> changed;
-  for (const auto& [part, hash] : manifest.case_parts) {
+  for (const auto& [part, hash] : case_parts(stored)) {
     if (saved.case_parts.contains(part) && saved.case_parts.at(part) != hash)
       changed.push_back(part);
   }
@@ -158,14 +186,23 @@ void SurveyFolder::take_over(Manifest& manifest, Warnings& warnings) {
   std::vector<std::string> lost;
   for (const Manifest::Entry& entry : saved.entries) {
     if (entry.index >= survey_.shots.size() || entry.name != survey_.shots[entry.index].name ||
-        entry.fingerprint != shot_fingerprint(survey_, entry.index)) {
+        entry.fingerprint != shot_fingerprint(stored, entry.index)) {
       refuse(fmt::format("shot {}, '{}'", entry.index + 1, entry.name));
     }
     if (!is_whole(entry)) {
       lost.push_back(entry.name);
     } else if (!std::exchange(earlier_[entry.index], entry.outcome).is_done()) {
       manifest.entries.push_back(entry);
+      manifest.entries.back().fingerprint = shot_fingerprint(survey_, entry.index);
     }
+  }
+  if (const auto older = std::ranges::count_if(earlier_, &ShotOutcome::is_of_older_scheme);
+      older > 0) {
+    warnings.push_back(Place{path_.string()}.describe(
+        fmt::format("{} of the finished shots are from the older scheme of release 0.1, which is "
+                    "less accurate. "
+                    "They are kept, and run.json marks them; --overwrite starts again.",
+                    older)));
   }
   if (lost.empty()) return;
   warnings.push_back(Place{path_.string()}.describe(

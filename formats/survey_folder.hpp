@@ -18,6 +18,10 @@ bool has_shot_folders(const Scenario& scenario);
 /// Whether there is that file.
 bool has_survey_file(const Scenario& scenario);
 
+/// Gives a survey the time step of the shots that are finished in a folder, so that all its traces
+/// have the same samples. Another release, or further shots, may have changed the default.
+void keep_time_step(const std::filesystem::path& path, Survey& survey);
+
 /// A survey's folder: its SEG-Y file and its manifest. Writing throws RunError.
 class SurveyFolder {
  public:

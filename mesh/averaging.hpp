@@ -1,30 +1,59 @@
 #pragma once
 
+#include <array>
+#include <vector>
+
+#include "mesh/cell_filter.hpp"
 #include "mesh/grid.hpp"
-#include "scenario/medium.hpp"
+#include "mesh/solid_cell.hpp"
 
 namespace starquake {
 
-/// A medium with a vertical axis of symmetry; c12 = c11 - 2 c66. SI units.
-struct EffectiveMaterial {
+struct FluidCell {
   double density = 0;
-  double c11 = 0;
-  double c13 = 0;
-  double c33 = 0;
-  double c44 = 0;
-  double c66 = 0;
+  double vp = 0;
 };
 
-/// Backus's long-wave equivalent of the layers between two depths.
-EffectiveMaterial backus_average(std::span<const Layer> layers, double top, double bottom);
+/// A medium as the grid's points feel it: averaged by Backus's rule along z, then y, then x, so
+/// that an interface lies where it is. No value depends on the box that is asked for.
+class Averaging {
+ public:
+  /// The scenario must outlive it.
+  explicit Averaging(const Scenario& scenario);
 
-/// The average over the cell around node k, or half node k + 1/2.
-EffectiveMaterial level_material(const Grid& grid, std::span<const Layer> layers, bool half, int k);
+  // A box may reach beyond the grid: past a closed side lies its mirror image.
+  /// For layers and sharp models. The kernels average a smooth one themselves.
+  [[nodiscard]] std::vector<SolidCell> solid(const NodeBox& box) const;
+  [[nodiscard]] std::vector<FluidCell> fluid(const NodeBox& box) const;
 
-/// The density that the updates use for a velocity at (i, j, k).
-double density_at(const Grid& grid, const Medium& medium, Field velocity, int i, int j, int k);
+  /// Whether a solid is such a smooth model.
+  [[nodiscard]] bool is_smooth() const { return is_smooth_; }
+  /// Its materials at the nodes of a column, from `first` down.
+  void sample_nodes(int i, int j, int first, std::span<Material> nodes) const;
 
-/// c13 / c33 at the top node of column (i, j): lambda / (lambda + 2 mu) in a single material.
-double surface_coupling(const Grid& grid, const Medium& medium, int i, int j);
+  /// The densities that the updates use for a velocity along an axis.
+  [[nodiscard]] std::vector<double> densities(const NodeBox& box, int axis) const;
+  /// c13 / c33 or c23 / c33, by the axis: lambda / (lambda + 2 mu) in a single material.
+  [[nodiscard]] std::vector<double> couplings(const NodeBox& box, int axis) const;
+
+ private:
+  class Region;
+
+  /// The node of the whole model that a grid index takes its medium from.
+  [[nodiscard]] int node_of(int axis, int index) const;
+  [[nodiscard]] CellFilter::Cell cell_at(int axis, bool half, int node) const;
+  [[nodiscard]] CellFilter filter(int axis, bool half, int first, int count) const;
+  [[nodiscard]] bool is_mirrored(int axis, bool at_end) const;
+
+  Grid grid_;
+  const Medium& medium_;
+  const Domain& whole_;
+  std::array<int, 3> offset_{};  // from a grid index to a node of that
+  bool is_fluid_;
+  bool is_smooth_;
+  bool has_points_;
+  double top_speed_;  // that the time step allows
+  std::array<std::vector<double>, 3> joints_;
+};
 
 }  // namespace starquake

@@ -6,49 +6,38 @@
 namespace starquake {
 namespace {
 
-constexpr double kReflection = 1e-4;
+constexpr double kStrongestFilter = 0.1;
+/// From here on, the filter's taps reach no point inside the domain.
+constexpr double kFirstFiltered = 1.5;
 
-/// A plain PML blows up under a soft layer. The cure costs accuracy, so it is dosed by contrast.
-double stabiliser_for(const MediumBounds& bounds) {
-  if (bounds.uniform) return 0;
-  return bounds.vs_max <= 2 * bounds.vs_min && bounds.vp_over_vs_max <= 2 ? 0.25 : 1;
+/// `depth` counts cells from the domain's outermost node.
+double stretch_at(const Boundaries& boundaries, double depth) {
+  const double cells = boundaries.absorbing_cells;
+  const auto bend = [](double at) { return std::sqrt(at * at + 9) - 3; };
+  depth = std::min(depth, cells);
+  return std::exp((std::log(boundaries.stretch) - 1) * bend(depth) / bend(cells) +
+                  std::pow(depth / cells, 6));
 }
 
 }  // namespace
 
-Edges::Edges(const Grid& grid, const MediumBounds& bounds)
-    : grid_(grid),
-      peak_damping_(-1.5 * bounds.vp_max * std::log(kReflection) /
-                    (std::max(1, grid.boundaries.absorbing_cells) * grid.spacing)),
-      peak_shift_(bounds.vs_min / (16 * grid.spacing)),
-      stabiliser_(stabiliser_for(bounds)) {}
-
-EdgeCoefficients Edges::at(int axis, int index, bool half) const {
-  const Boundaries& boundaries = grid_.boundaries;
-  const int before = boundaries.cells_before(axis);
-  const int after = boundaries.cells_after();
-  const int size = grid_.size[axis];
-
-  // The layers begin half a cell outside the domain, so that N cells take N indices.
+EdgeCoefficients edge_at(const Grid& grid, int axis, int index, bool half) {
+  const Boundaries& boundaries = grid.boundaries;
+  const int last = grid.size[axis] - 1;
   const double position = index + (half ? 0.5 : 0);
-  if (index < before) return absorbing(axis, (before - 0.5 - position) / before);
-  if (index >= size - after) return absorbing(axis, (position - (size - after - 0.5)) / after);
+  const double depth = std::max(boundaries.cells_before(axis) - position,
+                                position - (last - boundaries.cells_after()));
+  EdgeCoefficients edge;
+  if (depth > 0 && (position < last || !boundaries.closed_sides))
+    edge.stretch = stretch_at(boundaries, depth);
+  if (depth >= kFirstFiltered && position <= last)
+    edge.filter = kStrongestFilter * std::pow(1 - 1 / edge.stretch, 1.5);
 
   // A rigid wall lies on the outermost nodes, and the last half node is beyond it.
-  if (boundaries.closed_sides) {
-    if (index == size - 1) return {.keep_velocity = 0, .keep_stress = half ? 0.0 : 1.0};
-    if (index == 0 && axis != 2 && !half) return {.keep_velocity = 0};
-  }
-  return {};
-}
-
-EdgeCoefficients Edges::absorbing(int axis, double depth) const {
-  const double damping = peak_damping_ * depth * depth;
-  const double shift = peak_shift_ * (1 - depth) + 0.07 * stabiliser_ * peak_damping_ * depth;
-  const double b = std::exp(-(damping + shift) * grid_.time_step);
-  const double sponge = axis == 2 ? 0 : 0.02 * stabiliser_ * peak_damping_ * std::pow(depth, 4);
-  const double keep = std::exp(-sponge * grid_.time_step);
-  return {damping / (damping + shift) * (b - 1), b, keep, keep};
+  if (position >= last || (position == 0 && (axis != 2 || !boundaries.free_surface)))
+    edge.keep_velocity = 0;
+  if (position > last) edge.keep_stress = 0;
+  return edge;
 }
 
 }  // namespace starquake

@@ -1,33 +1,20 @@
 #pragma once
 
+// A solid's absorbing layers and rigid walls; docs/method.md gives the formulas.
+
 #include "mesh/grid.hpp"
-#include "scenario/medium.hpp"
 
 namespace starquake {
 
-/// What the grid's edges do at one place along an axis. In the convolutional PML, a derivative d
-/// gains its memory variable psi = b psi + a d. After each step a field is multiplied by `keep`.
+/// What the grid's edges do at one place along an axis.
 struct EdgeCoefficients {
-  double a = 0;
-  double b = 0;
+  double stretch = 1;  // kappa, which divides the derivatives along the axis
+  double filter = 0;   // gamma
+  // After each step a field is multiplied by one of these.
   double keep_velocity = 1;
   double keep_stress = 1;
 };
 
-/// A solid's absorbing layers and rigid walls; docs/method.md gives the formulas.
-class Edges {
- public:
-  Edges(const Grid& grid, const MediumBounds& bounds);
-
-  [[nodiscard]] EdgeCoefficients at(int axis, int index, bool half) const;
-
- private:
-  [[nodiscard]] EdgeCoefficients absorbing(int axis, double depth) const;
-
-  Grid grid_;
-  double peak_damping_;  // 1/s
-  double peak_shift_;    // 1/s
-  double stabiliser_;
-};
+EdgeCoefficients edge_at(const Grid& grid, int axis, int index, bool half);
 
 }  // namespace starquake

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
-#include "mesh/grid.hpp"
+#include "mesh/averaging.hpp"
 
 namespace starquake {
 
@@ -19,20 +18,17 @@ class Fluid {
   /// The scenario must outlive it.
   explicit Fluid(const Scenario& scenario);
 
-  /// The nodes of column (i, j) from `first` down. Beyond a closed side lies its mirror image.
-  void sample(int i, int j, int first, std::span<FluidNode> nodes) const;
+  /// Beyond a closed side lies its mirror image.
+  [[nodiscard]] std::vector<FluidNode> nodes(const NodeBox& box) const;
   /// The square of the gain, between the nodes too.
   [[nodiscard]] double relative_density(const Vec3& position) const;
 
  private:
-  [[nodiscard]] FluidNode node_of(double vp, double density) const;
-  [[nodiscard]] FluidNode level_of(std::span<const Layer> layers, int k) const;
-
   Grid grid_;
   const Medium& medium_;
-  MediumBounds bounds_;
-  bool has_gain_;                  // that differs from 1 anywhere
-  std::vector<FluidNode> levels_;  // of a layered medium
+  Averaging averaging_;
+  double least_density_;
+  bool has_gain_;  // that differs from 1 anywhere
 };
 
 }  // namespace starquake

@@ -6,7 +6,11 @@
 namespace starquake {
 namespace {
 
-constexpr double kFluidReflection = 1e-5;
+/// In crossings of a cell by the fastest wave. Waves that graze a layer need it this high, and more
+/// would make the layer's first cells reflect.
+constexpr double kPeakDamping = 5.76;
+/// With fewer cells that profile would be too steep to be stable, so it is lower.
+constexpr double kFullCells = 12;
 
 }  // namespace
 
@@ -14,9 +18,10 @@ FluidEdges::FluidEdges(const Grid& grid, const MediumBounds& bounds) : grid_(gri
   const double cells = std::max(1, grid.boundaries.absorbing_cells);
   const double fastest = bounds.vp_max / grid.spacing;
   const double slowest = bounds.vp_min / grid.spacing;
-  // A profile that is steep from node to node is unstable, so a thin layer gets a gentler one.
   const double share = std::min(1.0, cells / kLeastAcousticCells);
-  peak_damping_ = -2 * fastest * std::log(kFluidReflection) / cells * std::pow(share, 3);
+  const double fullness =
+      std::clamp((cells - kLeastAcousticCells) / (kFullCells - kLeastAcousticCells), 0.0, 1.0);
+  peak_damping_ = kPeakDamping * fastest * share * share * (1 + fullness) / 2;
   // Where both the density and the speed jump, waves trapped beside a layer can grow without this.
   const double contrast =
       std::log(bounds.density_max / bounds.density_min) / std::log(kMaxDensityRatio);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "mesh/edges.hpp"
 #include "mesh/vertical.hpp"
 
 namespace starquake {
@@ -9,7 +10,7 @@ namespace {
 
 Interpolation stencil_along(const Grid& grid, int axis, bool half, double position) {
   const double index = (position - grid.corner[axis]) / grid.spacing - (half ? 0.5 : 0);
-  const bool last_is_beyond_wall = half && grid.boundaries.closed_sides && grid.size[axis] > 1;
+  const bool last_is_beyond_wall = half && grid.size[axis] > 1;
   return interpolate_at(index, 0, grid.size[axis] - (last_is_beyond_wall ? 1 : 0));
 }
 
@@ -43,33 +44,56 @@ PointStencil point_stencil(const Grid& grid, Field field, const Vec3& position) 
   return stencil;
 }
 
-SpreadSource::SpreadSource(const Grid& grid, const Medium& medium, const Fluid* fluid,
-                           const Source& source)
-    : grid_(&grid), medium_(&medium), fluid_(fluid), source_(&source) {
-  const double volume = std::pow(grid.spacing, 3);
-  if (fluid != nullptr) {
-    PointStencil stencil = point_stencil(grid, Field::even, source.position);
-    // It adds to the older of the two pressures, which the update subtracts.
-    const double scale = -grid.time_step / (volume * fluid->relative_density(source.position));
-    for (double& weight : stencil[2].weights) weight *= scale;
-    for (int axis = 0; axis < 3; ++axis) along_[axis].fill(stencil[axis]);
-    return;
+SpreadSource::SpreadSource(const Grid& grid, const Averaging& solid, const Source& source)
+    : source_(&source) {
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const bool half : {false, true}) {
+      Interpolation& along = along_[axis][half ? 1 : 0];
+      along = stencil_along(grid, axis, half, source.position[axis]);
+      for (int n = 0; n < along.count; ++n) {
+        along.weights[n] /= grid.spacing * edge_at(grid, axis, along.first + n, half).stretch *
+                            (axis == 2 ? level_weight(grid, half, along.first + n) : 1);
+      }
+    }
   }
-  for (const int half : {0, 1}) {
-    for (int axis = 0; axis < 3; ++axis)
-      along_[axis][half] = stencil_along(grid, axis, half == 1, source.position[axis]);
-    Interpolation& z = along_[2][half];
-    for (int c = 0; c < z.count; ++c)
-      z.weights[c] /= volume * level_weight(grid.boundaries.free_surface, half == 1, z.first + c);
+  is_at_surface_ = grid.boundaries.free_surface && along_[2][0].first == 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (const auto velocity = static_cast<Field>(axis); source.force[axis] != 0) {
+      factors_[velocity] = solid.densities(box_of(velocity), axis);
+      for (double& factor : factors_[velocity]) factor = 1 / factor;
+    }
+    if (axis == 2 || !is_at_surface_ || source.moment.zz == 0) continue;
+    NodeBox top = box_of(Field::szz);
+    top.count[2] = 1;
+    factors_[axis == 0 ? Field::sxx : Field::syy] = solid.couplings(top, axis);
   }
 }
 
-Interpolation SpreadSource::in_fluid(int i, int j) const {
-  Interpolation z = along_[2][0];
-  std::array<FluidNode, kMostLagrangePoints> nodes;
-  fluid_->sample(i, j, z.first, std::span(nodes).first(z.count));
-  for (int c = 0; c < z.count; ++c) z.weights[c] *= nodes[c].vp * nodes[c].vp * nodes[c].gain;
-  return z;
+SpreadSource::SpreadSource(const Grid& grid, const Fluid& fluid, const Source& source)
+    : source_(&source) {
+  const PointStencil stencil = point_stencil(grid, Field::even, source.position);
+  for (int axis = 0; axis < 3; ++axis) along_[axis].fill(stencil[axis]);
+  // It adds to the older of the two pressures, which the update subtracts.
+  const double scale =
+      -grid.time_step / (std::pow(grid.spacing, 3) * fluid.relative_density(source.position));
+  for (const auto& [vp, gain] : fluid.nodes(box_of(Field::even)))
+    factors_[Field::even].push_back(scale * vp * vp * gain);
+}
+
+NodeBox SpreadSource::box_of(Field field) const {
+  NodeBox box;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Interpolation& along = along_[axis][on_half_nodes(field, axis) ? 1 : 0];
+    box.first[axis] = along.first;
+    box.count[axis] = along.count;
+  }
+  return box;
+}
+
+const std::vector<double>& SpreadSource::factors_of(Field field) const {
+  static const std::vector<double> none;
+  const auto found = factors_.find(field);
+  return found == factors_.end() ? none : found->second;
 }
 
 }  // namespace starquake

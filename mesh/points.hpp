@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <vector>
 
 #include "mesh/averaging.hpp"
 #include "mesh/fluid.hpp"
@@ -27,8 +29,9 @@ inline double strength_of(const Source& source, Field field) {
 /// A source as the transpose of a receiver, which keeps the scheme reciprocal.
 class SpreadSource {
  public:
-  /// All four must outlive it. There is a `fluid` for a source of pressure.
-  SpreadSource(const Grid& grid, const Medium& medium, const Fluid* fluid, const Source& source);
+  /// In a solid and in a fluid. The source must outlive it.
+  SpreadSource(const Grid& grid, const Averaging& solid, const Source& source);
+  SpreadSource(const Grid& grid, const Fluid& fluid, const Source& source);
 
   /// The indices [begin, end) along an axis hold all that it reaches.
   [[nodiscard]] int begin(int axis) const {
@@ -49,47 +52,47 @@ class SpreadSource {
     const Interpolation& x = stencil(0);
     const Interpolation& y = stencil(1);
     if (i < x.first || i >= x.first + x.count) return;
-    const auto for_each_column = [&](const auto& body) {
-      for (int b = 0; b < y.count; ++b) body(y.first + b, x.weights[i - x.first] * y.weights[b]);
+    const double own = strength_of(*source_, field);
+    Interpolation z = stencil(2);
+    const std::vector<double>& factors = factors_of(field);
+    // The factors of a column lie in a row.
+    const auto for_each_column = [&](int levels, const auto& body) {
+      for (int b = 0; b < y.count; ++b) {
+        body(y.first + b, x.weights[i - x.first] * y.weights[b],
+             (std::size_t{1} * (i - x.first) * y.count + b) * levels);
+      }
     };
 
-    const double own = strength_of(*source_, field);
-    if (fluid_ != nullptr) {
+    if (field <= Field::vz || field >= Field::even) {
       if (own == 0) return;
-      for_each_column([&](int j, double weight) { add(j, own * weight, in_fluid(i, j)); });
-      return;
-    }
-    const bool at_surface = grid_->boundaries.free_surface && stencil(2).first == 0;
-    Interpolation z = stencil(2);
-    if (own != 0 && field <= Field::vz) {
-      for_each_column([&](int j, double weight) {
-        for (int c = 0; c < z.count; ++c)
-          z.weights[c] =
-              stencil(2).weights[c] / density_at(*grid_, *medium_, field, i, j, z.first + c);
+      for_each_column(z.count, [&](int j, double weight, std::size_t at) {
+        for (int c = 0; c < z.count; ++c) z.weights[c] = stencil(2).weights[c] * factors[at + c];
         add(j, own * weight, z);
       });
-    } else if (own != 0) {
-      if (at_surface && field == Field::szz) z.weights[0] = 0;
-      for_each_column([&](int j, double weight) { add(j, -own * weight, z); });
+      return;
     }
+    if (is_at_surface_ && field == Field::szz) z.weights[0] = 0;
+    if (own != 0)
+      for_each_column(0, [&](int j, double weight, std::size_t) { add(j, -own * weight, z); });
     // szz stays 0 on the surface, which turns Mzz into horizontal dipoles.
-    if (at_surface && source_->moment.zz != 0 && (field == Field::sxx || field == Field::syy)) {
-      z.count = 1;
-      for_each_column([&](int j, double weight) {
-        add(j, surface_coupling(*grid_, *medium_, i, j) * source_->moment.zz * weight, z);
-      });
-    }
+    if (factors.empty()) return;
+    z.count = 1;
+    for_each_column(1, [&](int j, double weight, std::size_t at) {
+      add(j, factors[at] * source_->moment.zz * weight, z);
+    });
   }
 
  private:
-  [[nodiscard]] Interpolation in_fluid(int i, int j) const;
+  [[nodiscard]] NodeBox box_of(Field field) const;
+  [[nodiscard]] const std::vector<double>& factors_of(Field field) const;
 
-  const Grid* grid_;
-  const Medium* medium_;
-  const Fluid* fluid_;
   const Source* source_;
-  /// By axis, on nodes and on half nodes. Those along z are divided by their cells' volumes.
+  bool is_at_surface_ = false;
+  /// By axis, on nodes and on half nodes. They are divided by their cells' sizes.
   std::array<std::array<Interpolation, 2>, 3> along_;
+  /// What the medium multiplies the weights by, in the box of each field that it matters to: the
+  /// buoyancy of a velocity, the coupling of sxx and syy at the surface, or a fluid's stiffness.
+  std::map<Field, std::vector<double>> factors_;
 };
 
 }  // namespace starquake

@@ -12,7 +12,7 @@ namespace {
 
 /// Terms are summed if there are at least that many, and the sum is no more steps long for each.
 constexpr std::int64_t kLeastSummed = 8;
-constexpr std::int64_t kStepsPerSummed = 8;
+constexpr std::int64_t kStepsPerSummed = 12;
 
 STARQUAKE_CLONED("avx2")
 void add_scaled(float* __restrict sum, const float* __restrict values, std::size_t count,
@@ -27,6 +27,29 @@ struct Bundle {
   int first_step = kMaxSteps;
   int end_step = 0;
 };
+
+/// For each source that drives one of the fields within the region.
+std::vector<std::optional<SpreadSource>> spread(const Scenario& scenario, const Grid& grid,
+                                                const std::vector<Field>& fields,
+                                                const Block& region, int threads) {
+  std::vector<std::optional<SpreadSource>> spreads(scenario.sources.size());
+  if (spreads.empty()) return spreads;
+  const Averaging solid(scenario);
+  const Fluid fluid(scenario);
+  parallel_for(spreads.size(), threads, [&](std::size_t n) {
+    const Source& source = scenario.sources[n];
+    const auto drives = [&](Field field) { return strength_of(source, field) != 0; };
+    const auto misses = [&](int axis) {
+      const double index = (source.position[axis] - grid.corner[axis]) / grid.spacing;
+      return index + kMostLagrangePoints < region.begin[axis] ||
+             index - kMostLagrangePoints > region.begin[axis] + region.size[axis];
+    };
+    if (std::ranges::none_of(fields, drives) || misses(0) || misses(1)) return;
+    spreads[n] = scenario.is_acoustic() ? SpreadSource(grid, fluid, source)
+                                        : SpreadSource(grid, solid, source);
+  });
+  return spreads;
+}
 
 }  // namespace
 
@@ -161,29 +184,23 @@ class SourcePlanes::Gatherer {
 SourcePlanes::SourcePlanes(const Scenario& scenario, const Grid& grid,
                            const std::vector<Field>& fields, double time_offset,
                            const Block& region, int threads) {
+  const std::vector<std::optional<SpreadSource>> spreads =
+      spread(scenario, grid, fields, region, threads);
   std::map<std::pair<TimeFunction, bool>, int> series_of;
   std::vector<const Source*> distinct;
   std::vector<Placed> placed;
-  std::optional<Fluid> fluid;
-  if (scenario.is_acoustic() && !scenario.sources.empty()) fluid.emplace(scenario);
-  for (const Source& source : scenario.sources) {
-    if (std::none_of(fields.begin(), fields.end(),
-                     [&](Field field) { return strength_of(source, field) != 0; }))
-      continue;
-    const SpreadSource spread(grid, *scenario.medium, fluid ? &*fluid : nullptr, source);
-    const auto misses = [&](int axis) {
-      return spread.end(axis) <= region.begin[axis] ||
-             spread.begin(axis) >= region.begin[axis] + region.size[axis];
-    };
-    if (misses(0) || misses(1)) continue;
+  for (std::size_t n = 0; n < spreads.size(); ++n) {
+    if (!spreads[n]) continue;
+    const Source& source = scenario.sources[n];
     const auto [entry, fresh] =
         series_of.try_emplace({source.time_function, source.may_precede_zero}, distinct.size());
     if (fresh) distinct.push_back(&source);
-    placed.push_back({spread, entry->second});
+    placed.push_back({*spreads[n], entry->second});
   }
   series_.resize(distinct.size());
+  const StepDispersion dispersion(scenario);
   parallel_for(distinct.size(), threads, [&](std::size_t n) {
-    series_[n] = integrate_over_steps(scenario, *distinct[n], time_offset);
+    series_[n] = integrate_over_steps(scenario, dispersion, *distinct[n], time_offset);
   });
 
   for (const Placed& source : placed) {

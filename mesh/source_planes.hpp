@@ -46,7 +46,7 @@ class SourcePlanes {
 
  private:
   struct Placed {
-    SpreadSource spread;
+    const SpreadSource& spread;
     int series;
   };
   struct Plane {

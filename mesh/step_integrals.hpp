@@ -2,11 +2,13 @@
 
 #include <vector>
 
+#include "mesh/step_dispersion.hpp"
 #include "scenario/scenario.hpp"
 
 namespace starquake {
 
-/// The integrals of a source's filtered g over the steps in which it acts.
+/// The integrals of a source's filtered g over the steps in which it acts, distorted so that the
+/// time step's dispersion can be removed from the seismograms.
 struct StepIntegrals {
   int first_step = 0;
   int end_step = 0;           // even if the run ends before
@@ -15,6 +17,7 @@ struct StepIntegrals {
 
 /// Step n spans the times at n + offset and at n + offset + 1 steps. No value depends on the
 /// run's duration.
-StepIntegrals integrate_over_steps(const Scenario& scenario, const Source& source, double offset);
+StepIntegrals integrate_over_steps(const Scenario& scenario, const StepDispersion& dispersion,
+                                   const Source& source, double offset);
 
 }  // namespace starquake

@@ -3,15 +3,20 @@
 // The derivatives in z. Under a free surface they form a summation-by-parts pair, which conserves
 // a discrete energy and is reciprocal.
 
+#include "mesh/grid.hpp"
+
 namespace starquake {
 
 /// The share of a cell that level k stands for.
-double level_weight(bool free_surface, bool half, int k);
+double level_weight(const Grid& grid, bool half, int k);
+
+/// Where that share begins, in cells below node 0.
+double level_top(const Grid& grid, bool half, int k);
 
 /// The coefficient of node `from` in h d/dz at half node `to`.
-double forward_coefficient(bool free_surface, int to, int from);
+double forward_coefficient(const Grid& grid, int to, int from);
 
 /// The coefficient of half node `from` in h d/dz at node `to`.
-double backward_coefficient(bool free_surface, int to, int from);
+double backward_coefficient(const Grid& grid, int to, int from);
 
 }  // namespace starquake

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 
+#include "scenario/expected_error.hpp"
 #include "support/sizes.hpp"
 
 namespace starquake {
@@ -52,7 +53,9 @@ std::string describe_rank(const RankShare& share) {
 
 std::string describe_medium(const Scenario& scenario) {
   const MediumBounds bounds = scenario.medium->bounds();
-  const char* kind = scenario.medium->layers().empty() ? "gridded" : "layered";
+  const char* kind = !scenario.medium->layers().empty() ? "layered"
+                     : scenario.has_sharp_model()       ? "gridded with sharp contrasts"
+                                                        : "gridded";
   if (scenario.is_acoustic()) {
     return fmt::format(
         "{}, vp from {:.4g} to {:.4g} m/s, acoustic, {}", kind, bounds.vp_min, bounds.vp_max,
@@ -68,6 +71,12 @@ std::string describe_medium(const Scenario& scenario) {
 }
 
 }  // namespace
+
+std::string describe_error(double error) {
+  const std::string size =
+      error < 0.5 ? fmt::format("of about {:.2g}%", 100 * error) : "of 50% or more";
+  return fmt::format("expect an error {} from the grid, on the longest path", size);
+}
 
 Facts plan_facts(const Scenario& scenario, const RunSetup& setup) {
   const Plan& plan = setup.plan;
@@ -91,6 +100,8 @@ Facts plan_facts(const Scenario& scenario, const RunSetup& setup) {
                                   scenario.lowpass ? fmt::format("; sources filtered at {:.3g} Hz",
                                                                  *scenario.lowpass)
                                                    : ""));
+    if (const std::optional<double> error = expected_error(scenario))
+      line("accuracy", describe_error(*error));
     line("medium", describe_medium(scenario));
   }
   if (!scenario.sources.empty()) {

@@ -14,4 +14,7 @@ using Facts = std::vector<std::pair<std::string, std::string>>;
 
 Facts plan_facts(const Scenario& scenario, const RunSetup& setup);
 
+/// Of an expected_error().
+std::string describe_error(double error);
+
 }  // namespace starquake

@@ -13,6 +13,7 @@
 #include "report/page.hpp"
 #include "report/run_pictures.hpp"
 #include "report/seismogram_plot.hpp"
+#include "scenario/expected_error.hpp"
 #include "support/sizes.hpp"
 
 namespace starquake {
@@ -61,9 +62,11 @@ Facts survey_facts(const Survey& survey, const RunSetup& setup,
       {"shots",
        fmt::format("{}{}; what follows is the largest", survey.shots.size(),
                    survey.aperture ? fmt::format(", each within {:g} m", *survey.aperture) : "")}};
-  const std::set<std::string> of_one_run{"blocks", "devices", "owners", "predicted"};
+  const std::set<std::string> of_one_run{"accuracy", "blocks", "devices", "owners", "predicted"};
+  const std::optional<double> error = expected_error(survey);
   for (const auto& fact : plan_facts(survey.largest(), setup)) {
     if (!of_one_run.contains(fact.first)) facts.push_back(fact);
+    if (fact.first == "frequency" && error) facts.emplace_back("accuracy", describe_error(*error));
   }
   facts.emplace_back("devices", describe_devices(devices));
   facts.emplace_back("predicted", format_duration(updates / rate) + " for all shots");

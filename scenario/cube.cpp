@@ -62,6 +62,16 @@ double Cube::finest_spacing(int axis) const {
   return axis < 2 && is_turned ? std::min(along(0), along(1)) : along(axis);
 }
 
+std::optional<std::vector<double>> Cube::coordinates(int axis) const {
+  std::vector<double> all = file_->axes[axis];
+  if (axis == 2 || file_->coordinates == CubeFile::Coordinates::local) return all;
+  if (file_->coordinates == CubeFile::Coordinates::geographic || domain_.frame.is_turned())
+    return std::nullopt;
+  const double origin = in_file({0, 0})[axis];
+  for (double& coordinate : all) coordinate -= origin;
+  return all;
+}
+
 Cube::Between Cube::locate(int axis, double coordinate) const {
   const std::vector<double>& at = file_->axes[axis];
   const int last = static_cast<int>(at.size()) - 1;

@@ -47,6 +47,8 @@ class Cube {
   [[nodiscard]] const std::string& name() const { return file_->name; }
   /// Between its closest samples along an axis of the domain, in m.
   [[nodiscard]] double finest_spacing(int axis) const;
+  /// Where its samples lie along an axis of the domain; nothing unless the two run in parallel.
+  [[nodiscard]] std::optional<std::vector<double>> coordinates(int axis) const;
   [[nodiscard]] Between locate_depth(double depth) const;
   /// The values under a point, from any thread. Each is NaN beside a hole, and not positive beside
   /// a sample that is not.

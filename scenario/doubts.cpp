@@ -64,12 +64,6 @@ Warnings find_doubts(const Scenario& scenario) {
                     count)));
   }
 
-  if (const double q = scenario.medium->bounds().q_min;
-      scenario.attenuation && q < Attenuation::kLeastAccurateQ) {
-    warnings.push_back(Place{scenario.domain.place.file}.describe(
-        fmt::format("Q goes down to {:.3g}. Below {:g}, it may be more than 3% off.", q,
-                    Attenuation::kLeastAccurateQ)));
-  }
   if (scenario.receivers.empty() && scenario.output.snapshots.views.empty()) {
     warnings.push_back(Place{scenario.domain.place.file}.describe(
         "there is no [[receiver]], so there will be no seismograms."));

@@ -9,8 +9,10 @@
 #include <cstdint>
 #include <mutex>
 
+#include "scenario/bend_search.hpp"
 #include "support/hash.hpp"
 #include "support/parallel.hpp"
+#include "support/sizes.hpp"
 
 namespace starquake {
 namespace {
@@ -18,6 +20,12 @@ namespace {
 constexpr std::array kProperties{&Material::vp, &Material::vs, &Material::density, &Material::qp,
                                  &Material::qs};
 constexpr std::array<double, 3> kMostParts{4, 4, 16};
+constexpr std::ptrdiff_t kMostPointsAcross = 16;  // in a cell, along x or y
+constexpr double kSamePlace = 1e-4;               // cells
+
+/// A cell is sharp where its mean rigidity exceeds that in series by as much as the least jump that
+/// a BendSearch finds would make it.
+constexpr double kSharpMixture = 1.005;
 
 /// Materials in series, as a long wave feels them.
 class Mixture {
@@ -29,6 +37,7 @@ class Mixture {
     density_ += m.density;
     p_compliance_ += p;
     s_compliance_ += s;
+    rigidity_ += m.mu();
     if (m.qp == 0) return;
     p_loss_ += p / m.qp;
     s_loss_ += s / m.qs;
@@ -39,12 +48,16 @@ class Mixture {
     return {speed(p_compliance_), speed(s_compliance_), density_ / count_,
             p_loss_ > 0 ? p_compliance_ / p_loss_ : 0, s_loss_ > 0 ? s_compliance_ / s_loss_ : 0};
   }
+  [[nodiscard]] bool is_sharp() const {
+    return rigidity_ * s_compliance_ > kSharpMixture * count_ * count_;
+  }
 
  private:
   double count_ = 0;
   double density_ = 0;
   double p_compliance_ = 0;
   double s_compliance_ = 0;
+  double rigidity_ = 0;
   double p_loss_ = 0;
   double s_loss_ = 0;
 };
@@ -63,14 +76,69 @@ GriddedMedium::GriddedMedium(GriddedModel model, const Domain& domain, const Ran
     parts_[axis] = static_cast<int>(
         std::min(kMostParts[axis], axis == 2 && samples > 1 ? 2 * samples : samples));
   }
-  for (int k = 0; k < domain.nodes[2]; ++k) {
-    for (int part = 0; part < parts_[2]; ++part) depths_.push_back(part_at(2, k, part));
+  std::vector<double> depths;
+  for (int n = 0; n < domain.nodes[2] * parts_[2]; ++n)
+    depths.push_back(part_at(2, n / parts_[2], n % parts_[2]));
+  part_depths_ = located(std::move(depths));
+
+  bool are_nodes = true;
+  for (int axis = 0; axis < 3; ++axis) {
+    points_[axis] = find_points(axis);
+    are_nodes = are_nodes && std::ssize(points_[axis]) == domain.nodes[axis];
+    for (int n = 0; are_nodes && n < domain.nodes[axis]; ++n)
+      are_nodes =
+          std::abs(points_[axis][n] - domain.position(axis, n)) < kSamePlace * domain.spacing;
   }
+  if (are_nodes) points_ = {};
+  point_depths_ = located(points_[2]);
+  survey(ranks);
+}
+
+GriddedMedium::Depths GriddedMedium::located(std::vector<double> depths) const {
+  Depths found{std::move(depths)};
   for (std::size_t p = 0; p < kProperties.size(); ++p) {
     if (!model_.cubes[p]) continue;
-    for (const double depth : depths_) in_cubes_[p].push_back(model_.cubes[p]->locate_depth(depth));
+    for (const double depth : found.all)
+      found.in_cubes[p].push_back(model_.cubes[p]->locate_depth(depth));
   }
-  survey(ranks);
+  return found;
+}
+
+std::vector<double> GriddedMedium::find_points(int axis) const {
+  const double h = domain_.spacing;
+  const double begin = domain_.corner[axis];
+  const double end = domain_.end(axis);
+  std::vector<double> samples{begin, end};
+  bool are_known = true;
+  for (const auto& cube : model_.cubes) {
+    if (!cube || cube->finest_spacing(axis) > (1 + kSamePlace) * h) continue;
+    const std::optional<std::vector<double>> own = cube->coordinates(axis);
+    are_known = are_known && own;
+    for (std::size_t n = 0; own && n < own->size(); ++n) {
+      // Two samples in one place mark a jump, and the first needs a place of its own.
+      const bool jumps = n + 1 < own->size() && (*own)[n + 1] == (*own)[n];
+      const double at = (*own)[n] - (jumps ? 2 * kSamePlace * h : 0);
+      if (at > begin + kSamePlace * h && at < end - kSamePlace * h) samples.push_back(at);
+    }
+  }
+  std::ranges::sort(samples);
+  samples.erase(std::unique(samples.begin(), samples.end(),
+                            [&](double a, double b) { return b - a < kSamePlace * h; }),
+                samples.end());
+
+  const bool are_few = axis == 2 || std::ssize(samples) <= kMostPointsAcross * domain_.nodes[axis];
+  if (!are_known || !are_few) samples = {begin, end};
+  // Between samples further apart than the nodes, the model is interpolated.
+  const double step = h / (are_few ? parts_[axis] : kMostPointsAcross);
+  std::vector<double> points{begin};
+  for (std::size_t n = 1; n < samples.size(); ++n) {
+    const double gap = samples[n] - samples[n - 1];
+    const int count =
+        gap > (1 + kSamePlace) * h ? static_cast<int>(std::ceil(gap / step - kSamePlace)) : 1;
+    for (int m = 1; m <= count; ++m)
+      points.push_back(std::lerp(samples[n - 1], samples[n], 1.0 * m / count));
+  }
+  return points;
 }
 
 double GriddedMedium::part_at(int axis, int node, int part) const {
@@ -80,37 +148,41 @@ double GriddedMedium::part_at(int axis, int node, int part) const {
   return domain_.position(axis, from + (to - from) * (part + 0.5) / parts_[axis]);
 }
 
-void GriddedMedium::evaluate(int i, int j, int first, std::span<Material> nodes) const {
-  const std::size_t begin = std::size_t{1} * first * parts_[2];
-  const std::size_t count = nodes.size() * parts_[2];
-  const bool mixed = parts_ != std::array{1, 1, 1};
+void GriddedMedium::evaluate_at(const Vec2& point, const Depths& depths, std::size_t first,
+                                std::span<Material> materials) const {
+  const std::size_t count = materials.size();
   const Profile* background = model_.background ? &*model_.background : nullptr;
-  std::vector<Mixture> mixtures(mixed ? nodes.size() : 0);
   std::vector<float> values(kProperties.size() * count);
-
-  for (int part = 0; part < parts_[0] * parts_[1]; ++part) {
-    const Vec2 point{part_at(0, i, part / parts_[1]), part_at(1, j, part % parts_[1])};
-    for (std::size_t p = 0; p < kProperties.size(); ++p) {
-      if (!model_.cubes[p]) continue;
-      model_.cubes[p]->interpolate(point, std::span(in_cubes_[p]).subspan(begin, count),
-                                   std::span(values).subspan(p * count, count));
-    }
-    for (std::size_t n = 0; n < count; ++n) {
-      Material found = model_.constants;
-      for (std::size_t p = 0; p < kProperties.size(); ++p) {
-        if (model_.cubes[p]) found.*kProperties[p] = values[p * count + n];
-      }
-      const Material material = completed(found, background, depths_[begin + n], model_.rules);
-      if (!model_.rules.accept(material))
-        refuse({point[0], point[1], depths_[begin + n]}, material);
-      if (mixed) {
-        mixtures[n / parts_[2]].add(material);
-      } else {
-        nodes[n] = material;
-      }
-    }
+  for (std::size_t p = 0; p < kProperties.size(); ++p) {
+    if (!model_.cubes[p]) continue;
+    model_.cubes[p]->interpolate(point, std::span(depths.in_cubes[p]).subspan(first, count),
+                                 std::span(values).subspan(p * count, count));
   }
-  for (std::size_t k = 0; k < mixtures.size(); ++k) nodes[k] = mixtures[k].mean();
+  for (std::size_t n = 0; n < count; ++n) {
+    Material found = model_.constants;
+    for (std::size_t p = 0; p < kProperties.size(); ++p) {
+      if (model_.cubes[p]) found.*kProperties[p] = values[p * count + n];
+    }
+    materials[n] = completed(found, background, depths.all[first + n], model_.rules);
+    if (!model_.rules.accept(materials[n]))
+      refuse({point[0], point[1], depths.all[first + n]}, materials[n]);
+  }
+}
+
+bool GriddedMedium::evaluate(int i, int j, int first, std::span<Material> nodes) const {
+  if (parts_ == std::array{1, 1, 1}) {
+    evaluate_at({part_at(0, i, 0), part_at(1, j, 0)}, part_depths_, first, nodes);
+    return false;
+  }
+  std::vector<Mixture> mixtures(nodes.size());
+  std::vector<Material> parts(nodes.size() * parts_[2]);
+  for (int part = 0; part < parts_[0] * parts_[1]; ++part) {
+    evaluate_at({part_at(0, i, part / parts_[1]), part_at(1, j, part % parts_[1])}, part_depths_,
+                std::size_t{1} * first * parts_[2], parts);
+    for (std::size_t n = 0; n < parts.size(); ++n) mixtures[n / parts_[2]].add(parts[n]);
+  }
+  std::ranges::transform(mixtures, nodes.begin(), &Mixture::mean);
+  return !model_.rules.fluid && std::ranges::any_of(mixtures, &Mixture::is_sharp);
 }
 
 void GriddedMedium::refuse(const Vec3& position, const Material& material) const {
@@ -133,44 +205,72 @@ void GriddedMedium::survey(const Ranks& ranks) {
   struct Findings {
     MediumBounds bounds;
     std::uint64_t fingerprint = 0;
-    bool uniform = true;
 
     void include(const Findings& other) {
       bounds.include(other.bounds);
       fingerprint += other.fingerprint;
-      uniform = uniform && other.uniform;
     }
   };
-  const Material corner = at(domain_.corner);
   const auto first_plane = [&](std::int64_t rank) {
-    return domain_.nodes[0] * rank / ranks.count();
+    return static_cast<int>(domain_.nodes[0] * rank / ranks.count());
   };
-  const std::int64_t first = first_plane(ranks.rank());
+  const int first = first_plane(ranks.rank());
+  const int end = first_plane(ranks.rank() + 1);
+  const int thickness = std::clamp((end - first) / available_threads(), 1, 16);
   std::mutex mutex;
   Findings own;
-  parallel_for(first_plane(ranks.rank() + 1) - first, available_threads(), [&](std::size_t n) {
-    Findings plane;
-    std::uint64_t hash = first + n;
+  parallel_for(divide_up(end - first, thickness), available_threads(), [&](std::size_t n) {
+    const int begin = first + static_cast<int>(n) * thickness;
+    const int own_end = std::min(end, begin + thickness);
+    Findings slab;
+    bool& is_sharp = slab.bounds.is_sharp;
+    BendSearch search(domain_.nodes[1], domain_.nodes[2]);
+    const auto searches = [&] { return !model_.rules.fluid && !is_sharp; };
     std::vector<Material> column(domain_.nodes[2]);
-    for (int j = 0; j < domain_.nodes[1]; ++j) {
-      evaluate(static_cast<int>(first + n), j, 0, column);
-      for (const Material& material : column) {
-        plane.bounds.include(material);
-        hash = hash * kGoldenRatio + material.fingerprint();
-        plane.uniform = plane.uniform && material == corner;
+    // A bend may end in one of the next slab's first two planes.
+    for (int i = begin; i < (searches() ? std::min(own_end + 2, domain_.nodes[0]) : own_end); ++i) {
+      std::uint64_t hash = i;
+      for (int j = 0; j < domain_.nodes[1]; ++j) {
+        if (evaluate(i, j, 0, column) || (searches() && search.take(i - begin, j, column)))
+          is_sharp = true;
+        for (int k = 0; i < own_end && k < std::ssize(column); ++k) {
+          slab.bounds.include(column[k]);
+          hash = hash * kGoldenRatio + column[k].fingerprint();
+        }
       }
+      if (i < own_end) slab.fingerprint += mix(hash);
     }
-    plane.fingerprint = mix(hash);
+    if (!searches()) slab.bounds.vp_max_in_cells = fastest_point(begin, own_end);
     const std::scoped_lock lock(mutex);
-    own.include(plane);
+    own.include(slab);
   });
   Findings all;
   for (const Findings& part : ranks.all_gather(own)) {
     if (part.bounds.vp_max > 0) all.include(part);  // a rank may have had no plane
   }
   bounds_ = all.bounds;
-  bounds_.uniform = all.uniform;
   fingerprint_ = all.fingerprint;
+}
+
+double GriddedMedium::fastest_point(int begin, int end) const {
+  const auto first_from = [&](int plane) {
+    return static_cast<int>(std::ranges::lower_bound(points_[0], domain_.position(0, plane - 0.5)) -
+                            points_[0].begin());
+  };
+  double fastest = 0;
+  std::vector<Material> column(points_[2].size());
+  for (int x = first_from(begin); x < first_from(end); ++x) {
+    for (int y = 0; y < std::ssize(points_[1]); ++y) {
+      sample_points({x, y, 0}, column);
+      fastest = std::max(fastest, std::ranges::max(column, {}, &Material::vp).vp);
+    }
+  }
+  return fastest;
+}
+
+void GriddedMedium::sample_points(const std::array<int, 3>& first,
+                                  std::span<Material> values) const {
+  evaluate_at({points_[0][first[0]], points_[1][first[1]]}, point_depths_, first[2], values);
 }
 
 void GriddedMedium::sample(const SampleBox& box, std::span<Material> values) const {

@@ -28,7 +28,6 @@ void MediumBounds::include(const Material& material) {
   if (material.vs == 0) return;
   vs_min = least_of(vs_min, material.vs);
   vs_max = std::max(vs_max, material.vs);
-  vp_over_vs_max = std::max(vp_over_vs_max, material.vp / material.vs);
   if (material.qp == 0) return;
   q_min = least_of(q_min, std::min(material.qp, material.qs));
   const int octave = std::clamp<int>(std::ilogb(material.qp), 0, fastest_by_q.size() - 1);
@@ -42,7 +41,8 @@ void MediumBounds::include(const MediumBounds& other) {
   density_max = std::max(density_max, other.density_max);
   vs_min = least_of(vs_min, other.vs_min);
   vs_max = std::max(vs_max, other.vs_max);
-  vp_over_vs_max = std::max(vp_over_vs_max, other.vp_over_vs_max);
+  is_sharp = is_sharp || other.is_sharp;
+  vp_max_in_cells = std::max(vp_max_in_cells, other.vp_max_in_cells);
   q_min = least_of(q_min, other.q_min);
   for (std::size_t n = 0; n < fastest_by_q.size(); ++n)
     include_in_octave(fastest_by_q[n], other.fastest_by_q[n]);
@@ -69,11 +69,8 @@ void LayeredMedium::sample(const SampleBox& box, std::span<Material> values) con
 }
 
 MediumBounds LayeredMedium::bounds() const {
-  MediumBounds bounds{.uniform = true};
-  for (const auto& [top, material] : layers_) {
-    bounds.include(material);
-    bounds.uniform = bounds.uniform && material == layers_.front().material;
-  }
+  MediumBounds bounds;
+  for (const Layer& layer : layers_) bounds.include(layer.material);
   return bounds;
 }
 

@@ -35,10 +35,11 @@ struct MediumBounds {
   double vp_max = 0;
   double vs_min = 0;
   double vs_max = 0;
-  double vp_over_vs_max = 0;
   double density_min = 0;
   double density_max = 0;
-  bool uniform = false;
+  /// Whether a solid 3D model changes so abruptly that the values at the nodes cannot tell where.
+  bool is_sharp = false;
+  double vp_max_in_cells = 0;  // of the Medium::points(), which the means at the nodes may hide
   /// For each octave of Qp, the highest vp and the lowest Qp in it. They bound the unrelaxed vp.
   std::array<Material, 12> fastest_by_q{};
   double q_min = 0;  // 0 without attenuation
@@ -65,6 +66,12 @@ class Medium {
   [[nodiscard]] virtual std::uint64_t fingerprint() const = 0;
   /// Its layers if it varies with depth alone; such a medium needs no 3D arrays.
   [[nodiscard]] virtual std::span<const Layer> layers() const { return {}; }
+  /// Where a 3D model shows all that it resolves along an axis, from one end of its domain to the
+  /// other, in m. There are none if the nodes do that.
+  [[nodiscard]] virtual std::span<const double> points(int /*axis*/) const { return {}; }
+  /// At those with the given numbers, and at the ones that follow along z.
+  virtual void sample_points(const std::array<int, 3>& /*first*/,
+                             std::span<Material> /*values*/) const {}
 
   [[nodiscard]] Material at(const Vec3& position) const;
 };

@@ -16,7 +16,7 @@ struct Scheme {
   double points_per_wavelength;
 };
 
-constexpr Scheme kSolid{0.45, 0.49, 8};  // its own limit is 0.4949
+constexpr Scheme kSolid{0.45, 0.49, 8};  // its own limit is 0.4932
 constexpr Scheme kFluid{0.39, 0.43, 5};  // 0.4342
 
 const Scheme& scheme_of(const Scenario& scenario) {
@@ -47,21 +47,27 @@ std::optional<int> Domain::outside_along(const Vec3& point) const {
   return std::nullopt;
 }
 
+int Scenario::tail_steps(double steps) {
+  return 12 + static_cast<int>(std::ceil(3 * std::cbrt(std::min<double>(steps, kMaxSteps))));
+}
+
 double Scenario::onset() const {
   return sources.empty() ? 0 : std::min(0.0, hypocentre().begin() - ringing());
 }
 
 double Scenario::ringing() const { return lowpass ? kLowPassRinging / *lowpass : 0; }
 
-void Scenario::set_duration(double duration) {
+void Scenario::set_duration(double seconds) {
+  duration = seconds;
   const double lead = -onset() * (1 - 1e-12);
   lead_samples = static_cast<int>(std::ceil(lead / output_interval));
   lead_steps = static_cast<int>(std::ceil(lead / time_step));
   output_samples =
       lead_samples + static_cast<int>(std::floor(duration / output_interval * (1 + 1e-12))) + 1;
   // Step n yields velocities at (n + 1/2) dt, and the last sample needs a centred stencil.
-  steps = lead_steps + static_cast<int>(std::floor(duration / time_step - 0.5)) +
-          kLagrangePoints / 2 + 1;
+  steps_in_duration = lead_steps + static_cast<int>(std::floor(duration / time_step - 0.5)) +
+                      kLagrangePoints / 2 + 1;
+  steps = steps_in_duration + tail_steps(steps_in_duration);
 }
 
 int Scenario::snapshot_step(int frame) const {
@@ -91,17 +97,49 @@ double Scenario::max_frequency() const {
          (scheme_of(*this).points_per_wavelength * domain.spacing);
 }
 
+SourceBand Scenario::source_band() const {
+  // A sharp edge in the spectrum counts like a Gaussian pulse of two thirds its frequency.
+  const double highest = std::min(max_frequency(), lowpass.value_or(HUGE_VAL)) / 1.5;
+  const TimeFunction gaussian = TimeFunction::gaussian(1, 0);
+  SourceBand band{highest, 0};
+  for (const Source& source : sources) {
+    const TimeFunction& g = source.time_function;
+    if (g.main_frequency() == 0) continue;
+    band.low = std::min(band.low, g.main_frequency());
+    band.high =
+        std::max(band.high, g.bandwidth() * gaussian.main_frequency() / gaussian.bandwidth());
+  }
+  band.high = std::clamp(band.high, band.low, highest);
+  return band;
+}
+
+double Scenario::fastest_vp() const {
+  constexpr double kSpare = 1.005;  // the longest step is that far from the scheme's own limit
+  const MediumBounds bounds = medium->bounds();
+  const bool feels_points = has_sharp_model() || (is_acoustic() && !has_older_scheme);
+  return feels_points && bounds.vp_max_in_cells > kSpare * bounds.vp_max ? bounds.vp_max_in_cells
+                                                                         : bounds.vp_max;
+}
+
 double Scenario::top_speed() const {
   const MediumBounds bounds = medium->bounds();
   double speed = bounds.vp_max;
   for (const Material& fastest : bounds.fastest_by_q) {
     if (attenuation && fastest.qp > 0) speed = std::max(speed, attenuation->unrelaxed(fastest).vp);
   }
-  return speed;
+  return fastest_vp() / bounds.vp_max * speed;
 }
 
 double Scenario::default_time_step() const {
-  return time_step_for(*this, scheme_of(*this).default_courant);
+  double courant = scheme_of(*this).default_courant;
+  if (physics == Physics::elastic) {
+    // A difference's far points join the stiffness of rock to the mass of something like air.
+    const MediumBounds bounds = medium->bounds();
+    const double share = bounds.density_max / bounds.density_min / 800;
+    courant = std::min(
+        courant, kSolid.max_courant / std::sqrt(1 + (medium->layers().empty() ? 3 : 1) * share));
+  }
+  return time_step_for(*this, courant);
 }
 
 double Scenario::longest_time_step() const {

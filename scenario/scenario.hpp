@@ -58,7 +58,9 @@ struct Boundaries {
   /// The four sides and the bottom are rigid for a solid, and free of pressure for a fluid.
   /// Otherwise they absorb.
   bool closed_sides = false;
-  int absorbing_cells = 12;
+  int absorbing_cells = 16;
+  bool has_given_cells = false;  // otherwise the medium and the sources decide
+  double stretch = 200;          // by which a solid's layer is to widen its last cell
 
   [[nodiscard]] int cells_before(int axis) const {
     return (axis == 2 ? free_surface : closed_sides) ? 0 : absorbing_cells;
@@ -104,6 +106,7 @@ using InitialState = std::function<void(Field field, int i, int j, std::span<flo
 struct Scenario {
   Physics physics = Physics::elastic;
   Domain domain;
+  std::optional<Domain> whole_domain;  // of the medium, if a shot has only a part of it
   Boundaries boundaries;
   std::shared_ptr<const Medium> medium;
   std::optional<Attenuation> attenuation;  // if there is one, the medium has Q everywhere
@@ -114,20 +117,32 @@ struct Scenario {
   InitialState initial_state;    // at rest if empty
   std::optional<Instant> epoch;  // the date of t = 0
   double time_step = 0;
+  bool has_given_step = false;
+  double duration = 0;
   int steps = 0;
+  /// The first so many reach the duration. The rest only serve to remove the step's dispersion.
+  int steps_in_duration = kMaxSteps;
   int lead_steps = 0;  // those of them before t = 0
   double output_interval = 0;
+  /// Where the case gives no interval, that is the time step up to this.
+  std::optional<double> longest_default_interval;
   int output_samples = 0;
   int lead_samples = 0;  // likewise
   Output output;
   CheckpointPlan checkpoints;
+  /// It began with release 0.1, and keeps the weights that it had there. Around a source lies a
+  /// static stress far larger than the waves, which any others would set off like an explosion.
+  bool has_older_scheme = false;
+
+  /// Removing the time step's dispersion from that many steps takes so many more.
+  static int tail_steps(double steps);
 
   /// When the sources begin, if that is before 0, and otherwise 0.
   [[nodiscard]] double onset() const;
   /// How long the filter rings before and after a source, in s.
   [[nodiscard]] double ringing() const;
-  /// Sets the steps and samples that cover the times from the onset to `duration`.
-  void set_duration(double duration);
+  /// Sets the steps and samples that cover the times from the onset to that one.
+  void set_duration(double seconds);
   /// At a number of steps from the start.
   [[nodiscard]] double time_at(double step) const { return (step - lead_steps) * time_step; }
   [[nodiscard]] double first_sample_time() const { return -lead_samples * output_interval; }
@@ -138,12 +153,20 @@ struct Scenario {
   [[nodiscard]] bool is_acoustic() const { return physics == Physics::acoustic; }
   /// Whether it is acoustic, and its density varies.
   [[nodiscard]] bool has_density_term() const;
+  /// Whether it is a solid whose 3D model needs an array for each modulus.
+  [[nodiscard]] bool has_sharp_model() const {
+    return medium->bounds().is_sharp && !has_older_scheme;
+  }
   /// As `bench --physics` has it.
   [[nodiscard]] const char* equation_name() const;
 
   /// The highest frequency that the grid resolves.
   [[nodiscard]] double max_frequency() const;
-  /// The highest vp, unrelaxed if there is attenuation.
+  /// What the sources radiate of that.
+  [[nodiscard]] SourceBand source_band() const;
+  /// The highest vp that the grid feels, at the reference frequency.
+  [[nodiscard]] double fastest_vp() const;
+  /// The same, unrelaxed if there is attenuation.
   [[nodiscard]] double top_speed() const;
   [[nodiscard]] double default_time_step() const;
   [[nodiscard]] double longest_time_step() const;

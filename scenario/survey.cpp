@@ -3,49 +3,16 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <cstdint>
-#include <memory>
-#include <span>
 #include <utility>
 #include <vector>
 
 namespace starquake {
 namespace {
 
-/// A medium within a domain, and beyond its sides as at the nearest one, so that the absorbing
-/// cells there see no contrast. It keeps the whole's bounds, and hence its time step.
-class CroppedMedium final : public Medium {
- public:
-  CroppedMedium(std::shared_ptr<const Medium> whole, Domain domain)
-      : whole_(std::move(whole)), domain_(std::move(domain)) {}
-
-  void sample(const SampleBox& box, std::span<Material> values) const override {
-    const auto inside = [&](int axis, int index) {
-      return std::clamp(box.corner[axis] + index * box.spacing, domain_.corner[axis],
-                        domain_.end(axis));
-    };
-    for (int i = 0; i < box.count[0]; ++i) {
-      for (int j = 0; j < box.count[1]; ++j) {
-        whole_->sample(
-            {{inside(0, i), inside(1, j), box.corner[2]}, box.spacing, {1, 1, box.count[2]}},
-            values.first(box.count[2]));
-        values = values.subspan(box.count[2]);
-      }
-    }
-  }
-  [[nodiscard]] MediumBounds bounds() const override { return whole_->bounds(); }
-  [[nodiscard]] std::uint64_t fingerprint() const override { return whole_->fingerprint(); }
-  [[nodiscard]] std::span<const Layer> layers() const override { return whole_->layers(); }
-
- private:
-  std::shared_ptr<const Medium> whole_;
-  Domain domain_;
-};
-
 void crop(Scenario& scenario, const Domain& part) {
   const Domain whole = std::exchange(scenario.domain, part);
   if (part.nodes == whole.nodes) return;
-  scenario.medium = std::make_shared<CroppedMedium>(scenario.medium, part);
+  scenario.whole_domain = whole;
   std::vector<View>& views = scenario.output.snapshots.views;
   for (View& view : views) {
     for (const int axis : {0, 1}) {

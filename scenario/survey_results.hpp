@@ -23,12 +23,14 @@ struct ShotOutcome {
   double seconds = 0;          // from its preparation to its last step, beside the device's others
   std::uint64_t checksum = 0;  // of its seismograms
   std::string error;
+  bool is_of_older_scheme = false;  // that of release 0.1
 
   [[nodiscard]] bool is_done() const {
     return state == State::done || state == State::done_earlier;
   }
   friend auto members(ShotOutcome& shot) {
-    return std::tie(shot.state, shot.device, shot.seconds, shot.checksum, shot.error);
+    return std::tie(shot.state, shot.device, shot.seconds, shot.checksum, shot.error,
+                    shot.is_of_older_scheme);
   }
 };
 

@@ -102,7 +102,7 @@ Scenario synthetic_scenario(const std::array<int, 3>& grid, int absorbing_cells,
   scenario.medium = std::make_shared<SpeckledMedium>(
       viscoelastic ? kRock : Material{kRock.vp, solid ? kRock.vs : 0, kRock.density},
       equation == "acoustic" ? 0 : kVariation);
-  if (viscoelastic) scenario.attenuation.emplace(1, scenario.max_frequency());
+  if (viscoelastic) scenario.attenuation.emplace(1, scenario.source_band());
   scenario.initial_state = solid ? fill_with_noise : scalar_noise(grid, absorbing_cells == 0);
   if (!solid) scenario.output.quantity = Quantity::pressure;
   scenario.time_step = scenario.default_time_step();

@@ -15,8 +15,10 @@ class TimeFunction::Shape {
     double begin;
     double end;
     double area;
-    double bandwidth;  // cycles per unit of u
+    double bandwidth;       // cycles per unit of u
+    double main_frequency;  // likewise; Polyline::find_main_frequency() defines it
     double peak = 1;
+    double peak_at = 0;
     std::uint64_t samples_hash = 0;
   };
 
@@ -45,20 +47,35 @@ constexpr double kGaussianArea = sqrt2 / std::numbers::inv_sqrtpi;
 constexpr Formula kGaussian{
     .value = [](double u) { return std::exp(-u * u / 2); },
     .integral = [](double u) { return kGaussianArea * std::erfc(-u / sqrt2) / 2; },
-    .figures = {.begin = -8, .end = 8, .area = kGaussianArea, .bandwidth = 0.3704}};
+    .figures = {.begin = -8,
+                .end = 8,
+                .area = kGaussianArea,
+                .bandwidth = 0.3704,
+                .main_frequency = 0.5 / pi}};
 
-constexpr Formula kRicker{.value = [](double u) { return (1 - 2 * u * u) * std::exp(-u * u); },
-                          .integral = [](double u) { return u * std::exp(-u * u); },
-                          .figures = {.begin = -6, .end = 6, .area = 0, .bandwidth = 0.7209}};
+constexpr Formula kRicker{
+    .value = [](double u) { return (1 - 2 * u * u) * std::exp(-u * u); },
+    .integral = [](double u) { return u * std::exp(-u * u); },
+    .figures = {.begin = -6, .end = 6, .area = 0, .bandwidth = 0.7209, .main_frequency = 0.251}};
 
 constexpr Formula kTriangle{
     .value = [](double u) { return 1 - std::abs(2 * u - 1); },
     .integral = [](double u) { return u < 0.5 ? u * u : 0.5 - (1 - u) * (1 - u); },
-    .figures = {.begin = 0, .end = 1, .area = 0.5, .bandwidth = 3.1128}};
+    .figures = {.begin = 0,
+                .end = 1,
+                .area = 0.5,
+                .bandwidth = 3.1128,
+                .main_frequency = 0.748,
+                .peak_at = 0.5}};
 
 constexpr Formula kBrune{.value = [](double u) { return u * std::exp(1 - u); },
                          .integral = [](double u) { return e * (1 - (1 + u) * std::exp(-u)); },
-                         .figures = {.begin = 0, .end = 36, .area = e, .bandwidth = 1.1876}};
+                         .figures = {.begin = 0,
+                                     .end = 36,
+                                     .area = e,
+                                     .bandwidth = 1.1876,
+                                     .main_frequency = 0.13,
+                                     .peak_at = 1}};
 
 template <const Formula& kFormula>
 std::shared_ptr<const Shape> shape_of() {
@@ -83,11 +100,15 @@ class Polyline final : public Shape {
     for (std::size_t n = 1; n < values_.size(); ++n) {
       integrals_[n] = integrals_[n - 1] + gap(n - 1) * (0.5 * values_[n - 1] + 0.5 * values_[n]);
     }
-    for (const double value : values_) figures_.peak = std::max(figures_.peak, std::abs(value));
+    const auto peak =
+        std::ranges::max_element(values_, {}, [](float value) { return std::abs(value); });
+    figures_.peak = std::abs(*peak);
+    figures_.peak_at = time(peak - values_.begin());
     for (const double at : times_)
       figures_.samples_hash = hash_of(figures_.samples_hash, hash_rounded(at));
     figures_.area = integrals_.back();
     figures_.bandwidth = estimate_bandwidth();
+    figures_.main_frequency = find_main_frequency();
   }
 
   [[nodiscard]] double value(double u) const override {
@@ -132,6 +153,25 @@ class Polyline final : public Shape {
     const double mean = of_slope / energy;
     const double spread = std::sqrt(std::max(0.0, of_curvature / energy - mean * mean));
     return std::sqrt(mean + 6.95 * spread) / (2 * pi);
+  }
+
+  /// From the energy of g over that of its integral, which counts from the nearer of its two ends.
+  [[nodiscard]] double find_main_frequency() const {
+    constexpr int kPerPiece = 4;
+    constexpr double kForGaussian = 1.0986;
+    double energy = 0;
+    double of_integral = 0;
+    for (std::size_t n = 0; n + 1 < values_.size(); ++n) {
+      for (int part = 0; part < kPerPiece; ++part) {
+        const double into = gap(n) * (part + 0.5) / kPerPiece;
+        const double value = values_[n] + into * slope(n);
+        const double so_far = integrals_[n] + into * (values_[n] + value) / 2;
+        const double nearer = std::min(std::abs(so_far), std::abs(figures_.area - so_far));
+        energy += gap(n) * value * value;
+        of_integral += gap(n) * nearer * nearer;
+      }
+    }
+    return of_integral > 0 ? std::sqrt(energy / of_integral) / (2 * pi * kForGaussian) : 0;
   }
 
   std::vector<double> times_;
@@ -199,5 +239,7 @@ double TimeFunction::peak() const { return std::abs(height_) * shape_->figures()
 double TimeFunction::begin() const { return delay_ + width_ * shape_->figures().begin; }
 double TimeFunction::end() const { return delay_ + width_ * shape_->figures().end; }
 double TimeFunction::bandwidth() const { return shape_->figures().bandwidth / width_; }
+double TimeFunction::main_frequency() const { return shape_->figures().main_frequency / width_; }
+double TimeFunction::peak_time() const { return delay_ + width_ * shape_->figures().peak_at; }
 
 }  // namespace starquake

@@ -37,6 +37,9 @@ class TimeFunction {
   [[nodiscard]] double end() const;
   /// The frequency below which 99.9% of the energy of g lies, in Hz; an estimate for samples.
   [[nodiscard]] double bandwidth() const;
+  /// A frequency at the low end of what g radiates, in Hz: 1 / (2 pi sigma) for a Gaussian.
+  [[nodiscard]] double main_frequency() const;
+  [[nodiscard]] double peak_time() const;
 
   // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 in a defaulted comparison
   std::partial_ordering operator<=>(const TimeFunction&) const = default;

@@ -33,8 +33,9 @@ struct Workload {
   double column_bytes = 0;
   double absorbing_column_bytes = 0;  // more, per axis on which it absorbs
   double face_column_bytes = 0;
-  double border_column_bytes = 0;  // of the material, which reaches one column beyond a block
-  double plane_bytes = 0;          // of padding, in each x plane of a block
+  double absorbing_face_bytes = 0;  // more, for a face that lies in a layer of its own axis
+  double border_column_bytes = 0;   // of the material, which reaches one column beyond a block
+  double plane_bytes = 0;           // of padding, in each x plane of a block
   double block_bytes = 0;
   double written_share = 1;  // of all that
 

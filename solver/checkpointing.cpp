@@ -28,13 +28,19 @@ double advance_with_checkpoints(Simulation& simulation, const Scenario& scenario
     const auto poll = [&] {
       Demand own = keeping.take_demand();
       const std::chrono::duration<double, std::ratio<60>> minutes = Clock::now() - start;
-      if (plan.every_minutes && minutes.count() >= *plan.every_minutes)
+      if (plan.every_minutes && minutes.count() >= *plan.every_minutes &&
+          simulation.steps_done() < scenario.steps_in_duration)
         own = std::max(own, Demand::checkpoint);
       for (const Demand any : ranks.all_gather(own)) demand = std::max(demand, any);
       return demand != Demand::none;
     };
     const int before = simulation.steps_done();
-    simulation.advance(std::min(scenario.steps - before, period - before % period), observer,
+    // One beyond the duration could not serve a longer run, so none is due there.
+    const std::int64_t due = std::int64_t{before} + period - before % period;
+    const int end = due < std::min(scenario.steps, scenario.steps_in_duration)
+                        ? static_cast<int>(due)
+                        : scenario.steps;
+    simulation.advance(end - before, observer,
                        [&] { return ++passes % passes_to_agree == 0 && poll(); });
     const int step = simulation.steps_done();
     if (step == scenario.steps) return spent.count();

@@ -49,12 +49,10 @@ class ProbePlacer {
   [[nodiscard]] std::vector<Interpolation> with_gains(const PointStencil& stencil) const {
     const auto& [x, y, z] = stencil;
     std::vector<Interpolation> columns(std::size_t{1} * x.count * y.count, z);
-    std::array<double, kMostLagrangePoints> gains{};
-    for (int n = 0; n < std::ssize(columns); ++n) {
-      equation_.find_gains(x.first + n / y.count, y.first + n % y.count, z.first,
-                           std::span(gains).first(z.count));
-      for (int c = 0; c < z.count; ++c) columns[n].weights[c] *= gains[c];
-    }
+    const std::vector<double> gains =
+        equation_.gains({{x.first, y.first, z.first}, {x.count, y.count, z.count}});
+    for (std::size_t n = 0; n < gains.size(); ++n)
+      columns[n / z.count].weights[n % z.count] *= gains[n];
     return columns;
   }
 

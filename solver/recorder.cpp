@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "mesh/step_dispersion.hpp"
 #include "schedulers/order.hpp"
 #include "support/filters.hpp"
 #include "support/parallel.hpp"
@@ -60,23 +61,24 @@ void Recorder::begin_pass(int first_step, int steps, bool last) {
 
 Recording Recorder::recording(const Visit& visit) const {
   const BlockRecord& record = blocks_[visit.block];
-  const bool peak = visit.ends_pass && current_is_closed_;
-  if (!peak && (record.probes == 0 || visit.phase != 0)) return {};
-  return {&buffer(visit.block), record.readings_at(visit.step - current_.first_step), peak};
+  const bool measures = visit.ends_pass && current_is_closed_;
+  if (!measures && (record.probes == 0 || visit.phase != 0)) return {};
+  return {&buffer(visit.block), record.readings_at(visit.step - current_.first_step), measures};
 }
 
-std::optional<Peak> Recorder::collect_up_to(int step) {
+std::optional<StepMeasures> Recorder::collect_up_to(int step) {
   if (waiting_.empty() || waiting_.front().end_step > step) return std::nullopt;
   const Batch batch = waiting_.front();
   waiting_.pop_front();
 
-  Peak peak{batch.end_step, 0};
-  const auto take_in = [&](float value) {
-    if (std::isnan(value) || value > peak.value) peak.value = value;
+  Measures total{};
+  const auto take_in = [&](const Measures& part) {
+    if (std::isnan(part.peak) || part.peak > total.peak) total.peak = part.peak;
+    total.energy += part.energy;
   };
   std::deque<HostView> views;
   for (const BlockRecord& block : blocks_)
-    take_in(views.emplace_back(block.buffers[batch.buffer]).data()[0]);
+    take_in(*Offset<Measures>().in(views.emplace_back(block.buffers[batch.buffer]).data()));
 
   const cpu::FlushSubnormals flush;  // as in the kernels that add up whole stencils
   const std::size_t steps = batch.end_step - batch.first_step;
@@ -91,15 +93,17 @@ std::optional<Peak> Recorder::collect_up_to(int step) {
   }
   views.clear();
 
-  for (const float value : ranks_.all_gather(peak.value)) take_in(value);
-  if (channels_ == 0) return peak;
+  const Measures own = std::exchange(total, {});
+  for (const auto& [peak, energy] : ranks_.all_gather(std::pair{own.peak, own.energy}))
+    take_in({peak, energy});
+  if (channels_ == 0) return StepMeasures{total, batch.end_step};
   const std::vector<std::vector<float>> all = ranks_.gather(std::move(sums));
   for (const Addend& addend : addends_) {
     for (std::size_t n = 0; n < steps; ++n) {
       traces_[addend.channel][batch.first_step + n] += all[addend.rank][addend.row * steps + n];
     }
   }
-  return peak;
+  return StepMeasures{total, batch.end_step};
 }
 
 std::vector<Seismogram> Recorder::seismograms(const Scenario& scenario, const Phase& recorded,
@@ -111,9 +115,12 @@ std::vector<Seismogram> Recorder::seismograms(const Scenario& scenario, const Ph
   const double shift = quantity == Quantity::displacement   ? 0.5
                        : quantity == Quantity::acceleration ? -0.5
                                                             : 0;
-  const double first_reading = scenario.time_at(recorded.time_offset + 1 + shift);
-  const Resampler resample((scenario.first_sample_time() - first_reading) / dt,
-                           scenario.output_interval / dt, scenario.output_samples, scenario.steps);
+  const double first_reading = recorded.time_offset + 1 + shift;
+  const int tail = std::max(0, scenario.steps - scenario.steps_in_duration);
+  const StepDispersion dispersion(scenario);
+  const Resampler resample((scenario.first_sample_time() - scenario.time_at(first_reading)) / dt,
+                           scenario.output_interval / dt, scenario.output_samples,
+                           scenario.steps - tail);
 
   const std::size_t components = recorded.components();
   std::vector<Seismogram> seismograms(scenario.receivers.size());
@@ -130,6 +137,7 @@ std::vector<Seismogram> Recorder::seismograms(const Scenario& scenario, const Ph
         std::adjacent_difference(values.begin(), values.end(), values.begin());
         for (double& value : values) value /= dt;
       }
+      values = dispersion.restore(std::move(values), tail, first_reading);
       seismograms[n].channels.push_back({names_of(quantity).components[field], resample(values)});
     }
   });

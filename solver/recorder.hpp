@@ -13,10 +13,9 @@
 
 namespace starquake {
 
-/// The largest recorded field after a step; NaN if any value is.
-struct Peak {
+/// Those of the whole grid after a step.
+struct StepMeasures : Measures {
   int steps_done = 0;
-  float value = 0;
 };
 
 /// Gathers what the updates measure. Each block writes its readings for a batch of steps into a
@@ -41,7 +40,7 @@ class Recorder {
 
   /// Waits for the oldest batch and takes it in, if it ends no later than `step`. A batch must be
   /// taken before the next but one begins.
-  std::optional<Peak> collect_up_to(int step);
+  std::optional<StepMeasures> collect_up_to(int step);
   /// The step up to which that must have been done before the next pass.
   [[nodiscard]] int due() const { return waiting_.size() > 1 ? waiting_.front().end_step : 0; }
 
@@ -62,9 +61,9 @@ class Recorder {
     std::size_t probes;
     std::array<Buffer, 2> buffers;
 
-    /// The peak comes first.
+    /// The Measures come first.
     [[nodiscard]] std::size_t readings_at(int step_in_batch) const {
-      return 1 + step_in_batch * probes;
+      return sizeof(Measures) / sizeof(float) + step_in_batch * probes;
     }
   };
 

@@ -47,13 +47,13 @@ Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetu
   const Placement placement =
       place_points(scenario, grid, partition_, *equation_, plan_.probes_by_column(), threads_);
   recorder_ = std::make_unique<Recorder>(placement, scenario.steps, plan_, ranks());
-  const StoredState stored(grid, *equation_);
+  const StoredState stored(grid, *equation_, from != nullptr && from->header().is_format_1());
   PlaneVisitor restore;
   if (from != nullptr) {
     step_ = from->header().step;
     from->expect_floats(stored.floats(recorder_->channels(), step_));
     stored.restore(recorder_->traces(), step_, *from);
-    watchdog_.resume(step_, from->header().driven_peak);
+    watchdog_.resume(step_, from->header().energy);
     restore = [&](std::span<const BlockPhase> block, int i) { stored.restore(block, i, *from); };
   }
   store_ = std::make_unique<BlockStore>(runtime, scenario, setup, partition_, owners_, *equation_,
@@ -204,10 +204,10 @@ void Simulation::wait_for_room(const std::function<void()>& waiting) {
 
 void Simulation::collect_up_to(int step) {
   for (const CodeletBase* codelet : codelets_) codelet->check();
-  while (const std::optional<Peak> peak = recorder_->collect_up_to(step)) {
+  while (const std::optional<StepMeasures> now = recorder_->collect_up_to(step)) {
     runtime_.check();
-    watchdog_.check(*peak);
-    peak_ = peak->value;
+    watchdog_.check(*now);
+    peak_ = now->peak;
   }
   if (camera_) camera_->collect_before(step);
 }
@@ -232,7 +232,9 @@ void Simulation::save(const std::filesystem::path& file) {
   CheckpointHeader header{.step = step_,
                           .floats = stored.floats(recorder_->channels(), step_),
                           .case_parts = scenario_.fingerprints(),
-                          .driven_peak = watchdog_.driven_peak()};
+                          .beginning = Beginning::of(scenario_),
+                          .motion_steps = std::min(step_, scenario_.steps_in_duration),
+                          .energy = watchdog_.bounds()};
   ranks().together([&] {
     if (snapshots_ == nullptr) return;
     snapshots_->sync();

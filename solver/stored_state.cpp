@@ -4,12 +4,15 @@
 
 namespace starquake {
 
-StoredState::StoredState(const Grid& grid, const Equation& equation) : grid_(grid) {
+StoredState::StoredState(const Grid& grid, const Equation& equation, bool is_format_1)
+    : grid_(grid), is_format_1_(is_format_1) {
   const Block inside{{grid.boundaries.cells_before(0), grid.boundaries.cells_before(1)}, {1, 1}};
-  for (int phase = 0; phase < std::ssize(equation.phases()); ++phase) {
-    for_each_run(grid, equation.phases()[phase], lay_out(grid, inside, equation, phase, {}), 0, 0,
-                 [&](std::ptrdiff_t, int count) { column_floats_ += count; });
-    absorbing_floats_ += std::int64_t{kMemoryFields} * grid.size[2];
+  for (int n = 0; n < std::ssize(equation.phases()); ++n) {
+    const Phase& phase = equation.phases()[n];
+    for_each_run(grid, phase, lay_out(grid, inside, equation, n, {}), 0, 0,
+                 [&](const Run& run) { column_floats_ += holds(phase, run) ? run.count : 0; });
+    if (holds(phase, {.is_memory = true}))
+      absorbing_floats_ += std::int64_t{kMemoryFields} * grid.size[2];
   }
 }
 
@@ -38,9 +41,12 @@ void StoredState::pair_runs(std::span<const BlockPhase> block, int i, float* sto
   for (int j = 0; j < block[0].block.size[1]; ++j) {
     for (const BlockPhase& data : block) {
       float* state = data.state.host();
-      for_each_run(grid_, *data.phase, data.layout, i, j, [&](std::ptrdiff_t at, int count) {
-        body(std::span(state + at, count), stored);
-        stored += count;
+      const Phase& phase = *data.phase;
+      for_each_run(grid_, phase, data.layout, i, j, [&](const Run& run) {
+        if (!holds(phase, run)) return;
+        if (!run.is_memory || !is_format_1_ || phase.memory == Memory::keeps)
+          body(std::span(state + run.at, run.count), stored);
+        stored += run.count;
       });
     }
   }

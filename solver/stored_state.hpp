@@ -14,7 +14,8 @@ class StoredState {
  public:
   using Traces = std::vector<std::vector<float>>;
 
-  StoredState(const Grid& grid, const Equation& equation);
+  /// In format 1 every phase had memory variables, and a solid's are of no use now.
+  StoredState(const Grid& grid, const Equation& equation, bool is_format_1 = false);
 
   [[nodiscard]] std::int64_t floats(std::size_t channels, int steps) const {
     return column_at(grid_.size[0], 0) + static_cast<std::int64_t>(channels) * steps;
@@ -38,7 +39,12 @@ class StoredState {
   template <class Body>
   void pair_runs(std::span<const BlockPhase> block, int i, float* stored, const Body& body) const;
 
+  [[nodiscard]] bool holds(const Phase& phase, const Run& run) const {
+    return !run.is_memory || phase.has_memory() || is_format_1_;
+  }
+
   Grid grid_;
+  bool is_format_1_;
   std::int64_t column_floats_ = 0;
   std::int64_t absorbing_floats_ = 0;  // more, for each of x and y along which it absorbs
 };

@@ -5,37 +5,85 @@
 #include <algorithm>
 #include <cmath>
 
+#include "mesh/edges.hpp"
+#include "mesh/fluid_edges.hpp"
+
 namespace starquake {
 namespace {
 
-/// Focusing and soft layers amplify a wave by far less than this.
-constexpr double kMaxGrowth = 1e4;
+/// Waves that travel have half their energy in the measured part, and those that meet may have all
+/// of it there. This leaves as much again for what the measurements miss.
+constexpr double kMostGrowth = 4;
+/// Below this share of what the sources put in, rounding has energy of its own.
+constexpr double kNegligible = 1e-5;
+
+/// In steps: there and back across the domain at the lowest speed, and the layers at the highest.
+double slowest_swing(const Scenario& scenario) {
+  const MediumBounds bounds = scenario.medium->bounds();
+  const bool is_solid = scenario.physics == Physics::elastic;
+  const Grid grid(scenario);
+  // To a slow wave, a layer of either kind is far thicker than its cells.
+  const int axis = grid.boundaries.closed_sides ? 2 : 0;
+  const FluidEdges fluid(grid, bounds);
+  double layer = 0;
+  for (int index = 0; index < grid.boundaries.cells_before(axis); ++index)
+    layer +=
+        is_solid ? edge_at(grid, axis, index, true).stretch : 1 / fluid.at(axis, index).at_rest();
+  const std::array<int, 3>& nodes = scenario.domain.nodes;
+  const double across =
+      std::hypot(nodes[0], nodes[1], nodes[2]) / (is_solid ? bounds.vs_min : bounds.vp_min) +
+      2 * layer / (is_solid ? bounds.vs_max : bounds.vp_max);
+  return 2 * across * grid.spacing / grid.time_step;
+}
 
 }  // namespace
 
-Watchdog::Watchdog(const Scenario& scenario) : scenario_(scenario) {
+Watchdog::Watchdog(const Scenario& scenario)
+    : scenario_(scenario), slowest_swing_(slowest_swing(scenario)) {
   for (const Source& source : scenario.sources) {
-    sources_end_ = std::max(sources_end_, source.time_function.end() + scenario.ringing());
+    const double end = (source.time_function.end() + scenario.ringing()) / scenario.time_step +
+                       scenario.lead_steps;
+    sources_end_ = std::max(sources_end_, end + Scenario::tail_steps(std::abs(end)));
   }
 }
 
-void Watchdog::check(const Peak& peak) {
-  const QuantityNames field = names_of(scenario_.output.field());
+void Watchdog::resume(int step, const EnergyBounds& bounds) {
+  last_sound_step_ = stretch_begin_ = step;
+  bounds_ = bounds;
+}
+
+void Watchdog::check(const StepMeasures& now) {
   const auto failure = [&](const std::string& what) {
     return RunError(fmt::format(
-        "the run blew up at step {} (t = {:.4g} s): the {} {}. It was still sound at step "
-        "{}. Check the size of the sources and the units of the medium, or try a smaller time.step "
-        "or more absorbing_cells.",
-        peak.steps_done, scenario_.time_at(peak.steps_done), field.name, what, last_sound_step_));
+        "the run blew up at step {} (t = {:.4g} s): the {}. It was still sound at step {}. Check "
+        "the size of the sources and the units of the medium, or try a smaller time.step.",
+        now.steps_done, scenario_.time_at(now.steps_done), what, last_sound_step_));
   };
-  if (!std::isfinite(peak.value)) throw failure(std::isnan(peak.value) ? "is NaN" : "is infinite");
-  if (scenario_.time_at(last_sound_step_) <= sources_end_ || driven_peak_ == 0) {
-    driven_peak_ = std::max(driven_peak_, peak.value);
-  } else if (peak.value > kMaxGrowth * driven_peak_) {
-    throw failure(fmt::format("has grown from {:.3g} to {:.3g} {} since the sources ended",
-                              driven_peak_, peak.value, field.unit));
+  if (!std::isfinite(now.peak)) {
+    throw failure(fmt::format("{} is {}", names_of(scenario_.output.field()).name,
+                              std::isnan(now.peak) ? "NaN" : "infinite"));
   }
-  last_sound_step_ = peak.steps_done;
+
+  if (!scenario_.sources.empty() && last_sound_step_ <= sources_end_) {
+    bounds_.driven = bounds_.least = std::max(bounds_.driven, now.energy);
+    stretch_begin_ = now.steps_done;
+  } else {
+    const double bound = std::max(bounds_.least, kNegligible * bounds_.driven);
+    if (bound > 0 && now.energy > kMostGrowth * bound) {
+      throw failure(fmt::format("waves' energy has grown {:.3g} times since the sources ended",
+                                now.energy / bound));
+    }
+    // Ever longer stretches keep a swing from hiding between the measurements.
+    most_in_stretch_ = std::max(most_in_stretch_, now.energy);
+    if (now.steps_done - stretch_begin_ >=
+        std::max(slowest_swing_, (stretch_begin_ - sources_end_) / 4)) {
+      if (bounds_.driven == 0) bounds_.driven = bounds_.least = most_in_stretch_;
+      bounds_.least = std::min(bounds_.least, most_in_stretch_);
+      stretch_begin_ = now.steps_done;
+      most_in_stretch_ = 0;
+    }
+  }
+  last_sound_step_ = now.steps_done;
 }
 
 }  // namespace starquake

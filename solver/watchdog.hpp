@@ -1,31 +1,35 @@
 #pragma once
 
+#include "formats/checkpoint_file.hpp"
 #include "scenario/scenario.hpp"
 #include "solver/recorder.hpp"
 
 namespace starquake {
 
-/// Tells from the peaks, in the order of their steps, when a run has gone wrong.
+/// Tells from the measurements, in the order of their steps, when a run has gone wrong.
+///
+/// Once the sources have ended, the waves' energy can only fall. What is measured is one of its two
+/// parts, which swings between nothing and all of it. So the bound on it is the most that it
+/// reached in an earlier stretch of time, long enough to hold the slowest swing.
 class Watchdog {
  public:
   /// The scenario must outlive it.
   explicit Watchdog(const Scenario& scenario);
 
-  /// The largest peak while the sources acted.
-  [[nodiscard]] float driven_peak() const { return driven_peak_; }
-  void resume(int step, float driven_peak) {
-    last_sound_step_ = step;
-    driven_peak_ = driven_peak;
-  }
+  [[nodiscard]] const EnergyBounds& bounds() const { return bounds_; }
+  void resume(int step, const EnergyBounds& bounds);
 
-  /// Throws RunError if the peak is not finite, or far above all that the sources produced.
-  void check(const Peak& peak);
+  /// Throws RunError if a field is not finite, or the energy has grown.
+  void check(const StepMeasures& now);
 
  private:
   const Scenario& scenario_;
-  double sources_end_ = 0;
+  double sources_end_ = 0;  // these two in steps
+  double slowest_swing_;
   int last_sound_step_ = 0;
-  float driven_peak_ = 0;
+  EnergyBounds bounds_;
+  int stretch_begin_ = 0;
+  double most_in_stretch_ = 0;
 };
 
 }  // namespace starquake

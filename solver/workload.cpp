@@ -6,6 +6,7 @@
 
 #include "codelets/block_layout.hpp"
 #include "mesh/blocks.hpp"
+#include "mesh/step_dispersion.hpp"
 #include "solver/camera.hpp"
 #include "support/lagrange.hpp"
 
@@ -29,9 +30,14 @@ double source_bytes(const Scenario& scenario) {
     double end = -HUGE_VAL;
     double series_steps = 0;
   };
+  const StepDispersion dispersion(scenario);
   const auto steps_between = [&](double begin, double end) {
-    return std::clamp<double>((end - begin + 2 * scenario.ringing()) / scenario.time_step + 2, 0,
-                              scenario.steps);
+    const auto step_at = [&](double time) {
+      return time / scenario.time_step + scenario.lead_steps;
+    };
+    const auto [first, last] =
+        dispersion.reach(step_at(begin - scenario.ringing()), step_at(end + scenario.ringing()));
+    return std::clamp<double>(last - first, 0, scenario.steps);
   };
   std::map<Vec3, Cluster> clusters;
   for (const Source& source : scenario.sources) {
@@ -50,7 +56,7 @@ double source_bytes(const Scenario& scenario) {
     const double as_terms = values * cluster.sources * sizeof(SourceTerm);
     const double as_sums = targets * steps_between(cluster.begin, cluster.end) * sizeof(float);
     bytes += targets * (sizeof(SourceTarget) + sizeof(SourceSeries)) +
-             std::min(as_sums, 4 * as_terms) + 2 * cluster.series_steps * sizeof(float);
+             std::min(as_sums, 6 * as_terms) + 2 * cluster.series_steps * sizeof(float);
   }
   return bytes;
 }
@@ -92,11 +98,13 @@ Workload workload_of(const Scenario& scenario) {
     const SizedLayout column = lay_out(grid, {{0, 0}, {1, 1}}, *equation, phase, {});
     const double medium = phases[phase].medium_arrays;
     const double arrays = column.fields.count + phases[phase].inner_fields + medium;
-    const double motion = phases[phase].follows_motion ? motion_values : 0;
+    const double motion = phases[phase].motion_steps > 0 ? motion_values : 0;
+    const double memories = phases[phase].has_memory() ? kMemoryFields : 0;
     workload.operations += phases[phase].operations;
     workload.column_bytes += arrays * array + motion * sizeof(float) +
-                             1.0 * kMemoryFields * column.axes[2].absorbing * sizeof(float);
-    workload.absorbing_column_bytes += kMemoryFields * array;
+                             memories * column.axes[2].absorbing * sizeof(float);
+    workload.absorbing_column_bytes += memories * array;
+    if (phases[phase].memory == Memory::shares) workload.absorbing_face_bytes += memories * array;
     workload.face_column_bytes += column.fields.in_face * array;
     workload.border_column_bytes += medium * array;
     workload.plane_bytes += arrays * kPadding;

@@ -72,12 +72,14 @@ std::string problem_class(const Scenario& scenario, const Machine& machine,
   for (int axis = 0; axis < 3; ++axis)
     grid[axis] = std::lround(std::exp2(std::round(2 * std::log2(size[axis])) / 2));
   const int gpus = request.gpus.value_or(static_cast<int>(machine.gpus.size()));
-  std::string text =
-      fmt::format("{}, {} medium, about {} points, {} sides, {} and {}", scenario.equation_name(),
-                  scenario.medium->layers().empty() ? "gridded" : "layered", fmt::join(grid, " x "),
-                  scenario.boundaries.cells_after() > 0 ? "absorbing" : "closed",
-                  counted(request.cpus.value_or(std::max(0, machine.cores - gpus)), "core"),
-                  counted(gpus, "GPU"));
+  std::string text = fmt::format(
+      "{}, {} medium, about {} points, {} sides, {} and {}", scenario.equation_name(),
+      !scenario.medium->layers().empty() ? "layered"
+      : scenario.has_sharp_model()       ? "sharp"
+                                         : "gridded",
+      fmt::join(grid, " x "), scenario.boundaries.cells_after() > 0 ? "absorbing" : "closed",
+      counted(request.cpus.value_or(std::max(0, machine.cores - gpus)), "core"),
+      counted(gpus, "GPU"));
   if (request.gpu_memory && gpus > 0) text += ", " + format_bytes(*request.gpu_memory) + " a GPU";
   if (request.host_memory) text += ", " + format_bytes(*request.host_memory) + " of the host";
   return text;

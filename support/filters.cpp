@@ -20,31 +20,9 @@ constexpr double kKaiserBeta = 7.86;
 constexpr double kHalfWidth = 25;  // new samples
 constexpr double kCutOff = 0.9;    // of their Nyquist frequency
 
-template <class Iterator>
-void second_order_section(Iterator begin, Iterator end, double corner, double damping) {
-  const double k = std::tan(pi * corner);
-  const double norm = 1 / (1 + damping * k + k * k);
-  const double b = k * k * norm;
-  const double a1 = 2 * (k * k - 1) * norm;
-  const double a2 = (1 - damping * k + k * k) * norm;
-  double first = 0;
-  double second = 0;
-  for (; begin != end; ++begin) {
-    const double in = b * *begin;
-    *begin = in + first;
-    first = 2 * in - a1 * *begin + second;
-    second = in - a2 * *begin;
-  }
-}
-
 }  // namespace
 
-void low_pass(std::span<double> values, double corner) {
-  for (const double angle : {pi / 8, 3 * pi / 8}) {
-    second_order_section(values.begin(), values.end(), corner, 2 * std::cos(angle));
-    second_order_section(values.rbegin(), values.rend(), corner, 2 * std::cos(angle));
-  }
-}
+double low_pass_gain(double frequency) { return 1 / (1 + std::pow(frequency, 8)); }
 
 Resampler::Resampler(double first, double spacing, int count, int available) {
   for (int n = 0; n < count; ++n) {

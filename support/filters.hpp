@@ -5,12 +5,12 @@
 
 namespace starquake {
 
-/// How many periods of its corner frequency low_pass() rings before and after a signal. By then
-/// it is down to 2e-4.
+/// How many periods of its corner frequency the low-pass filter rings before and after a signal. By
+/// then it is down to 2e-4.
 inline constexpr double kLowPassRinging = 3.5;
 
-/// A fourth-order Butterworth filter, forward and backward. The corner is in cycles per sample.
-void low_pass(std::span<double> values, double corner);
+/// That of a fourth-order Butterworth filter, forward and backward, at a multiple of its corner.
+double low_pass_gain(double frequency);
 
 /// Takes evenly spaced values, which are 0 before the first, to other evenly spaced positions. If
 /// those are further apart, it keeps the lowest 80% of the band that they can hold, and removes

@@ -17,6 +17,13 @@ constexpr std::uint64_t mix(std::uint64_t bits) {
   return bits ^ (bits >> 31U);
 }
 
+constexpr std::uint64_t unmix(std::uint64_t bits) {
+  bits = (bits ^ (bits >> 31U) ^ (bits >> 62U)) * 0x319642B2D24D8EC3U;
+  bits = (bits ^ (bits >> 27U) ^ (bits >> 54U)) * 0x96DE1B173F119089U;
+  return (bits ^ (bits >> 30U) ^ (bits >> 60U)) - kGoldenRatio;
+}
+static_assert(unmix(mix(0x0123456789ABCDEFU)) == 0x0123456789ABCDEFU);
+
 /// A hash of integers that depends on their order.
 template <class... Integers>
 constexpr std::uint64_t hash_of(Integers... values) {

@@ -11,6 +11,7 @@ add_executable(starquake_tests
   app/sweep_test.cpp
   app/trace_test.cpp
   app/tune_test.cpp
+  app/upgrade_test.cpp
   codelets/kernels_test.cpp
   codelets/scalar_kernels_test.cpp
   energy/energy_test.cpp
@@ -31,6 +32,8 @@ add_executable(starquake_tests
   helpers/scalar_reference.cpp
   helpers/scenarios.cpp
   main.cpp
+  mesh/averaging_test.cpp
+  mesh/dispersion_test.cpp
   mesh/mesh_test.cpp
   runtime/runtime_test.cpp
   scenario/attenuation_test.cpp
@@ -50,6 +53,7 @@ add_executable(starquake_tests
   solver/out_of_core_test.cpp
   solver/restart_test.cpp
   solver/simulation_test.cpp
+  solver/watchdog_test.cpp
   studies/rates_test.cpp
   studies/tuner_test.cpp
   support/filters_test.cpp

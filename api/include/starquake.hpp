@@ -18,7 +18,7 @@
 namespace starquake {
 inline namespace v1 {
 
-/// Such as "0.1.0".
+/// Such as "0.2.0".
 std::string_view version();
 
 /// A failure while running, and the base of the two below.

@@ -97,10 +97,12 @@ void pack_row(const Update& update, const Row& row) {
   for (int side = 0; side < kSides; ++side) {
     if (update.faces[side] == nullptr) continue;
     const Row part = clip(row, layout.face(side));
-    for (int field = 0; field < layout.fields.in_face; ++field) {
+    for (int field = 0; field < layout.face_fields[side]; ++field) {
       for (int j = part.j0; j < part.j1; ++j) {
-        std::copy_n(update.face_source(side, row.i, j) + field * layout.stride, layout.pitch,
-                    update.face_slot(side, row.i, j) + field * layout.face_stride(side));
+        if (const float* source = update.face_source(side, field, row.i, j)) {
+          std::copy_n(source, layout.pitch,
+                      update.face_slot(side, row.i, j) + field * layout.face_stride(side));
+        }
       }
     }
   }
@@ -123,7 +125,7 @@ void expose_row(const Pass& pass, const Row& row) {
 
 void prepare_row(const Pass& pass, const Row& row) {
   if (pass.update.layout.sources.act_in(pass.update.step)) inject_row(pass.update, row);
-  const Row followed = clip(row, pass.update.layout.followed());
+  const Row followed = clip(row, pass.update.layout.followed(pass.update.step));
   for (int j = followed.j0; j < followed.j1; j += 2) {  // two to a cache line
     __builtin_prefetch(pass.update.state + pass.update.layout.motion_column(row.i, j), 1, 2);
   }
@@ -132,7 +134,7 @@ void prepare_row(const Pass& pass, const Row& row) {
 void finish_row(const Pass& pass, const Row& row) {
   pack_row(pass.update, row);
   if (pass.readings != nullptr) read_row(pass.update, row, pass.readings);
-  const Row followed = clip(row, pass.update.layout.followed());
+  const Row followed = clip(row, pass.update.layout.followed(pass.update.step));
   if (followed.j0 < followed.j1) follow_row(pass.update, followed);
   if (pass.views != nullptr) expose_row(pass, row);
 }
@@ -144,14 +146,27 @@ void advance(const Pass& pass, const Rect& rows) {
   for (int i = rows.i0; i < rows.i1; ++i) finish_row(pass, {i, rows.j0, rows.j1});
 }
 
+/// Adds a column's squares to those of its levels, and returns the bits of its largest size.
 STARQUAKE_CLONED("avx2")
-float largest_of(const float* values, std::ptrdiff_t count) {
+std::int32_t take_in_column(const float* __restrict values, const float* __restrict inertias,
+                            double weight, std::span<double> levels) {
   std::int32_t largest = 0;
-  for (std::ptrdiff_t at = 0; at < count; ++at) {
-    const std::uint32_t size = std::bit_cast<std::uint32_t>(values[at]) & kMagnitudeBits;
+  for (std::size_t k = 0; k < levels.size(); ++k) {
+    const std::uint32_t size = std::bit_cast<std::uint32_t>(values[k]) & kMagnitudeBits;
     largest = std::max(largest, static_cast<std::int32_t>(size));
+    levels[k] += weight * inertias[k] * values[k] * values[k];
   }
-  return std::bit_cast<float>(largest);
+  return largest;
+}
+
+STARQUAKE_CLONED("avx2")
+void find_inertias(const Update& update, int i, int j, std::span<float> inertias) {
+  const Layout& layout = update.layout;
+  const float* stored = layout.medium.in(update.constants) + layout.in_medium(i, j, 0);
+  if (layout.inertia == Inertia::proportional)
+    std::copy_n(stored, inertias.size(), inertias.data());
+  if (layout.inertia != Inertia::inverse) return;
+  for (std::size_t k = 0; k < inertias.size(); ++k) inertias[k] = 1 / stored[k];
 }
 
 /// The columns that the first phase must cross for all phases to cover theirs.
@@ -190,8 +205,27 @@ void read_probes(const Update& update, float* readings) {
   for (int i = 0; i < update.layout.nx; ++i) read_row(update, {i, 0, update.layout.ny}, readings);
 }
 
-void find_peak(const Update& update, float* peak) {
-  *peak = largest_of(update.state, update.layout.column(update.layout.nx, 0));
+void measure(const Update& update, Measures* measures) {
+  const FlushSubnormals flush;
+  const Layout& layout = update.layout;
+  std::vector<float> inertias(layout.nz, 1);
+  std::vector<std::vector<double>> levels(layout.fields.count, std::vector<double>(layout.nz));
+  std::int32_t largest = 0;
+  for (int i = 0; i < layout.nx; ++i) {
+    for (int j = 0; j < layout.ny; ++j) {
+      if (layout.medium_arrays > 0 || i + j == 0) find_inertias(update, i, j, inertias);
+      for (int field = 0; field < layout.fields.count; ++field) {
+        const float* values = update.state + layout.column(i, j) + field * layout.stride;
+        const double area = cell_length(update, field, 0, i) * cell_length(update, field, 1, j);
+        largest = std::max(largest, take_in_column(values, inertias.data(), area, levels[field]));
+      }
+    }
+  }
+  *measures = {std::bit_cast<float>(largest), 0};
+  for (int field = 0; field < layout.fields.count; ++field) {
+    for (int k = 0; k < layout.nz; ++k)
+      measures->energy += cell_length(update, field, 2, k) * levels[field][k];
+  }
 }
 
 const char* instruction_set() {

@@ -34,8 +34,7 @@ void sweep(const std::vector<Pass>& passes, int tile_width);
 
 void pack_faces(const Update& update);
 void read_probes(const Update& update, float* readings);
-/// The largest size of any field; NaN if there is one.
-void find_peak(const Update& update, float* peak);
+void measure(const Update& update, Measures* measures);
 
 /// The instruction set in use, such as "AVX2".
 const char* instruction_set();

@@ -10,6 +10,7 @@ namespace starquake::cuda {
 namespace {
 
 constexpr int kThreads = 256;
+constexpr int kWarp = 32;
 constexpr int kProbeColumns = Probe::kWidth * Probe::kWidth;
 constexpr int kProbesPerBlock = 4;
 
@@ -89,17 +90,44 @@ __global__ void expose_nodes(const __grid_constant__ Update update, Rect columns
               static_cast<int>(thread_index() % view.levels), frame);
 }
 
-__global__ void raise_peak(const uint4* values, std::ptrdiff_t count, unsigned* peak) {
+/// A warp takes a column at a time.
+__global__ void measure_columns(const __grid_constant__ Update update, Measures* measures) {
+  const Layout& layout = update.layout;
   unsigned largest = 0;
-  for (auto at = thread_index(); at < count; at += std::ptrdiff_t{gridDim.x} * blockDim.x) {
-    const uint4 bits = values[at];
-    largest = umax(umax(largest, umax(bits.x & kMagnitudeBits, bits.y & kMagnitudeBits)),
-                   umax(bits.z & kMagnitudeBits, bits.w & kMagnitudeBits));
+  double energy = 0;
+  for (auto column = thread_index() / kWarp; column < std::ptrdiff_t{layout.nx} * layout.ny;
+       column += gridDim.x * (kThreads / kWarp)) {
+    const auto i = static_cast<int>(column / layout.ny);
+    const auto j = static_cast<int>(column % layout.ny);
+    for (int k = Quad::kCount * static_cast<int>(threadIdx.x % kWarp); k < layout.nz;
+         k += Quad::kCount * kWarp) {
+      Quad inertia = Quad::splat(1);
+      if (layout.inertia != Inertia::unrelated)
+        inertia = Quad::load(layout.medium.in(update.constants) + layout.in_medium(i, j, 0) + k);
+      if (layout.inertia == Inertia::inverse) inertia = reciprocal(inertia);
+      const float inertias[] = {inertia.raw.x, inertia.raw.y, inertia.raw.z, inertia.raw.w};
+      for (int field = 0; field < layout.fields.count; ++field) {
+        const float4 quad =
+            Quad::load(update.state + layout.column(i, j) + field * layout.stride + k).raw;
+        const float values[] = {quad.x, quad.y, quad.z, quad.w};
+        const float area = cell_length(update, field, 0, i) * cell_length(update, field, 1, j);
+        STARQUAKE_UNROLL
+        for (int n = 0; n < Quad::kCount; ++n) {
+          if (k + n >= layout.nz) continue;
+          largest = umax(largest, __float_as_uint(values[n]) & kMagnitudeBits);
+          const double weight = area * cell_length(update, field, 2, k + n) * inertias[n];
+          energy += weight * values[n] * values[n];
+        }
+      }
+    }
   }
-  for (int distance = 16; distance > 0; distance /= 2) {
+  for (int distance = kWarp / 2; distance > 0; distance /= 2) {
     largest = umax(largest, __shfl_xor_sync(~0U, largest, distance));
+    energy += __shfl_xor_sync(~0U, energy, distance);
   }
-  if (threadIdx.x % 32 == 0 && largest > *peak) atomicMax(peak, largest);
+  if (threadIdx.x % kWarp != 0) return;
+  atomicMax(reinterpret_cast<unsigned*>(&measures->peak), largest);
+  atomicAdd(&measures->energy, energy);
 }
 
 }  // namespace
@@ -124,7 +152,7 @@ void read_probes(const Update& update, const Rect& columns, float* readings, Str
 }
 
 void follow_motion(const Update& update, const Rect& columns, Stream stream) {
-  const Rect part = columns.within(update.layout.followed());
+  const Rect part = columns.within(update.layout.followed(update.step));
   if (!part.empty())
     launch(follow_columns, blocks_for(part.count()), kThreads, stream, update, part);
 }
@@ -149,11 +177,10 @@ void copy(const float* from, std::size_t count, float* to, Stream stream) {
   cudaMemcpyAsync(to, from, count * sizeof(float), cudaMemcpyDeviceToDevice, stream);
 }
 
-void find_peak(const Update& update, float* peak, Stream stream) {
-  const std::ptrdiff_t quads = update.layout.column(update.layout.nx, 0) / Quad::kCount;
-  cudaMemsetAsync(peak, 0, sizeof(float), stream);
-  launch(raise_peak, std::min(blocks_for(quads), 2048U), kThreads, stream,
-         reinterpret_cast<const uint4*>(update.state), quads, reinterpret_cast<unsigned*>(peak));
+void measure(const Update& update, Measures* measures, Stream stream) {
+  cudaMemsetAsync(measures, 0, sizeof(Measures), stream);
+  launch(measure_columns, std::min(blocks_for(update.layout.all().count() * kWarp), 1024U),
+         kThreads, stream, update, measures);
 }
 
 }  // namespace starquake::cuda

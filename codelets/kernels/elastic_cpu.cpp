@@ -16,6 +16,7 @@ HWY_BEFORE_NAMESPACE();
 
 #include "codelets/kernels/staggered-inl.hpp"
 
+#include "codelets/kernels/absorbing-inl.hpp"
 #include "codelets/kernels/elastic-inl.hpp"
 #include "codelets/kernels/row-inl.hpp"
 #include "codelets/kernels/viscoelastic-inl.hpp"
@@ -23,15 +24,14 @@ HWY_BEFORE_NAMESPACE();
 namespace starquake::HWY_NAMESPACE {
 
 cpu::RectKernel elastic_kernel(elastic::Kernel kernel) {
-  switch (kernel) {
-    case elastic::Kernel::layered_velocity: return row_kernel<VelocityRule<false>>;
-    case elastic::Kernel::layered_stress: return row_kernel<StressRule<false>>;
-    case elastic::Kernel::gridded_velocity: return row_kernel<VelocityRule<true>>;
-    case elastic::Kernel::gridded_stress: return row_kernel<StressRule<true>>;
-    case elastic::Kernel::layered_viscoelastic: return row_kernel<ViscoelasticRule<false>>;
-    case elastic::Kernel::gridded_viscoelastic: return row_kernel<ViscoelasticRule<true>>;
-  }
-  return nullptr;
+  return elastic::for_storage(kernel.storage, [&](auto storage) -> cpu::RectKernel {
+    switch (kernel.rule) {
+      case elastic::Rule::velocity: return row_kernel<VelocityRule<storage()>>;
+      case elastic::Rule::stress: return row_kernel<StressRule<storage()>>;
+      case elastic::Rule::viscoelastic: return row_kernel<ViscoelasticRule<storage()>>;
+    }
+    return nullptr;
+  });
 }
 
 }  // namespace starquake::HWY_NAMESPACE

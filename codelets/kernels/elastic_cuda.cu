@@ -7,26 +7,25 @@
 namespace starquake {
 
 cuda::RectKernel elastic::cuda_kernel(Kernel kernel) {
-  using cuda::rect_kernel;
-  switch (kernel) {
-    case Kernel::layered_velocity: return rect_kernel<cuda::VelocityRule<false>>;
-    case Kernel::layered_stress: return rect_kernel<cuda::StressRule<false>>;
-    case Kernel::gridded_velocity: return rect_kernel<cuda::VelocityRule<true>>;
-    case Kernel::gridded_stress: return rect_kernel<cuda::StressRule<true>>;
-    case Kernel::layered_viscoelastic: return rect_kernel<cuda::ViscoelasticRule<false>>;
-    case Kernel::gridded_viscoelastic: return rect_kernel<cuda::ViscoelasticRule<true>>;
-  }
-  return nullptr;
+  return for_storage(kernel.storage, [&](auto storage) -> cuda::RectKernel {
+    constexpr Storage kStorage = decltype(storage)::value;
+    switch (kernel.rule) {
+      case Rule::velocity: return cuda::rect_kernel<cuda::VelocityRule<kStorage>>;
+      case Rule::stress: return cuda::rect_kernel<cuda::StressRule<kStorage>>;
+      case Rule::viscoelastic: return cuda::rect_kernel<cuda::ViscoelasticRule<kStorage>>;
+    }
+    return nullptr;
+  });
 }
 
 cuda::StepKernel elastic::cuda_step_kernel(Kernel kernel) {
-  using cuda::step_kernel;
+  // The memory variables of attenuation leave little to gain, and a sharp medium crowds the cache.
+  if (kernel.rule != Rule::stress || kernel.storage == Storage::sharp) return nullptr;
+  using cuda::StressRule;
   using cuda::VelocityRule;
-  switch (kernel) {
-    case Kernel::layered_stress: return step_kernel<VelocityRule<false>, cuda::StressRule<false>>;
-    case Kernel::gridded_stress: return step_kernel<VelocityRule<true>, cuda::StressRule<true>>;
-    default: return nullptr;  // the memory variables of attenuation leave little to gain
-  }
+  if (kernel.storage == Storage::layered)
+    return cuda::step_kernel<VelocityRule<Storage::layered>, StressRule<Storage::layered>>;
+  return cuda::step_kernel<VelocityRule<Storage::gridded>, StressRule<Storage::gridded>>;
 }
 
 }  // namespace starquake

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 
 #undef STARQUAKE_TARGET
@@ -18,9 +19,12 @@ namespace hn = hwy::HWY_NAMESPACE;
 struct Lanes {
   using Tag = hn::ScalableTag<float>;
   static constexpr int kCount = hn::MaxLanes(Tag());
-  static_assert(kCount >= 4, "the surface rows must fit in one vector");
+  static_assert(kCount >= 4, "columns are padded to whole quads");
   /// Whether values that outnumber the registers cost little.
   static constexpr bool kCheapSpills = true;
+  /// Whether the absorbing layers' filter is part of an update. Here it follows row by row, which
+  /// keeps the many variants of the update small.
+  static constexpr bool kFiltersInline = false;
 
   hn::Vec<Tag> raw;
 
@@ -104,11 +108,19 @@ STARQUAKE_KERNEL Lanes operator*(Lanes a, Lanes b) { return {hn::Mul(a.raw, b.ra
 /// Correctly rounded.
 STARQUAKE_KERNEL Lanes reciprocal(Lanes a) { return {hn::Div(Lanes::splat(1).raw, a.raw)}; }
 
+/// `from` less half the bits of the size, as a float again.
+STARQUAKE_KERNEL Lanes less_half_bits(std::uint32_t from, Lanes a) {
+  const hn::RebindToUnsigned<Lanes::Tag> bits;
+  const auto half = hn::ShiftRight<1>(hn::BitCast(bits, hn::Abs(a.raw)));
+  return {hn::BitCast(Lanes::Tag(), hn::Sub(hn::Set(bits, from), half))};
+}
+
 /// a b + c with a single rounding, also where the processor has no instruction for it.
-STARQUAKE_KERNEL Lanes fma(Lanes a, Lanes b, Lanes c) {
 #if HWY_NATIVE_FMA
-  return {hn::MulAdd(a.raw, b.raw, c.raw)};
+STARQUAKE_KERNEL Lanes fma(Lanes a, Lanes b, Lanes c) { return {hn::MulAdd(a.raw, b.raw, c.raw)}; }
 #else
+// Inlined, it would double the time that the kernels take to compile.
+[[gnu::noinline, gnu::const]] static Lanes fma(Lanes a, Lanes b, Lanes c) {
   float values[3][Lanes::kCount];
   a.store(values[0]);
   b.store(values[1]);
@@ -117,8 +129,8 @@ STARQUAKE_KERNEL Lanes fma(Lanes a, Lanes b, Lanes c) {
     values[2][n] = std::fma(values[0][n], values[1][n], values[2][n]);
   }
   return Lanes::load(values[2]);
-#endif
 }
+#endif
 
 /// The first `count` lanes of `a`, then those of `b`.
 STARQUAKE_KERNEL Lanes first_lanes(int count, Lanes a, Lanes b) {

@@ -16,10 +16,18 @@ namespace starquake {
 inline constexpr int kMaxLanes = 16;
 /// The halo width of a fourth-order staggered difference.
 inline constexpr int kStaggeredHalo = 2;
-/// The first rows of a z derivative are a matrix over this many levels.
-inline constexpr int kSurfaceTaps = 5;
-/// The PML keeps this many memory variables per phase and axis.
+/// The first levels of a z derivative are a matrix over the first levels of a field.
+inline constexpr int kSurfaceLevels = 8;
+/// A phase that has memory variables in the absorbing layers keeps this many per axis.
 inline constexpr int kMemoryFields = 3;
+
+/// What a phase does with memory variables in the absorbing layers.
+enum class Memory : std::uint8_t {
+  none,
+  keeps,   // its own, which no other point reads
+  shares,  // it writes them for the next phase, which differentiates them like its fields
+  reads,   // those that its input shares
+};
 
 /// An array's place in a buffer that may be on any device.
 template <class T>
@@ -61,7 +69,8 @@ struct Rect {
 };
 
 /// A phase's fields lie as [x][field][y][z]. A face holds those that are differentiated across
-/// it, which are consecutive, as [depth][field][along the face][z].
+/// it, which are consecutive, as [depth][field][along the face][z]. In an absorbing layer, shared
+/// memory variables follow them.
 struct FieldSet {
   int count = 0;
   int in_face = 0;
@@ -87,13 +96,16 @@ struct AxisLayout {
 
   int low = 0;  // the indices below `low`, and from `high` on, have memory variables
   int high = 0;
+  int first = 0;  // the domain's first and last nodes, which may lie beyond the block
+  int last = 0;
   int absorbing = 0;    // how many those are
   int plain_begin = 0;  // these indices meet no absorbing layer, no wall and no edge of the grid
   int plain_end = 0;
   int row_length = 0;
   Mirrors mirrors;
-  Offset<float> table;   // in the constants: [Row][index]
-  Offset<float> memory;  // in the state: like the fields, with the other indices left out
+  Offset<float> table;  // in the constants: [Row][index]
+  /// In the state that holds them: like the fields, with the other indices left out.
+  Offset<float> memory;
 
   [[nodiscard]] STARQUAKE_INLINE bool absorbs(int index) const {
     return index < low || index >= high;
@@ -180,10 +192,27 @@ enum Motion : std::uint8_t {
   motion_values
 };
 
+/// Of a staggered difference, over that of the nearer points along x and y, which the material
+/// carries.
+struct DifferenceWeights {
+  float horizontal_far;
+  float vertical_near;
+  float vertical_far;
+};
+
 /// Numbers that a rule needs, and that are the same everywhere.
 struct Coefficients {
   float of[3][4];
 };
+
+/// What the first phase reports of its fields.
+struct Measures {
+  float peak;     // the largest size of any value; NaN if there is one
+  double energy;  // kinetic in a solid and potential in a fluid, but for a constant factor
+};
+
+/// What the first array or table of a phase's medium is to the inertia at a point.
+enum class Inertia : std::uint8_t { unrelated, proportional, inverse };
 
 struct Layout {
   int nx = 0;
@@ -196,10 +225,15 @@ struct Layout {
   std::ptrdiff_t y_face_stride = 0;  // in y faces
   std::ptrdiff_t medium_stride = 0;  // in a gridded medium, which is [nx + 1][array][ny + 1][z]
   FieldSet fields;
+  int face_fields[kSides] = {};  // with the memory variables that each face holds
+  Memory memory = Memory::none;
+  Inertia inertia = Inertia::unrelated;
   bool free_surface = false;
   AxisLayout axes[3];
+  DifferenceWeights weights{};
   Coefficients coefficients{};
-  int motion_level = -1;  // at which the ground's motion is followed; negative for none
+  int motion_level = 0;  // at which the ground's motion is followed
+  int motion_steps = 0;  // for which it is
   int medium_arrays = 0;
   int gain = -1;  // the medium's array or table that turns a scalar into a snapshot's value
   // In the state:
@@ -223,9 +257,10 @@ struct Layout {
     return {axes[0].plain_begin, axes[0].plain_end, y.plain_begin > halo ? y.plain_begin : halo,
             y.plain_end < ny - halo ? y.plain_end : ny - halo};
   }
-  /// The columns whose motion is followed: those of the domain, or none.
-  [[nodiscard]] Rect followed() const {
-    return motion_level < 0 ? Rect{} : Rect{axes[0].low, axes[0].high, axes[1].low, axes[1].high};
+  /// The columns whose motion is followed in a step: those of the domain, or none.
+  [[nodiscard]] Rect followed(int step) const {
+    return step >= motion_steps ? Rect{}
+                                : Rect{axes[0].low, axes[0].high, axes[1].low, axes[1].high};
   }
   [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t motion_column(int i, int j) const {
     return static_cast<std::ptrdiff_t>(motion.floats) +
@@ -253,7 +288,7 @@ struct Layout {
     return medium_arrays > 0 ? medium_column(i, j, medium_arrays) + array * medium_stride
                              : std::ptrdiff_t{array} * pitch;
   }
-  /// Floats from one of the PML's memory variables of x or y to the next.
+  /// Floats from one of the memory variables of x or y to the next.
   [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t memory_stride(int axis) const {
     return axis == 0 ? stride : std::ptrdiff_t{axes[1].absorbing} * pitch;
   }
@@ -263,12 +298,17 @@ struct Layout {
     const std::ptrdiff_t in_plane = axis == 0 ? j : axes[1].compact(j);
     return plane * kMemoryFields * memory_stride(axis) + in_plane * pitch;
   }
+  /// The same for z, in the whole state.
+  [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t z_memory_column(int i, int j) const {
+    return static_cast<std::ptrdiff_t>(axes[2].memory.floats) +
+           (std::ptrdiff_t{i} * ny + j) * kMemoryFields * axes[2].absorbing;
+  }
   [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t face_stride(int side) const {
     return side < 2 ? stride : y_face_stride;
   }
   /// Where a column starts in the face of `side`.
   [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t in_face(int side, int depth, int along) const {
-    return depth * (fields.in_face * face_stride(side)) + std::ptrdiff_t{along} * pitch;
+    return depth * (face_fields[side] * face_stride(side)) + std::ptrdiff_t{along} * pitch;
   }
 };
 
@@ -292,10 +332,18 @@ struct Update {
     if (depth >= layout.halo || faces[side] == nullptr) return nullptr;
     return faces[side] + layout.in_face(side, depth, side < 2 ? j : i);
   }
-  /// The fields of column (i, j) that go there.
-  [[nodiscard]] STARQUAKE_INLINE const float* face_source(int side, int i, int j) const {
-    return state + written + layout.column(i, j) +
-           layout.fields.first_in_face(side / 2) * layout.stride;
+  /// What goes there as one of the face's fields. It is null for a memory variable that the column
+  /// lacks, and that nobody reads.
+  [[nodiscard]] STARQUAKE_INLINE const float* face_source(int side, int field, int i, int j) const {
+    const int axis = side / 2;
+    const int memory = field - layout.fields.in_face;
+    if (memory < 0) {
+      return state + written + layout.column(i, j) +
+             (layout.fields.first_in_face(axis) + field) * layout.stride;
+    }
+    if (!layout.axes[axis].absorbs(axis == 0 ? i : j)) return nullptr;
+    return layout.axes[axis].memory.in(state) + layout.memory_column(axis, i, j) +
+           memory * layout.memory_stride(axis);
   }
 };
 

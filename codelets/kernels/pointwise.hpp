@@ -1,6 +1,6 @@
 #pragma once
 
-// The arithmetic of sources and receivers, for CPU and CUDA alike.
+// The arithmetic of sources, receivers and measures, for CPU and CUDA alike.
 
 #include <cmath>
 
@@ -29,6 +29,15 @@ STARQUAKE_INLINE float probe_column(const Update& update, const Probe& probe, in
   float sum = 0;
   for (int c = 0; c < probe.count[2]; ++c) sum = fmaf(probe.weights[2][c], column[c], sum);
   return probe.weights[0][a] * probe.weights[1][b] * sum;
+}
+
+/// What a point of the first phase stands for along an axis, in cells. A solid's absorbing layers
+/// are stretched, and the energy in them would otherwise seem to vanish and come back.
+STARQUAKE_INLINE float cell_length(const Update& update, int field, int axis, int index) {
+  if (update.layout.memory != Memory::reads) return 1;
+  const AxisLayout& edges = update.layout.axes[axis];
+  const std::ptrdiff_t row = AxisLayout::a + (field == axis ? 1 : 0);
+  return 1 / edges.table.in(update.constants)[row * edges.row_length + index];
 }
 
 /// Without the sign, a float's bits order like its size, with infinity and then NaN on top.

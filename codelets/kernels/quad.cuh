@@ -15,6 +15,7 @@ namespace starquake::cuda {
 struct Quad {
   static constexpr int kCount = 4;
   static constexpr bool kCheapSpills = false;
+  static constexpr bool kFiltersInline = true;
 
   float4 raw;
 
@@ -75,6 +76,13 @@ STARQUAKE_KERNEL Quad reciprocal(Quad a) {
   return {{__frcp_rn(a.raw.x), __frcp_rn(a.raw.y), __frcp_rn(a.raw.z), __frcp_rn(a.raw.w)}};
 }
 
+STARQUAKE_KERNEL Quad less_half_bits(unsigned from, Quad a) {
+  const auto of = [&](float value) {
+    return __uint_as_float(from - (__float_as_uint(value) << 1U >> 2U));
+  };
+  return {{of(a.raw.x), of(a.raw.y), of(a.raw.z), of(a.raw.w)}};
+}
+
 STARQUAKE_KERNEL Quad fma(Quad a, Quad b, Quad c) {
   return {{fmaf(a.raw.x, b.raw.x, c.raw.x), fmaf(a.raw.y, b.raw.y, c.raw.y),
            fmaf(a.raw.z, b.raw.z, c.raw.z), fmaf(a.raw.w, b.raw.w, c.raw.w)}};
@@ -89,10 +97,9 @@ STARQUAKE_KERNEL Quad first_lanes(int count, Quad a, Quad b) {
 STARQUAKE_KERNEL void pack_levels(const Update& update, int side, int i, int j, int k) {
   float* slot = update.face_slot(side, i, j);
   if (slot == nullptr) return;
-  const float* source = update.face_source(side, i, j);
-  for (int field = 0; field < update.layout.fields.in_face; ++field) {
-    Quad::load(source + field * update.layout.stride + k)
-        .store(slot + field * update.layout.face_stride(side) + k);
+  for (int field = 0; field < update.layout.face_fields[side]; ++field) {
+    if (const float* source = update.face_source(side, field, i, j))
+      Quad::load(source + k).store(slot + field * update.layout.face_stride(side) + k);
   }
 }
 

@@ -5,9 +5,11 @@
 // STARQUAKE_TARGET (a namespace), STARQUAKE_KERNEL (function attributes) and STARQUAKE_UNROLL.
 //
 // V holds V::kCount consecutive levels of a column, at least 4; lanes-inl.hpp lists its operations.
-// A Rule says what is differentiated and what is done with it; see elastic-inl.hpp.
+// A Rule says what is differentiated and what is done with it; see elastic-inl.hpp. What the
+// absorbing layers add is in absorbing-inl.hpp, which is included after this.
 
 #include "codelets/kernels/layout.hpp"
+#include "scenario/differences.hpp"
 
 // Offsets within a column or a table fit in an int, which saves registers.
 // NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result)
@@ -28,8 +30,8 @@ struct Column {
   Line line[2][2 * kStaggeredHalo + 1];  // the input's face fields from -2 to +2 along x and y
   const float* medium[2];                // this column's, and the next along x
   const float* table[2];                 // this column's entry in the x and y edge tables
-  float* memory[3];                      // null where the axis does not absorb
-  float keep[2][2];                      // by staggering in x and y
+  int index[2];
+  float keep[2][2];  // by staggering in x and y
 };
 
 template <class Rule>
@@ -61,7 +63,7 @@ STARQUAKE_KERNEL Column locate(const Update& update, int i, int j) {
   float keep[2][2];
   STARQUAKE_UNROLL
   for (int axis = 0; axis < 2; ++axis) {
-    const int index = axis == 0 ? i : j;
+    const int index = column.index[axis] = axis == 0 ? i : j;
     STARQUAKE_UNROLL
     for (int distance = -kStaggeredHalo; distance <= kStaggeredHalo; ++distance) {
       column.line[axis][kStaggeredHalo + distance] =
@@ -71,9 +73,6 @@ STARQUAKE_KERNEL Column locate(const Update& update, int i, int j) {
     column.table[axis] = edges.table.in(update.constants) + index;
     keep[axis][0] = column.table[axis][AxisLayout::keep * edges.row_length];
     keep[axis][1] = column.table[axis][(AxisLayout::keep + 1) * edges.row_length];
-    if (edges.absorbs(index)) {
-      column.memory[axis] = edges.memory.in(update.state) + layout.memory_column(axis, i, j);
-    }
   }
   STARQUAKE_UNROLL
   for (int n = 0; n < 4; ++n) column.keep[n / 2][n % 2] = keep[0][n / 2] * keep[1][n % 2];
@@ -82,21 +81,12 @@ STARQUAKE_KERNEL Column locate(const Update& update, int i, int j) {
     column.medium[0] += layout.medium_column(i, j, Rule::kMediumArrays);
     column.medium[1] = column.medium[0] + layout.medium_column(1, 0, Rule::kMediumArrays);
   }
-  column.memory[2] =
-      layout.axes[2].memory.in(update.state) +
-      (std::ptrdiff_t{i} * layout.ny + j) * (kMemoryFields * layout.axes[2].absorbing);
   return column;
-}
-
-/// The fourth-order difference without its factor 9/8, which the material carries.
-template <class V>
-STARQUAKE_KERNEL V difference(V a, V b, V c, V d) {
-  return fma(V::splat(-1.0F / 27), d - a, c - b);
 }
 
 /// What may be near the levels that an update takes. It pays only for those.
 enum Near : std::uint8_t {
-  near_top = 1,     // level 0, or an absorbing layer above the domain
+  near_top = 1,     // the first levels, or an absorbing layer above the domain
   near_bottom = 2,  // the last levels, or an absorbing layer below the domain
   near_sides = 4,   // a wall, an absorbing layer in x or y, or a y face
   near_leader = 8,  // the step's first phase, a few planes ahead: the fields are in cache
@@ -116,7 +106,7 @@ struct Levels {
   /// The offset of the levels in `column`'s arrays. It is k, or more to take a later column along
   /// y, where all in between are plain.
   std::ptrdiff_t along;
-  float* z_memory;
+  std::ptrdiff_t z_memory;  // the column's Layout::z_memory_column()
 
   /// Lanes from here on lie below the grid.
   [[nodiscard]] STARQUAKE_KERNEL int valid() const { return update.layout.nz - k; }
@@ -129,6 +119,10 @@ struct Levels {
   [[nodiscard]] STARQUAKE_KERNEL const float* in_array(int array, int next_x, int next_y) const {
     return V::address(column.medium[next_x] + array * update.layout.medium_stride, along, next_y,
                       update.layout.pitch);
+  }
+  /// Of an array that no other point reads.
+  [[nodiscard]] STARQUAKE_KERNEL V array(int array) const {
+    return load_last(in_array(array, 0, 0));
   }
   [[nodiscard]] STARQUAKE_KERNEL V table(int table) const {
     return V::load(column.medium[0] + (table * update.layout.pitch + k));
@@ -153,6 +147,12 @@ struct Levels {
     }
   }
 
+  [[nodiscard]] STARQUAKE_KERNEL V difference(int axis, V a, V b, V c, V d) const {
+    const DifferenceWeights& weights = update.layout.weights;
+    if (axis < 2) return fma(V::splat(weights.horizontal_far), d - a, c - b);
+    return fma(V::splat(weights.vertical_far), d - a, V::splat(weights.vertical_near) * (c - b));
+  }
+
   /// The input at one of the five places along x or y.
   template <class Rule>
   [[nodiscard]] STARQUAKE_KERNEL V beside(int axis, int place, int field) const {
@@ -174,7 +174,7 @@ struct Levels {
   [[nodiscard]] STARQUAKE_KERNEL V across(int axis, int component) const {
     const int field = Rule::input_field(axis, component);
     const int first = Rule::forward(axis, component) ? 1 : 0;
-    return difference(beside<Rule>(axis, first, field), beside<Rule>(axis, first + 1, field),
+    return difference(axis, beside<Rule>(axis, first, field), beside<Rule>(axis, first + 1, field),
                       beside<Rule>(axis, first + 2, field), beside<Rule>(axis, first + 3, field));
   }
 
@@ -185,23 +185,25 @@ struct Levels {
     V below = V::template load_shifted<1>(here);
     if (kBottom) below = below.between(0, valid() - 1);
     if (!forward) {
-      return difference(V::template load_shifted<-2>(here), above, V::load(here), below);
+      return difference(2, V::template load_shifted<-2>(here), above, V::load(here), below);
     }
     V further = V::template load_shifted<2>(here);
     if (kBottom) further = further.between(0, valid() - 2);
-    return difference(above, V::load(here), below, further);
+    return difference(2, above, V::load(here), below, further);
   }
 
   [[nodiscard]] STARQUAKE_KERNEL V from_top(int field, bool forward, V interior) const {
-    const float* taps = in_field(column.input, field);
+    const auto* taps = static_cast<const float*>(
+        __builtin_assume_aligned(in_field(column.input, field) - k, 4 * sizeof(float)));
     const float* rows =
-        update.layout.surface.in(update.constants) + (forward ? kSurfaceTaps * kMaxLanes : 0);
+        update.layout.surface.in(update.constants) + k + (forward ? kSurfaceLevels * kMaxLanes : 0);
     V sum = V::splat(taps[0]) * V::load(rows);
     STARQUAKE_UNROLL
-    for (int tap = 1; tap < kSurfaceTaps; ++tap) {
-      sum = fma(V::splat(taps[tap]), V::load(rows + tap * kMaxLanes), sum);
+    for (int tap = 1; tap < kSurfaceLevels; ++tap) {
+      if (!forward || tap < kClosureNodes)
+        sum = fma(V::splat(taps[tap]), V::load(rows + tap * kMaxLanes), sum);
     }
-    return first_lanes(forward ? 3 : 4, sum, interior);
+    return first_lanes((forward ? kClosureRows : kClosureNodes) - k, sum, interior);
   }
 
   /// A row of the edge table along z.
@@ -210,61 +212,29 @@ struct Levels {
     return V::load(edges.table.in(update.constants) + (row + (half ? 1 : 0)) * edges.row_length +
                    k);
   }
-
-  template <class Rule>
-  STARQUAKE_KERNEL void absorb_across(int axis, V (&derivatives)[3]) const {
-    float* stored = column.memory[axis] + along;
-    const std::ptrdiff_t stride = update.layout.memory_stride(axis);
-    V memory[3];
-    STARQUAKE_UNROLL
-    for (int c = 0; c < 3; ++c) memory[c] = V::load(stored + c * stride);
-    STARQUAKE_UNROLL
-    for (int c = 0; c < 3; ++c) {
-      const int length = update.layout.axes[axis].row_length;
-      const float* table = column.table[axis] + (Rule::forward(axis, c) ? length : 0);
-      memory[c] = fma(V::splat(table[AxisLayout::b * length]), memory[c],
-                      V::splat(table[AxisLayout::a * length]) * derivatives[c]);
-      derivatives[c] = derivatives[c] + memory[c];
-    }
-    STARQUAKE_UNROLL
-    for (int c = 0; c < 3; ++c) store(memory[c], stored + c * stride);
-  }
-
-  /// The layer over the levels [begin, end), whose memory variables start at `stored_from`.
-  template <class Rule>
-  STARQUAKE_KERNEL void absorb_down(int begin, int end, int stored_from,
-                                    V (&derivatives)[3]) const {
-    const int first_lane = begin - k;
-    const int end_lane = end - k;
-    if (begin >= end || end_lane <= 0 || first_lane >= V::kCount) return;
-    const int length = update.layout.axes[2].absorbing;
-    float* stored = z_memory + (stored_from - first_lane);
-    V memory[3];
-    STARQUAKE_UNROLL
-    for (int c = 0; c < 3; ++c) {
-      const bool half = Rule::forward(2, c);
-      memory[c] = fma(z_table(AxisLayout::b, half), V::load(stored + c * length),
-                      z_table(AxisLayout::a, half) * derivatives[c])
-                      .between(first_lane, end_lane);
-      derivatives[c] = derivatives[c] + memory[c];
-    }
-    STARQUAKE_UNROLL
-    for (int c = 0; c < 3; ++c) memory[c].store_between(first_lane, end_lane, stored + c * length);
-  }
-
-  template <class Rule>
-  STARQUAKE_KERNEL void absorb(V (&derivatives)[3][3]) const {
-    if constexpr (kSides) {
-      if (column.memory[0] != nullptr) absorb_across<Rule>(0, derivatives[0]);
-      if (column.memory[1] != nullptr) absorb_across<Rule>(1, derivatives[1]);
-    }
-    const AxisLayout& edges = update.layout.axes[2];
-    if (kTop)
-      absorb_down<Rule>(0, edges.low < update.layout.nz ? edges.low : update.layout.nz, 0,
-                        derivatives[2]);
-    if (kBottom) absorb_down<Rule>(edges.high, update.layout.nz, edges.low, derivatives[2]);
-  }
 };
+
+template <class Rule, class V, int kNear>
+struct Absorber;
+
+template <class Rule, class V, int kNear>
+STARQUAKE_KERNEL void store_within_walls(const Levels<V, kNear>& levels,
+                                         V (&fields)[Rule::kFields]) {
+  const Column& column = levels.column;
+  if ((levels.kBottom && levels.valid() <= V::kCount) ||
+      (levels.at_top() && !levels.update.layout.free_surface)) {
+    STARQUAKE_UNROLL
+    for (int f = 0; f < Rule::kFields; ++f) {
+      fields[f] = fields[f] * levels.z_table(AxisLayout::keep, Rule::half(f, 2));
+    }
+  }
+  STARQUAKE_UNROLL
+  for (int f = 0; f < Rule::kFields; ++f) {
+    const float keep = column.keep[Rule::half(f, 0) ? 1 : 0][Rule::half(f, 1) ? 1 : 0];
+    levels.store(levels.kSides ? fields[f] * V::splat(keep) : fields[f],
+                 levels.in_field(column.state, f));
+  }
+}
 
 /// Advances the levels from k of one column. The fields are announced first and loaded last, so
 /// that they take no registers in between.
@@ -276,10 +246,15 @@ STARQUAKE_KERNEL void advance(const Levels<V, kNear>& levels) {
   if constexpr (!Levels<V, kNear>::kTrails) {
     STARQUAKE_UNROLL
     for (int f = 0; f < kFields; ++f) V::announce(levels.in_field(column.state, f));
+    if constexpr (!Rule::kGridded && Rule::kMediumArrays > 0) {
+      STARQUAKE_UNROLL
+      for (int array = 0; array < Rule::kMediumArrays; ++array)
+        V::announce(levels.in_array(array, 0, 0));
+    }
   }
 
-  // Averaging the arrays ends in a slow division, so it gets a head start. Tables can wait.
-  constexpr bool kArrays = Rule::kMediumArrays > 0;
+  // Averaging the arrays ends in a slow division, so it gets a head start. The rest can wait.
+  constexpr bool kArrays = Rule::kGridded;
   decltype(Rule::material(levels)) material;
   if constexpr (kArrays && V::kCheapSpills) material = Rule::material(levels);
 
@@ -291,14 +266,15 @@ STARQUAKE_KERNEL void advance(const Levels<V, kNear>& levels) {
     derivatives[2][c] = levels.down(Rule::input_field(2, c), Rule::forward(2, c));
   }
   if constexpr (kArrays && !V::kCheapSpills) material = Rule::material(levels);
-  if (levels.at_top()) {
+  if (levels.kTop && levels.k < kSurfaceLevels) {
     STARQUAKE_UNROLL
     for (int c = 0; c < 3; ++c) {
       derivatives[2][c] =
           levels.from_top(Rule::input_field(2, c), Rule::forward(2, c), derivatives[2][c]);
     }
   }
-  levels.template absorb<Rule>(derivatives);
+  const Absorber<Rule, V, kNear> absorber{levels};
+  absorber.stretch(derivatives);
   if constexpr (!kArrays) material = Rule::material(levels);
 
   V fields[kFields];
@@ -313,19 +289,13 @@ STARQUAKE_KERNEL void advance(const Levels<V, kNear>& levels) {
     }
   }
   Rule::apply(material, derivatives, fields);
-
-  if (levels.kBottom && levels.valid() <= V::kCount) {
-    STARQUAKE_UNROLL
-    for (int f = 0; f < kFields; ++f) {
-      fields[f] = fields[f] * levels.z_table(AxisLayout::keep, Rule::half(f, 2));
-    }
+  if constexpr (V::kFiltersInline && Rule::kMemory == Memory::reads) {
+    absorber.filter(
+        material, [&](int axis, int place) { return absorber.fed(axis, place); }, fields);
   }
-  STARQUAKE_UNROLL
-  for (int f = 0; f < kFields; ++f) {
-    const float keep = column.keep[Rule::half(f, 0) ? 1 : 0][Rule::half(f, 1) ? 1 : 0];
-    levels.store(levels.kSides ? fields[f] * V::splat(keep) : fields[f],
-                 levels.in_field(column.state, f));
-  }
+  store_within_walls<Rule>(levels, fields);
+  if constexpr (V::kFiltersInline && Rule::kMemory == Memory::shares)
+    absorber.feed_filter(material);
 }
 
 }  // namespace starquake::STARQUAKE_TARGET

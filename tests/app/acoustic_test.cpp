@@ -139,7 +139,9 @@ TEST_F(Fluids, PointsOnTheFreeSurfaceGiveWarnings) {
 
 TEST_F(Fluids, ObspySegyioAndXarrayReadThePressure) {
   SKIP_WITHOUT("python-with-readers");
-  put("case.toml", changed(changed(text_of(), R"("segy"])", R"("segy", "sac", "mseed", "netcdf"])"),
+  // Snapshots keep the step's dispersion, so it takes a short one for them to match a seismogram.
+  const std::string text = changed(text_of(), "duration =", "step = 0.004\nduration =");
+  put("case.toml", changed(changed(text, R"("segy"])", R"("segy", "sac", "mseed", "netcdf"])"),
                            "every = 0.25", "every = 0.25, volume = true"));
   run("out");
   const int status = ChildProcess({"python-with-readers",

@@ -191,7 +191,7 @@ TEST_F(Cluster, ACheckpointResumesOnOtherRanks) {
     put_case(duration, "[checkpoint]\nevery_steps = 11");
     json = json_of(resume, ranks == 1 ? "" : on_ranks(ranks));
     EXPECT_EQ(json["resumed_from_step"], step);
-    step = (json["steps"].get<int>() - 1) / 11 * 11;
+    step = static_cast<int>(duration / json["time_step"].get<double>() + 2.5) / 11 * 11;
   }
   expect_as_alone(json);
 

@@ -33,7 +33,7 @@ TEST_F(Commands, RunWritesSeismogramsAndWhatItPrints) {
         "tasks",     "checksum",   "energy"}) {
     EXPECT_TRUE(json.contains(key)) << key;
   }
-  EXPECT_EQ(json["grid"], Json({35, 33, 21}));
+  EXPECT_EQ(json["grid"], Json({43, 41, 25}));
   EXPECT_EQ(json["gpus"], this_machine().gpus.empty() ? 0 : 1);
   EXPECT_EQ(json["scheduler"], "resident");
 }

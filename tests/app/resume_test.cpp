@@ -106,17 +106,6 @@ TEST_F(Resume, FallsBackFromADamagedCheckpoint) {
   EXPECT_TRUE(exists(at("out/run.json")));
 }
 
-TEST_F(Resume, StoredCheckpointsStillOpen) {
-  copy(project_path("tests/stored"), at("stored"), std::filesystem::copy_options::recursive);
-  for (const std::string name :
-       {"stored/checkpoint_1_layers", "stored/checkpoint_1_cube", "stored/checkpoint_1_fluid"}) {
-    const Words run{"run", name + "/case.toml", "-o"};
-    EXPECT_GT(json_of(run + Words{name + "/out", "--resume"})["resumed_from_step"], 0);
-    ASSERT_EQ(call(run + Words{name + "/whole"}).status, 0);
-    EXPECT_LT(json_of({"misfit", name + "/out", name + "/whole"})["worst"], 1e-5) << name;
-  }
-}
-
 TEST_F(Resume, CheckpointsComeByTheClockAndAFailedOneIsOnlyAWarning) {
   put("case.toml", std::string(kCase) + "[checkpoint]\nevery_minutes = 1e-9");
   const Outcome outcome = call(resume + Words{"--no-tuning", "--wavefront", "4"}, "ulimit -f 1000");

@@ -287,19 +287,9 @@ TEST_F(Surveys, ResumingMendsDamageAndRefusesAnotherCase) {
   expect_failure(2, resume, "has changed .* in its duration");
   put_case(kLayered, 5);
   expect_failure(2, resume, "has changed .* in shot [234], 's000");
-  put("out/manifest.jsonl", R"({"kind": "starquake survey manifest", "format": 2})");
+  put("out/manifest.jsonl", R"({"kind": "starquake survey manifest", "format": 3})");
   expect_failure(2, resume, "from a later release");
   EXPECT_TRUE(read_file(at("out/survey.sgy")) == whole);
-}
-
-TEST_F(Surveys, AStoredManifestResumes) {
-  copy(
-      project_path("tests/stored/survey_1"), at("."),
-      std::filesystem::copy_options::recursive | std::filesystem::copy_options::overwrite_existing);
-  const Json json = json_of(resume);
-
-  EXPECT_EQ(json["shots_resumed"], 2);
-  EXPECT_EQ(json["shots_done"], 1);
 }
 
 TEST_F(Surveys, OtherCommandsKnowOfShots) {

@@ -1,4 +1,4 @@
-// Every kernel against the float64 reference: both updates of both kinds of medium, with and
+// Every kernel against the float64 reference: both updates of every kind of medium, with and
 // without attenuation, with the sources, the packing of faces, the receivers and the peak.
 
 #include <hwy/targets.h>
@@ -87,7 +87,8 @@ void compare_with_reference(Lab& lab, unsigned seed) {
   const std::vector<Seismogram> seismograms = simulation->seismograms();
   for (std::size_t n = 0; n < readings.size(); ++n) {
     // One-sided stencils magnify the fields' error.
-    expect_same_samples(seismograms[n / 3].channels[n % 3], readings[n],
+    expect_same_samples(seismograms[n / 3].channels[n % 3],
+                        StepDispersion(scenario).restore(readings[n], 0, 0.5),
                         10 * kTolerance * expected_peak);
   }
 }

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cmath>
 
+#include "mesh/step_dispersion.hpp"
 #include "scenario/synthetic.hpp"
 #include "tests/helpers/lab.hpp"
 #include "tests/helpers/scalar_reference.hpp"
@@ -22,7 +23,7 @@ void compare_with_scalar_reference(Lab& lab, unsigned seed) {
   SCOPED_TRACE(testing::Message() << "seed " << seed << ", " << cut);
 
   ScalarReference reference(scenario);
-  std::vector<std::vector<double>> readings(scenario.receivers.size(), {0});
+  std::vector<std::vector<double>> readings(scenario.receivers.size());
   for (int step = 0; step < scenario.steps; ++step) {
     reference.step();
     for (std::size_t n = 0; n < readings.size(); ++n)
@@ -47,8 +48,9 @@ void compare_with_scalar_reference(Lab& lab, unsigned seed) {
   const std::vector<Seismogram> seismograms = simulation->seismograms();
   for (std::size_t n = 0; n < readings.size(); ++n) {
     const std::vector<float>& samples = seismograms[n].channels.at(0).samples;
-    for (std::size_t at = 0; at < samples.size(); ++at)
-      EXPECT_NEAR(samples[at], readings[n][at], 3 * kScalarTolerance * peak) << n << ", " << at;
+    const std::vector<double> expected = StepDispersion(scenario).restore(readings[n], 0, 1);
+    for (std::size_t at = 1; at < samples.size(); ++at)
+      EXPECT_NEAR(samples[at], expected[at - 1], 3 * kScalarTolerance * peak) << n << ", " << at;
   }
 }
 

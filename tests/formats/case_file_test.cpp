@@ -34,7 +34,7 @@ TEST(CaseFile, FillsInTheDefaults) {
   EXPECT_THAT(scenario.domain.corner, ElementsAre(0, -400, 0));
   EXPECT_TRUE(scenario.boundaries.free_surface);
   EXPECT_FALSE(scenario.boundaries.closed_sides);
-  EXPECT_EQ(scenario.boundaries.absorbing_cells, 12);
+  EXPECT_EQ(scenario.boundaries.absorbing_cells, 16);
   EXPECT_DOUBLE_EQ(scenario.time_step, 0.45 * 100 / 4000);
   EXPECT_DOUBLE_EQ(scenario.output_interval, 0.01125);
   EXPECT_DOUBLE_EQ(scenario.max_frequency(), 2);

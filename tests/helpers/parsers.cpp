@@ -72,8 +72,11 @@ std::vector<Parser> every_parser() {
        case_around("vs = 'vs.f32'\nshape = [2, 2, 2]" + cube), false},
       {"vs.sgy", segy_bytes({{1, 1, column}, {1, 2, column}, {2, 1, column}, {2, 2, column}}, true),
        case_around("vs = 'vs.sgy'" + cube), false},
-      {kManifestFile, format_manifest({{{"domain", 7}}, {{0, "A", 1, 2}, {1, "B", 3, 4}}}), "",
-       false},
+      {kManifestFile,
+       format_manifest({.case_parts = {{"domain", 7}},
+                        .time_step = 0.01,
+                        .entries = {{0, "A", 1, 2}, {1, "B", 3, 4}}}),
+       "", false},
       {"step.ckpt", checkpoint_bytes(), "", false}};
 }
 

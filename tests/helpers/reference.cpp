@@ -1,9 +1,9 @@
 #include "tests/helpers/reference.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
-#include "mesh/averaging.hpp"
-#include "mesh/points.hpp"
 #include "mesh/vertical.hpp"
 
 namespace starquake::test {
@@ -20,15 +20,43 @@ Point moved(Point p, int axis, int distance) {
   return p;
 }
 
+/// The modulus between a normal stress and a normal strain.
+double normal(const Moduli& c, int a, int b) { return a == b ? c.along[a] : c.between[3 - a - b]; }
+
+/// The kernels' quick root of a number, over the true one.
+double shortfall(double square) {
+  const double ratio =
+      std::sqrt(square) *
+      std::bit_cast<float>(0x5F375A86U -
+                           std::bit_cast<std::uint32_t>(static_cast<float>(square)) / 2);
+  return ratio * (3 - ratio * ratio) / 2;
+}
+
+/// Half a cell after a field's point, or before it if that is a half node.
+double third_difference(const Fields& fields, Field field, int axis, const Point& p, bool to_half) {
+  const auto at = [&](int n) { return fields.at(field, moved(p, axis, n - (to_half ? 1 : 2))); };
+  return -at(0) + 3 * at(1) - 3 * at(2) + at(3);
+}
+
 }  // namespace
 
 Reference::Reference(const Scenario& scenario)
     : scenario_(scenario),
       grid_(scenario),
-      edges_(grid_, scenario.medium->bounds()),
+      box_{{}, grid_.size},
+      averaging_(scenario),
       fields_(grid_.size),
-      memory_(3, fields_),
+      fed_(3, fields_),
       relaxation_(scenario.attenuation ? Attenuation::kMechanisms : 0, fields_) {
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int n = 0; n < 2 * grid_.size[axis]; ++n)
+      edges_[axis].push_back(edge_at(grid_, axis, n / 2, n % 2 == 1));
+  }
+  const std::vector<SolidCell> averaged =
+      averaging_.is_smooth() ? std::vector<SolidCell>() : averaging_.solid(box_);
+  fields_.for_each_point([&](const Point& p) {
+    cells_.push_back(cell_of(p, averaged.empty() ? nullptr : &averaged[cells_.size()]));
+  });
   if (!scenario.initial_state) return;
   std::vector<float> column(grid_.size[2]);
   for (const Field field : kFields) {
@@ -45,39 +73,35 @@ void Reference::step() {
     for (int a = 0; a < 3; ++a) {
       double force = 0;
       for (int b = 0; b < 3; ++b) force += derivative(kStress[a][b], b, p);
-      add(kVelocity[a], p, force / density(a, p));
+      add(kVelocity[a], p, force / cell(p).density[a] + filtered(a, p));
     }
   });
 
   inject(/*velocities=*/false);
   fields_.for_each_point([&](const Point& p) {
-    const double exx = derivative(vx, 0, p);
-    const double eyy = derivative(vy, 1, p);
-    const double ezz = derivative(vz, 2, p);
-    const double eyz = derivative(vy, 2, p) + derivative(vz, 1, p);
-    const double exz = derivative(vx, 2, p) + derivative(vz, 0, p);
-    const double exy = derivative(vx, 1, p) + derivative(vy, 0, p);
-    constexpr std::array kStresses{sxx, syy, szz, syz, sxz, sxy};
-    const auto rates_of = [&](const Stiffness& c) {
-      return std::array{c.c11 * exx + c.c12 * eyy + c.c13 * ezz,
-                        c.c12 * exx + c.c11 * eyy + c.c13 * ezz,
-                        c.c13 * (exx + eyy) + c.c33 * ezz,
-                        c.c44 * eyz,
-                        c.c55 * exz,
-                        c.c66 * exy};
-    };
-    std::array<double, 6> rates = rates_of(stiffness(p));
-    for (int l = 0; l < std::ssize(relaxation_); ++l) {
-      const std::array<double, 6> target = rates_of(share(p, l));
-      const double w = scenario_.attenuation->rate(l) * grid_.time_step;
-      for (int n = 0; n < 6; ++n) {
-        double& memory = relaxation_[l](kStresses[n], p);
-        const double before = memory;
-        memory = ((1 - w / 2) * before + w * target[n]) / (1 + w / 2);
-        rates[n] -= (before + memory) / 2;
+    for (int a = 0; a < 3; ++a) {
+      for (int b = a; b < 3; ++b) {
+        const auto rate_of = [&](const Moduli& c) {
+          if (a != b) {
+            return c.shear[3 - a - b] *
+                   (derivative(kVelocity[a], b, p) + derivative(kVelocity[b], a, p));
+          }
+          double sum = 0;
+          for (int n = 0; n < 3; ++n) sum += normal(c, a, n) * derivative(kVelocity[n], n, p);
+          return sum;
+        };
+        double rate = rate_of(cell(p).moduli);
+        for (int l = 0; l < std::ssize(relaxation_); ++l) {
+          const double w = scenario_.attenuation->rate(l) * grid_.time_step;
+          double& memory = relaxation_[l](kStress[a][b], p);
+          const double before = memory;
+          memory = ((1 - w / 2) * before + w * rate_of(cell(p).shares[l])) / (1 + w / 2);
+          rate -= (before + memory) / 2;
+        }
+        add(kStress[a][b], p, rate);
       }
     }
-    for (int n = 0; n < 6; ++n) add(kStresses[n], p, rates[n]);
+    feed_filter(p);
   });
   ++step_;
 }
@@ -100,140 +124,167 @@ double Reference::read(Field field, const Vec3& position) const {
 double Reference::energy(const Fields& before, const Fields& after) const {
   double sum = 0;
   after.for_each_point([&](const Point& p) {
-    const auto weight = [&](Field field) {
-      return level_weight(grid_.boundaries.free_surface, on_half_nodes(field, 2), p[2]);
+    const auto volume = [&](Field field) {
+      return length(field, 0, p) * length(field, 1, p) * length(field, 2, p);
     };
-    const auto product = [&](Field field) {
-      return weight(field) * before.at(field, p) * after.at(field, p);
-    };
+    const Moduli& c = cell(p).moduli;
     for (int a = 0; a < 3; ++a) {
-      const double speed = after.at(kVelocity[a], p);
-      sum += weight(kVelocity[a]) * density(a, p) * speed * speed;
+      sum += volume(kVelocity[a]) * cell(p).density[a] * std::pow(after.at(kVelocity[a], p), 2);
+      const Field shear = kStress[(a + 1) % 3][(a + 2) % 3];
+      sum += volume(shear) * before.at(shear, p) * after.at(shear, p) / c.shear[a];
     }
-    const Stiffness c = stiffness(p);
-    sum += product(syz) / c.c44 + product(sxz) / c.c55 + product(sxy) / c.c66;
 
-    // The normal stresses, in combinations that make the compliance diagonal.
-    const double coupling = c.c33 == 0 ? 0 : c.c13 / c.c33;
-    const auto shear = [&](const Fields& f) { return f.at(sxx, p) - f.at(syy, p); };
-    const auto plane = [&](const Fields& f) {
-      return f.at(sxx, p) + f.at(syy, p) - 2 * coupling * f.at(szz, p);
-    };
-    sum += weight(sxx) * shear(before) * shear(after) / (2 * (c.c11 - c.c12));
-    sum +=
-        weight(sxx) * plane(before) * plane(after) / (2 * (c.c11 + c.c12) - 4 * coupling * c.c13);
-    if (c.c33 > 0) sum += product(szz) / c.c33;
+    // The normal stresses, one after another, in combinations that make the compliance diagonal.
+    std::array<Vec3, 3> moduli{};
+    std::array<Vec3, 2> stresses{};
+    for (int a = 0; a < 3; ++a) {
+      for (int b = 0; b < 3; ++b) moduli[a][b] = normal(c, a, b);
+      stresses[0][a] = before.at(kStress[a][a], p);
+      stresses[1][a] = after.at(kStress[a][a], p);
+    }
+    for (int a = 0; a < 3 && moduli[a][a] > 0; ++a) {
+      sum += volume(sxx) * stresses[0][a] * stresses[1][a] / moduli[a][a];
+      for (int b = a + 1; b < 3; ++b) {
+        const double share = moduli[b][a] / moduli[a][a];
+        for (int n = a; n < 3; ++n) moduli[b][n] -= share * moduli[a][n];
+        for (Vec3& stress : stresses) stress[b] -= share * stress[a];
+      }
+    }
   });
   return sum * grid_.spacing * grid_.spacing * grid_.spacing / 2;
 }
 
 Material Reference::material(const Point& p) const {
-  const Material value =
-      scenario_.medium->at(grid_.position(p[0], p[1], std::min(p[2], grid_.size[2] - 1)));
+  const Material value = scenario_.medium->at(
+      grid_.position(grid_.in_domain(0, p[0]), grid_.in_domain(1, p[1]), grid_.in_domain(2, p[2])));
   return scenario_.attenuation ? scenario_.attenuation->unrelaxed(value) : value;
 }
 
-double Reference::density(int axis, const Point& p) const {
-  const auto layers = scenario_.medium->layers();
-  if (!layers.empty()) return level_material(grid_, layers, axis == 2, p[2]).density;
-  return (material(p).density + material(moved(p, axis, 1)).density) / 2;
-}
-
-double Reference::rigidity(int a, int b, const Point& p) const {
-  double compliance = 0;
-  for (const Point& corner : {p, moved(p, a, 1), moved(p, b, 1), moved(moved(p, a, 1), b, 1)}) {
-    compliance += 1 / material(corner).mu();
-  }
-  return 4 / compliance;
-}
-
-double Reference::shear_loss(int a, int b, const Point& p) const {
-  double sum = 0;
-  for (const Point& corner : {p, moved(p, a, 1), moved(p, b, 1), moved(moved(p, a, 1), b, 1)}) {
-    sum += 1 / (material(corner).mu() * material(corner).qs);
-  }
-  return sum * rigidity(a, b, p) / 4;
-}
-
-Reference::Stiffness Reference::in_bulk(const Point& p, std::optional<int> relaxed) const {
-  const std::optional<Attenuation>& attenuation = scenario_.attenuation;
-  if (std::vector<Layer> layers(scenario_.medium->layers().begin(),
-                                scenario_.medium->layers().end());
-      !layers.empty()) {
-    for (Layer& layer : layers) {
-      if (attenuation)
-        layer.material = relaxed ? attenuation->relaxed(layer.material, *relaxed)
-                                 : attenuation->unrelaxed(layer.material);
-    }
-    const EffectiveMaterial node = level_material(grid_, layers, false, p[2]);
-    const double c44 = level_material(grid_, layers, true, p[2]).c44;
-    return {node.c11, node.c11 - 2 * node.c66, node.c13, node.c33, c44, c44, node.c66};
-  }
-  const auto left = [&](double q) { return relaxed ? 1 - attenuation->weight(*relaxed, q) : 1; };
-  const auto shear = [&](int a, int b) {
-    return rigidity(a, b, p) * (relaxed ? left(1 / shear_loss(a, b, p)) : 1);
+Moduli Reference::from_nodes(const Point& p, std::optional<int> relaxed) const {
+  const auto left = [&](double loss) {
+    return relaxed ? 1 - loss * scenario_.attenuation->weight_per_loss(*relaxed, loss) : 1;
   };
-  const Material m = material(p);
-  const double modulus = m.p_modulus() * left(m.qp);
-  const double lambda = modulus - 2 * m.mu() * left(m.qs);
-  return {modulus, lambda, lambda, modulus, shear(1, 2), shear(0, 2), shear(0, 1)};
-}
-
-Reference::Stiffness Reference::share(const Point& p, int mechanism) const {
-  const Stiffness a = in_bulk(p, std::nullopt);
-  const Stiffness b = in_bulk(p, mechanism);
-  Stiffness c{a.c11 - b.c11, a.c12 - b.c12, a.c13 - b.c13, a.c33 - b.c33,
-              a.c44 - b.c44, a.c55 - b.c55, a.c66 - b.c66};
-  if (p[2] == 0 && grid_.boundaries.free_surface) {  // the change of c13^2 / c33, to first order
-    const double ratio = a.c13 / a.c33;
-    const double shed = ratio * (2 * c.c13 - ratio * c.c33);
-    c = {c.c11 - shed, c.c12 - shed, 0, 0, c.c44, c.c55, c.c66};
+  const Material own = material(p);
+  Moduli c;
+  for (int n = 0; n < 3; ++n) {
+    c.along[n] = own.p_modulus() * left(1 / own.qp);
+    c.between[n] = c.along[n] - 2 * own.mu() * left(1 / own.qs);
+    const Point next = moved(p, (n + 1) % 3, 1);
+    double compliance = 0;
+    double lost = 0;
+    for (const Point& corner : {p, next, moved(p, (n + 2) % 3, 1), moved(next, (n + 2) % 3, 1)}) {
+      const Material there = material(corner);
+      compliance += 1 / there.mu();
+      lost += 1 / (there.mu() * there.qs);
+    }
+    c.shear[n] = 4 / compliance * left(lost / compliance);
   }
   return c;
 }
 
-Reference::Stiffness Reference::stiffness(const Point& p) const {
-  Stiffness c = in_bulk(p, std::nullopt);
-  if (p[2] == 0 && grid_.boundaries.free_surface) {
-    c.c11 -= c.c13 * c.c13 / c.c33;
-    c.c12 -= c.c13 * c.c13 / c.c33;
-    c.c13 = c.c33 = 0;
+Reference::Cell Reference::cell_of(const Point& p, const SolidCell* averaged) const {
+  const std::optional<Attenuation>& attenuation = scenario_.attenuation;
+  Cell cell{};
+  if (averaged != nullptr) {
+    const SolidCell own = attenuation ? averaged->unrelaxed(*attenuation) : *averaged;
+    cell = {own.density, own.moduli};
+    for (int l = 0; l < std::ssize(relaxation_); ++l)
+      cell.shares.push_back(own.share(*attenuation, l));
+  } else {
+    cell.moduli = from_nodes(p, std::nullopt);
+    for (int a = 0; a < 3; ++a)
+      cell.density[a] = (material(p).density + material(moved(p, a, 1)).density) / 2;
+    for (int l = 0; l < std::ssize(relaxation_); ++l) {
+      Moduli& share = cell.shares.emplace_back(from_nodes(p, l));
+      for (const auto kind : {&Moduli::along, &Moduli::between, &Moduli::shear}) {
+        for (int n = 0; n < 3; ++n) (share.*kind)[n] = (cell.moduli.*kind)[n] - (share.*kind)[n];
+      }
+    }
   }
-  return c;
+  if (p[2] > 0 || !grid_.boundaries.free_surface) return cell;
+
+  // In plane stress, a horizontal strain brings a vertical one that leaves szz at 0.
+  const Moduli bulk = cell.moduli;
+  const auto flatten = [&](Moduli& c) {
+    const auto plane = [&](int a, int b) {
+      const double with_a = -normal(bulk, a, 2) / bulk.along[2];
+      const double with_b = -normal(bulk, b, 2) / bulk.along[2];
+      return normal(c, a, b) + with_a * normal(c, 2, b) + with_b * normal(c, a, 2) +
+             with_a * with_b * c.along[2];
+    };
+    c = {{plane(0, 0), plane(1, 1), 0}, {0, 0, plane(0, 1)}, c.shear};
+  };
+  flatten(cell.moduli);
+  std::ranges::for_each(cell.shares, flatten);
+  return cell;
 }
 
-double Reference::derivative(Field field, int axis, const Point& p) {
+double Reference::length(Field field, int axis, const Point& p) const {
+  const bool half = on_half_nodes(field, axis);
+  return edge(axis, p, half).stretch * (axis == 2 ? level_weight(grid_, half, p[axis]) : 1);
+}
+
+double Reference::derivative(Field field, int axis, const Point& p) const {
   const bool to_half = !on_half_nodes(field, axis);
   const auto at = [&](int distance) { return fields_.at(field, moved(p, axis, distance)); };
   double value = 0;
   if (axis == 2 && grid_.boundaries.free_surface && p[2] < 8) {
     for (int from = 0; from < 12; ++from) {
       const auto coefficient = to_half ? forward_coefficient : backward_coefficient;
-      value += coefficient(true, p[2], from) * at(from - p[2]);
+      value += coefficient(grid_, p[2], from) * at(from - p[2]);
     }
   } else {
     const int ahead = to_half ? 1 : 0;
-    value = 9.0 / 8 * (at(ahead) - at(ahead - 1)) - (at(ahead + 1) - at(ahead - 2)) / 24;
+    const double near = axis == 2 ? 9.0 / 8 : 1.128;
+    value = near * (at(ahead) - at(ahead - 1)) + (1 - near) / 3 * (at(ahead + 1) - at(ahead - 2));
   }
-  value /= grid_.spacing;
+  return value / grid_.spacing / edge(axis, p, to_half).stretch;
+}
 
-  const EdgeCoefficients edge = edges_.at(axis, p[axis], to_half);
-  double& memory = memory_[axis](field, p);
-  memory = edge.b * memory + edge.a * value;
-  return value + memory;
+double Reference::filtered(int component, const Point& p) const {
+  const Field field = kVelocity[component];
+  const double density = cell(p).density[component];
+  const std::span<const Layer> layers = scenario_.medium->layers();
+  double sum = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    double in_layer = density;
+    if (axis == 2 && !layers.empty()) {
+      const bool is_above =
+          !grid_.boundaries.free_surface && p[2] <= grid_.boundaries.absorbing_cells;
+      in_layer = (is_above ? layers.front() : layers.back()).material.density;
+    }
+    sum += std::sqrt(in_layer) * third_difference(fed_[axis], field, axis, p, axis == component) /
+           length(field, axis, p);
+  }
+  return sum * shortfall(1.128 * grid_.time_step / (grid_.spacing * density)) /
+         (density * grid_.spacing);
+}
+
+void Reference::feed_filter(const Point& p) {
+  const Moduli& c = cell(p).moduli;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int n = 0; n < 3; ++n) {
+      const double modulus = axis == n ? c.along[n] : c.shear[3 - axis - n];
+      fed_[axis](kVelocity[n], p) = edge(axis, p, axis != n).filter * std::sqrt(modulus) *
+                                    shortfall(1.128 * grid_.time_step / grid_.spacing * modulus) *
+                                    third_difference(fields_, kVelocity[n], axis, p, axis != n);
+    }
+  }
 }
 
 void Reference::inject(bool velocities) {
-  const double start = (step_ - (velocities ? 0.5 : 0)) * grid_.time_step;
+  const StepDispersion dispersion(scenario_);
   for (const Source& source : scenario_.sources) {
-    const TimeFunction& g = source.time_function;
-    const double released = g.integral(start + grid_.time_step) - g.integral(std::max(0.0, start));
-    const SpreadSource spread(grid_, *scenario_.medium, nullptr, source);
+    const StepIntegrals series =
+        integrate_over_steps(scenario_, dispersion, source, velocities ? -0.5 : 0);
+    const int age = step_ - series.first_step;
+    if (age < 0 || age >= std::ssize(series.values)) continue;
+    const SpreadSource spread(grid_, averaging_, source);
     for (const Field field : kFields) {
       for (int i = spread.begin(0); i < spread.end(0) && (field <= vz) == velocities; ++i) {
         spread.in_plane(field, i, [&](int j, double weight, const Interpolation& z) {
           for (int c = 0; c < z.count; ++c)
-            fields_(field, {i, j, z.first + c}) += weight * z.weights[c] * released;
+            fields_(field, {i, j, z.first + c}) += weight * z.weights[c] * series.values[age];
         });
       }
     }
@@ -244,8 +295,8 @@ void Reference::add(Field field, const Point& p, double rate) {
   double& value = fields_(field, p);
   value += grid_.time_step * rate;
   for (int axis = 0; axis < 3; ++axis) {
-    const EdgeCoefficients edge = edges_.at(axis, p[axis], on_half_nodes(field, axis));
-    value *= field <= vz ? edge.keep_velocity : edge.keep_stress;
+    const EdgeCoefficients& here = edge(axis, p, on_half_nodes(field, axis));
+    value *= field <= vz ? here.keep_velocity : here.keep_stress;
   }
 }
 

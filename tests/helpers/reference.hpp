@@ -3,7 +3,8 @@
 #include <vector>
 
 #include "mesh/edges.hpp"
-#include "mesh/grid.hpp"
+#include "mesh/points.hpp"
+#include "mesh/step_integrals.hpp"
 #include "tests/helpers/fields.hpp"
 
 namespace starquake::test {
@@ -23,31 +24,40 @@ class Reference {
   [[nodiscard]] double energy(const Fields& before, const Fields& after) const;
 
  private:
-  struct Stiffness {
-    double c11, c12, c13, c33, c44, c55, c66;
+  /// What an index of the grid has of the medium, unrelaxed and with the surface's effect.
+  struct Cell {
+    Vec3 density;
+    Moduli moduli;
+    std::vector<Moduli> shares;  // that the mechanisms take from those
   };
 
-  /// Unrelaxed.
   [[nodiscard]] Material material(const Point& p) const;
-  [[nodiscard]] double density(int axis, const Point& p) const;
-  [[nodiscard]] double rigidity(int a, int b, const Point& p) const;
-  /// The mean 1 / Qs of the same four nodes, weighted by their compliances.
-  [[nodiscard]] double shear_loss(int a, int b, const Point& p) const;
-  /// Unrelaxed, or with one mechanism relaxed; as if there were no surface.
-  [[nodiscard]] Stiffness in_bulk(const Point& p, std::optional<int> relaxed) const;
-  [[nodiscard]] Stiffness stiffness(const Point& p) const;
-  /// What a mechanism takes from that.
-  [[nodiscard]] Stiffness share(const Point& p, int mechanism) const;
-  /// Advances the memory variable too, so it is called once per field, axis, point and step.
-  double derivative(Field field, int axis, const Point& p);
+  /// Of a smooth model, from its nodes; perhaps with one mechanism relaxed.
+  [[nodiscard]] Moduli from_nodes(const Point& p, std::optional<int> relaxed) const;
+  [[nodiscard]] Cell cell_of(const Point& p, const SolidCell* averaged) const;
+  [[nodiscard]] const Cell& cell(const Point& p) const {
+    return cells_[box_.place(p[0], p[1], p[2])];
+  }
+  [[nodiscard]] const EdgeCoefficients& edge(int axis, const Point& p, bool half) const {
+    return edges_[axis][2 * p[axis] + (half ? 1 : 0)];
+  }
+  /// The share of a cell that a field's point stands for along an axis.
+  [[nodiscard]] double length(Field field, int axis, const Point& p) const;
+  [[nodiscard]] double derivative(Field field, int axis, const Point& p) const;
+  /// What the absorbing layers' filter adds to a velocity's rate.
+  [[nodiscard]] double filtered(int component, const Point& p) const;
+  void feed_filter(const Point& p);
   void inject(bool velocities);
   void add(Field field, const Point& p, double rate);
 
   const Scenario& scenario_;
   Grid grid_;
-  Edges edges_;
+  NodeBox box_;
+  Averaging averaging_;
+  std::array<std::vector<EdgeCoefficients>, 3> edges_;  // at each node and half node
+  std::vector<Cell> cells_;
   Fields fields_;
-  std::vector<Fields> memory_;      // per axis
+  std::vector<Fields> fed_;         // per axis, for each velocity
   std::vector<Fields> relaxation_;  // per mechanism
   int step_ = 0;
 };

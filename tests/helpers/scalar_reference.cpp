@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "mesh/points.hpp"
+#include "mesh/step_integrals.hpp"
 
 namespace starquake::test {
 namespace {
@@ -35,12 +36,10 @@ ScalarReference::ScalarReference(const Scenario& scenario)
       fluid_(scenario),
       edges_(grid_, scenario.medium->bounds()) {
   std::vector<float> values(grid_.size[2]);
-  std::vector<FluidNode> nodes(grid_.size[2]);
+  nodes_ = fluid_.nodes({{}, grid_.size});
   for (int i = 0; i < grid_.size[0]; ++i) {
     for (int j = 0; j < grid_.size[1]; ++j) {
       for (int k = 0; k < grid_.size[2]; ++k) points_.push_back({i, j, k});
-      fluid_.sample(i, j, 0, nodes);
-      nodes_.insert(nodes_.end(), nodes.begin(), nodes.end());
       scenario.initial_state(Field::even, i, j, values);
       newer_.insert(newer_.end(), values.begin(), values.end());
       scenario.initial_state(Field::odd, i, j, values);
@@ -98,10 +97,12 @@ double ScalarReference::acceleration(const Point& p) {
 
 void ScalarReference::add_sources(std::vector<double>& field) const {
   const double dt = grid_.time_step;
+  const StepDispersion dispersion(scenario_);
   for (const Source& source : scenario_.sources) {
-    const TimeFunction& g = source.time_function;
-    const double strength = source.pressure * dt *
-                            (g.integral((step_ + 0.5) * dt) - g.integral((step_ - 0.5) * dt)) /
+    const StepIntegrals series = integrate_over_steps(scenario_, dispersion, source, -0.5);
+    const int age = step_ - series.first_step;
+    if (age < 0 || age >= std::ssize(series.values)) continue;
+    const double strength = source.pressure * dt * series.values[age] /
                             (std::pow(grid_.spacing, 3) * fluid_.relative_density(source.position));
     for_each_weight(grid_, source.position, [&](const Point& p, double weight) {
       const auto [vp, gain] = nodes_[index(p)];

@@ -1,9 +1,11 @@
 #include "tests/helpers/scenarios.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 
 #include "scenario/synthetic.hpp"
+#include "support/hash.hpp"
 
 namespace starquake::test {
 namespace {
@@ -32,12 +34,13 @@ Vec3 random_position(Dice& dice, const Domain& domain) {
 
 class FunctionMedium final : public Medium {
  public:
-  FunctionMedium(std::function<Material(const Vec3&)> function, Domain domain)
+  FunctionMedium(std::function<Material(const Vec3&)> function, Domain domain, bool is_sharp)
       : function_(std::move(function)), domain_(std::move(domain)) {
     std::vector<Material> all(std::size_t{1} * domain_.nodes[0] * domain_.nodes[1] *
                               domain_.nodes[2]);
     FunctionMedium::sample({domain_.corner, domain_.spacing, domain_.nodes}, all);
     for (const Material& material : all) bounds_.include(material);
+    bounds_.is_sharp = is_sharp;
   }
 
   void sample(const SampleBox& box, std::span<Material> values) const override {
@@ -64,8 +67,23 @@ class FunctionMedium final : public Medium {
 }  // namespace
 
 std::shared_ptr<const Medium> medium_of(std::function<Material(const Vec3&)> function,
-                                        const Domain& domain) {
-  return std::make_shared<FunctionMedium>(std::move(function), domain);
+                                        const Domain& domain, bool is_sharp) {
+  return std::make_shared<FunctionMedium>(std::move(function), domain, is_sharp);
+}
+
+std::shared_ptr<const Medium> rough_medium(Dice& dice, const Domain& domain, int lump,
+                                           double softest_vs, bool lossy) {
+  const int seed = dice.between(0, 1'000'000);
+  const auto material_at = [=](const Vec3& at) {
+    const auto index = [&](int axis) { return std::lround(at[axis] / domain.spacing) / lump; };
+    const std::uint64_t hash = hash_of(seed, index(0), index(1), index(2));
+    const bool is_hard = hash % 2 == 0;
+    const double vs = is_hard ? 3000 : softest_vs;
+    const double q = !lossy ? 0 : is_hard ? 200 : 8;
+    return Material{std::min(5250.0, vs * (1.5 + static_cast<double>(hash / 2 % 8))), vs,
+                    is_hard ? 2700.0 : 1600.0, 1.5 * q, q};
+  };
+  return medium_of(material_at, domain, /*is_sharp=*/true);
 }
 
 Scenario fluid_scenario(const Point& nodes, double spacing, std::shared_ptr<const Medium> medium,
@@ -104,6 +122,7 @@ Scenario random_scalar_scenario(Dice& dice, unsigned seed) {
   }
   scenario.time_step = scenario.output_interval = scenario.default_time_step();
   scenario.set_duration(4.25 * scenario.time_step);
+  scenario.steps = scenario.steps_in_duration;
   const int sources = dice.coin() ? 3 : 24;
   for (int n = 0; n < sources; ++n) {
     scenario.sources.push_back({.position = random_position(dice, scenario.domain),
@@ -160,16 +179,18 @@ void add_attenuation(Scenario& scenario) {
     qs *= 2.5;
   }
   scenario.medium = std::make_shared<LayeredMedium>(std::move(layers));
-  scenario.attenuation.emplace(1, scenario.max_frequency());
+  scenario.attenuation.emplace(1, scenario.source_band());
   scenario.time_step = scenario.output_interval = scenario.default_time_step();
 }
 
 void add_snapshots(Scenario& scenario, double steps_apart) {
   const Point& nodes = scenario.domain.nodes;
   Snapshots& snapshots = scenario.output.snapshots;
-  snapshots = {steps_apart * scenario.time_step,
-               static_cast<int>((scenario.steps - 1) / steps_apart) + 1,
-               {{std::nullopt, {}, nodes}}};
+  snapshots = {
+      steps_apart * scenario.time_step,
+      static_cast<int>((std::min(scenario.steps, scenario.steps_in_duration) - 1) / steps_apart) +
+          1,
+      {{std::nullopt, {}, nodes}}};
   for (int axis = 0; axis < 3; ++axis) {
     View& plane = snapshots.views.emplace_back(View{axis, {}, nodes});
     plane.first[axis] = axis == 2 ? 0 : nodes[axis] / 2;
@@ -192,10 +213,13 @@ Scenario random_scenario(Dice& dice, const Point& nodes, bool gridded, bool loss
   if (!gridded) {
     scenario.medium = std::make_shared<LayeredMedium>(random_layers(dice, scenario.domain.end(2)));
     if (lossy) add_attenuation(scenario);
+  } else if (dice.coin()) {
+    scenario.medium = rough_medium(dice, scenario.domain, 2, 1200, lossy);
   }
   scenario.time_step = scenario.default_time_step();
   scenario.output_interval = scenario.time_step;
   scenario.set_duration(2.25 * scenario.time_step);
+  scenario.steps = scenario.steps_in_duration;
 
   // Of a size that neither drowns the initial fields nor is lost in them.
   const auto moment = [&] { return dice.real(-2e13, 2e13); };

@@ -55,7 +55,11 @@ Scenario fluid_scenario(const Point& nodes, double spacing, std::shared_ptr<cons
 
 /// A gridded medium whose nodes take the values of a function.
 std::shared_ptr<const Medium> medium_of(std::function<Material(const Vec3&)> function,
-                                        const Domain& domain);
+                                        const Domain& domain, bool is_sharp = false);
+
+/// Lumps of hard and soft rock, up to that many nodes wide, with any Poisson's ratio.
+std::shared_ptr<const Medium> rough_medium(Dice& dice, const Domain& domain, int lump,
+                                           double softest_vs, bool lossy = false);
 
 /// Gives a layered scenario Q, from 15 up. It keeps the number of steps.
 void add_attenuation(Scenario& scenario);

@@ -5,6 +5,8 @@
 #include <iostream>
 #include <numbers>
 
+#include "scenario/absorbing_layers.hpp"
+#include "scenario/expected_error.hpp"
 #include "support/hash.hpp"
 #include "tests/helpers/lab.hpp"
 
@@ -47,18 +49,18 @@ std::shared_ptr<const Medium> layers_of(std::vector<Layer> layers) {
   return std::make_shared<LayeredMedium>(std::move(layers));
 }
 
-/// With a small step, and a source of strength 1.
+/// With a source of strength 1.
 Scenario shot(const Point& nodes, std::shared_ptr<const Medium> medium,
               const Boundaries& boundaries, const Vec3& source, const std::vector<Vec3>& receivers,
               double duration) {
   Scenario scenario = fluid_scenario(nodes, kCell, std::move(medium), boundaries, duration);
-  scenario.time_step = scenario.output_interval = 0.1 * kCell / kSpeed;
-  scenario.set_duration(duration);
   scenario.sources = {{.position = source,
                        .pressure = 1,
                        .time_function = TimeFunction::ricker(kHertz, 1.5 / kHertz)}};
   for (const Vec3& position : receivers) scenario.receivers.push_back({"R", position});
-  return scenario;
+  Survey survey{.common = scenario, .shots = {{.sources = scenario.sources}}};
+  fit_absorbing_layers(survey);
+  return survey.common;
 }
 
 void expect_closed_form(const Scenario& scenario, const std::vector<Image>& images) {
@@ -67,8 +69,9 @@ void expect_closed_form(const Scenario& scenario, const std::vector<Image>& imag
   for (std::size_t n = 0; n < found.size(); ++n)
     worst = std::max(
         worst, misfit(found[n], closed_form(found[n], images, scenario.receivers[n].position)));
-  std::cout << "worst misfit " << 100 * worst << "%\n";
-  EXPECT_LE(worst, 0.01);
+  std::cout << "worst misfit " << 100 * worst << "%, expected "
+            << 100 * expected_error(scenario).value() << "%\n";
+  EXPECT_LE(worst, 0.004);
 }
 
 TEST(Acoustic, MatchesAPointSourceInOpenWater) {
@@ -100,12 +103,33 @@ TEST(Acoustic, MatchesTheImagesInAClosedBox) {
     }
     images.push_back(image);
   }
-  Scenario scenario = shot({31, 26, 21}, layers_of({{0, kWater}}), {.closed_sides = true}, source,
-                           {{294, 20, 195}, {150, 125, 100}}, 0.45);
-  // Each wall nearby differentiates the wavelet, and the step's error grows with the frequency.
-  scenario.time_step /= 2;
-  scenario.set_duration(0.45);
-  expect_closed_form(scenario, images);
+  expect_closed_form(shot({31, 26, 21}, layers_of({{0, kWater}}), {.closed_sides = true}, source,
+                          {{294, 20, 195}, {150, 125, 100}}, 0.45),
+                     images);
+}
+
+TEST(Acoustic, MatchesAPointSourceFarAlongTheAbsorbingLayers) {
+  const Vec3 source{100, 100, 10};
+  expect_closed_form(shot({421, 21, 21}, layers_of({{0, kWater}}), {.free_surface = false}, source,
+                          {{2100, 100, 100}, {4100, 100, 10}}, 3),
+                     {{source, 1}});
+}
+
+TEST(Acoustic, ACubeReflectsLikeTheSameLayers) {
+  for (const Material& below : {Material{2000, 0, 1000}, Material{4500, 0, 2200}}) {
+    const auto cube = medium_of([&](const Vec3& at) { return at[2] < 305 ? kWater : below; },
+                                {.nodes = {21, 21, 41}, .spacing = kCell});
+    const auto record = [](const std::shared_ptr<const Medium>& medium) {
+      Seismogram found = simulate(shot({21, 21, 41}, medium, {.free_surface = false},
+                                       {100, 100, 20}, {{100, 100, 60}}, 0.7))[0];
+      std::vector<float>& samples = found.channels[0].samples;
+      std::fill_n(samples.begin(), static_cast<int>(0.33 / found.interval),
+                  0.0F);  // the direct wave
+      return found;
+    };
+    EXPECT_LE(misfit(record(cube), record(layers_of({{0, kWater}, {305, below}}))), 0.004)
+        << below.vp;
+  }
 }
 
 /// Between equal speeds, the coefficient is the same at every angle, and the echo is an image's.
@@ -227,7 +251,7 @@ TEST(Acoustic, StaysStableAtTheLimitsOfStepAndDensity) {
     EXPECT_LT(
         growth_of(fluid_scenario(domain.nodes, kCell, medium, {.closed_sides = true}, 0), 6000),
         30);
-    for (const int cells : {2, 5, 8, 12}) {
+    for (const int cells : {2, 5, 8, 10, 12, 16}) {
       const Boundaries open{.free_surface = cells != 8, .absorbing_cells = cells};
       EXPECT_LT(growth_of(fluid_scenario(domain.nodes, kCell, medium, open, 0), 6000), 3) << cells;
     }

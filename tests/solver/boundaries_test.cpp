@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/case_file.hpp"
 #include "scenario/synthetic.hpp"
+#include "support/hash.hpp"
+#include "tests/helpers/case_text.hpp"
 #include "tests/helpers/lab.hpp"
 #include "tests/helpers/reference.hpp"
 #include "tests/helpers/scenarios.hpp"
@@ -45,6 +48,39 @@ TEST(RigidWalls, ConserveEnergyInLayers) {
   expect_conserved(scenario);
 }
 
+TEST(RigidWalls, ConserveEnergyInARoughMedium) {
+  Scenario scenario = synthetic_scenario({15, 18, 21}, 0, 0);
+  Dice dice(2);
+  scenario.medium = rough_medium(dice, scenario.domain, 2, 600);
+  expect_conserved(scenario);
+}
+
+TEST(RigidWalls, ConserveEnergyBesideSomethingAsLightAsAir) {
+  constexpr Material kLight{340, 100, 1.2};
+  Scenario scenario =
+      layered_scenario({12, 12, 20}, 100, {{0, kLight}, {730, kRock}}, {.closed_sides = true}, 0);
+  const auto pockets = medium_of(
+      [&](const Vec3& at) {
+        return hash_rounded(std::floor(at[0] / 200), std::floor(at[1] / 300),
+                            std::floor(at[2] / 200)) %
+                           2 ==
+                       0
+                   ? kLight
+                   : kRock;
+      },
+      scenario.domain, /*is_sharp=*/true);
+  scenario.initial_state = [noise = synthetic_scenario({8, 8, 8}, 0, 0).initial_state](
+                               Field field, int i, int j, std::span<float> column) {
+    if (field <= Field::vz) noise(field, i, j, column);
+  };
+  for (const auto& medium : {scenario.medium, pockets}) {
+    scenario.medium = medium;
+    scenario.time_step = scenario.default_time_step();
+    const std::vector<double> found = energies(scenario, {3, 2000});
+    EXPECT_NEAR(found[1] / found[0], 1, 1e-3);
+  }
+}
+
 /// The largest difference, over the largest value, between a small absorbing domain and one whose
 /// walls are too far to be heard.
 double reflection(bool free_surface) {
@@ -83,14 +119,57 @@ double reflection(bool free_surface) {
   return worst;
 }
 
-TEST(AbsorbingLayers, ReflectUnderOnePercentBelowAFreeSurface) {
-  EXPECT_LT(reflection(true), 0.01);
+TEST(AbsorbingLayers, ReflectNextToNothingBelowAFreeSurface) { EXPECT_LT(reflection(true), 0.003); }
+
+TEST(AbsorbingLayers, ReflectNextToNothingOnAllSides) { EXPECT_LT(reflection(false), 0.003); }
+
+TEST(AbsorbingLayers, TakeTheLongWavesOfSoftGround) {
+  const auto record = [](int margin) {
+    Scenario scenario =
+        layered_scenario({21 + 2 * margin, 17 + 2 * margin, 13 + margin}, 100,
+                         {{0, {1700, 500, 1900}}, {420, {6000, 3400, 2700}}}, {}, 14);
+    scenario.domain.corner = {-100.0 * margin, -100.0 * margin, 0};
+    scenario.sources = {{.position = {600, 700, 830},
+                         .moment = double_couple(25, 62, 140, 1e15),
+                         .time_function = TimeFunction::gaussian(0.7, 4)}};
+    scenario.receivers = {{"", {1700, 1200, 0}}};
+    return simulate(scenario)[0];
+  };
+  EXPECT_LT(misfit(record(0), record(20)), 0.003);
 }
 
-TEST(AbsorbingLayers, ReflectUnderOnePercentOnAllSides) { EXPECT_LT(reflection(false), 0.01); }
+TEST(AbsorbingLayers, AreAsThickAsTheMediumAndTheSourcesNeed) {
+  const auto cells_of = [](const std::string& text) {
+    Warnings ignored;
+    return parse_case(text, "case.toml", ignored).boundaries.absorbing_cells;
+  };
+  EXPECT_EQ(cells_of(std::string(kCase)), 16);
+  EXPECT_EQ(cells_of(case_with("sigma = 0.2", "sigma = 20")), 23);  // 2.34 ln(3 * 40 * 2 pi * 20)
+  EXPECT_EQ(cells_of(case_with("sigma = 0.2", "sigma = 20") + "[boundaries]\nabsorbing_cells = 5"),
+            5);
+}
 
-void expect_quiet_after_20000_steps(std::vector<Layer> layers) {
-  Scenario scenario = layered_scenario({17, 17, 13}, 100, std::move(layers), {}, 0);
+/// From noise, which excites every mode, and at the longest step or the default one.
+TEST(AbsorbingLayers, OfAnyThicknessDrainRoughMedia) {
+  for (const int cells : {1, 2, 3, 5, 8, 16}) {
+    Dice dice(cells);
+    Scenario scenario = synthetic_scenario({9, 8, cells == 5 ? 3 : 9}, 0, 0);
+    scenario.boundaries = {.free_surface = cells != 3, .absorbing_cells = cells};
+    scenario.medium = rough_medium(dice, scenario.domain, dice.between(1, 3), 300);
+    scenario.time_step =
+        cells % 2 == 0 ? scenario.longest_time_step() : scenario.default_time_step();
+    const std::vector<double> found = energies(scenario, {500, 1000, 1500, 3000});
+    EXPECT_TRUE(std::ranges::is_sorted(found, std::greater()))
+        << cells << ": " << testing::PrintToString(found);
+  }
+}
+
+const Domain kSmall{.nodes = {12, 12, 9}, .spacing = 100};
+
+void expect_quiet_after_20000_steps(const std::shared_ptr<const Medium>& medium) {
+  Scenario scenario = layered_scenario(kSmall.nodes, kSmall.spacing, {{0, kRock}}, {}, 0);
+  scenario.medium = medium;
+  scenario.time_step = scenario.default_time_step();
   // A Ricker wavelet leaves no static strain behind.
   const double frequency = scenario.max_frequency() / 2.3;
   scenario.sources = {{.position = {730, 810, 220},
@@ -110,14 +189,14 @@ void expect_quiet_after_20000_steps(std::vector<Layer> layers) {
   EXPECT_LE(largest(5, 5), largest(10, 5)) << testing::PrintToString(found);
 }
 
-TEST(AbsorbingLayers, StayQuietInAHalfSpace) { expect_quiet_after_20000_steps({{0, kRock}}); }
-
-TEST(AbsorbingLayers, StayQuietUnderAMildLayer) {
-  expect_quiet_after_20000_steps({{0, {2000, 1000, 2000}}, {400, kRock}});
+TEST(AbsorbingLayers, StayQuietUnderASoftLayer) {
+  expect_quiet_after_20000_steps(std::make_shared<LayeredMedium>(
+      std::vector<Layer>{{0, {1600, 400, 1800}}, {400, {6000, 3464, 2700}}}));
 }
 
-TEST(AbsorbingLayers, StayQuietUnderASoftLayer) {
-  expect_quiet_after_20000_steps({{0, {2000, 500, 1900}}, {400, kRock}});
+TEST(AbsorbingLayers, StayQuietAroundARoughMedium) {
+  Dice dice(1);
+  expect_quiet_after_20000_steps(rough_medium(dice, kSmall, 3, 1500));
 }
 
 }  // namespace

@@ -65,16 +65,5 @@ TEST(Simulation, StopsWhenAnUnstableStepBlowsUp) {
   EXPECT_THAT(error_of<RunError>([&] { Lab(1, 0).run(scenario); }), HasSubstr("blew up at step"));
 }
 
-TEST(Watchdog, AllowsAnyGrowthOnlyWhileASourceActs) {
-  Scenario scenario{.sources = {{.time_function = TimeFunction::triangle(1, 0)}},
-                    .time_step = 0.01};
-  Watchdog watchdog(scenario);
-  watchdog.check({.steps_done = 32, .value = 1e-20F});
-  watchdog.check({.steps_done = 128, .value = 1});
-  watchdog.check({.steps_done = 160, .value = 50});
-  EXPECT_THAT(error_of<RunError>([&] { watchdog.check({.steps_done = 192, .value = 1e5}); }),
-              testing::AllOf(HasSubstr("at step 192"), HasSubstr("sound at step 160")));
-}
-
 }  // namespace
 }  // namespace starquake::test

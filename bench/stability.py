@@ -1,0 +1,113 @@
+#!/usr/bin/env python3
+"""Shakes random rough media, and checks that they fall quiet. Each is lumps of hard and soft rock,
+with a Poisson's ratio of its own at every node. Every other one has the longest step allowed, and
+every third has attenuation. With --fluid they are acoustic, and vp is that vs."""
+
+import csv
+import random
+import struct
+import tempfile
+from pathlib import Path
+
+from program import parser_for, report_of
+
+SHAPE = (24, 24, 20)
+SPACING = 100
+PARTS = 10  # of the record
+
+
+def write_model(folder: Path, dice: random.Random) -> float:
+    """Returns the lowest vs."""
+    soft = dice.choice([200, 300, 600, 1000, 1500])
+    light = dice.uniform(1200, 2600)
+    centres = [
+        (tuple(dice.uniform(0, n) for n in SHAPE), dice.random() < 0.5)
+        for _ in range(dice.choice([8, 40, 200]))
+    ]
+    values: dict[str, list[float]] = {"vp": [], "vs": [], "density": []}
+    for x in range(SHAPE[0]):
+        for y in range(SHAPE[1]):
+            for z in range(SHAPE[2]):
+                _, hard = min(
+                    ((x - a) ** 2 + (y - b) ** 2 + (z - c) ** 2, kind) for (a, b, c), kind in centres
+                )
+                vs = 3000 if hard else soft
+                values["vs"].append(vs)
+                values["vp"].append(min(5250, vs * dice.uniform(1.5, 10)))
+                values["density"].append(2700 if hard else light)
+    for name, numbers in values.items():
+        (folder / f"{name}.f32").write_bytes(struct.pack(f"<{len(numbers)}f", *numbers))
+    return min(values["vs"])
+
+
+def case_text(vs: float, fluid: bool, lossy: bool, time: str) -> str:
+    x, y, z = (SPACING * (n - 1) for n in SHAPE)
+    return f"""
+        physics = "{"acoustic" if fluid else "elastic"}"
+        domain = {{ x = [0, {x}], y = [0, {y}], depth = {z}, spacing = {SPACING} }}
+        time = {{ {time} }}
+        {"attenuation = { qs_per_vs = 0.05 }" if lossy and not fluid else ""}
+        [model]
+        vp = "{"vs" if fluid else "vp"}.f32"
+        vs = "vs.f32"
+        density = "density.f32"
+        shape = {list(SHAPE)}
+        spacing = {SPACING}
+        [[source]]
+        position = [1150, 1265, 430]
+        {"pressure = 1" if fluid else "force = [1e9, 2e9, 1e9]"}
+        time_function = {{ shape = "ricker", frequency = {vs / (21 * SPACING)} }}
+        [[receiver]]
+        name = "top"
+        grid = {{ from = [0, 0, 0], to = [{x}, {y}, 0], count = [4, 4] }}
+        [[receiver]]
+        name = "bottom"
+        grid = {{ from = [0, 0, {z}], to = [{x}, {y}, {z}], count = [3, 3] }}"""
+
+
+def energies(results: Path) -> list[float]:
+    """The sum of the squared samples in each part of the record."""
+    sums = [0.0] * PARTS
+    for file in (results / "seismograms").iterdir():
+        rows = list(csv.reader(file.read_text().splitlines()))[1:]
+        for n, row in enumerate(rows):
+            sums[n * PARTS // len(rows)] += sum(float(value) ** 2 for value in row[1:])
+    return sums
+
+
+def decays(program: Path, folder: Path, seed: int, steps: int, fluid: bool) -> bool:
+    vs = write_model(folder, random.Random(seed))
+    lossy = seed % 3 == 2
+    case = folder / "case.toml"
+    case.write_text(case_text(vs, fluid, lossy, "duration = 1"))
+    step = report_of([program, "check", case, "--json"])["time_step"]
+    step *= 1 if seed % 2 == 0 else 0.43 / 0.39 if fluid else 0.49 / 0.45
+    case.write_text(case_text(vs, fluid, lossy, f"duration = {steps * step}, step = {step}"))
+    report_of([program, "run", case, "-o", folder / "out", "--overwrite", "--json", "--quiet"])
+
+    sums = energies(folder / "out")
+    middle, last = (sum(part) / max(sums) for part in (sums[3:5], sums[-2:]))
+    # Rounding leaves a hum, which need not fall.
+    is_quiet = last < max(middle, 1e-10)
+    print(
+        f"medium {seed:2}, vs from {vs:4.0f} m/s: {middle:.1e} of the peak energy by half time and "
+        f"{last:.1e} at the end{'' if is_quiet else ': IT GROWS'}",
+        flush=True,
+    )
+    return is_quiet
+
+
+def main() -> None:
+    parser = parser_for(__doc__)
+    parser.add_argument("--media", type=int, default=20)
+    parser.add_argument("--steps", type=int, default=20_000)
+    parser.add_argument("--fluid", action="store_true")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        quiet = sum(decays(args.program, Path(folder), n, args.steps, args.fluid) for n in range(args.media))
+    print(f"{quiet} of {args.media} decay over {args.steps} steps")
+    raise SystemExit(quiet < args.media)
+
+
+if __name__ == "__main__":
+    main()

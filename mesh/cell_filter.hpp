@@ -1,0 +1,108 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+namespace starquake {
+
+/// What a step in a medium becomes on the grid. Both keep the step's place and its first moments.
+enum class Smoothing : std::uint8_t {
+  cubic,    // the kernel of cubic interpolation, for differences of the fourth order
+  lanczos,  // Lanczos's, three cells wide on each side, for those of the twelfth
+};
+
+/// Takes a medium that is constant in pieces along an axis to the cells of a grid. Lengths count in
+/// spacings.
+///
+/// A cell's plain mean blurs an interface, and a kernel that does not has negative lobes, which
+/// overshoot. So a cell gets its mean, and the kernel's difference from that passes between
+/// neighbours as a flux. Any part of a flux keeps the sum, so it can be cut where it would do harm.
+class CellFilter {
+ public:
+  struct Cell {
+    double from;
+    double to;
+    bool is_sealed = false;  // no flux passes its faces
+  };
+
+  struct Pieces {
+    /// Where each but the first begins. The first and the last go on without end.
+    std::span<const double> joints;
+    /// The places, if any, beyond which the medium is its own mirror image.
+    std::vector<double> mirrors;
+  };
+
+  /// For `count` cells from `first`. It also asks for the one on each side of them.
+  CellFilter(Smoothing smoothing, const Pieces& pieces, const std::function<Cell(int)>& cell_at,
+             int first, int count);
+
+  /// The pieces that it reads.
+  [[nodiscard]] int begin() const { return begin_; }
+  [[nodiscard]] int end() const { return end_; }
+
+  /// Calls put(n, values) for each cell from 0. piece(m) counts from begin(). Only the first
+  /// kSharpened values take a flux. allow(before, after, change_before, change_after) returns the
+  /// share of a flux that may pass between two cells, from their means and from what all of it
+  /// would add to them.
+  template <std::size_t kSharpened, class Piece, class Allow, class Put>
+  void apply(const Piece& piece, const Allow& allow, const Put& put) const {
+    using Values = std::decay_t<decltype(piece(0))>;
+    const auto mean_of = [&](const Stencil& stencil) {
+      Values sum = piece(stencil.first);  // as jumps, so that a uniform medium stays as it is
+      add_jumps<Values().size()>(stencil, piece, sum);
+      return sum;
+    };
+    Values before = mean_of(means_[0]);
+    Values filtered = before;
+    for (std::size_t face = 0; face < fluxes_.size(); ++face) {
+      const Values after = mean_of(means_[face + 1]);
+      Values next = after;
+      Values flux{};
+      add_jumps<kSharpened>(fluxes_[face], piece, flux);
+      if (flux != Values{}) {
+        Values change_before{};
+        Values change_after{};
+        for (std::size_t n = 0; n < kSharpened; ++n) {
+          change_before[n] = flux[n] * inverse_lengths_[face];
+          change_after[n] = -flux[n] * inverse_lengths_[face + 1];
+        }
+        const double share = allow(before, after, change_before, change_after);
+        for (std::size_t n = 0; n < kSharpened; ++n) {
+          filtered[n] += share * change_before[n];
+          next[n] += share * change_after[n];
+        }
+      }
+      if (face > 0) put(static_cast<int>(face - 1), filtered);
+      before = after;
+      filtered = next;
+    }
+  }
+
+ private:
+  /// Weights of the jumps from piece `first` to the next, and so on.
+  struct Stencil {
+    int first = 0;
+    std::vector<double> weights;
+  };
+
+  template <std::size_t kCount, class Piece, class Values>
+  static void add_jumps(const Stencil& stencil, const Piece& piece, Values& sum) {
+    for (int m = 0; m < std::ssize(stencil.weights); ++m) {
+      const Values& from = piece(stencil.first + m);
+      const Values& to = piece(stencil.first + m + 1);
+      for (std::size_t n = 0; n < kCount; ++n) sum[n] += stencil.weights[m] * (to[n] - from[n]);
+    }
+  }
+
+  int begin_ = 0;
+  int end_ = 0;
+  std::vector<Stencil> means_;  // of the cells and of the one on each side
+  std::vector<double> inverse_lengths_;
+  std::vector<Stencil> fluxes_;  // towards the lower cell, through the faces between those
+};
+
+}  // namespace starquake

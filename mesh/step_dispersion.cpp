@@ -1,0 +1,139 @@
+#include "mesh/step_dispersion.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "support/filters.hpp"
+
+namespace starquake {
+namespace {
+
+using std::numbers::pi;
+
+/// The transforms are exact for waves with this many points in the fastest material, which is more
+/// than the grid can carry. Above that they bend no further, or the high frequencies of a late
+/// source would come ever earlier, and its table would grow with the run.
+constexpr double kLeastPointsInSolid = 6;
+constexpr double kLeastPointsInFluid = 3;
+constexpr double kFarOrigin = 1 << 22;
+constexpr double kFadeWidth = 0.5;  // of the band
+
+/// It ends the spectrum gently, between what the grid can hold and the Nyquist frequency.
+double taper(double own) { return std::erfc((own - 2.3) / 0.22) / 2; }
+
+/// A sharp edge at that distance from the origin spreads by about this many steps.
+double spread_at(double distance) { return Scenario::tail_steps(std::abs(distance)); }
+
+/// So that the last digits of a transform, where maths libraries differ, change no bit.
+void round_to_peak(std::vector<double>& values) {
+  double peak = 0;
+  for (const double value : values) peak = std::max(peak, std::abs(value));
+  if (!std::isnormal(peak)) return;
+  const double unit = std::ldexp(1.0, std::ilogb(peak) - 32);
+  for (double& value : values) value = std::round(value / unit) * unit + 0.0;
+}
+
+double first_peak(const Scenario& scenario) {
+  double time = HUGE_VAL;
+  for (const Source& source : scenario.sources)
+    time = std::min(time, source.time_function.peak_time());
+  if (scenario.sources.empty()) return 0;
+  return std::clamp<double>(std::round(time / scenario.time_step) + scenario.lead_steps, 0,
+                            kMaxSteps);
+}
+
+}  // namespace
+
+StepDispersion::StepDispersion(const Scenario& scenario)
+    : origin_(first_peak(scenario)),
+      is_kept_(scenario.has_older_scheme),
+      corner_(2 * pi * scenario.lowpass.value_or(HUGE_VAL) * scenario.time_step),
+      band_(2 * pi * scenario.top_speed() * scenario.time_step / scenario.domain.spacing /
+            (scenario.is_acoustic() ? kLeastPointsInFluid : kLeastPointsInSolid)) {}
+
+double StepDispersion::true_frequency(double own) const {
+  if (own <= band_) return 2 * std::sin(own / 2);
+  const double width = kFadeWidth * band_;
+  const double into = std::min(own - band_, width);
+  return 2 * std::sin(band_ / 2) + std::cos(band_ / 2) * into -
+         std::sin(band_ / 2) / 2 * into * into * (0.5 - into / (6 * width)) +
+         slope(own) * (own - band_ - into);
+}
+
+double StepDispersion::slope(double own) const {
+  if (own <= band_) return std::cos(own / 2);
+  const double width = kFadeWidth * band_;
+  const double into = std::min(own - band_, width);
+  return std::cos(band_ / 2) - std::sin(band_ / 2) / 2 * into * (1 - into / (2 * width));
+}
+
+double StepDispersion::own_frequency(double frequency) const {
+  double own = frequency;
+  for (int n = 0; n < 6; ++n) own -= (true_frequency(own) - frequency) / slope(own);
+  return own;
+}
+
+const FrequencyWarp& StepDispersion::warp(bool forward, std::size_t inputs, double outputs) const {
+  const std::tuple key{forward, FrequencyWarp::size_for(inputs),
+                       FrequencyWarp::size_for(static_cast<std::size_t>(outputs) + 1)};
+  const auto read = [&](double frequency) -> FrequencyWarp::Reading {
+    if (!forward) {
+      const double own = std::min(own_frequency(frequency), pi);
+      return {own, taper(own)};
+    }
+    if (is_kept_) return {frequency, taper(frequency) * low_pass_gain(frequency / corner_)};
+    // Integrals over a step have lost a little of each frequency.
+    const double half = true_frequency(frequency) / 2;
+    return {2 * half, taper(frequency) * low_pass_gain(2 * half / corner_) *
+                          (half > 0 ? half / std::sin(half) : 1)};
+  };
+  const std::scoped_lock lock(mutex_);
+  return warps_.try_emplace(key, std::get<1>(key), std::get<2>(key), read).first->second;
+}
+
+std::pair<double, double> StepDispersion::reach(double first, double end) const {
+  const auto moved = [&](double step) { return origin_ + slope(pi) * (step - origin_); };
+  return {std::floor(std::min(first, moved(first)) - spread_at(first - origin_)),
+          std::ceil(std::max(end, moved(end)) + spread_at(end - origin_))};
+}
+
+std::vector<double> StepDispersion::distort(std::span<const double> integrals, double first,
+                                            double offset) const {
+  const auto [earliest, end] = reach(first, first + static_cast<double>(integrals.size()));
+  std::vector<double> values = warp(true, integrals.size(), end - earliest)(
+      integrals, first + offset - origin_, earliest + offset - origin_);
+
+  // What falls before the run or beyond the reach is faint, but a static offset counts all of it.
+  const auto begin = values.begin() + static_cast<std::ptrdiff_t>(std::max(0.0, -earliest));
+  const auto last = values.begin() + static_cast<std::ptrdiff_t>(end - earliest) - 1;
+  *begin = std::accumulate(values.begin(), begin + 1, 0.0);
+  *last = std::accumulate(last, values.end(), 0.0);
+  values = std::vector(begin, last + 1);
+  round_to_peak(values);
+  return values;
+}
+
+std::vector<double> StepDispersion::restore(std::vector<double> readings, int tail,
+                                            double offset) const {
+  const auto steps = static_cast<int>(readings.size());
+  if (is_kept_) return {readings.begin(), readings.end() - tail};
+  const int faded = tail * 3 / 4;
+  for (int n = 0; n < faded; ++n)
+    readings[steps - 1 - n] *= std::pow(std::sin(pi / 2 * (n + 1) / (faded + 1)), 2);
+
+  // Both ends move away from the origin, and must not wrap around into the record. A source that
+  // peaks long after the record has put nothing into it.
+  const double origin = std::min(origin_, 8.0 * steps + kFarOrigin);
+  const double growth = (1 / slope(pi) - 1) * std::max(origin, steps - origin);
+  const double start = offset - origin;
+  std::vector<double> values =
+      warp(false, readings.size(), steps + growth + 2 * spread_at(steps + growth))(readings, start,
+                                                                                   start);
+  values.resize(steps - tail);
+  round_to_peak(values);
+  return values;
+}
+
+}  // namespace starquake

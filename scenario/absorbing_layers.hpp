@@ -1,0 +1,11 @@
+#pragma once
+
+#include "scenario/survey.hpp"
+
+namespace starquake {
+
+/// Sets the stretch of the layers and, unless the case gives it, their thickness, for the medium
+/// and for the sources of all shots. Those must also be in `survey.common`.
+void fit_absorbing_layers(Survey& survey);
+
+}  // namespace starquake

@@ -1,0 +1,66 @@
+#include "scenario/beginning.hpp"
+
+#include <bit>
+#include <cmath>
+
+#include "support/hash.hpp"
+
+namespace starquake {
+namespace {
+
+constexpr int kOlderCells = 12;
+/// The mechanisms lay at the ends and the centre of a band this wide, up to the grid's limit.
+constexpr double kOlderBandRatio = 50;
+
+/// Undoes hash_of(hash_rounded(step), lead_steps), for a step within a factor of 2 of the
+/// scenario's. With any other count of lead steps, the bits that rounding clears are not 0.
+std::optional<double> step_behind(std::uint64_t hash, const Scenario& scenario) {
+  constexpr unsigned kRoundedBits = 24;
+  for (std::int64_t lead = scenario.lead_steps / 2; lead <= 2 * std::int64_t{scenario.lead_steps};
+       ++lead) {
+    const std::uint64_t rounded = unmix(unmix(unmix(hash) - lead));
+    const auto step = std::bit_cast<double>(rounded << kRoundedBits);
+    if (rounded >> (64 - kRoundedBits) == 0 && step > scenario.time_step / 2 &&
+        step < 2 * scenario.time_step)
+      return step;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Beginning Beginning::of(const Scenario& scenario) {
+  return {scenario.time_step, scenario.boundaries.absorbing_cells,
+          scenario.attenuation ? std::optional(scenario.attenuation->frequencies()) : std::nullopt,
+          scenario.has_older_scheme};
+}
+
+Beginning Beginning::in_older_scheme(const Scenario& scenario,
+                                     const std::map<std::string, std::uint64_t>& fingerprints) {
+  const double top = scenario.max_frequency();
+  Beginning beginning{
+      scenario.time_step, kOlderCells,
+      Attenuation::Frequencies{top / kOlderBandRatio, top / std::sqrt(kOlderBandRatio), top}, true};
+  const auto stored = fingerprints.find("time steps");
+  if (stored != fingerprints.end() && stored->second != scenario.fingerprints().at("time steps"))
+    beginning.time_step = step_behind(stored->second, scenario).value_or(scenario.time_step);
+  return beginning;
+}
+
+void Beginning::impose_on(Scenario& scenario) const {
+  scenario.has_older_scheme = has_older_scheme;
+  if (!scenario.boundaries.has_given_cells) scenario.boundaries.absorbing_cells = absorbing_cells;
+  if (scenario.attenuation && mechanisms)
+    scenario.attenuation = Attenuation(scenario.attenuation->reference_frequency(),
+                                       scenario.source_band(), *mechanisms);
+  if (scenario.has_given_step || time_step == scenario.time_step ||
+      !(time_step > scenario.time_step / 2 && time_step <= scenario.longest_time_step()))
+    return;
+  scenario.time_step = time_step;
+  if (scenario.longest_default_interval)
+    scenario.output_interval =
+        default_output_interval(std::min(time_step, *scenario.longest_default_interval));
+  scenario.set_duration(scenario.duration);
+}
+
+}  // namespace starquake

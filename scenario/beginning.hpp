@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "scenario/scenario.hpp"
+
+namespace starquake {
+
+/// What a run chose for itself when it began. Another release may choose otherwise, but must keep
+/// these to go on with it.
+struct Beginning {
+  double time_step = 0;
+  int absorbing_cells = 0;
+  std::optional<Attenuation::Frequencies> mechanisms;
+  bool has_older_scheme = false;
+
+  static Beginning of(const Scenario& scenario);
+  /// What release 0.1 chose for the same case. It stored its step only among the fingerprints.
+  static Beginning in_older_scheme(const Scenario& scenario,
+                                   const std::map<std::string, std::uint64_t>& fingerprints);
+
+  /// Changes only what the case leaves to the program.
+  void impose_on(Scenario& scenario) const;
+};
+
+}  // namespace starquake

@@ -1,0 +1,168 @@
+#include "scenario/expected_error.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <complex>
+#include <numbers>
+#include <vector>
+
+#include "scenario/differences.hpp"
+#include "support/filters.hpp"
+
+namespace starquake {
+namespace {
+
+using std::numbers::pi;
+
+/// The error that the surface, interfaces and the interpolation of sources and receivers cause
+/// whatever the distance, over (k h)^3 in a solid and (k h)^6 in a fluid; fitted to the references.
+constexpr double kLocalInSolid = 0.03;
+constexpr double kLocalInFluid = 0.003;
+/// What the absorbing layers echo.
+constexpr double kEcho = 0.001;
+constexpr double kRayleighOverShear = 0.92;
+
+/// What a difference along an axis takes a wavenumber for. Both are times the spacing.
+double differenced(bool is_fluid, int axis, double kh) {
+  if (!is_fluid) {
+    return 2 * ((axis < 2 ? kHorizontalNear : kVerticalNear) * std::sin(kh / 2) +
+                (axis < 2 ? kHorizontalFar : kVerticalFar) * std::sin(1.5 * kh));
+  }
+  // A difference of the twelfth order has the first six terms of the series of the arcsine squared.
+  const double base = 4 * std::pow(std::sin(kh / 2), 2);
+  double term = base;
+  double sum = 0;
+  for (int n = 1; n <= 6; ++n) {
+    sum += term;
+    term *= base * n * n / ((2 * n + 1) * (2 * n + 2));
+  }
+  return std::sqrt(sum);
+}
+
+double length_of(const Vec3& path) { return std::hypot(path[0], path[1], path[2]); }
+
+/// The grid's speed over the true one, less 1, for a wave that runs along a path.
+double speed_error(bool is_fluid, const Vec3& path, double kh) {
+  Vec3 felt{};
+  for (int axis = 0; axis < 3; ++axis)
+    felt[axis] = differenced(is_fluid, axis, kh * path[axis] / length_of(path));
+  return length_of(felt) / kh - 1;
+}
+
+/// Orders paths by their error, which is largest along the axes.
+double severity(const Vec3& path) {
+  return (std::pow(path[0], 6) + std::pow(path[1], 6) + std::pow(path[2], 6)) /
+         std::pow(length_of(path), 5);
+}
+
+void keep_worse(std::optional<Vec3>& worst, const std::optional<Vec3>& path) {
+  if (path && (!worst || severity(*path) > severity(*worst))) worst = path;
+}
+
+/// The size of the spectrum of g at frequencies `step` apart, from half of that.
+std::vector<double> spectrum_of(const TimeFunction& g, double step, int count) {
+  constexpr double kMostSamples = 1 << 16;
+  const double span = g.end() - g.begin();
+  const int samples = static_cast<int>(std::clamp(8 * span * step * count, 64.0, kMostSamples));
+  std::vector<std::complex<double>> sums(count);
+  for (int n = 0; n < samples; ++n) {
+    const double from = span * n / samples;
+    const double released =
+        g.integral(g.begin() + from + span / samples) - g.integral(g.begin() + from);
+    const std::complex<double> turn = std::polar(1.0, 2 * pi * step * from);
+    std::complex<double> wave = std::polar(released, pi * step * from);
+    for (std::complex<double>& sum : sums) {
+      sum += wave;
+      wave *= turn;
+    }
+  }
+  std::vector<double> sizes(count);
+  std::ranges::transform(sums, sizes.begin(),
+                         [](std::complex<double> sum) { return std::abs(sum); });
+  return sizes;
+}
+
+/// From the box around the sources to a receiver that records.
+std::optional<Vec3> worst_path(const Scenario& scenario) {
+  if (scenario.sources.empty()) return std::nullopt;
+  Vec3 low = scenario.sources[0].position;
+  Vec3 high = low;
+  for (const Source& source : scenario.sources) {
+    for (int axis = 0; axis < 3; ++axis) {
+      low[axis] = std::min(low[axis], source.position[axis]);
+      high[axis] = std::max(high[axis], source.position[axis]);
+    }
+  }
+  std::optional<Vec3> worst;
+  for (const Receiver& receiver : scenario.receivers) {
+    const Vec3& at = receiver.position;
+    if (scenario.domain.outside_along(at)) continue;
+    const auto along = [&](int axis) {
+      return std::max({at[axis] - low[axis], high[axis] - at[axis], scenario.domain.spacing});
+    };
+    keep_worse(worst, Vec3{along(0), along(1), along(2)});
+  }
+  return worst;
+}
+
+/// The source that has the most at high frequencies.
+const Source& sharpest_of(const std::vector<Source>& sources) {
+  return *std::ranges::max_element(
+      sources, {}, [](const Source& source) { return source.time_function.bandwidth(); });
+}
+
+double error_of(const Scenario& scenario, const Source& source, const Vec3& path) {
+  constexpr int kFrequencies = 200;
+  const bool is_fluid = scenario.is_acoustic();
+  const MediumBounds bounds = scenario.medium->bounds();
+  const double speed =
+      is_fluid ? bounds.vp_min
+               : bounds.vs_min * (scenario.boundaries.free_surface ? kRayleighOverShear : 1);
+  const double h = scenario.domain.spacing;
+  const double cells =
+      std::min(length_of(path), speed * (scenario.duration - scenario.onset())) / h;
+  // A far wave is the derivative of a force or of a moment rate, and a velocity that of the wave.
+  const Quantity quantity = scenario.output.quantity;
+  const int derivatives = quantity == Quantity::acceleration ? 2
+                          : quantity == Quantity::velocity   ? 1
+                                                             : 0;
+
+  const double step =
+      std::min(4 * source.time_function.bandwidth(), speed / (2 * h)) / kFrequencies;
+  const std::vector<double> spectrum = spectrum_of(source.time_function, step, kFrequencies);
+  double energy = 0;
+  double wrong = 0;
+  for (int n = 0; n < kFrequencies; ++n) {
+    const double frequency = (n + 0.5) * step;
+    const double kh = 2 * pi * frequency * h / speed;
+    const double passed = low_pass_gain(frequency / scenario.lowpass.value_or(HUGE_VAL));
+    const double share = std::pow(spectrum[n] * passed * std::pow(kh, derivatives), 2);
+    const double lag = cells * kh * speed_error(is_fluid, path, kh);
+    const double local =
+        is_fluid ? kLocalInFluid * std::pow(kh, 6) : kLocalInSolid * std::pow(kh, 3);
+    energy += share;
+    wrong += share * std::min(2.0, lag * lag + local * local);  // 2 for unrelated waves
+  }
+  return std::hypot(energy > 0 ? std::sqrt(wrong / energy) : 0, kEcho);
+}
+
+}  // namespace
+
+std::optional<double> expected_error(const Scenario& scenario) {
+  const std::optional<Vec3> path = worst_path(scenario);
+  if (!path || scenario.has_older_scheme) return std::nullopt;
+  return error_of(scenario, sharpest_of(scenario.sources), *path);
+}
+
+std::optional<double> expected_error(const Survey& survey) {
+  std::optional<Vec3> worst;
+  std::vector<Source> sharpest;
+  for (std::size_t shot = 0; shot < survey.shots.size(); ++shot) {
+    keep_worse(worst, worst_path(survey.scenario_of(shot)));
+    sharpest.push_back(sharpest_of(survey.shots[shot].sources));
+  }
+  if (!worst) return std::nullopt;
+  return error_of(survey.common, sharpest_of(sharpest), *worst);
+}
+
+}  // namespace starquake
