@@ -22,6 +22,9 @@ FluidEdges::FluidEdges(const Grid& grid, const MediumBounds& bounds) : grid_(gri
   const double fullness =
       std::clamp((cells - kLeastAcousticCells) / (kFullCells - kLeastAcousticCells), 0.0, 1.0);
   peak_damping_ = kPeakDamping * fastest * share * share * (1 + fullness) / 2;
+  // The memory variables of an older run belong to its damping, which reflected 1e-5.
+  if (grid.has_older_scheme)
+    peak_damping_ = 2 * std::log(1e5) * fastest / cells * std::pow(share, 3);
   // Where both the density and the speed jump, waves trapped beside a layer can grow without this.
   const double contrast =
       std::log(bounds.density_max / bounds.density_min) / std::log(kMaxDensityRatio);

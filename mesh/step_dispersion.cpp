@@ -26,6 +26,11 @@ double taper(double own) { return std::erfc((own - 2.3) / 0.22) / 2; }
 /// A sharp edge at that distance from the origin spreads by about this many steps.
 double spread_at(double distance) { return Scenario::tail_steps(std::abs(distance)); }
 
+template <class Iterator>
+void fade_in(Iterator value, int count) {
+  for (int n = 1; n <= count; ++n) *value++ *= std::pow(std::sin(pi / 2 * n / (count + 1)), 2);
+}
+
 /// So that the last digits of a transform, where maths libraries differ, change no bit.
 void round_to_peak(std::vector<double>& values) {
   double peak = 0;
@@ -95,22 +100,34 @@ const FrequencyWarp& StepDispersion::warp(bool forward, std::size_t inputs, doub
 
 std::pair<double, double> StepDispersion::reach(double first, double end) const {
   const auto moved = [&](double step) { return origin_ + slope(pi) * (step - origin_); };
-  return {std::floor(std::min(first, moved(first)) - spread_at(first - origin_)),
-          std::ceil(std::max(end, moved(end)) + spread_at(end - origin_))};
+  // A source's edges are soft beside a trace that is cut off, and a fault pays for every step.
+  return {std::floor(std::min(first, moved(first)) - spread_at(first - origin_) / 2),
+          std::ceil(std::max(end, moved(end)) + spread_at(end - origin_) / 2)};
 }
 
 std::vector<double> StepDispersion::distort(std::span<const double> integrals, double first,
                                             double offset) const {
   const auto [earliest, end] = reach(first, first + static_cast<double>(integrals.size()));
-  std::vector<double> values = warp(true, integrals.size(), end - earliest)(
-      integrals, first + offset - origin_, earliest + offset - origin_);
+  std::vector<double> values =
+      warp(true, integrals.size(), end - earliest + spread_at(end - origin_))(
+          integrals, first + offset - origin_, earliest + offset - origin_);
 
-  // What falls before the run or beyond the reach is faint, but a static offset counts all of it.
+  const double area = std::accumulate(values.begin(), values.end(), 0.0);
+  values.resize(static_cast<std::size_t>(end - earliest));
   const auto begin = values.begin() + static_cast<std::ptrdiff_t>(std::max(0.0, -earliest));
-  const auto last = values.begin() + static_cast<std::ptrdiff_t>(end - earliest) - 1;
-  *begin = std::accumulate(values.begin(), begin + 1, 0.0);
-  *last = std::accumulate(last, values.end(), 0.0);
-  values = std::vector(begin, last + 1);
+  *begin = std::accumulate(values.begin(), begin + 1, 0.0);  // what would come before the run
+  values.erase(values.begin(), begin);
+  // The filter still rings at both ends, where a cut would make the highest frequencies.
+  const auto faded = static_cast<int>(std::min(pi / corner_, static_cast<double>(values.size())));
+  fade_in(values.begin(), faded);
+  fade_in(values.rbegin(), faded);
+
+  // What is lost there is faint, but a static offset counts all of it.
+  const double lost = area - std::accumulate(values.begin(), values.end(), 0.0);
+  if (const double energy = std::inner_product(values.begin(), values.end(), values.begin(), 0.0);
+      energy > 0) {
+    for (double& value : values) value += lost * value * value / energy;
+  }
   round_to_peak(values);
   return values;
 }
@@ -119,9 +136,7 @@ std::vector<double> StepDispersion::restore(std::vector<double> readings, int ta
                                             double offset) const {
   const auto steps = static_cast<int>(readings.size());
   if (is_kept_) return {readings.begin(), readings.end() - tail};
-  const int faded = tail * 3 / 4;
-  for (int n = 0; n < faded; ++n)
-    readings[steps - 1 - n] *= std::pow(std::sin(pi / 2 * (n + 1) / (faded + 1)), 2);
+  fade_in(readings.rbegin(), tail * 3 / 4);
 
   // Both ends move away from the origin, and must not wrap around into the record. A source that
   // peaks long after the record has put nothing into it.

@@ -33,5 +33,5 @@ with xarray.open_dataset(FOLDER / "seismograms.nc") as data:
 
 with xarray.open_dataset(FOLDER / "snapshots.nc", decode_timedelta=False) as data:
     node = data.sel(north=700, east=1200, depth=300, time=slice(0, times[-1]))
-    assert len(node.time) == 10
+    assert len(node.time) == 11
     assert_allclose(node.p, np.interp(node.time, times, pressure), atol=1e-3 * abs(pressure).max())
