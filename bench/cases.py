@@ -47,6 +47,7 @@ class Site:
         return f"""
 layer = [{{ top = 0, vp = 4000, vs = 2000, density = 2600 }},
          {{ top = 1000, vp = 6000, vs = 3464, density = 2700 }}]
+boundaries = {{ absorbing_cells = {ABSORBING} }}
 [domain]
 x = [{-self.half_x}, {self.half_x}]
 y = [{-self.half_y}, {self.half_y}]

@@ -29,7 +29,8 @@ def write_model(folder: Path, dice: random.Random) -> float:
         for y in range(SHAPE[1]):
             for z in range(SHAPE[2]):
                 _, hard = min(
-                    ((x - a) ** 2 + (y - b) ** 2 + (z - c) ** 2, kind) for (a, b, c), kind in centres
+                    ((x - a) ** 2 + (y - b) ** 2 + (z - c) ** 2, kind)
+                    for (a, b, c), kind in centres
                 )
                 vs = 3000 if hard else soft
                 values["vs"].append(vs)
@@ -104,7 +105,9 @@ def main() -> None:
     parser.add_argument("--fluid", action="store_true")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        quiet = sum(decays(args.program, Path(folder), n, args.steps, args.fluid) for n in range(args.media))
+        quiet = sum(
+            decays(args.program, Path(folder), n, args.steps, args.fluid) for n in range(args.media)
+        )
     print(f"{quiet} of {args.media} decay over {args.steps} steps")
     raise SystemExit(quiet < args.media)
 

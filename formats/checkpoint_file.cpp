@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <numeric>
 #include <vector>
@@ -61,6 +62,12 @@ CheckpointHeader parse_header(const std::string& line, const std::string& name) 
   header.beginning = {json.at("time_step"), count("absorbing_cells"),
                       optional_at<Attenuation::Frequencies>(json, "mechanisms"),
                       json.at("older_scheme")};
+  // These shape the plan before the checksum is known.
+  const auto is_frequency = [](double value) { return value > 0 && std::isfinite(value); };
+  if (count("absorbing_cells") > kMaxAbsorbingCells ||
+      !std::ranges::all_of(header.beginning->mechanisms.value_or(Attenuation::Frequencies{1, 1, 1}),
+                           is_frequency))
+    refuse_as_damaged(name, "its header has impossible values");
   header.motion_steps = count("motion_steps");
   header.energy = {json.at("driven_energy"), json.at("least_energy")};
   return header;

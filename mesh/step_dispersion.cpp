@@ -100,17 +100,15 @@ const FrequencyWarp& StepDispersion::warp(bool forward, std::size_t inputs, doub
 
 std::pair<double, double> StepDispersion::reach(double first, double end) const {
   const auto moved = [&](double step) { return origin_ + slope(pi) * (step - origin_); };
-  // A source's edges are soft beside a trace that is cut off, and a fault pays for every step.
-  return {std::floor(std::min(first, moved(first)) - spread_at(first - origin_) / 2),
-          std::ceil(std::max(end, moved(end)) + spread_at(end - origin_) / 2)};
+  return {std::floor(std::min(first, moved(first)) - spread_at(first - origin_)),
+          std::ceil(std::max(end, moved(end)) + spread_at(end - origin_))};
 }
 
 std::vector<double> StepDispersion::distort(std::span<const double> integrals, double first,
                                             double offset) const {
   const auto [earliest, end] = reach(first, first + static_cast<double>(integrals.size()));
-  std::vector<double> values =
-      warp(true, integrals.size(), end - earliest + spread_at(end - origin_))(
-          integrals, first + offset - origin_, earliest + offset - origin_);
+  std::vector<double> values = warp(true, integrals.size(), end - earliest)(
+      integrals, first + offset - origin_, earliest + offset - origin_);
 
   const double area = std::accumulate(values.begin(), values.end(), 0.0);
   values.resize(static_cast<std::size_t>(end - earliest));

@@ -4,7 +4,10 @@
 #include <csignal>
 #include <thread>
 
+#include "formats/case_file.hpp"
+#include "formats/checkpoint_folder.hpp"
 #include "tests/helpers/commands.hpp"
+#include "tests/helpers/lab.hpp"
 #include "tests/helpers/scenarios.hpp"
 
 namespace starquake::test {
@@ -87,6 +90,32 @@ TEST_F(Resume, TakesALongerDurationButNoOtherChange) {
   expect_as_if_unbroken();
   put("case.toml", kCase);
   expect_failure(2, resume, "has changed since these results");
+}
+
+TEST_F(Resume, ACheckpointBeyondTheDurationServesThatDurationAlone) {
+  const auto leave_one_in_the_tail = [&] {
+    put_case("1.5", "[checkpoint]\nevery_steps = 50");
+    ASSERT_EQ(call({"run", "case.toml", "-o", "out", "--overwrite"}).status, 0);
+    Warnings ignored;
+    const Scenario scenario = read_case(at("case.toml"), ignored);
+    CheckpointFolder folder(at("out"), scenario);
+    folder.resume(ignored);
+    Lab lab(1, 0);
+    const auto simulation = lab.start(scenario, {}, folder.snapshots(), folder.resumed());
+    simulation->advance(scenario.steps - 3 - simulation->steps_done());
+    folder.add(scenario.steps - 3,
+               [&](const std::filesystem::path& file) { simulation->save(file); });
+  };
+  leave_one_in_the_tail();
+  const Json json = json_of(resume);
+  EXPECT_EQ(json["resumed_from_step"], json["steps"].get<int>() - 3);
+  expect_as_if_unbroken();
+
+  leave_one_in_the_tail();
+  put_case("3", "");
+  EXPECT_THAT(call(resume).err,
+              testing::ContainsRegex("cannot serve a longer one.*Falling back on .*0100.ckpt"));
+  expect_as_if_unbroken();
 }
 
 TEST_F(Resume, FallsBackFromADamagedCheckpoint) {

@@ -1,5 +1,7 @@
 // Media from files.
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <functional>
 
@@ -242,6 +244,34 @@ TEST_F(Media, AFineCubeGivesEachNodeItsCellsMeanCompliance) {
          {0, 0, 300});
   // The cell is slow for 25 m and fast for 65 m, with a ramp between the two samples.
   EXPECT_NEAR(m.vs, 1 / std::sqrt(0.25 / 1e6 + 0.1 / 2e6 + 0.65 / 4e6), 10);
+}
+
+TEST_F(Media, OnlyAJumpOrFineLayeringMakesAModelSharp) {
+  const auto along = [&](int axis, int per_cell, const std::function<float(int)>& vs) {
+    std::array shape{1, 1, 1};
+    shape[axis] = 11 * per_cell;
+    std::vector<float> values(shape[axis]);
+    for (int n = 0; n < shape[axis]; ++n) values[n] = vs(n);
+    scratch.put("vs.bin", bytes_of(values));
+    return read(
+        case_around(fmt::format("vs = 'vs.bin'\nderive = 'brocher'\nshape = [{}, {}, {}]\nspacing "
+                                "= {}\ncorner = [0, -400, 0]",
+                                shape[0], shape[1], shape[2], 100.0 / per_cell)));
+  };
+  for (int axis = 0; axis < 3; ++axis) {
+    EXPECT_FALSE(along(axis, 1, [](int n) { return 1500 + 120 * n; }).has_sharp_model()) << axis;
+    EXPECT_FALSE(along(axis, 4, [](int n) { return n < 14 ? 2000 : 2060; }).has_sharp_model())
+        << axis;
+    for (int jump = 1; jump < 8; ++jump)
+      EXPECT_TRUE(along(axis, 1, [&](int n) { return n < jump ? 2000 : 2300; }).has_sharp_model())
+          << axis << jump;
+
+    // Along thin plates a wave runs far faster than across them, and the step must allow for that.
+    const Scenario plates = along(axis, 4, [](int n) { return n % 4 < 2 ? 500 : 3000; });
+    EXPECT_TRUE(plates.has_sharp_model()) << axis;
+    EXPECT_NEAR(plates.time_step / along(axis, 1, [](int) { return 3000; }).time_step, 1, 1e-6)
+        << axis;
+  }
 }
 
 }  // namespace

@@ -242,7 +242,7 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(ReferenceCase{"three_layers", 0.002}, ReferenceCase{"loh1", 0.002},
                     ReferenceCase{"force", 0.0065}, ReferenceCase{"loh1_sharp", 0.015},
                     ReferenceCase{"halfspace", 0.009}, ReferenceCase{"attenuation", 0.003},
-                    ReferenceCase{"loh3", 0.0015}, ReferenceCase{"soft_layers", 0.016, true}),
+                    ReferenceCase{"loh3", 0.0015}, ReferenceCase{"soft_layers", 0.0045, true}),
     testing::PrintToStringParamName());
 
 }  // namespace
