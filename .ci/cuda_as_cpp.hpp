@@ -10,11 +10,15 @@
 // NOLINTBEGIN
 #define __launch_bounds__(...)
 float __frcp_rn(float);
+unsigned __float_as_uint(float);
+float __uint_as_float(unsigned);
 float4 __ldcs(const float4*);
 void __stcs(float4*, float4);
 void __syncthreads();
 void __trap();
 unsigned __shfl_xor_sync(unsigned, unsigned, int);
+double __shfl_xor_sync(unsigned, double, int);
+double atomicAdd(double*, double);
 unsigned atomicMax(unsigned*, unsigned);
 int min(int, int);
 unsigned umax(unsigned, unsigned);

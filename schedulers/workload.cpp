@@ -44,8 +44,11 @@ double Workload::bytes(const Extent& region, const Extent& block) const {
   const double y_cuts = along_y + (ny < grid[1] ? 1 : borders[1] - 1);
   const auto absorbing = [&](int axis) { return (2.0 - borders[axis]) * absorbing_cells; };
   const auto cuts_in_layers = [&](int axis, double cuts) {
-    return std::min(
-        cuts, (2.0 - borders[axis]) * std::floor((absorbing_cells + halo - 1.0) / block[axis]) + 1);
+    const int reach = absorbing_cells > 0 ? absorbing_cells + halo - 1 : 0;
+    const int last_block = (grid[axis] - 1) % block[axis] + 1;
+    const int at_end = last_block <= reach ? 1 + (reach - last_block) / block[axis] : 0;
+    const int at_start = reach / block[axis];
+    return std::min<double>(cuts, at_start + at_end);
   };
   return nx * ny * column_bytes +
          2.0 * halo * (cuts_in_layers(0, x_cuts) * ny + cuts_in_layers(1, y_cuts) * nx) *

@@ -96,7 +96,7 @@ __global__ void measure_columns(const __grid_constant__ Update update, Measures*
   unsigned largest = 0;
   double energy = 0;
   for (auto column = thread_index() / kWarp; column < std::ptrdiff_t{layout.nx} * layout.ny;
-       column += gridDim.x * (kThreads / kWarp)) {
+       column += std::ptrdiff_t{gridDim.x} * (kThreads / kWarp)) {
     const auto i = static_cast<int>(column / layout.ny);
     const auto j = static_cast<int>(column % layout.ny);
     for (int k = Quad::kCount * static_cast<int>(threadIdx.x % kWarp); k < layout.nz;
