@@ -41,6 +41,8 @@ if(EXISTS ${StarPU_PREFIX}/complete AND EXISTS ${StarPU_PREFIX}/COPYING.LGPL)
       install(FILES ${terms} DESTINATION ${licence_dir} RENAME CUDA.txt)
     endif()
   endif()
+  install(FILES /usr/share/doc/libkissfft-dev/copyright DESTINATION ${licence_dir}
+          RENAME KISS-FFT.txt OPTIONAL)
   install(FILES cmake/carried.txt DESTINATION ${licence_dir} RENAME README.txt)
   # An MPI from a module, for one, is found where it was at build time.
   set(outside)
