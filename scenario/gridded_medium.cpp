@@ -76,9 +76,8 @@ GriddedMedium::GriddedMedium(GriddedModel model, const Domain& domain, const Ran
     parts_[axis] = static_cast<int>(
         std::min(kMostParts[axis], axis == 2 && samples > 1 ? 2 * samples : samples));
   }
-  std::vector<double> depths;
-  for (int n = 0; n < domain.nodes[2] * parts_[2]; ++n)
-    depths.push_back(part_at(2, n / parts_[2], n % parts_[2]));
+  std::vector<double> depths(std::size_t{1} * domain.nodes[2] * parts_[2]);
+  for (int n = 0; n < std::ssize(depths); ++n) depths[n] = part_at(2, n / parts_[2], n % parts_[2]);
   part_depths_ = located(std::move(depths));
 
   bool are_nodes = true;

@@ -126,7 +126,7 @@ STARQUAKE_KERNEL void filter_column(const Update& update, const Column& column) 
     if (kReads && absorber.meets(axis)) {
       for (int place = 0; place <= 2 * kStaggeredHalo; ++place)
         lines[axis][place] = absorber.fed(axis, place);
-      ahead[axis] = lines[axis][2 * kStaggeredHalo];
+      ahead[axis] = lines[axis][std::size_t{2} * kStaggeredHalo];
     } else if (!kReads && layout.axes[axis].absorbs(column.index[axis])) {
       ahead[axis] = {layout.axes[axis].memory.in(update.state) + layout.memory_column(axis, i, j),
                      layout.memory_stride(axis)};
