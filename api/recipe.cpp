@@ -5,94 +5,89 @@
 #include <cstddef>
 #include <optional>
 
-#include "support/text.hpp"
+#include "formats/case_toml.hpp"
 
 namespace starquake {
 namespace {
 
-/// A TOML float, even if it is too large for an integer.
-std::string toml_of(double value) { return fmt::format("{:.17e}", value); }
-
-template <std::size_t kCount>
-std::string toml_of(const std::array<double, kCount>& values) {
-  std::string text;
-  for (const double value : values) text += (text.empty() ? "[" : ", ") + toml_of(value);
-  return text + "]";
-}
-
-std::string toml_of(const std::string& text) {
-  std::string quoted = "\"";
-  for (const unsigned char byte : text) {
-    const bool is_special = byte < ' ' || byte == '"' || byte == '\\' || byte == 0x7F;
-    quoted += is_special ? fmt::format("\\u{:04x}", byte) : std::string(1, static_cast<char>(byte));
-  }
-  return quoted + "\"";
-}
-
 template <class Value>
-std::string if_given(const char* key, const std::optional<Value>& value) {
-  return value ? fmt::format(", {} = {}", key, toml_of(*value)) : "";
+void set_if_given(Key<Value>& key, const std::optional<Value>& value) {
+  if (value) key.set(*value);
 }
 
-std::string keys_of(const Recipe::Source& source) {
-  constexpr std::array kShapes{"'gaussian', sigma", "'ricker', frequency", "'triangle', duration",
-                               "'brune', corner_frequency"};
-  std::string text =
-      fmt::format("position = {}, time_function = {{ shape = {} = {}{} }}{}{}",
-                  toml_of(source.position), kShapes.at(static_cast<std::size_t>(source.shape)),
-                  toml_of(source.parameter), if_given("delay", source.delay),
-                  if_given("force", source.force), if_given("pressure", source.pressure));
-  if (!source.moment_tensor) return text;
-  const auto entry = [&](std::size_t n) { return toml_of((*source.moment_tensor)[n]); };
-  return text +
-         fmt::format(", moment_tensor = {{ xx = {}, yy = {}, zz = {}, xy = {}, xz = {}, yz = {} }}",
-                     entry(0), entry(1), entry(2), entry(3), entry(4), entry(5));
+/// For a key that `more` might have too.
+template <class Value>
+void set_once(Key<Value>& key, const Value& value) {
+  if (key) key.refuse("is a member of the recipe, and cannot be given again");
+  key.set(value);
+  key.place = {"recipe"};
+}
+
+LayerKeys keys_of(const Recipe::Layer& layer) {
+  LayerKeys keys;
+  keys.top.set(layer.top);
+  keys.vp.set(layer.vp);
+  keys.vs.set(layer.vs);
+  keys.density.set(layer.density);
+  set_if_given(keys.qp, layer.qp);
+  set_if_given(keys.qs, layer.qs);
+  return keys;
+}
+
+SourceKeys keys_of(const Recipe::Source& source) {
+  SourceKeys keys;
+  keys.position.set(source.position);
+  set_if_given(keys.force, source.force);
+  set_if_given(keys.pressure, source.pressure);
+  MomentTensorKeys& m = keys.moment_tensor;
+  const std::array entries{&m.xx, &m.yy, &m.zz, &m.xy, &m.xz, &m.yz};
+  for (std::size_t n = 0; source.moment_tensor && n < entries.size(); ++n)
+    entries[n]->set((*source.moment_tensor)[n]);
+
+  TimeFunctionKeys& g = keys.time_function;
+  const auto shape = static_cast<std::size_t>(source.shape);
+  g.shape.set(std::array{"gaussian", "ricker", "triangle", "brune"}.at(shape));
+  std::array{&g.sigma, &g.frequency, &g.duration, &g.corner_frequency}[shape]->set(
+      source.parameter);
+  set_if_given(g.delay, source.delay);
+  return keys;
+}
+
+ReceiverKeys keys_of(const Recipe::Receiver& receiver) {
+  ReceiverKeys keys;
+  keys.name.set(receiver.name);
+  keys.position.set(receiver.position);
+  return keys;
+}
+
+/// They come before those of `more`.
+template <class Keys, class Item>
+void add_list(Key<std::vector<Keys>>& list, const char* member, const std::vector<Item>& items) {
+  if (items.empty()) return;
+  std::vector<Keys> all;
+  for (const Item& item : items) {
+    all.push_back(keys_of(item));
+    all.back().place = {fmt::format("recipe.{}[{}]", member, all.size() - 1)};
+  }
+  all.insert(all.end(), list.value.begin(), list.value.end());
+  list.set(std::move(all));
 }
 
 }  // namespace
 
-template <class Item, class Format>
-void RecipeText::add_list(const char* key, const std::vector<Item>& items, const Format& format) {
-  if (items.empty()) return;
-  add_line(fmt::format("{} = [", key));
-  for (std::size_t n = 0; n < items.size(); ++n)
-    add_line("{ " + format(items[n]) + " },", fmt::format(".{}s[{}]", key, n));
-  add_line("]");
-}
-
-RecipeText::RecipeText(const Recipe& recipe) {
-  add_line(recipe.acoustic ? "physics = 'acoustic'" : "physics = 'elastic'");
-  add_line(fmt::format("domain = {{ x = {}, y = {}, depth = {}, spacing = {} }}", toml_of(recipe.x),
-                       toml_of(recipe.y), toml_of(recipe.depth), toml_of(recipe.spacing)));
-  add_line("time = { duration = " + toml_of(recipe.duration) + " }");
-  add_list("layer", recipe.layers, [&](const Recipe::Layer& layer) {
-    return fmt::format("top = {}, vp = {}, density = {}{}{}{}", toml_of(layer.top),
-                       toml_of(layer.vp), toml_of(layer.density),
-                       recipe.acoustic && layer.vs == 0 ? "" : ", vs = " + toml_of(layer.vs),
-                       if_given("qp", layer.qp), if_given("qs", layer.qs));
-  });
-  add_list("source", recipe.sources, keys_of);
-  add_list("receiver", recipe.receivers, [](const Recipe::Receiver& receiver) {
-    return "name = " + toml_of(receiver.name) + ", position = " + toml_of(receiver.position);
-  });
-  text_ += recipe.more;
-}
-
-void RecipeText::add_line(const std::string& line, const std::string& member) {
-  text_ += line + "\n";
-  members_.push_back(member);
-}
-
-std::string RecipeText::reword(const std::string& message) const {
-  const std::string prefix = std::string(kFile) + ":";
-  const std::size_t end = message.find(':', prefix.size());
-  if (!message.starts_with(prefix) || end == std::string::npos) return message;
-  const std::int64_t line =
-      parse_integer(message.substr(prefix.size(), end - prefix.size())).value_or(0);
-  if (line < 1) return message;
-  const std::int64_t beyond = line - std::ssize(members_);
-  return kFile + (beyond > 0 ? fmt::format(".more:{}", beyond) : members_[line - 1]) +
-         message.substr(end);
+Description describe(const Recipe& recipe) {
+  Description description = describe_toml(recipe.more, "recipe.more");
+  description.place = {"recipe"};
+  set_once<std::string>(description.physics, recipe.acoustic ? "acoustic" : "elastic");
+  set_once(description.domain.x, recipe.x);
+  set_once(description.domain.y, recipe.y);
+  set_once(description.domain.depth, recipe.depth);
+  set_once(description.domain.spacing, recipe.spacing);
+  set_once(description.time.duration, recipe.duration);
+  add_list(description.layer, "layers", recipe.layers);
+  add_list(description.source, "sources", recipe.sources);
+  add_list(description.receiver, "receivers", recipe.receivers);
+  return description;
 }
 
 }  // namespace starquake

@@ -10,6 +10,7 @@
 #include "api/computation.hpp"
 #include "api/recipe.hpp"
 #include "formats/case_file.hpp"
+#include "formats/case_validator.hpp"
 #include "mesh/grid.hpp"
 #include "runtime/machine.hpp"
 #include "schedulers/planner.hpp"
@@ -139,14 +140,11 @@ Case Case::parse(std::string_view text, const std::filesystem::path& file) {
 }
 
 Case Case::make(const Recipe& recipe) {
-  const RecipeText written(recipe);
-  try {
-    auto data = std::make_shared<Data>(*parse(written.text(), RecipeText::kFile).data_);
-    for (std::string& warning : data->warnings) warning = written.reword(warning);
-    return Case(std::move(data));
-  } catch (const BadInput& error) {
-    throw BadInput(written.reword(error.what()));
-  }
+  auto data = std::make_shared<Data>();
+  with_public_errors([&] {
+    data->scenario = validate(describe(recipe), Use::sources, data->warnings).scenario_of(0);
+  });
+  return Case(std::move(data));
 }
 
 std::array<int, 3> Case::grid() const { return Grid(data_->scenario).size; }

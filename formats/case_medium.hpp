@@ -2,15 +2,15 @@
 
 #include <optional>
 
-#include "formats/toml_table.hpp"
+#include "scenario/description.hpp"
 #include "scenario/scenario.hpp"
 #include "support/ranks.hpp"
 
 namespace starquake {
 
-/// Sets the medium of a scenario that has its domain, from a case file's [[layer]] or [model], and
+/// Sets the medium of a scenario that has its domain, from a case's [[layer]] or [model], and
 /// [attenuation]. If it has Q, returns the reference frequency.
-std::optional<double> read_medium(const TomlTable& root, Scenario& scenario, Warnings& warnings,
+std::optional<double> read_medium(const Description& keys, Scenario& scenario, Warnings& warnings,
                                   const Ranks& ranks);
 
 }  // namespace starquake

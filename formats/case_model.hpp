@@ -2,15 +2,15 @@
 
 #include <memory>
 
-#include "formats/toml_table.hpp"
+#include "scenario/description.hpp"
 #include "scenario/material_rules.hpp"
 #include "scenario/scenario.hpp"
 #include "support/ranks.hpp"
 
 namespace starquake {
 
-/// The [model] of a case file. `rules` are those of its [attenuation].
-std::shared_ptr<const Medium> read_model(const TomlTable& table, const Domain& domain,
+/// The [model] of a case. `rules` are those of its [attenuation].
+std::shared_ptr<const Medium> read_model(const ModelKeys& keys, const Domain& domain,
                                          MaterialRules rules, const Ranks& ranks);
 
 }  // namespace starquake

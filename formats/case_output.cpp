@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 
 #include "formats/channels.hpp"
@@ -14,26 +15,24 @@ namespace {
 constexpr std::size_t kMostPlanes = 64;
 
 template <class Enum>
-Enum one_of(const Names& names, const std::string& name) {
-  return static_cast<Enum>(std::find(names.begin(), names.end(), name) - names.begin());
+Enum chosen(const Entry& key, std::string_view value, const Names& names) {
+  return static_cast<Enum>(std::ranges::find(names, choice(key, value, names)) - names.begin());
 }
 
-View read_plane(const TomlTable& table, std::string text, const Domain& domain) {
+View read_plane(const Entry& key, std::string text, const Domain& domain) {
   std::erase(text, ' ');
-  const std::size_t axis = text.size() > 2 && text[1] == '=' ? std::string_view("xyz").find(text[0])
-                                                             : std::string_view::npos;
+  const std::size_t axis = text.size() > 2 && text[1] == '='
+                               ? std::string_view("xyz").find(lower_case(text)[0])
+                               : std::string_view::npos;
   const std::optional<double> position = axis < 3 ? parse_number(text.substr(2)) : std::nullopt;
   if (!position)
-    table.refuse("planes",
-                 fmt::format("has \"{}\", which is no plane such as \"z=0\" or \"x=3000\"", text));
+    key.refuse(fmt::format("has \"{}\", which is no plane such as \"z=0\" or \"x=3000\"", text));
   Vec3 point = domain.corner;
   point[axis] = *position;
   if (domain.outside_along(point)) {
-    table.refuse(
-        "planes",
-        fmt::format(
-            "has \"{}\", which is outside the domain, where {} runs from {:.10g} to {:.10g} m",
-            text, text[0], domain.corner[axis], domain.end(static_cast<int>(axis))));
+    key.refuse(fmt::format(
+        "has \"{}\", which is outside the domain, where {} runs from {:.10g} to {:.10g} m", text,
+        text[0], domain.corner[axis], domain.end(static_cast<int>(axis))));
   }
   View view{static_cast<int>(axis), {}, domain.nodes};
   view.first[axis] =
@@ -42,25 +41,23 @@ View read_plane(const TomlTable& table, std::string text, const Domain& domain) 
   return view;
 }
 
-Snapshots read_snapshots(const TomlTable& table, double duration, const Scenario& scenario) {
-  table.allow_only({"every", "planes", "volume"});
-  Snapshots snapshots{table.positive("every")};
+Snapshots read_snapshots(const SnapshotKeys& keys, const Scenario& scenario) {
+  Snapshots snapshots{positive(keys.every)};
   if (snapshots.interval < scenario.time_step) {
-    table.refuse("every", fmt::format("= {:g} s is shorter than the time step of {:.6g} s",
-                                      snapshots.interval, scenario.time_step));
+    keys.every.refuse(fmt::format("= {:g} s is shorter than the time step of {:.6g} s",
+                                  snapshots.interval, scenario.time_step));
   }
-  snapshots.frames = static_cast<int>(duration / snapshots.interval * (1 + 1e-12)) + 1;
-  const bool volume = table.has("volume") && table.flag("volume");
+  snapshots.frames = static_cast<int>(scenario.duration / snapshots.interval * (1 + 1e-12)) + 1;
+  const bool volume = keys.volume.value_or(false);
   if (volume) snapshots.views.push_back({std::nullopt, {}, scenario.domain.nodes});
   // Nothing happens on a fluid's free surface, so a fluid shows a section through the source.
-  std::vector<std::string> planes(
+  const std::vector<std::string> planes = keys.planes.value_or(std::vector<std::string>(
       volume ? 0 : 1,
-      scenario.is_acoustic() ? fmt::format("y={}", scenario.hypocentre().position[1]) : "z=0");
-  if (table.has("planes")) planes = table.texts("planes", "z=0");
+      scenario.is_acoustic() ? fmt::format("y={}", scenario.hypocentre().position[1]) : "z=0"));
   if (planes.size() > kMostPlanes)
-    table.refuse("planes", fmt::format("has more than {}. Use volume = true.", kMostPlanes));
+    keys.planes.refuse(fmt::format("has more than {}. Use volume = true.", kMostPlanes));
   for (const std::string& text : planes) {
-    const View plane = read_plane(table, text, scenario.domain);
+    const View plane = read_plane(keys.planes, text, scenario.domain);
     const auto is_same = [&](const View& view) {
       return view.across == plane.across && view.first == plane.first;
     };
@@ -70,36 +67,38 @@ Snapshots read_snapshots(const TomlTable& table, double duration, const Scenario
   return snapshots;
 }
 
-void read_choices(const TomlTable& table, Output& output) {
-  if (output.quantity == Quantity::pressure) {
-    if (table.has("quantity") && table.text("quantity") != "pressure")
-      table.refuse("quantity", "can only be \"pressure\" for the acoustic equation");
-    if (table.has("peak_motion") && table.flag("peak_motion"))
-      table.refuse("peak_motion", "needs physics = \"elastic\": a fluid has only pressure");
-  } else if (table.has("quantity")) {
-    const Names names{"displacement", "velocity", "acceleration"};
-    output.quantity = one_of<Quantity>(names, table.choice("quantity", names));
-  }
-  if (table.has("formats")) {
-    const Names names(kFormatNames.begin(), kFormatNames.end());
-    output.formats.clear();
-    for (const std::string& name : table.choices("formats", names))
-      output.formats.insert(one_of<Format>(names, name));
-  }
-  if (table.has("channel")) {
-    output.channel = table.text("channel");
-    if (output.channel.size() != 2 ||
-        output.channel.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") !=
-            std::string::npos) {
-      table.refuse(
-          "channel",
-          "must be two capitals, such as \"HX\"; N, E, Z or, for pressure, H is added to them");
-    }
-  }
-  if (table.has("peak_motion")) output.peak_motion = table.flag("peak_motion");
+std::string read_channel(const Text& key) {
+  std::string channel = *key;
+  const auto is_letter = [](unsigned char letter) { return std::isalnum(letter) && letter < 0x80; };
+  if (channel.size() != 2 || !std::ranges::all_of(channel, is_letter))
+    key.refuse(
+        "must be two capitals, such as \"HX\"; N, E, Z or, for pressure, H is added to them");
+  for (char& letter : channel) letter = static_cast<char>(std::toupper(letter));
+  return channel;
 }
 
-void warn_of_numbered_stations(const TomlTable& table, const std::vector<Receiver>& receivers,
+void read_choices(const OutputKeys& keys, Output& output) {
+  if (output.quantity == Quantity::pressure) {
+    if (lower_case(keys.quantity.value_or("pressure")) != "pressure")
+      keys.quantity.refuse("can only be \"pressure\" for the acoustic equation");
+    if (keys.peak_motion.value_or(false))
+      keys.peak_motion.refuse("needs physics = \"elastic\": a fluid has only pressure");
+  } else if (keys.quantity) {
+    output.quantity = chosen<Quantity>(keys.quantity, *keys.quantity,
+                                       {"displacement", "velocity", "acceleration"});
+  }
+  if (keys.formats) {
+    output.formats.clear();
+    for (const std::string& name : *keys.formats) {
+      output.formats.insert(
+          chosen<Format>(keys.formats, name, {kFormatNames.begin(), kFormatNames.end()}));
+    }
+  }
+  if (keys.channel) output.channel = read_channel(keys.channel);
+  output.peak_motion = keys.peak_motion.value_or(output.peak_motion);
+}
+
+void warn_of_numbered_stations(const Place& place, const std::vector<Receiver>& receivers,
                                Warnings& warnings) {
   const std::vector<StationCode> codes = seed_codes(receivers);
   std::vector<std::size_t> numbered;
@@ -107,7 +106,7 @@ void warn_of_numbered_stations(const TomlTable& table, const std::vector<Receive
     if (codes[n].text() != code_of(receivers[n].name).text()) numbered.push_back(n);
   }
   if (numbered.empty()) return;
-  warnings.push_back(table.place("formats").describe(
+  warnings.push_back(place.describe(
       fmt::format("miniSEED has 2 letters for a network and 5 for a station, so {} of the "
                   "receivers are numbered there: '{}' is {}. run.json gives each one's seed_code.",
                   numbered.size(), receivers[numbered[0]].name, codes[numbered[0]].text())));
@@ -115,44 +114,41 @@ void warn_of_numbered_stations(const TomlTable& table, const std::vector<Receive
 
 }  // namespace
 
-void read_output(const TomlTable& root, double duration, Scenario& scenario, Warnings& warnings) {
-  const toml::table defaults;
-  const TomlTable table = root.has("output") ? root.table("output") : TomlTable(defaults);
-  table.allow_only({"interval", "quantity", "formats", "channel", "peak_motion", "snapshots"});
+void read_output(const Description& description, Scenario& scenario, Warnings& warnings) {
+  const OutputKeys& keys = description.output;
   Output& output = scenario.output;
-  read_choices(table, output);
+  read_choices(keys, output);
   const bool has_segy = output.formats.contains(Format::segy);
-  if (table.has("interval")) {
-    scenario.output_interval = table.positive("interval");
+  if (keys.interval) {
+    scenario.output_interval = positive(keys.interval);
   } else {
     scenario.longest_default_interval =
-        has_segy || root.has("shot") ? kLongestSegyInterval : HUGE_VAL;
+        has_segy || description.shot ? kLongestSegyInterval : HUGE_VAL;
     scenario.output_interval =
         default_output_interval(std::min(scenario.time_step, *scenario.longest_default_interval));
   }
 
   const double shortest = std::min(scenario.time_step, scenario.output_interval);
-  if (!((duration - scenario.onset()) / shortest <= kMaxSteps)) {
+  if (const double count = (scenario.duration - scenario.onset()) / shortest;
+      !(count <= kMaxSteps)) {
     const std::string lead =
         scenario.onset() < 0 ? fmt::format(" from the sources' onset at {:g} s", scenario.onset())
                              : "";
-    root.table("time").refuse(
-        "duration",
-        fmt::format("= {:g} s is {:g} steps or samples of {:g} s{}; the limit is {}", duration,
-                    (duration - scenario.onset()) / shortest, shortest, lead, kMaxSteps));
+    description.time.duration.refuse(
+        fmt::format("= {:g} s is {:g} steps or samples of {:g} s{}; the limit is {}",
+                    scenario.duration, count, shortest, lead, kMaxSteps));
   }
-  scenario.set_duration(duration);
+  scenario.set_duration(scenario.duration);
 
-  if (table.has("snapshots"))
-    output.snapshots = read_snapshots(table.table("snapshots"), duration, scenario);
+  if (keys.snapshots) output.snapshots = read_snapshots(keys.snapshots, scenario);
   if (const std::optional<std::string> fault = has_segy ? segy_fault(scenario) : std::nullopt) {
-    if (table.has("formats")) table.refuse("formats", "has \"segy\", but " + *fault);
+    if (keys.formats) keys.formats.refuse("has \"segy\", but " + *fault);
     throw InputError(
-        root.place("shot"),
+        description.shot.place,
         "a survey is written as SEG-Y unless output.formats says otherwise, but " + *fault);
   }
   if (output.formats.contains(Format::mseed))
-    warn_of_numbered_stations(table, scenario.receivers, warnings);
+    warn_of_numbered_stations(keys.formats.place, scenario.receivers, warnings);
 }
 
 }  // namespace starquake

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "formats/toml_table.hpp"
+#include "scenario/description.hpp"
 #include "scenario/scenario.hpp"
 
 namespace starquake {
 
-/// Sets what a scenario records, and its steps and samples up to `duration`, from a case file's
-/// [output]. The scenario has its time step, sources and receivers.
-void read_output(const TomlTable& root, double duration, Scenario& scenario, Warnings& warnings);
+/// Sets what a scenario records, and its steps and samples, from a case's [output]. The scenario
+/// has its duration, time step, sources and receivers.
+void read_output(const Description& description, Scenario& scenario, Warnings& warnings);
 
 }  // namespace starquake

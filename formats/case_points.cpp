@@ -13,67 +13,61 @@ namespace {
 constexpr int kMaxSpread = 1'000'000;
 constexpr std::size_t kMaxNameBytes = 200;
 
-std::string range_along(const Domain& domain, int axis) {
-  return fmt::format("is outside the domain, where {} runs from {:.10g} to {:.10g} m",
-                     std::array{"x", "y", "z (depth)"}[axis], domain.corner[axis],
-                     domain.end(axis));
+Vec3 position_within(const Key<Triple>& key, const Domain& domain, const std::string& owner) {
+  if (const std::optional<std::string> fault = fault_of_position(*key, domain))
+    key.refuse(fmt::format("= [{}]{} {}", fmt::join(*key, ", "), owner, *fault));
+  return *key;
 }
 
 }  // namespace
 
-Vec3 read_vector(const TomlTable& table, std::string_view key) {
-  const std::vector<double> values = table.numbers(key, 3);
-  return {values[0], values[1], values[2]};
+std::optional<std::string> fault_of_position(const Vec3& point, const Domain& domain) {
+  const std::optional<int> axis = domain.outside_along(point);
+  if (!axis) return std::nullopt;
+  return fmt::format("is outside the domain, where {} runs from {:.10g} to {:.10g} m",
+                     std::array{"x", "y", "z (depth)"}[*axis], domain.corner[*axis],
+                     domain.end(*axis));
 }
 
-Vec3 read_position(const TomlTable& table, std::string_view key, const Domain& domain,
+Vec3 read_position(const PointKeys& keys, const Domain& domain, bool needs_depth,
                    const std::string& owner) {
-  const Vec3 position = read_vector(table, key);
-  if (const std::optional<int> axis = domain.outside_along(position)) {
-    table.refuse(key, fmt::format("= [{}]{} {}", fmt::join(position, ", "), owner,
-                                  range_along(domain, *axis)));
-  }
-  return position;
-}
-
-Vec3 read_any_position(const TomlTable& table, const Domain& domain, bool needs_depth,
-                       const std::string& owner) {
-  if (table.has("position") || !(table.has("latitude") || table.has("longitude"))) {
-    const Vec3 position = read_position(table, "position", domain, owner);
-    table.exclude({"latitude", "longitude", "depth"}, "position");
+  if (keys.position || !(keys.latitude || keys.longitude)) {
+    const Vec3 position = position_within(keys.position, domain, owner);
+    exclude("position", keys.latitude, keys.longitude, keys.depth);
     return position;
   }
-  const Place place = table.place("latitude");
-  return position_in(domain,
-                     checked_location(table.number("latitude"), table.number("longitude"), place),
-                     needs_depth ? table.number("depth") : table.number_or("depth", 0), place);
+  const Place& place = keys.latitude.place;
+  return position_in(domain, checked_location(*keys.latitude, *keys.longitude, place),
+                     needs_depth ? *keys.depth : keys.depth.value_or(0), place);
 }
 
 Vec3 position_in(const Domain& domain, const LatLon& location, double depth, const Place& place) {
   const auto [x, y] = project(domain.frame, location, place);
-  if (const std::optional<int> axis = domain.outside_along({x, y, depth})) {
+  if (const std::optional<std::string> fault = fault_of_position({x, y, depth}, domain)) {
     throw InputError(
         place,
         fmt::format(
             "latitude {:.10g}, longitude {:.10g} lies at [{:.1f}, {:.1f}, {:.10g}], which {}",
-            location.latitude, location.longitude, x, y, depth, range_along(domain, *axis)));
+            location.latitude, location.longitude, x, y, depth, *fault));
   }
   return {x, y, depth};
 }
 
-std::vector<Vec3> read_spread(const TomlTable& table, const Domain& domain,
+std::vector<Vec3> read_spread(const PointKeys& keys, const Domain& domain,
                               const std::string& owner) {
-  const bool is_grid = table.has("grid");
-  const char* key = is_grid ? "grid" : "line";
-  table.exclude({"depth"}, key);
-  const TomlTable spread = table.table(key);
-  spread.allow_only({"from", "to", "count"});
-  const Vec3 from = read_position(spread, "from", domain, owner);
-  const Vec3 to = read_position(spread, "to", domain, owner);
-  const std::vector<int> count = is_grid ? spread.integers("count", 2, 1, kMaxSpread)
-                                         : std::vector{spread.integer("count", 1, kMaxSpread), 1};
-  if (1.0 * count[0] * count[1] > kMaxSpread)
-    spread.refuse("count", fmt::format("makes more than {} points", kMaxSpread));
+  const bool is_grid = keys.grid.is_given;
+  exclude(is_grid ? "grid" : "line", keys.depth);
+  const SpreadKeys& spread = is_grid ? keys.grid : keys.line;
+  const Vec3 from = position_within(spread.from, domain, owner);
+  const Vec3 to = position_within(spread.to, domain, owner);
+  if (std::holds_alternative<Pair>(*spread.count) != is_grid)
+    spread.count.refuse(is_grid ? "must be a list of 2 numbers" : "must be a number");
+  const Pair given =
+      is_grid ? std::get<Pair>(*spread.count) : Pair{std::get<double>(*spread.count), 1};
+  const std::array count{whole(spread.count, given[0], 1, kMaxSpread),
+                         whole(spread.count, given[1], 1, kMaxSpread)};
+  if (given[0] * given[1] > kMaxSpread)
+    spread.count.refuse(fmt::format("makes more than {} points", kMaxSpread));
   std::vector<Vec3> points;
   for (int n = 0; n < count[0] * count[1]; ++n) {
     const auto along = [&](int axis) {

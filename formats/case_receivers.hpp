@@ -1,14 +1,12 @@
 #pragma once
 
-#include <vector>
-
-#include "formats/toml_table.hpp"
+#include "scenario/description.hpp"
 #include "scenario/survey.hpp"
 
 namespace starquake {
 
-/// Gives a survey that has its domain the [[receiver]] entries of a case file, with lines, grids
-/// and files expanded.
-void read_receivers(const TomlTable& root, Survey& survey, Warnings& warnings);
+/// Gives a survey that has its domain and shots the [[receiver]] entries of a case, with lines,
+/// grids and files expanded.
+void read_receivers(const Description& keys, Survey& survey, Warnings& warnings);
 
 }  // namespace starquake

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <array>
 #include <cstddef>
 #include <filesystem>
 #include <map>
@@ -15,109 +14,109 @@
 #include "formats/case_mechanism.hpp"
 #include "formats/case_points.hpp"
 #include "formats/case_sources.hpp"
+#include "formats/segy_geometry.hpp"
+#include "formats/segy_reader.hpp"
 #include "formats/station_file.hpp"
 
 namespace starquake {
 namespace {
 
 /// A shot, and the line that made it.
-struct Entry {
+struct ListedShot {
   Shot shot;
   Place place;
 };
 
-std::vector<Entry> from_table_of_points(const TomlTable& table, const Scenario& common,
-                                        Warnings& warnings) {
-  table.exclude({"position", "latitude", "longitude", "depth"}, "file");
-  const Source source = read_unplaced_source(table);
-  const std::filesystem::path file = table.file("file");
-  std::vector<Entry> entries;
+std::vector<ListedShot> at_points_of_file(const ShotKeys& keys, const Scenario& common,
+                                          Warnings& warnings) {
+  exclude("file", keys.position, keys.latitude, keys.longitude, keys.depth);
+  const Source source = read_unplaced_source(keys);
+  const std::filesystem::path file = file_of(keys.file);
+  const Domain& domain = common.domain;
+  const Locator locator{domain.frame, read_crs(keys.crs, domain.frame)};
+  std::vector<Station> points;
+  if (is_segy(file)) {
+    for (const FieldRecord& record : read_segy_geometry(file, locator))
+      points.push_back(record.shot);
+  } else {
+    points = read_shot_points(file, locator);
+  }
+  std::vector<ListedShot> listed;
   bool has_elevation = false;
-  for (const Station& point : read_shot_points(file, common.domain.frame)) {
-    const auto& [name, position] = point.receiver;
-    if (common.domain.outside_along(position)) {
-      throw InputError(point.place, fmt::format("the shot at [{:.10g}] is outside the domain",
-                                                fmt::join(position, ", ")));
+  for (const Station& point : points) {
+    if (const std::optional<std::string> fault = fault_of_position(point.position, domain)) {
+      throw InputError(point.place, fmt::format("the shot at [{:.10g}] {}",
+                                                fmt::join(point.position, ", "), *fault));
     }
     has_elevation = has_elevation || point.elevation != 0;
-    entries.push_back({{name,
-                        {placed(source, position, common.domain.frame, point.is_geographic)},
-                        0,
-                        common.epoch},
-                       point.place});
+    const Source there = placed(source, point.position, domain.frame, point.is_geographic);
+    if (point.is_geographic) refuse_depth_in_km(there, domain, point.place);
+    listed.push_back({{point.name, {there}, 0, common.epoch}, point.place});
   }
-  if (entries.empty()) throw InputError({file.string()}, "there is no shot in this file");
   if (has_elevation) {
     warnings.push_back(Place{file.string()}.describe(
         "elevations are ignored: the surface is flat, and each shot lies at its depth."));
   }
-  return entries;
+  return listed;
 }
 
 /// Those that have a name got it from a file.
-std::vector<Entry> expand(const TomlTable& table, const Scenario& common, Warnings& warnings) {
-  const std::array kinds{table.has("position"), table.has("latitude") || table.has("longitude"),
-                         table.has("line"), table.has("grid"), table.has("file")};
-  if (std::count(kinds.begin(), kinds.end(), true) != 1) {
-    table.refuse("", "needs exactly one of: position; latitude and longitude; line; grid; file");
+std::vector<ListedShot> expand(const ShotKeys& keys, const Scenario& common, Warnings& warnings) {
+  if (count_given(keys.position, keys.latitude || keys.longitude, keys.line, keys.grid,
+                  keys.file) != 1)
+    keys.refuse("needs exactly one of: position; latitude and longitude; line; grid; file");
+  if (keys.file && has_mechanism(keys)) return at_points_of_file(keys, common, warnings);
+  std::vector<ListedShot> listed;
+  if (keys.file) {
+    if (is_segy(*keys.file))
+      keys.file.refuse("gives only the shots' positions. Add a mechanism and a time_function.");
+    for (Shot& shot : read_shots_in_file(keys, common, warnings))
+      listed.push_back({std::move(shot), keys.file.place});
+    if (listed.size() == 1 && keys.name) listed[0].shot.name.clear();
+    return listed;
   }
-  if (table.has("file") && has_mechanism(table))
-    return from_table_of_points(table, common, warnings);
-  std::vector<Entry> entries;
-  if (table.has("file")) {
-    for (Shot& shot : read_source_file(table, common, warnings))
-      entries.push_back({std::move(shot), table.place("file")});
-    if (entries.size() == 1 && table.has("name")) entries[0].shot.name.clear();
-    return entries;
+  exclude("a shot that has no file", keys.crs);
+  const auto add = [&](const Source& source) {
+    listed.push_back({{"", {source}, 0, common.epoch}, keys.name.place});
+  };
+  if (keys.line || keys.grid) {
+    const Source source = read_unplaced_source(keys);
+    for (const Vec3& position : read_spread(keys, common.domain, ""))
+      add(placed(source, position, common.domain.frame, /*is_geographic=*/false));
+  } else {
+    add(read_typed_source(keys, common.domain));
   }
-  const Source source = read_unplaced_source(table);
-  const Domain& domain = common.domain;
-  for (const Vec3& position :
-       kinds[2] || kinds[3] ? read_spread(table, domain, "")
-                            : std::vector{read_any_position(table, domain, /*needs_depth=*/true)}) {
-    entries.push_back({{"", {placed(source, position, domain.frame, kinds[1])}, 0, common.epoch},
-                       table.place(table.has("name") ? "name" : "")});
-  }
-  return entries;
+  return listed;
 }
 
-std::optional<double> read_aperture(const TomlTable& root, const Scenario& common) {
-  if (!root.has("survey")) return std::nullopt;
-  const TomlTable table = root.table("survey");
-  table.allow_only({"aperture"});
-  const std::optional<double> aperture = table.positive_if_given("aperture");
-  if (aperture && *aperture < common.domain.spacing) {
-    table.refuse("aperture", fmt::format("= {:g} m is less than the spacing of {:g} m", *aperture,
-                                         common.domain.spacing));
-  }
-  if (aperture && common.boundaries.closed_sides) {
-    table.refuse("aperture", "needs absorbing sides: closed ones would move with each shot");
-  }
-  return aperture;
+std::optional<double> read_aperture(const Number& key, const Scenario& common) {
+  if (!key) return std::nullopt;
+  if (positive(key) < common.domain.spacing)
+    key.refuse(
+        fmt::format("= {:g} m is less than the spacing of {:g} m", *key, common.domain.spacing));
+  if (common.boundaries.closed_sides)
+    key.refuse("needs absorbing sides: closed ones would move with each shot");
+  return *key;
 }
 
 }  // namespace
 
-void read_shots(const TomlTable& root, Survey& survey, Warnings& warnings) {
-  const std::vector<TomlTable> tables = root.tables("shot");
-  if (tables.empty()) root.refuse("shot", "is missing: a survey needs at least one [[shot]]");
-  survey.aperture = read_aperture(root, survey.common);
-  Names known = source_keys();
-  known.insert(known.end(), {"name", "line", "grid"});
+void read_shots(const Description& keys, Survey& survey, Warnings& warnings) {
+  if (keys.shot.value.empty()) keys.shot.refuse("is missing: a survey needs at least one [[shot]]");
+  survey.aperture = read_aperture(keys.survey.aperture, survey.common);
   std::map<std::string, Place> taken;
-  for (const TomlTable& table : tables) {
-    table.allow_only(known);
-    require_kind_of_source(table, survey.common);
-    std::vector<Entry> entries = expand(table, survey.common, warnings);
-    const bool is_one = entries.size() == 1 && !table.has("line") && !table.has("grid");
-    for (std::size_t n = 0; n < entries.size(); ++n) {
-      auto& [shot, place] = entries[n];
-      if (!table.has("name")) {
+  for (const ShotKeys& own : *keys.shot) {
+    require_kind_of_source(own, survey.common);
+    std::vector<ListedShot> listed = expand(own, survey.common, warnings);
+    const bool is_one = listed.size() == 1 && !own.line && !own.grid;
+    for (std::size_t n = 0; n < listed.size(); ++n) {
+      auto& [shot, place] = listed[n];
+      if (!own.name) {
         if (shot.name.empty()) shot.name = numbered("shot", survey.shots.size());
       } else if (shot.name.empty() && !is_one) {
-        shot.name = numbered(table.text("name"), n);
+        shot.name = numbered(*own.name, n);
       } else {
-        shot.name = table.text("name") + shot.name;
+        shot.name = *own.name + shot.name;
       }
       if (const std::optional<std::string> fault = fault_of_name(shot.name))
         throw InputError(place, "shot.name " + *fault);

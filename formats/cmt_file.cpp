@@ -7,13 +7,9 @@
 #include <map>
 
 #include "formats/location.hpp"
-#include "support/text_lines.hpp"
 
 namespace starquake {
 namespace {
-
-constexpr double kDyneCentimetre = 1e-7;  // N m
-constexpr double kLongestTime = 1e8;      // s
 
 /// Each key as the catalogue writes it, and then as it may be spelt without blanks and capitals.
 constexpr std::array<std::string_view, 12> kKeys{"event name/eventname",
@@ -50,7 +46,7 @@ std::optional<Instant> origin_in(Names words) {
   std::array<double, 6> parts{};
   for (std::size_t n = 0; n < parts.size(); ++n) {
     const std::optional<double> value =
-        n < words.size() ? parse_typed_number(words[n], /*decimal_comma=*/true) : std::nullopt;
+        n < words.size() ? parse_typed_number(words[n]) : std::nullopt;
     if (!value || std::abs(*value) > 1e4 || (n < 5 && *value != std::floor(*value)))
       return std::nullopt;
     parts[n] = *value;
@@ -61,16 +57,16 @@ std::optional<Instant> origin_in(Names words) {
 
 /// The lines of one event.
 struct Record {
-  struct Entry {
+  struct Line {
     std::string text;
     Place place;
   };
 
   Place header;
   std::optional<Instant> origin;
-  std::map<std::string_view, Entry> entries;
+  std::map<std::string_view, Line> entries;
 
-  [[nodiscard]] const Entry& entry(std::string_view key) const {
+  [[nodiscard]] const Line& entry(std::string_view key) const {
     if (!entries.contains(key))
       throw InputError(header, fmt::format("this event has no line '{}:'", key));
     return entries.at(key);
@@ -78,22 +74,15 @@ struct Record {
 
   [[nodiscard]] double number(std::string_view key, double least, double most) const {
     const auto& [text, place] = entry(key);
-    const std::optional<double> value = parse_typed_number(text, /*decimal_comma=*/true);
-    if (!value)
-      throw InputError(place, fmt::format("{} = '{:.40}' is not a finite number", key, text));
-    if (*value < least || *value > most)
-      throw InputError(
-          place, fmt::format("{} = {:g} must be from {:g} to {:g}", key, *value, least, most));
-    return *value;
+    return number_at(place, key, text, least, most);
   }
 
-  [[nodiscard]] CmtEvent event() const {
+  [[nodiscard]] Event event() const {
     if (!origin)
       throw InputError(header,
                        "an event must begin with a line such as 'PDE 2009 4 6 1 32 39.0', with a "
                        "date and time that exist");
     const auto any = [&](std::string_view key) { return number(key, -1e40, 1e40); };
-    // Its axes are up, south and east.
     const auto moment = [&](std::string_view key) { return kDyneCentimetre * any(key); };
     return {entry("event name").text,
             *origin,
@@ -101,8 +90,8 @@ struct Record {
             number("half duration", 0, kLongestTime),
             checked_location(any("latitude"), any("longitude"), entry("latitude").place),
             1e3 * any("depth"),
-            {moment("Mtt"), moment("Mpp"), moment("Mrr"), -moment("Mtp"), moment("Mrt"),
-             -moment("Mrp")},
+            from_spherical({moment("Mrr"), moment("Mtt"), moment("Mpp"), moment("Mrt"),
+                            moment("Mrp"), moment("Mtp")}),
             header};
   }
 };
@@ -117,22 +106,21 @@ std::string value_of(std::string_view line) {
 
 }  // namespace
 
-std::vector<CmtEvent> read_cmt(const std::filesystem::path& path) {
-  TextLines lines(path);
-  std::vector<CmtEvent> events;
+std::vector<Event> read_cmt(TextRows& lines) {
+  std::vector<Event> events;
   std::optional<Record> record;
   while (lines.next()) {
     const std::optional<std::string_view> key = key_of(lines.line());
     if (key) {
       if (!record) record = {lines.place()};
-      if (!record->entries.try_emplace(*key, Record::Entry{value_of(lines.line()), lines.place()})
+      if (!record->entries.try_emplace(*key, Record::Line{value_of(lines.line()), lines.place()})
                .second) {
         lines.refuse(fmt::format(
             "this event has had a line '{}:' already. Is the next one's header missing?", *key));
       }
       continue;
     }
-    const std::optional<Instant> origin = origin_in(lines.words());
+    const std::optional<Instant> origin = origin_in(lines.cells());
     if (record && (record->origin || !record->entries.empty())) {
       if (!origin && record->origin && record->entries.size() < kKeys.size()) {
         lines.refuse(fmt::format("'{:.40}' is no line of a CMTSOLUTION", trim(lines.line())));
@@ -143,7 +131,7 @@ std::vector<CmtEvent> read_cmt(const std::filesystem::path& path) {
   }
   if (record && (record->origin || !record->entries.empty())) events.push_back(record->event());
   if (events.empty())
-    throw InputError({path.string()}, "this is neither a CMTSOLUTION nor an SRF file");
+    throw InputError({lines.place().file}, "this is no CMTSOLUTION, NDK, QuakeML or SRF file");
   return events;
 }
 

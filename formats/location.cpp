@@ -25,4 +25,19 @@ Vec2 project(const Frame& frame, const LatLon& location, const Place& place) {
                          location.latitude, location.longitude));
 }
 
+std::shared_ptr<const Projection> read_crs(const Text& key, const Frame& frame) {
+  if (!key) return nullptr;
+  if (!frame.origin()) key.refuse("needs domain.origin = { latitude = ..., longitude = ... }");
+  return std::make_shared<Projection>(*key, key.place);
+}
+
+Vec2 Locator::at_degrees(double latitude, double longitude, const Place& place) const {
+  return project(frame, checked_location(latitude, longitude, place), place);
+}
+
+Vec2 Locator::on_map(double northing, double easting) const {
+  return map ? frame.to_local(map->to_geographic({northing, easting}))
+             : frame.from_map({northing, easting});
+}
+
 }  // namespace starquake

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "formats/grid_mapping.hpp"
+#include "formats/netcdf_values.hpp"
 #include "formats/unit_rule.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -14,44 +16,21 @@ namespace {
 constexpr std::size_t kMostSamplesPerAxis = 10'000'000;
 constexpr std::size_t kChunkCacheBytes = 64 << 20;
 
-/// Turns a variable's stored numbers into its values.
-class Unpacker {
- public:
-  Unpacker(const NetcdfFile& file, int variable)
-      : wrap_(file.unsigned_wrap(variable)), holes_(file.numbers(variable, "_FillValue")) {
-    if (const auto fill = file.default_fill(variable); fill && holes_.empty() && wrap_ == 0)
-      holes_.push_back(*fill);
-    for (const double missing : file.numbers(variable, "missing_value")) {
-      holes_.insert(holes_.end(), {missing, UnitRule().as_float(missing)});
-    }
-    for (const double scale : file.numbers(variable, "scale_factor")) scale_ = scale;
-    for (const double offset : file.numbers(variable, "add_offset")) offset_ = offset;
-  }
-
-  double operator()(double stored) const {
-    if (std::find(holes_.begin(), holes_.end(), stored) != holes_.end()) return kMissing;
-    return (stored < 0 ? stored + wrap_ : stored) * scale_ + offset_;
-  }
-
- private:
-  double wrap_;
-  std::vector<double> holes_;
-  double scale_ = 1;
-  double offset_ = 0;
-};
-
 class NetcdfCube final : public CubeFile {
  public:
   NetcdfCube(std::shared_ptr<const NetcdfFile> file, const std::string& variable,
-             Dimension dimension, const NetcdfHints& hints)
-      : file_(std::move(file)),
+             Dimension dimension, NetcdfHints hints, const Domain& domain)
+      : CubeFile(file->name()),
+        file_(std::move(file)),
         variable_(file_->variable(variable)),
         unpack_(*file_, variable_),
         dimensions_(file_->dimensions_of(variable_)) {
-    name = file_->name();
+    unpack_.keep_to_valid_range(*file_, variable_);
+    const std::optional<int> mapping = grid_mapping_of(*file_, variable_);
+    if (!hints.x_is_east && (mapping || hints.projection)) hints.x_is_east = true;
     coordinates = Coordinates::map;
     units_ = file_->text(variable_, "units").empty()
-                 ? UnitRule::assumed(dimension, hints.in_km)
+                 ? UnitRule::assumed(dimension, hints.speed_unit)
                  : UnitRule{factor_of(variable_, variable, dimension)};
     file_->cache_chunks(variable_, kChunkCacheBytes);
     int angles = 0;
@@ -70,19 +49,43 @@ class NetcdfCube final : public CubeFile {
     }
     if (angles == 1)
       refuse(fmt::format("'{}' has one axis in degrees and one in lengths", variable));
-    if (angles == 2) coordinates = Coordinates::geographic;
+    if (angles == 2) {
+      coordinates = Coordinates::geographic;
+      close_seam();
+    } else {
+      projection = hints.projection;
+      if (!projection && mapping && domain.frame.origin()) {
+        projection = std::make_shared<Projection>(
+            definition_of(*file_, *mapping, units_of_axes_[1].value_or(hints.map_unit.value_or(1))),
+            Place{name});
+      }
+      if (projection) coordinates = Coordinates::projected;
+      for (const int axis : {0, 1}) settle_map_unit(axis, hints, domain);
+    }
+    settle_depth_unit(hints, domain);
     chunk_width = file_->chunk_sizes(variable_)[place_[1]];
   }
 
   void read(const Index& first, const Index& count, std::span<float> values) const override {
+    // Around the globe, the last longitude is the first again.
+    const int stored = std::min(count[1], sizes_[1] - first[1]);
+    if (stored > 0) read_box(first, {count[0], stored, count[2]}, values, count[1]);
+    if (stored < count[1]) {
+      read_box({first[0], 0, first[2]}, {count[0], 1, count[2]},
+               values.subspan(std::size_t{1} * stored * count[2]), count[1]);
+    }
+  }
+
+ private:
+  /// Into `values` that have room for `width` samples to the east.
+  void read_box(const Index& first, const Index& count, std::span<float> values, int width) const {
     NetcdfFile::Sizes start(dimensions_.size(), 0);
     NetcdfFile::Sizes extent(dimensions_.size(), 1);
     for (int axis = 0; axis < 3; ++axis) {
-      start[place_[axis]] =
-          falls_[axis] ? axes[axis].size() - first[axis] - count[axis] : first[axis];
+      start[place_[axis]] = falls_[axis] ? sizes_[axis] - first[axis] - count[axis] : first[axis];
       extent[place_[axis]] = count[axis];
     }
-    std::vector<double> stored(values.size());
+    std::vector<double> stored(std::size_t{1} * count[0] * count[1] * count[2]);
     file_->read(variable_, start, extent, stored.data());
 
     std::array<std::ptrdiff_t, 3> stride{1, 1, 1};
@@ -94,8 +97,8 @@ class NetcdfCube final : public CubeFile {
       origin += (count[axis] - 1) * stride[axis];
       stride[axis] = -stride[axis];
     }
-    auto value = values.begin();
     for (int i = 0; i < count[0]; ++i) {
+      auto value = values.begin() + std::ptrdiff_t{i} * width * count[2];
       for (int j = 0; j < count[1]; ++j) {
         for (int k = 0; k < count[2]; ++k)
           *value++ = units_.as_float(
@@ -104,7 +107,6 @@ class NetcdfCube final : public CubeFile {
     }
   }
 
- private:
   static constexpr std::array kDirections{"north", "east", "depth"};
 
   struct Role {
@@ -142,9 +144,11 @@ class NetcdfCube final : public CubeFile {
     const std::string unit = attribute("units");
 
     std::optional<Role> role;
-    if (is({"latitude", "lat"}) || unit == "degrees_north") {
+    if (is({"latitude", "lat"}) ||
+        (unit.starts_with("degree") && (unit.ends_with("north") || unit.ends_with('n')))) {
       role = {0, true};
-    } else if (is({"longitude", "lon", "long"}) || unit == "degrees_east") {
+    } else if (is({"longitude", "lon", "long"}) ||
+               (unit.starts_with("degree") && (unit.ends_with("east") || unit.ends_with("_e")))) {
       role = {1, true};
     } else if (is({"depth", "z", "dep", "elevation", "height", "altitude"})) {
       const std::string positive = attribute("positive");
@@ -179,11 +183,13 @@ class NetcdfCube final : public CubeFile {
     }
     std::vector<double>& at = axes[role.axis];
     at.resize(size);
+    sizes_[role.axis] = static_cast<int>(size);
     file_->read(variable, {0}, {size}, at.data());
     const Unpacker unpack(*file_, variable);
-    const double factor =
-        factor_of(variable, label, role.is_angle ? Dimension::angle : Dimension::length) *
-        (role.points_up ? -1 : 1);
+    std::optional<double>& unit = units_of_axes_[role.axis];
+    if (role.is_angle || !trim(file_->text(variable, "units")).empty())
+      unit = factor_of(variable, label, role.is_angle ? Dimension::angle : Dimension::length);
+    const double factor = unit.value_or(1) * (role.points_up ? -1 : 1);
     for (std::size_t n = 0; n < size; ++n) {
       at[n] = factor * unpack(at[n]);
       if (n > 0 && role.is_angle && role.axis == 1)
@@ -206,13 +212,62 @@ class NetcdfCube final : public CubeFile {
     }
   }
 
+  void close_seam() {
+    std::vector<double>& at = axes[1];
+    double widest = 0;
+    for (std::size_t n = 1; n < at.size(); ++n) widest = std::max(widest, at[n] - at[n - 1]);
+    const double gap = at.front() + 360 - at.back();
+    if (gap > 1e-3 * widest && gap < 1.5 * widest) at.push_back(at.front() + 360);
+  }
+
+  [[nodiscard]] double extent(int axis) const { return axes[axis].back() - axes[axis].front(); }
+
+  void scale(int axis, double factor) {
+    for (double& coordinate : axes[axis]) coordinate *= factor;
+  }
+
+  [[noreturn]] void ask_for_unit(int axis, const char* key) const {
+    refuse(
+        fmt::format("its axis '{}', from {:g} to {:g}, states no units and could be in km. Say "
+                    "which with model.{} = \"km\" or \"m\".",
+                    file_->dimension_name(dimensions_[place_[axis]]), axes[axis].front(),
+                    axes[axis].back(), key));
+  }
+
+  /// An axis that states no unit is in m, unless it would then be a speck in the domain.
+  void settle_map_unit(int axis, const NetcdfHints& hints, const Domain& domain) {
+    if (units_of_axes_[axis]) return;
+    scale(axis, hints.map_unit.value_or(projection ? projection->metres_per_unit() : 1));
+    if (!hints.map_unit && extent(axis) > 0 &&
+        20 * extent(axis) < domain.end(axis) - domain.corner[axis])
+      ask_for_unit(axis, "map_units");
+  }
+
+  /// Depths that state no unit are in m, unless km would fit and something speaks for them.
+  void settle_depth_unit(const NetcdfHints& hints, const Domain& domain) {
+    constexpr double kEarthRadius = 6400;  // km
+    if (units_of_axes_[2]) return;
+    scale(2, hints.depth_unit.value_or(1));
+    if (hints.depth_unit || extent(2) == 0) return;
+    const bool is_geographic = coordinates == Coordinates::geographic;
+    const double width = std::max(extent(0), extent(1));
+    const double deepest = axes[2].back();
+    const bool km_would_fit =
+        deepest < kEarthRadius && (is_geographic || width == 0 || 1e3 * deepest < 5 * width);
+    const bool has_km = is_geographic || units_.factor == 1e3 || units_of_axes_[0] == 1e3;
+    if ((km_would_fit && (has_km || deepest < domain.end(2) / 2)) || deepest < domain.spacing)
+      ask_for_unit(2, "depth_units");
+  }
+
   std::shared_ptr<const NetcdfFile> file_;
   int variable_;
   Unpacker unpack_;
   std::vector<int> dimensions_;
   UnitRule units_;
   std::array<std::size_t, 3> place_{};  // of each axis among the dimensions
-  std::array<bool, 3> falls_{};         // in the file
+  Index sizes_{};
+  std::array<std::optional<double>, 3> units_of_axes_;  // where the file states them
+  std::array<bool, 3> falls_{};                         // in the file
 };
 
 }  // namespace
@@ -224,8 +279,8 @@ bool is_netcdf(const std::filesystem::path& path) {
 
 std::unique_ptr<CubeFile> open_netcdf_cube(std::shared_ptr<const NetcdfFile> file,
                                            const std::string& variable, Dimension dimension,
-                                           const NetcdfHints& hints) {
-  return std::make_unique<NetcdfCube>(std::move(file), variable, dimension, hints);
+                                           const NetcdfHints& hints, const Domain& domain) {
+  return std::make_unique<NetcdfCube>(std::move(file), variable, dimension, hints, domain);
 }
 
 }  // namespace starquake

@@ -9,10 +9,13 @@
 
 namespace starquake {
 
-/// What a case adds to a NetCDF model.
+/// What a case adds to a NetCDF model. Units are in SI, and serve where the file states none.
 struct NetcdfHints {
   std::optional<bool> x_is_east;
-  bool in_km = false;  // where a variable has no units
+  double speed_unit = 1;
+  std::optional<double> depth_unit;
+  std::optional<double> map_unit;
+  std::shared_ptr<const Projection> projection;  // comes before the file's own
 };
 
 /// Whether a file begins as a NetCDF file does.
@@ -22,6 +25,6 @@ bool is_netcdf(const std::filesystem::path& path);
 /// direction. Throws InputError.
 std::unique_ptr<CubeFile> open_netcdf_cube(std::shared_ptr<const NetcdfFile> file,
                                            const std::string& variable, Dimension dimension,
-                                           const NetcdfHints& hints);
+                                           const NetcdfHints& hints, const Domain& domain);
 
 }  // namespace starquake

@@ -133,6 +133,14 @@ std::vector<double> NetcdfFile::numbers(int variable, const char* attribute) con
   return values;
 }
 
+bool NetcdfFile::is_finer_than_variable(int variable, const char* attribute) const {
+  const auto is_real = [](nc_type type) { return type == NC_FLOAT || type == NC_DOUBLE; };
+  nc_type type = NC_NAT;
+  call(nc_inq_vartype, id_, variable, &type);
+  const auto found = look_up(variable, attribute);
+  return found && is_real(found->first) && !is_real(type);
+}
+
 std::optional<double> NetcdfFile::default_fill(int variable) const {
   nc_type type = NC_NAT;
   call(nc_inq_vartype, id_, variable, &type);

@@ -38,6 +38,8 @@ class NetcdfFile {
   /// Empty if there is no such attribute.
   [[nodiscard]] std::string text(int variable, const char* attribute) const;
   [[nodiscard]] std::vector<double> numbers(int variable, const char* attribute) const;
+  /// Whether an attribute holds fractions and its variable only whole numbers.
+  [[nodiscard]] bool is_finer_than_variable(int variable, const char* attribute) const;
   /// The value that the library gives where nothing was written.
   [[nodiscard]] std::optional<double> default_fill(int variable) const;
   /// What to add to a negative value of an integer variable that is marked _Unsigned; otherwise 0.

@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "formats/properties.hpp"
 #include "formats/unit_rule.hpp"
-#include "support/text_lines.hpp"
 #include "support/text_table.hpp"
 
 namespace starquake {
@@ -28,52 +29,92 @@ void append(Profile& profile, const Profile::Point& point) {
   profile.points.push_back(point);
 }
 
-/// TauP's formats: rows of depth, vp, vs and perhaps density, Qp and Qs, in km, km/s and g/cm^3.
-Profile read_taup(const std::filesystem::path& path, int title_lines) {
-  TextLines lines(path);
-  Profile profile;
-  std::size_t columns = 0;
-  while (lines.next()) {
-    const std::size_t words = lines.words().size();
-    const bool is_title =
-        columns == 0 && (lines.numbers() < 3 || (lines.place().line <= title_lines &&
-                                                 lines.numbers() < std::ssize(lines.words())));
-    if (is_title || lines.numbers() == 0) continue;  // or the name of a discontinuity
-    if (columns == 0 && words <= 1 + kProperties.size()) columns = words;
-    if (words != columns) {
-      lines.refuse(
-          columns == 0
-              ? fmt::format(
-                    "this row has {} values, but there are only depth, vp, vs, density, qp and qs",
-                    words)
-              : fmt::format("this row has {} values, but those above have {}", words, columns));
+/// The columns of a table that give a material.
+class MaterialColumns {
+ public:
+  MaterialColumns(const TextTable& table, double speed_unit) : table_(table) {
+    for (std::size_t p = 0; p < kProperties.size(); ++p) {
+      std::optional<TextTable::Column>& column = columns_[p];
+      column = table.find(kProperties[p].names(), kProperties[p].dimension);
+      if (!column || column->factor) continue;
+      units_[p] = UnitRule::assumed(kProperties[p].dimension, speed_unit);
+      column->is_small = units_[p].factor > 1 && units_[p].below == HUGE_VAL;
     }
-    Profile::Point point{1e3 * lines.number(0, "depth"), kNoMaterial, lines.place()};
-    for (std::size_t n = 1; n < columns; ++n) {
-      const Property& property = kProperties[n - 1];
-      point.material.*property.value =
-          lines.number(n, property.name()) * (property.dimension == Dimension::none ? 1 : 1e3);
-    }
-    append(profile, point);
   }
-  if (profile.points.empty())
-    throw InputError({path.string()}, "there is no row of depth, vp, vs and density");
+
+  /// Whether a speed is in another unit than m/s.
+  [[nodiscard]] bool has_other_units() const {
+    return std::ranges::any_of(std::array{0, 1}, [&](int p) {
+      return columns_[p] && columns_[p]->factor.value_or(units_[p].factor) != 1;
+    });
+  }
+
+  /// A value that is absent would be derived or left out, so no column may hold it unseen.
+  void refuse_unknown(Names known, const MaterialRules& rules) const {
+    for (const Property& property : kProperties) known = joined(known, property.names());
+    const Names harmless = split(
+        "bottom base depth to of layer unit n no nr number id index row order age porosity "
+        "temperature pressure year",
+        ' ');
+    for (std::size_t p = 0; p < kProperties.size(); ++p) {
+      if (!columns_[p] && kProperties[p].matters(rules))
+        table_.refuse_unknown_columns(kProperties[p].name(), kProperties[p].dimension, known,
+                                      harmless);
+    }
+  }
+
+  [[nodiscard]] Material in_row(std::size_t row) const {
+    Material material;
+    for (std::size_t p = 0; p < kProperties.size(); ++p) {
+      material.*kProperties[p].value =
+          units_[p](table_.number_if_any(row, columns_[p]).value_or(kMissing));
+    }
+    return material;
+  }
+
+ private:
+  const TextTable& table_;
+  std::array<std::optional<TextTable::Column>, kProperties.size()> columns_;
+  std::array<UnitRule, kProperties.size()> units_;
+};
+
+Profile read_taup(const std::filesystem::path& path, int title_lines) {
+  const auto is_title_or_name = [&](const TextRows& row, bool has_begun) {
+    if (has_begun) return row.numbers() == 0;
+    if (row.place().line > title_lines) return row.numbers() < 3;
+    return row.numbers() < 3 || !std::ranges::all_of(row.cells(), [](std::string_view cell) {
+             return parse_typed_number(cell) || lower_case(cell) == "nan";
+           });
+  };
+  const TextTable table(
+      path, {},
+      {{.headings = {"depth (km)", "vp (km/s)", "vs (km/s)", "density (g/cm3)", "qp", "qs"},
+        .least = 3,
+        .is_passed_over = is_title_or_name}});
+  const TextTable::Column depth = table.require({"depth"}, Dimension::length);
+  const MaterialColumns materials(table, 1);
+  Profile profile;
+  for (std::size_t row = 0; row < table.rows(); ++row)
+    append(profile, {table.number(row, depth), materials.in_row(row), table.place(row)});
   return profile;
 }
 
-Profile read_layer_table(const std::filesystem::path& path, bool in_km) {
-  const Names tops{"top", "depth", "z", "topdepth", "depthtop", "ztop"};
-  Names depths = tops;
-  depths.emplace_back("thickness");
-  const TextTable table(path, {{"vs", "vp"}, depths});
+Profile read_layer_table(const std::filesystem::path& path, double speed_unit,
+                         const MaterialRules& rules, const Domain& domain) {
+  const Names tops =
+      split("top depth z topdepth depthtop ztop depthtotop layertop topoflayer", ' ');
+  const Names thicknesses{"thickness", "thick", "thk", "layerthickness", "h", "dz"};
+  const Names depths = joined(tops, thicknesses);
+  const TextTable table(path, {joined(kProperties[1].names(), kProperties[0].names()), depths});
   const bool by_thickness = !table.find(tops, Dimension::length);
   const TextTable::Column depth =
-      table.require(by_thickness ? Names{"thickness"} : tops, Dimension::length);
-  const std::optional<TextTable::Column> vs = table.find({"vs", "vp"}, Dimension::speed);
-  if (!depth.factor && table.rows() > 1 && vs->factor.value_or(in_km ? 1e3 : 1) == 1e3) {
+      table.require(by_thickness ? thicknesses : tops, Dimension::length);
+  const MaterialColumns materials(table, speed_unit);
+  materials.refuse_unknown(depths, rules);
+  if (!depth.factor && table.rows() > 1 && materials.has_other_units()) {
     throw InputError(table.header_place(),
-                     fmt::format("the speeds are in km/s, so '{0}' could be in km or m. Head it "
-                                 "'{0} (km)' or '{0} (m)'.",
+                     fmt::format("the speeds are not in m/s, so '{0}' could be in ft, km or m. "
+                                 "Give it a unit, as in '{0} (km)'.",
                                  table.columns()[depth.index]));
   }
 
@@ -89,27 +130,21 @@ Profile read_layer_table(const std::filesystem::path& path, bool in_km) {
             fmt::format("two layers begin at {:g} m. For gradients, use a .nd file.", top));
       append(profile, {top, above.material, top < above.depth ? table.place(row) : above.place});
     }
-    Profile::Point point{top, kNoMaterial, table.place(row)};
-    for (const Property& property : kProperties) {
-      const std::optional<TextTable::Column> column =
-          table.find(property.names(), property.dimension);
-      if (!column || table.text(row, *column).empty()) continue;
-      point.material.*property.value = UnitRule::assumed(
-          property.dimension, in_km && !column->factor)(table.number(row, *column));
-    }
-    append(profile, point);
+    append(profile, {top, materials.in_row(row), table.place(row)});
     if (by_thickness && row + 1 < table.rows()) top += table.number(row, depth);
   }
+  if (!depth.factor) refuse_depths_in_km(profile, domain);
   return profile;
 }
 
 }  // namespace
 
-Profile read_profile(const std::filesystem::path& path, bool in_km) {
+Profile read_profile(const std::filesystem::path& path, double speed_unit,
+                     const MaterialRules& rules, const Domain& domain) {
   const std::string extension = lower_case(path.extension().string());
   if (extension == ".nd" || extension == ".tvel")
     return read_taup(path, extension == ".tvel" ? 2 : 0);
-  return read_layer_table(path, in_km);
+  return read_layer_table(path, speed_unit, rules, domain);
 }
 
 }  // namespace starquake

@@ -6,8 +6,9 @@
 
 namespace starquake {
 
-/// A .nd or .tvel file, or else a table of layers. `in_km` is what the case says of a table whose
-/// headings give no units. Throws InputError.
-Profile read_profile(const std::filesystem::path& path, bool in_km);
+/// A .nd or .tvel file, or else a table of layers. `speed_unit`, in m/s, is what the case says of a
+/// table that states none. Throws InputError.
+Profile read_profile(const std::filesystem::path& path, double speed_unit,
+                     const MaterialRules& rules, const Domain& domain);
 
 }  // namespace starquake

@@ -13,15 +13,18 @@ namespace {
 class RawCube final : public CubeFile {
  public:
   RawCube(const std::filesystem::path& path, const CubeGeometry& geometry)
-      : file_(path, RandomAccessFile::Mode::read), geometry_(geometry), shape_(*geometry.shape) {
-    name = path.string();
+      : CubeFile(path),
+        file_(path, RandomAccessFile::Mode::read),
+        geometry_(geometry),
+        shape_(*geometry.shape),
+        units_(UnitRule::assumed(geometry.dimension, geometry.speed_unit.value_or(1))) {
     const double bytes = 4.0 * shape_[0] * shape_[1] * shape_[2];
     if (bytes != static_cast<double>(file_.size())) {
       throw InputError(
           {name}, fmt::format("a shape of [{}] takes {:.0f} bytes of float32, but the file has {}",
                               fmt::join(shape_, ", "), bytes, file_.size()));
     }
-    for (int axis = 0; axis < 3; ++axis) axes[axis] = geometry.coordinates(axis, shape_[axis]);
+    axes = geometry.axes(shape_);
   }
 
   void read(const Index& first, const Index& count, std::span<float> values) const override {
@@ -39,8 +42,7 @@ class RawCube final : public CubeFile {
         file_.read(at * 4, std::as_writable_bytes(std::span(row)));
         for (std::size_t f = 0; f < row.size(); ++f) {
           values[s * stride[slow] + m * stride[middle] + f * stride[fast]] =
-              geometry_.units.as_float(
-                  std::bit_cast<float>(swap ? __builtin_bswap32(row[f]) : row[f]));
+              units_.as_float(std::bit_cast<float>(swap ? __builtin_bswap32(row[f]) : row[f]));
         }
       }
     }
@@ -50,13 +52,19 @@ class RawCube final : public CubeFile {
   RandomAccessFile file_;
   CubeGeometry geometry_;
   Index shape_;
+  UnitRule units_;
 };
 
 }  // namespace
 
-std::vector<double> CubeGeometry::coordinates(int axis, int count) const {
-  std::vector<double> positions(count);
-  for (int n = 0; n < count; ++n) positions[n] = corner[axis] + n * spacing[axis];
+std::array<std::vector<double>, 3> CubeGeometry::axes(const std::array<int, 3>& counts,
+                                                      double top) const {
+  const Vec3 first = corner.value_or(Vec3{0, 0, top});
+  std::array<std::vector<double>, 3> positions;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int n = 0; n < counts[axis]; ++n)
+      positions[axis].push_back(first[axis] + n * spacing[axis]);
+  }
   return positions;
 }
 

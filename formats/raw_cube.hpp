@@ -14,14 +14,16 @@ namespace starquake {
 struct CubeGeometry {
   std::optional<std::array<int, 3>> shape;
   Vec3 spacing{};
-  Vec3 corner{};
+  std::optional<Vec3> corner;
   std::array<int, 3> fastest_first{2, 1, 0};
   std::optional<bool> big_endian;
-  int inline_byte = 189;
-  int crossline_byte = 193;
-  UnitRule units;
+  std::array<std::optional<int>, 2> line_bytes;  // of the inline and the crossline
+  Dimension dimension = Dimension::none;
+  std::optional<double> speed_unit;  // in m/s
 
-  [[nodiscard]] std::vector<double> coordinates(int axis, int count) const;
+  /// Of a cube of that shape. Its first sample lies at `top` unless there is a corner.
+  [[nodiscard]] std::array<std::vector<double>, 3> axes(const std::array<int, 3>& counts,
+                                                        double top = 0) const;
 };
 
 /// Float32 values and nothing else. The geometry must have a shape. Throws InputError.

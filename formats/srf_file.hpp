@@ -1,13 +1,13 @@
 #pragma once
 
 #include <array>
-#include <filesystem>
+#include <cstdint>
 #include <optional>
 #include <vector>
 
 #include "scenario/frame.hpp"
 #include "scenario/time_function.hpp"
-#include "support/error.hpp"
+#include "support/text_rows.hpp"
 
 namespace starquake {
 
@@ -15,7 +15,7 @@ namespace starquake {
 struct Subfault {
   struct Slip {
     double metres = 0;
-    TimeFunction rate;  // of unit area
+    TimeFunction rate;  // over that; of unit area, unless the slip swings back
   };
 
   LatLon location;
@@ -25,15 +25,22 @@ struct Subfault {
   double rake = 0;
   double area = 0;
   double start = 0;
+  double vs = 0;  // 0 where the file has none
   std::optional<double> rigidity;
   std::array<std::optional<Slip>, 3> slips;  // along the rake, at right angles to it, and opening
   Place place;
+
+  [[nodiscard]] bool is_still() const { return !slips[0] && !slips[1] && !slips[2]; }
 };
 
-/// By its name, or else by its first line.
-bool is_srf(const std::filesystem::path& path);
+/// Whether the file's slip rates are used, or a time function replaces them.
+enum class SlipRates : std::uint8_t { used, replaced };
 
-/// The points of every block of a Standard Rupture Format file, 1.0 or 2.0. Throws InputError.
-std::vector<Subfault> read_srf(const std::filesystem::path& path, Warnings& warnings);
+/// Whether a row is a PLANE or a POINTS with its count.
+bool begins_srf_block(const TextRows& lines);
+
+/// The points of every block of a Standard Rupture Format file, 1.0 or 2.0. Of one that is still,
+/// nothing is read. Throws InputError.
+std::vector<Subfault> read_srf(TextRows& lines, SlipRates use, Warnings& warnings);
 
 }  // namespace starquake

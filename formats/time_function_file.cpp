@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "formats/sac_file.hpp"
-#include "support/text_lines.hpp"
 #include "support/text_table.hpp"
 
 namespace starquake {
@@ -39,42 +38,33 @@ class Samples {
   std::vector<float> values_;
 };
 
-void add_table(const TextTable& table, const Names& times, Samples& samples) {
+void add_table(const std::filesystem::path& path, Samples& samples) {
+  const Names times{"time", "t"};
+  const auto is_title = [](const TextRows& row, bool has_begun) {
+    return !has_begun && !row.is_number(0);
+  };
+  const TextTable table(path, {times},
+                        {{.headings = {"time", "value"}, .least = 2, .is_passed_over = is_title}});
   const TextTable::Column time = table.require(times, Dimension::time);
-  const TextTable::Column value = table.columns().size() == 2
-                                      ? TextTable::Column{1 - time.index}
-                                      : table.require({"value", "amplitude", "rate"});
+  const TextTable::Column value =
+      table.columns().size() == 2
+          ? TextTable::Column{1 - time.index}
+          : table.require({"value", "amplitude", "rate", "momentrate", "sliprate", "stf"});
   for (std::size_t row = 0; row < table.rows(); ++row)
     samples.add(table.number(row, time), table.number(row, value), table.place(row));
-}
-
-void add_bare_columns(const std::filesystem::path& path, Samples& samples) {
-  TextLines lines(path);
-  for (bool begun = false; lines.next();) {
-    if (lines.words().size() == 1) lines.split_at_commas();
-    if (!begun && !lines.is_number(0)) continue;
-    begun = true;
-    if (lines.words().size() != 2)
-      lines.refuse(fmt::format("this row has {} values, and must have a time and a value",
-                               lines.words().size()));
-    samples.add(lines.number(0, "the time"), lines.number(1, "the value"), lines.place());
-  }
 }
 
 }  // namespace
 
 TimeFunction read_time_function_file(const std::filesystem::path& path) {
   Samples samples;
-  const Names times{"time", "t"};
   if (is_sac(path) || lower_case(path.extension().string()) == ".sac") {
     const Seismogram trace = read_sac(path);
     const Place place{path.string()};
     for (std::size_t n = 0; n < trace.samples(); ++n)
       samples.add(trace.time(n), trace.channels[0].samples[n], place);
-  } else if (TextTable::has_header(path, {times})) {
-    add_table(TextTable(path, {times}), times, samples);
   } else {
-    add_bare_columns(path, samples);
+    add_table(path, samples);
   }
   return std::move(samples).function(path);
 }

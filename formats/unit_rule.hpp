@@ -13,10 +13,11 @@ struct UnitRule {
   double factor = 1;
   double below = HUGE_VAL;  // larger values stay as they are
 
-  /// For values that come without a unit. Beside km/s, a density may be in g/cm^3 or kg/m^3.
-  static UnitRule assumed(Dimension dimension, bool in_km) {
-    if (!in_km || dimension == Dimension::none) return {};
-    return {1e3, dimension == Dimension::density ? kUnitDivide : HUGE_VAL};
+  /// For values that come without a unit, where speeds have one of that many m/s. Beside any but
+  /// m/s, a density may be in g/cm^3 or kg/m^3.
+  static UnitRule assumed(Dimension dimension, double speed_unit) {
+    if (speed_unit == 1 || dimension == Dimension::none) return {};
+    return dimension == Dimension::density ? UnitRule{1e3, kUnitDivide} : UnitRule{speed_unit};
   }
 
   /// What a float cannot hold becomes infinite.

@@ -1,5 +1,7 @@
 #include "scenario/cube.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -32,11 +34,11 @@ Cube::Cube(std::unique_ptr<CubeFile> file, const Domain& domain)
   };
   first_level_ = std::max(0, below(0) - 1);
   levels_ = std::min<int>(below(domain.end(2)) + 1, depths.size()) - first_level_;
+  refuse_if_elsewhere();
 
   // The grid is filled plane by plane along x, so the cache should hold a few rows of tiles.
   const auto width = static_cast<int>(
-      domain.frame.is_turned() ? kTileWidth
-                               : std::clamp(file_->chunk_width, kTileWidth, kWidestTile));
+      is_turned() ? kTileWidth : std::clamp(file_->chunk_width, kTileWidth, kWidestTile));
   const double across = std::min<double>(
       file_->axes[1].size(), 2 + width + domain.nodes[1] * domain.spacing / finest_spacing(1));
   const double row = std::ceil(across / width) * width;
@@ -45,6 +47,39 @@ Cube::Cube(std::unique_ptr<CubeFile> file, const Domain& domain)
       width};
   most_tiles_ = static_cast<std::size_t>(
       std::max(4.0, kCacheFloats / tile_size_[0] / tile_size_[1] / levels_));
+}
+
+bool Cube::is_turned() const {
+  return file_->coordinates == CubeFile::Coordinates::projected ||
+         (file_->coordinates == CubeFile::Coordinates::map && domain_.frame.is_turned());
+}
+
+void Cube::refuse_if_elsewhere() const {
+  const auto& [north, east, depths] = file_->axes;
+  if (depths.size() > 1 && locate(2, std::clamp(depths[0], 0.0, domain_.end(2))).first < 0) {
+    throw InputError({name()}, fmt::format("it reaches no node: its depths run from {:.8g} to "
+                                           "{:.8g} m, and the domain's from 0 to {:.8g} m",
+                                           depths.front(), depths.back(), domain_.end(2)));
+  }
+  // So many columns along each axis find any cube that is not far smaller than the domain.
+  constexpr int kMostTried = 2000;
+  const auto tried = [&](int axis) { return std::min(domain_.nodes[axis], kMostTried); };
+  const auto position = [&](int axis, int n) {
+    return domain_.position(axis, (domain_.nodes[axis] - 1.0) * n / std::max(1, tried(axis) - 1));
+  };
+  for (int i = 0; i < tried(0); ++i) {
+    for (int j = 0; j < tried(1); ++j) {
+      const Vec2 there = in_file({position(0, i), position(1, j)});
+      if (locate(0, there[0]).first >= 0 && locate(1, there[1]).first >= 0) return;
+    }
+  }
+  const Vec2 centre = in_file({position(0, tried(0) / 2), position(1, tried(1) / 2)});
+  throw InputError(
+      {name()},
+      fmt::format("it reaches no node: it runs from {:.8g} to {:.8g} northward and from {:.8g} to "
+                  "{:.8g} eastward, and on those axes the domain's centre is at {:.8g} and {:.8g}. "
+                  "Check domain.origin and, for a cube on a map, model.crs.",
+                  north.front(), north.back(), east.front(), east.back(), centre[0], centre[1]));
 }
 
 double Cube::finest_spacing(int axis) const {
@@ -57,16 +92,13 @@ double Cube::finest_spacing(int axis) const {
     }
     return finest * metres_per_unit_[own];
   };
-  const bool is_turned =
-      file_->coordinates == CubeFile::Coordinates::map && domain_.frame.is_turned();
-  return axis < 2 && is_turned ? std::min(along(0), along(1)) : along(axis);
+  return axis < 2 && is_turned() ? std::min(along(0), along(1)) : along(axis);
 }
 
 std::optional<std::vector<double>> Cube::coordinates(int axis) const {
   std::vector<double> all = file_->axes[axis];
   if (axis == 2 || file_->coordinates == CubeFile::Coordinates::local) return all;
-  if (file_->coordinates == CubeFile::Coordinates::geographic || domain_.frame.is_turned())
-    return std::nullopt;
+  if (file_->coordinates == CubeFile::Coordinates::geographic || is_turned()) return std::nullopt;
   const double origin = in_file({0, 0})[axis];
   for (double& coordinate : all) coordinate -= origin;
   return all;
@@ -101,6 +133,7 @@ Vec2 Cube::in_file(const Vec2& point) const {
   if (file_->coordinates == CubeFile::Coordinates::local) return point;
   if (file_->coordinates == CubeFile::Coordinates::map) return domain_.frame.to_map(point);
   const LatLon place = domain_.frame.to_geographic(point);
+  if (file_->projection) return file_->projection->to_map(place);
   const double middle = (file_->axes[1].front() + file_->axes[1].back()) / 2;
   return {place.latitude, middle + std::remainder(place.longitude - middle, 360)};
 }
@@ -116,7 +149,13 @@ std::shared_ptr<const float> Cube::column(int i, int j) const {
   } else {
     auto values =
         std::make_shared<std::vector<float>>(std::size_t{1} * count[0] * count[1] * count[2]);
-    file_->read({first[0], first[1], first_level_}, count, *values);
+    try {
+      file_->read({first[0], first[1], first_level_}, count, *values);
+    } catch (const InputError&) {
+      file_->watch.require_unchanged();  // which would be the better explanation
+      throw;
+    }
+    file_->watch.require_unchanged();
     if (tiles_.size() == most_tiles_) {
       tile_at_.erase(tiles_.back().first);
       tiles_.pop_back();

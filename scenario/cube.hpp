@@ -11,16 +11,19 @@
 #include <string>
 #include <vector>
 
+#include "scenario/projection.hpp"
 #include "scenario/scenario.hpp"
+#include "support/file_watch.hpp"
 
 namespace starquake {
 
 /// One property's samples in a file. The axes are north, east and down, and their coordinates rise.
 class CubeFile {
  public:
-  enum class Coordinates : std::uint8_t { local, map, geographic };
+  enum class Coordinates : std::uint8_t { local, map, projected, geographic };
   using Index = std::array<int, 3>;
 
+  explicit CubeFile(const std::filesystem::path& path) : name(path.string()), watch(path) {}
   virtual ~CubeFile() = default;
 
   /// A box of samples in SI units, depth fastest, with NaN for none. One thread calls it at a time.
@@ -28,7 +31,9 @@ class CubeFile {
   virtual void read(const Index& first, const Index& count, std::span<float> values) const = 0;
 
   std::string name;
+  FileWatch watch;
   Coordinates coordinates = Coordinates::local;
+  std::shared_ptr<const Projection> projection;  // if they are projected
   std::array<std::vector<double>, 3> axes;
   std::size_t chunk_width = 1;  // samples to the east that cost as much to read as one
 };
@@ -42,6 +47,7 @@ class Cube {
     float share = 0;
   };
 
+  /// Throws InputError if the file reaches no node.
   Cube(std::unique_ptr<CubeFile> file, const Domain& domain);
 
   [[nodiscard]] const std::string& name() const { return file_->name; }
@@ -59,6 +65,8 @@ class Cube {
   using Tile = std::shared_ptr<const std::vector<float>>;
   using Key = std::array<int, 2>;
 
+  [[nodiscard]] bool is_turned() const;
+  void refuse_if_elsewhere() const;
   [[nodiscard]] Vec2 in_file(const Vec2& point) const;
   [[nodiscard]] Between locate(int axis, double coordinate) const;
   /// Where a column of samples starts, and the tile that keeps it alive.

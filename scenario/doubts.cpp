@@ -7,6 +7,11 @@
 
 namespace starquake {
 
+bool is_too_sharp(const Source& source, double resolved) {
+  const TimeFunction& g = source.time_function;
+  return !g.is_smooth() && g.bandwidth() > resolved * (1 - 1e-9);
+}
+
 Warnings find_doubts(const Scenario& scenario) {
   Warnings warnings;
   // Each kind of doubt is told once, for the first source that raises it.
@@ -22,6 +27,17 @@ Warnings find_doubts(const Scenario& scenario) {
   };
 
   const double resolved = scenario.max_frequency();
+  doubt(
+      [&](const Source& source) {
+        return scenario.has_default_lowpass && is_too_sharp(source, resolved);
+      },
+      [&](const Source&) {
+        return fmt::format(
+            "the source has energy above the {:.3g} Hz that the grid resolves, so all sources are "
+            "low-pass filtered there. Filter data alike before you compare them. time.lowpass sets "
+            "the corner, and false turns the filter off.",
+            resolved);
+      });
   doubt([&](const Source& source) { return band(source) > resolved * (1 + 1e-9); },
         [&](const Source& source) {
           return fmt::format(

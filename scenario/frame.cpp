@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "support/hash.hpp"
+
 namespace starquake {
 namespace {
 
@@ -61,6 +63,16 @@ LatLon Frame::to_geographic(const Vec2& point) const {
 Vec2 Frame::to_map(const Vec2& point) const {
   const Vec2 turned = to_north_east(point, azimuth_);
   return {map_offset_[0] + turned[0], map_offset_[1] + turned[1]};
+}
+
+Vec2 Frame::from_map(const Vec2& point) const {
+  return to_north_east({point[0] - map_offset_[0], point[1] - map_offset_[1]}, -azimuth_);
+}
+
+std::uint64_t Frame::fingerprint() const {
+  const auto& [origin, follows_from_origin, offset, azimuth] = *this;
+  return hash_of(origin ? hash_rounded(origin->latitude, origin->longitude) : 0,
+                 hash_rounded(offset[0], offset[1], azimuth));
 }
 
 double Frame::azimuth_at(const Vec2& point) const {

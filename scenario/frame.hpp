@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <optional>
 
 namespace starquake {
@@ -25,6 +26,8 @@ class Frame {
   static Frame surveyed(double easting, double northing, double azimuth);
 
   [[nodiscard]] const std::optional<LatLon>& origin() const { return origin_; }
+  /// Whether x and y are other than the map's own.
+  [[nodiscard]] bool is_surveyed() const { return is_turned() || map_offset_ != Vec2{}; }
   /// Whether x and y are turned on the map.
   [[nodiscard]] bool is_turned() const { return azimuth_ != 0; }
 
@@ -35,8 +38,11 @@ class Frame {
 
   /// Northing and easting.
   [[nodiscard]] Vec2 to_map(const Vec2& point) const;
+  [[nodiscard]] Vec2 from_map(const Vec2& point) const;
   /// Of the x axis at a point, in degrees clockwise from north.
   [[nodiscard]] double azimuth_at(const Vec2& point) const;
+  /// Differs between frames that differ.
+  [[nodiscard]] std::uint64_t fingerprint() const;
 
  private:
   /// Also gives the azimuth there.

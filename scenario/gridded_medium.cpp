@@ -197,7 +197,7 @@ void GriddedMedium::refuse(const Vec3& position, const Material& material) const
     where += fmt::format(" (latitude {:.4f}, longitude {:.4f})", place.latitude, place.longitude);
   }
   throw InputError({fmt::format("{}", fmt::join(files, ", "))},
-                   fmt::format("at {}, {}", where, model_.rules.fault_of(material)));
+                   fmt::format("at {}, {}", where, model_.rules.fault_of(material).in_model()));
 }
 
 void GriddedMedium::survey(const Ranks& ranks) {

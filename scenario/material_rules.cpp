@@ -60,44 +60,56 @@ Material filled_from(Material material, const Material& other) {
 }
 
 bool MaterialRules::accept(const Material& m) const {
+  // Only the ratios of a fluid's densities matter, and air is one.
   return m.vs < kMostVsOverVp * m.vp && m.vp >= kUnitDivide && m.vp < kMostValue &&
-         (fluid || m.vs >= kUnitDivide / 2) && m.density >= kUnitDivide && m.density < kMostValue &&
-         is_sound_q(m.qp) && is_sound_q(m.qs);
+         (fluid ? m.density > 0 : m.vs >= kUnitDivide / 2 && m.density >= kUnitDivide) &&
+         m.density < kMostValue && is_sound_q(m.qp) && is_sound_q(m.qs);
 }
 
-std::string MaterialRules::fault_of(const Material& m) const {
-  if (std::isnan(m.vs))
-    return "there is no vs. Cover the whole domain, or name a model.background.";
-  if (m.vs == 0 && !fluid) return std::string("vs = 0 is water, ") + kWaterRemedy;
-  if (fluid && std::isnan(m.vp))
-    return "there is no vp. Cover the whole domain, or name a model.background.";
-  for (const auto& [name, value] : {std::pair{"vs", m.vs}, {"vp", m.vp}, {"density", m.density}}) {
-    const bool is_speed = name[0] == 'v';
-    if (fluid && name[1] == 's') continue;
-    if (std::isnan(value)) {
-      return fmt::format(
-          "there is no {}. Supply it with model.derive = \"brocher\" or model.background.", name);
-    }
-    if (value <= 0) return fmt::format("{} = {:g} is not positive.", name, value);
-    if (value < (name[1] == 's' ? kUnitDivide / 2 : kUnitDivide)) {
-      return fmt::format(
-          "{} = {:g} looks like {}, but {} are due. If it is, set model.units = \"km/s\".", name,
-          value, is_speed ? "km/s" : "g/cm^3", is_speed ? "m/s" : "kg/m^3");
+MaterialFault MaterialRules::fault_of(const Material& m) const {
+  using MaterialFault::Value::density, MaterialFault::Value::vp, MaterialFault::Value::vs;
+  constexpr const char* kCover = "Cover the whole domain, or name a model.background.";
+  if (std::isnan(m.vs)) return {vs, "", kCover};
+  if (m.vs == 0 && !fluid) {
+    return {vs,
+            "= 0 is water, which is a fluid that the elastic equation cannot hold. Leave it out "
+            "of the domain, or set physics = \"acoustic\"."};
+  }
+  if (fluid && std::isnan(m.vp)) return {vp, "", kCover};
+  for (const auto& [name, value] : {std::pair{vs, m.vs}, {vp, m.vp}, {density, m.density}}) {
+    if (fluid && name == vs) continue;
+    const char* unit = name == density ? "kg/m^3" : "m/s";
+    if (std::isnan(value))
+      return {name, "", "Supply it with model.derive = \"brocher\" or model.background."};
+    if (value <= 0) return {name, fmt::format("= {:g} must be positive.", value)};
+    if (value < (name == vs ? kUnitDivide / 2 : kUnitDivide) && !(fluid && name == density)) {
+      return {name,
+              fmt::format("= {:g} looks like {}, but {} are due.", value,
+                          name == density ? "g/cm^3" : "km/s", unit),
+              "If it is, set model.units = \"km/s\"."};
     }
     if (value >= kMostValue) {
-      return fmt::format("{} = {:g} {} is beyond any rock. Check the file's units and byte order.",
-                         name, value, is_speed ? "m/s" : "kg/m^3");
+      return {name, fmt::format("= {:g} {} is beyond any rock.", value, unit),
+              "Check the file's units and byte order."};
     }
   }
   if (m.vs >= kMostVsOverVp * m.vp) {
-    return fmt::format(
-        "vs = {:g} m/s is too high for vp = {:g} m/s: the bulk modulus is not positive.", m.vs,
-        m.vp);
+    return {vs, fmt::format("= {:g} m/s is too high for vp = {:g} m/s: the bulk modulus is "
+                            "positive only below {:.6g} m/s.",
+                            m.vs, m.vp, kMostVsOverVp * m.vp)};
   }
   if (std::isnan(m.qs))
-    return "there is no qs. Supply it with attenuation.qs or attenuation.qs_per_vs.";
-  return fmt::format("qp = {:g} and qs = {:g} must each be at least {:g}.", m.qp, m.qs,
-                     Attenuation::kLeastQ);
+    return {MaterialFault::qs, "", "Supply it with attenuation.qs or attenuation.qs_per_vs."};
+  const bool is_qs = !is_sound_q(m.qs);
+  return {is_qs ? MaterialFault::qs : MaterialFault::qp,
+          fmt::format("= {:g} must be at least {:g}.", is_qs ? m.qs : m.qp, Attenuation::kLeastQ)};
+}
+
+std::string MaterialFault::in_model() const {
+  const char* name = std::array{"vp", "vs", "density", "qp", "qs"}[value];
+  return (cause.empty() ? fmt::format("there is no {}.", name)
+                        : fmt::format("{} {}", name, cause)) +
+         (remedy.empty() ? "" : " " + remedy);
 }
 
 }  // namespace starquake

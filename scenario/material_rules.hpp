@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <limits>
 #include <optional>
 #include <string>
@@ -7,6 +8,17 @@
 #include "scenario/medium.hpp"
 
 namespace starquake {
+
+/// Why the solver cannot take a material.
+struct MaterialFault {
+  enum Value : std::uint8_t { vp, vs, density, qp, qs };
+
+  Value value;
+  std::string cause;   // follows the value's name; empty if the value is missing
+  std::string remedy;  // in a [model]
+
+  [[nodiscard]] std::string in_model() const;
+};
 
 /// What makes an incomplete model usable. In the materials that these take, NaN stands for a
 /// missing value.
@@ -25,10 +37,10 @@ struct MaterialRules {
   /// Supplies what it can of the missing values. Q is 0 without attenuation.
   [[nodiscard]] Material complete(Material material) const;
 
-  /// Whether the solver can take a completed material from a file.
+  /// Whether the solver can take a completed material.
   [[nodiscard]] bool accept(const Material& material) const;
-  /// If not: why, and what to do about it.
-  [[nodiscard]] std::string fault_of(const Material& material) const;
+  /// For one that it cannot.
+  [[nodiscard]] MaterialFault fault_of(const Material& material) const;
 };
 
 inline constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
@@ -39,10 +51,5 @@ Material filled_from(Material material, const Material& other);
 
 /// No rock is this slow in m/s or this light in kg/m^3, nor reaches it in km/s or g/cm^3.
 inline constexpr double kUnitDivide = 20;
-
-/// What follows "vs = 0 is water" in a message.
-inline constexpr const char* kWaterRemedy =
-    "which the elastic equation cannot hold. Leave it out of the domain, or set physics = "
-    "\"acoustic\".";
 
 }  // namespace starquake

@@ -49,6 +49,11 @@ void MomentTensor::add(const MomentTensor& other, double factor) {
     this->*entry += factor * other.*entry;
 }
 
+MomentTensor from_spherical(const std::array<double, 6>& entries) {
+  const auto [rr, tt, pp, rt, rp, tp] = entries;
+  return {tt, pp, rr, -tp, rt, -rp};
+}
+
 MomentTensor double_couple(double strike, double dip, double rake, double moment) {
   const double s = strike * kRadians;
   const double d = dip * kRadians;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 namespace starquake {
 
 /// In N m, with x north, y east and z down.
@@ -17,6 +19,9 @@ struct MomentTensor {
   /// Adds a multiple of another.
   void add(const MomentTensor& other, double factor);
 };
+
+/// From rr, tt, pp, rt, rp and tp, on the catalogues' axes: up, south and east.
+MomentTensor from_spherical(const std::array<double, 6>& entries);
 
 /// Angles in degrees, as in Aki & Richards, box 4.4.
 MomentTensor double_couple(double strike, double dip, double rake, double moment);

@@ -15,8 +15,9 @@ constexpr double kMostLayers = 1e6;
 }  // namespace
 
 bool Profile::has_q() const {
-  return std::any_of(points.begin(), points.end(),
-                     [](const Point& point) { return point.material.qs > 0; });
+  return std::any_of(points.begin(), points.end(), [](const Point& point) {
+    return point.material.qs > 0 || point.material.qp > 0;
+  });
 }
 
 bool Profile::has_density() const {
@@ -49,6 +50,18 @@ Material completed(const Material& found, const Profile* background, double dept
   return rules.complete(filled_from(own, background->at(depth)));
 }
 
+void refuse_depths_in_km(const Profile& profile, const Domain& domain) {
+  const Profile::Point& last = profile.points.back();
+  if (last.depth == 0 || last.depth >= domain.spacing / 2) return;
+  const double first = profile.points[profile.point_above(0) + 1].depth;
+  const Material above = profile.at(std::nextafter(last.depth, 0));
+  if (1e3 * first > domain.end(2) || !(above.vs > 0 ? above.vs >= 500 : above.vp >= 1400)) return;
+  throw InputError(last.place,
+                   fmt::format("the deepest layer begins at {:g} m, within the first cell of {:g} "
+                               "m, so the depths look like km. Give them in m.",
+                               last.depth, domain.spacing));
+}
+
 std::vector<Layer> layers_of(const Profile& profile, const Profile* background,
                              const MaterialRules& rules, const Domain& domain) {
   const double bottom = domain.end(2);
@@ -63,8 +76,9 @@ std::vector<Layer> layers_of(const Profile& profile, const Profile* background,
   const auto add = [&](double top, double centre) {
     const Material material = completed(profile.at(centre), background, centre, rules);
     if (!rules.accept(material)) {
-      throw InputError(profile.points[profile.point_above(centre)].place,
-                       fmt::format("at a depth of {:g} m, {}", top, rules.fault_of(material)));
+      throw InputError(
+          profile.points[profile.point_above(centre)].place,
+          fmt::format("at a depth of {:g} m, {}", top, rules.fault_of(material).in_model()));
     }
     if (layers.empty() || layers.back().material != material) layers.push_back({top, material});
   };

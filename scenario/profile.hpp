@@ -25,6 +25,10 @@ struct Profile {
   [[nodiscard]] std::size_t point_above(double depth) const;
 };
 
+/// Throws InputError if its layers are of rock and all lie within half a cell of the surface, where
+/// they could have no effect, while in km they would divide the domain.
+void refuse_depths_in_km(const Profile& profile, const Domain& domain);
+
 /// The domain's part of a profile, with gradients cut into layers much thinner than a cell.
 /// `background` may be null. Throws InputError.
 std::vector<Layer> layers_of(const Profile& profile, const Profile* background,

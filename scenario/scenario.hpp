@@ -75,8 +75,9 @@ struct Source {
   double pressure = 0;  // A in p_tt / c^2 - laplacian(p) = A g(t) delta(x - position)
   TimeFunction time_function;
   Place place;
-  bool may_precede_zero = false;  // otherwise it is cut off there
-  bool joins_previous = false;    // as another component of the same subfault's slip
+  bool may_precede_zero = false;      // otherwise it is cut off there
+  bool joins_previous = false;        // as another component of the same subfault's slip
+  std::optional<double> origin_time;  // s; when its event began, if a file says so
 
   [[nodiscard]] double begin() const {
     return may_precede_zero ? time_function.begin() : std::max(0.0, time_function.begin());
@@ -111,8 +112,9 @@ struct Scenario {
   std::shared_ptr<const Medium> medium;
   std::optional<Attenuation> attenuation;  // if there is one, the medium has Q everywhere
   std::vector<Source> sources;
-  std::size_t still_points = 0;   // of finite faults, which have no slip and are no sources
-  std::optional<double> lowpass;  // Hz, of the filter on all sources
+  std::size_t still_points = 0;      // of finite faults, which have no slip and are no sources
+  std::optional<double> lowpass;     // Hz, of the filter on all sources
+  bool has_default_lowpass = false;  // because a source is too sharp for the grid
   std::vector<Receiver> receivers;
   InitialState initial_state;    // at rest if empty
   std::optional<Instant> epoch;  // the date of t = 0

@@ -59,6 +59,10 @@ Scenario Survey::scenario_of(std::size_t shot) const {
     for (int axis = 0; relative[n] && axis < 2; ++axis)
       scenario.receivers[n].position[axis] += origin[axis];
   }
+  for (const auto& [first, positions] : shots[shot].spreads) {
+    for (std::size_t n = 0; n < positions.size(); ++n)
+      scenario.receivers[first + n].position = positions[n];
+  }
   crop(scenario, domain_of(shot));
   return scenario;
 }

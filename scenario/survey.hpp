@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +16,8 @@ struct Shot {
   std::vector<Source> sources;
   std::size_t still_points = 0;
   std::optional<Instant> epoch;
+  /// Where it has receivers of its own: their positions, by the index of the first.
+  std::map<std::size_t, std::vector<Vec3>> spreads;
 };
 
 /// Shots in one medium, with one time axis.

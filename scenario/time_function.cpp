@@ -152,7 +152,10 @@ class Polyline final : public Shape {
     if (energy == 0) return 0;
     const double mean = of_slope / energy;
     const double spread = std::sqrt(std::max(0.0, of_curvature / energy - mean * mean));
-    return std::sqrt(mean + 6.95 * spread) / (2 * pi);
+    // A jump J at an end leaves an energy of J^2 / (2 pi^2 f) above the frequency f.
+    const double jumps = std::pow(values_.front(), 2) + std::pow(values_.back(), 2);
+    return std::max(std::sqrt(mean + 6.95 * spread) / (2 * pi),
+                    jumps / (2 * pi * pi * 1e-3 * energy));
   }
 
   /// From the energy of g over that of its integral, which counts from the nearer of its two ends.
@@ -232,6 +235,10 @@ double TimeFunction::integral(double time) const {
   const Shape::Figures& figures = shape_->figures();
   return height_ * width_ *
          shape_->integral(std::clamp((time - delay_) / width_, figures.begin, figures.end));
+}
+
+bool TimeFunction::is_smooth() const {
+  return shape_ == shape_of<kGaussian>() || shape_ == shape_of<kRicker>();
 }
 
 double TimeFunction::area() const { return height_ * width_ * shape_->figures().area; }

@@ -37,6 +37,8 @@ class TimeFunction {
   [[nodiscard]] double end() const;
   /// The frequency below which 99.9% of the energy of g lies, in Hz; an estimate for samples.
   [[nodiscard]] double bandwidth() const;
+  /// Whether it is a Gaussian or a Ricker wavelet, whose spectra end soon after that.
+  [[nodiscard]] bool is_smooth() const;
   /// A frequency at the low end of what g radiates, in Hz: 1 / (2 pi sigma) for a Gaussian.
   [[nodiscard]] double main_frequency() const;
   [[nodiscard]] double peak_time() const;

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <regex>
+
+#include "support/text.hpp"
 
 namespace starquake {
 
@@ -45,6 +48,24 @@ Instant after(Instant instant, double seconds) {
 
 double seconds_between(Instant from, Instant to) {
   return chrono::duration<double>(to - from).count();
+}
+
+std::optional<Instant> parse_instant(std::string_view text) {
+  static const std::regex form(
+      R"((\d{4})[-/](\d\d?)[-/](\d\d?)(?:[T ]+(\d\d?):(\d\d)(?::(\d\d?(?:[.,]\d*)?))?)?)"
+      R"( ?(?:Z|UTC|([-+])(\d\d):?(\d\d)?)?)");
+  constexpr std::size_t kLongest = 64;
+  text = trim(text);
+  std::cmatch parts;
+  if (text.size() > kLongest || !std::regex_match(text.begin(), text.end(), parts, form))
+    return std::nullopt;
+  const auto whole = [&](int n) {
+    return static_cast<int>(parse_integer(parts.str(n)).value_or(0));
+  };
+  const std::optional<Instant> local = instant_of({whole(1), whole(2), whole(3), whole(4), whole(5),
+                                                   parse_typed_number(parts.str(6)).value_or(0)});
+  if (!local) return std::nullopt;
+  return after(*local, (parts[7] == "-" ? 60.0 : -60.0) * (60 * whole(8) + whole(9)));
 }
 
 std::string format_instant(Instant instant) {

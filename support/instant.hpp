@@ -3,6 +3,7 @@
 #include <chrono>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace starquake {
 
@@ -26,6 +27,10 @@ int day_of_year(Instant instant);
 
 Instant after(Instant instant, double seconds);
 double seconds_between(Instant from, Instant to);
+
+/// A date, or a date and a time, as ISO 8601 writes them. Slashes may part the date, and a space
+/// may come before the time. Without an offset it is in UTC.
+std::optional<Instant> parse_instant(std::string_view text);
 
 /// "2009-04-06T01:32:40.000000Z"
 std::string format_instant(Instant instant);

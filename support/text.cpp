@@ -1,10 +1,12 @@
 #include "support/text.hpp"
 
-#include <iconv.h>
+#include <unicode/ucsdet.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <span>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -12,30 +14,29 @@
 namespace starquake {
 namespace {
 
-std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-  std::string text(2 * bytes.size(), '\0');
-  char* from = bytes.data();
-  char* to = text.data();
-  std::size_t unread = bytes.size();
-  std::size_t room = text.size();
-  iconv(converter, &from, &unread, &to, &room);
-  iconv_close(converter);
-  if (unread > 0) return std::nullopt;
-  text.resize(text.size() - room);
-  return text;
+/// The Unicode encoding that ICU recognises, and otherwise Latin-1 as Windows extends it.
+std::string encoding_of(std::string_view bytes) {
+  constexpr int kNoEvidence = 10;
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+  ucsdet_setText(detector.getAlias(), bytes.data(), static_cast<int>(bytes.size()), &status);
+  int count = 0;
+  const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
+  for (const UCharsetMatch* match : std::span(matches, count)) {
+    const std::string_view name = ucsdet_getName(match, &status);
+    if (name.starts_with("UTF-") && ucsdet_getConfidence(match, &status) > kNoEvidence)
+      return std::string(name);
+  }
+  return "windows-1252";
 }
 
-std::optional<std::string> decode(std::string bytes) {
-  if (bytes.size() >= 2) {
-    if (bytes.starts_with("\xFF\xFE") || bytes[1] == '\0') return to_utf8(bytes, "UTF-16LE");
-    if (bytes.starts_with("\xFE\xFF") || bytes[0] == '\0') return to_utf8(bytes, "UTF-16BE");
-  }
-  if (std::all_of(bytes.begin(), bytes.end(), [](unsigned char byte) { return byte < 0x80; }))
+std::string decode(std::string bytes) {
+  if (std::ranges::all_of(bytes, [](unsigned char byte) { return byte > 0 && byte < 0x80; }))
     return bytes;
-  if (auto text = to_utf8(bytes, "UTF-8")) return text;
-  return to_utf8(bytes, "ISO-8859-1");
+  std::string text;
+  return icu::UnicodeString(bytes.data(), static_cast<int>(bytes.size()),
+                            encoding_of(bytes).c_str())
+      .toUTF8String(text);
 }
 
 template <class Number>
@@ -52,16 +53,16 @@ std::optional<Number> parse_whole(std::string_view text) {
 }  // namespace
 
 std::string read_text(const std::filesystem::path& path) {
-  std::optional<std::string> decoded = decode(read_file(path));
-  if (!decoded || decoded->find('\0') != std::string::npos) {
+  std::string decoded = decode(read_file(path));
+  if (decoded.find('\0') != std::string::npos) {
     throw InputError({path.string()}, "this is not a text file");
   }
-  std::string_view rest = *decoded;
+  std::string_view rest = decoded;
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   while (rest.starts_with(kByteOrderMark)) rest.remove_prefix(kByteOrderMark.size());
 
   if (rest.find('\r') == std::string_view::npos)
-    return std::move(decoded->erase(0, decoded->size() - rest.size()));
+    return std::move(decoded.erase(0, decoded.size() - rest.size()));
 
   std::string text;
   text.reserve(rest.size());
@@ -104,14 +105,14 @@ std::optional<double> parse_number(std::string_view text) {
   return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
-std::optional<double> parse_typed_number(std::string_view text, bool decimal_comma) {
+std::optional<double> parse_typed_number(std::string_view text) {
   if (const std::optional<double> plain = parse_number(text)) return plain;
   constexpr std::string_view kMinusSign = "\u2212";
   std::string digits(text);
   if (digits.starts_with(kMinusSign)) digits.replace(0, kMinusSign.size(), "-");
   for (char& letter : digits) {
     if (letter == 'd' || letter == 'D') letter = 'e';
-    if (letter == ',' && decimal_comma) letter = '.';
+    if (letter == ',') letter = '.';
   }
   return parse_number(digits);
 }

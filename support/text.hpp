@@ -30,6 +30,11 @@ inline bool contains(const Names& names, std::string_view name) {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
 
+inline Names joined(Names first, const Names& more) {
+  first.insert(first.end(), more.begin(), more.end());
+  return first;
+}
+
 inline constexpr std::string_view kNoBreakSpace = "\u00A0";
 
 constexpr bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\n'; }
@@ -46,8 +51,8 @@ std::string lower_case(std::string_view text);
 
 /// Nothing unless the whole text is one finite number.
 std::optional<double> parse_number(std::string_view text);
-/// Also Fortran's 1.d23 and a typeset minus sign.
-std::optional<double> parse_typed_number(std::string_view text, bool decimal_comma);
+/// Also a decimal comma, Fortran's 1.d23 and a typeset minus sign.
+std::optional<double> parse_typed_number(std::string_view text);
 std::optional<std::int64_t> parse_integer(std::string_view text);
 
 }  // namespace starquake

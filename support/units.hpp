@@ -8,8 +8,13 @@ namespace starquake {
 
 enum class Dimension : std::uint8_t { none, length, speed, density, angle, time };
 
-/// What turns a value in that unit into SI, or an angle into degrees. It knows spellings such as
-/// "km/s", "km.s-1" and "g cm^-3".
+inline constexpr double kFoot = 0.3048;
+
+/// What turns a value in that unit into SI, or an angle into degrees. It knows all that UDUNITS
+/// does, and what people write besides, such as "g/cc" and "km_s".
 std::optional<double> unit_factor(std::string_view unit, Dimension dimension);
+
+/// Whether a text is a unit of any of those dimensions.
+bool is_unit(std::string_view text);
 
 }  // namespace starquake

@@ -16,7 +16,8 @@ if(STARQUAKE_FUZZ)
   add_executable(starquake_fuzzer fuzz/fuzzer.cpp)
   target_link_libraries(starquake_fuzzer PRIVATE starquake_parsers -fsanitize=fuzzer)
   add_executable(starquake_parser_tests
-    formats/media_test.cpp formats/parsers_test.cpp formats/points_test.cpp)
+    formats/events_test.cpp formats/media_test.cpp formats/model_reading_test.cpp
+    formats/parsers_test.cpp formats/points_test.cpp formats/stations_test.cpp)
   target_link_libraries(starquake_parser_tests PRIVATE starquake_parsers GTest::gmock_main)
   target_compile_definitions(starquake_parser_tests PRIVATE STARQUAKE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endif()

@@ -92,6 +92,45 @@ TEST(CaseFile, ReadsEveryKindOfSource) {
   EXPECT_NEAR(source("strike = 0\ndip = 90\nrake = 0\nmagnitude = 6").moment.xy, 1.2589e18, 1e14);
 }
 
+TEST(CaseFile, TakesAMomentTensorOnTheCataloguesAxes) {
+  const MomentTensor m =
+      parse(case_with("xy = 1e15", "rr = 1, tt = 2, pp = 3, rt = 4, rp = 5, tp = 6"))
+          .sources[0]
+          .moment;
+  EXPECT_THAT((std::array{m.xx, m.yy, m.zz, m.xy, m.xz, m.yz}), ElementsAre(2, 3, 1, -6, 4, -5));
+}
+
+TEST(CaseFile, TakesChoicesInAnyCase) {
+  const Scenario scenario = parse(
+      "physics = 'Elastic'\n" + case_with("gaussian", "GAUSSIAN") +
+      "[boundaries]\ntop = 'Absorbing'\n[output]\nformats = ['SAC']\nquantity = 'Displacement'\n"
+      "channel = 'bx'\nsnapshots = { every = 1, planes = ['X=100'] }");
+  EXPECT_FALSE(scenario.boundaries.free_surface);
+  EXPECT_THAT(scenario.output.formats, ElementsAre(Format::sac));
+  EXPECT_EQ(scenario.output.quantity, Quantity::displacement);
+  EXPECT_EQ(scenario.output.channel, "BX");
+  EXPECT_EQ(scenario.output.snapshots.views.at(0).across, 0);
+}
+
+TEST(CaseFile, KeepsThinSoilThatIsMeantInMetres) {
+  std::string text = case_with("top = 300", "top = 0.5");
+  EXPECT_EQ(parse(text.replace(text.find("1600"), 4, "200")).medium->layers()[1].top, 0.5);
+}
+
+TEST(CaseFile, FiltersByDefaultWhatIsTooSharpForTheGrid) {
+  for (const char* sharp :
+       {"shape = 'triangle', duration = 1", "shape = 'brune', corner_frequency = 1"}) {
+    std::string text = case_with(kShape, sharp);
+    EXPECT_EQ(parse(text).lowpass, 2) << sharp;
+    EXPECT_THAT(warnings_of(text), ElementsAre(HasSubstr("low-pass filtered there")));
+    text.insert(text.find("duration"), "lowpass = false\n");
+    EXPECT_EQ(parse(text).lowpass, std::nullopt);
+    EXPECT_THAT(warnings_of(text), ElementsAre(HasSubstr("will be wrong")));
+  }
+  for (const char* other : {"shape = 'triangle', duration = 2", "shape = 'gaussian', sigma = 0.1"})
+    EXPECT_EQ(parse(case_with(kShape, other)).lowpass, std::nullopt) << other;
+}
+
 TEST(CaseFile, ReadsEveryTimeFunction) {
   const auto g = [](const char* text) {
     return parse(case_with(kShape, text)).sources[0].time_function;
@@ -167,7 +206,13 @@ TEST(CaseFile, RefusesBadInputWithItsLineAndCause) {
       {kMoment, "force = [1, 0, 0]\nstrike = 1", 18, "exactly one of"},
       {kMoment, "strike = 0\ndip = 91\nrake = 0\nmoment = 1", 21, "0 to 90"},
       {"xy = 1e15", "yx = 1e15", 20, "unknown key"},
-      {"sigma = 0.2", "frequency = 2", 21, "unknown key"},
+      {"sigma = 0.2", "frequency = 2", 21, "does not go with shape"},
+      {"xy = 1e15", "xy = 1e15, rr = 1", 20, "does not go with rr"},
+      {"density = 2200", "density = 2.2", 12, "looks like g/cm^3"},
+      {"vp = 3000\nvs = 1600", "vp = 3\nvs = 1.6", 11, "looks like km/s"},
+      {"depth = 800", "depth = 8", 4, "not km"},
+      {"top = 300", "top = 0.3", 14, "look like km"},
+      {"count = 3", "count = [3, 1]", 27, "must be a number"},
       {"sigma = 0.2", "sigma = 0", 21, "must be positive"},
       {"[800, 100, 0]", "[800, 401, 0]", 24, "of 'A' is outside the domain"},
       {"[1000, 50, 200]", "[1001, 50, 200]", 27, "outside the domain"},
@@ -191,8 +236,6 @@ TEST(CaseFile, WarnsOfWhatIsProbablyNotMeant) {
               ElementsAre(HasSubstr("cut off")));
   EXPECT_THAT(warnings_of(case_with("top = 300", "top = 900")),
               ElementsAre(HasSubstr("below the domain")));
-  EXPECT_THAT(warnings_of(case_with("density = 2200", "density = 2.2")),
-              ElementsAre(HasSubstr("g/cm^3")));
   EXPECT_THAT(warnings_of(std::string(kCase) + "[output]\ninterval = 0.5"),
               ElementsAre(HasSubstr("filters out")));
 }

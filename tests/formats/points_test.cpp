@@ -14,12 +14,6 @@ using testing::HasSubstr;
 
 using Points = CaseFiles;
 
-void expect_near(const MomentTensor& found, MomentTensor expected, double share) {
-  const double size = expected.scalar_moment();
-  expected.add(found, -1);
-  EXPECT_LE(expected.scalar_moment(), share * size);
-}
-
 TEST_F(Points, ACmtSolutionIsATriangleOnItsCentroid) {
   scratch.put("CMT", kCmt);
   const Scenario scenario = read(case_around("", "file = 'CMT'\nevent = 'FIRST'"));
@@ -33,6 +27,7 @@ TEST_F(Points, ACmtSolutionIsATriangleOnItsCentroid) {
   EXPECT_NEAR(source.time_function(0.5), 1 / 0.8, 1e-9);
   EXPECT_NEAR(source.time_function.begin(), -0.3, 1e-9);
   EXPECT_EQ(format_instant(*scenario.epoch), "2015-03-07T23:59:58.250000Z");
+  EXPECT_EQ(source.origin_time, 0);
   EXPECT_THAT(scenario.first_sample_time(),
               testing::AllOf(testing::Le(-0.3), testing::Gt(-0.3 - scenario.output_interval)));
 }
@@ -134,7 +129,7 @@ TEST_F(Points, ReadsSampledTimeFunctions) {
     EXPECT_DOUBLE_EQ(g(0.125), 1) << file;
     EXPECT_DOUBLE_EQ(g.integral(0), 1.25) << file;
     EXPECT_DOUBLE_EQ(g.area(), 1.5) << file;
-    EXPECT_EQ(scenario.onset(), -0.5) << file;
+    EXPECT_EQ(scenario.onset(), -0.5 - scenario.ringing()) << file;
   }
   scratch.put("c.sac", sac_bytes({0, 4, 2, 0}, false).substr(0, 640));
   expect_refusal(source("c.sac"), "c.sac: its header announces 4 samples, but it holds 2");

@@ -6,6 +6,12 @@
 
 namespace starquake::test {
 
+inline void expect_near(const MomentTensor& found, MomentTensor expected, double share) {
+  const double size = expected.scalar_moment();
+  expected.add(found, -1);
+  EXPECT_LE(expected.scalar_moment(), share * size);
+}
+
 /// Reads cases that name files, all in a folder of its own.
 class CaseFiles : public testing::Test {
  protected:
@@ -14,7 +20,7 @@ class CaseFiles : public testing::Test {
     return read_case(scratch.put("case.toml", text), warnings);
   }
   void expect_refusal(const std::string& text, const std::string& pattern) {
-    EXPECT_THAT(error_of([&] { read(text); }), testing::ContainsRegex(pattern));
+    EXPECT_THAT(error_of([&] { read(text); }), testing::ContainsRegex(pattern)) << text;
   }
   /// Writes a file with one passage replaced.
   void put_changed(const std::string& name, std::string_view text, std::string_view passage,

@@ -15,6 +15,13 @@ void put_at(std::string& bytes, std::size_t at, Value value, bool big_endian) {
   if (big_endian) std::reverse(&bytes[at], &bytes[at] + sizeof value);
 }
 
+void put_fields(std::string& bytes, const std::vector<SegyField>& fields, bool big_endian) {
+  for (const auto& [byte, value, width] : fields) {
+    if (width == 2) put_at(bytes, byte - 1, static_cast<std::int16_t>(value), big_endian);
+    if (width == 4) put_at(bytes, byte - 1, value, big_endian);
+  }
+}
+
 }  // namespace
 
 std::string case_around(std::string_view medium, std::string_view source, std::string_view more) {
@@ -39,6 +46,10 @@ duration = 2
                      more);
 }
 
+std::string dated(std::string text, std::string_view date) {
+  return text.insert(text.find("duration"), fmt::format("origin = {}\n", date));
+}
+
 std::string bytes_of(const std::vector<float>& values, bool big_endian) {
   std::string bytes(4 * values.size(), '\0');
   for (std::size_t n = 0; n < values.size(); ++n) put_at(bytes, 4 * n, values[n], big_endian);
@@ -55,14 +66,17 @@ std::string sac_bytes(const std::vector<float>& samples, bool big_endian) {
   return header + bytes_of(samples, big_endian);
 }
 
-std::string segy_bytes(const std::vector<SegyTrace>& traces, bool big_endian) {
+std::string segy_bytes(const std::vector<SegyTrace>& traces, bool big_endian,
+                       const std::vector<SegyField>& binary) {
   std::string bytes(3600, '\0');
+  put_fields(bytes, binary, big_endian);
   put_at(bytes, 3220, static_cast<std::int16_t>(traces[0].samples.size()), big_endian);
   put_at(bytes, 3224, std::int16_t{5}, big_endian);
   for (const SegyTrace& trace : traces) {
     std::string header(240, '\0');
     put_at(header, 188, trace.inline_number, big_endian);
     put_at(header, 192, trace.crossline_number, big_endian);
+    put_fields(header, trace.more, big_endian);
     bytes += header + bytes_of(trace.samples, big_endian);
   }
   return bytes;

@@ -52,20 +52,31 @@ std::vector<Parser> every_parser() {
                 named(file) + " }");
   };
   const std::string cube = "\nspacing = 1000\ncorner = [0, -500, 0]\nderive = 'brocher'";
+  const std::string blow =
+      "[[shot]]\nforce = [0, 0, 1]\ntime_function = { shape = 'ricker', frequency = 1 }\n";
   const std::vector<float> column{1500, 2500};
   return {
       model("model.nd", kNd),
       model("model.tvel", kTvel),
       model("layers.csv", kLayers),
       {"CMTSOLUTION", std::string(kCmt), case_around("", named("CMTSOLUTION") + "\nevent = 'all'")},
+      {"events.ndk", std::string(kNdk), case_around("", named("events.ndk") + "\nevent = 'all'")},
+      {"events.xml", std::string(kQuakeMl),
+       case_around("", named("events.xml") + "\nevent = 'all'"), false},
+      {"stations.xml", std::string(kStationXml), dated(stations("stations.xml", "").case_text),
+       false},
+      {"geometry.sgy",
+       segy_bytes({{0, 0, {0}, {{9, 7}, {77, 100}, {85, 200}}},
+                   {0, 0, {0}, {{9, 8}, {77, 300}, {85, 400}}}},
+                  true),
+       case_around("", "",
+                   blow + named("geometry.sgy") + "\n[[receiver]]\n" + named("geometry.sgy")),
+       false},
       {"fault.srf", std::string(kSrf), case_around("", named("fault.srf"))},
       stations("STATIONS", kStations),
       stations("stations.csv", kStationTable),
       {"shots.csv", "name,x,y,z\nA,100,-50.5,20\nB,300.25,0,30\n",
-       case_around(
-           "", "",
-           "[[shot]]\nforce = [0, 0, 1]\ntime_function = { shape = 'ricker', frequency = 1 }\n" +
-               named("shots.csv"))},
+       case_around("", "", blow + named("shots.csv"))},
       {"rate.csv", std::string(kTimeTable), samples("rate.csv")},
       {"rate.sac", sac_bytes({0, 1, 3, 0}, false), samples("rate.sac"), false},
       {"vs.f32", bytes_of({1500, 2500, 1600, 2600, 1700, 2700, 1800, 2800}),

@@ -1,7 +1,9 @@
+#include "support/instant.hpp"
 #include "support/parallel.hpp"
 #include "support/sizes.hpp"
 #include "support/suggest.hpp"
 #include "support/text.hpp"
+#include "support/units.hpp"
 #include "tests/helpers/places.hpp"
 
 namespace starquake::test {
@@ -11,8 +13,9 @@ using namespace std::string_view_literals;
 
 TEST(Text, ReadsEveryEncodingAndLineEndAlike) {
   Scratch scratch;
-  for (const std::string_view bytes : {"z\n\xC3\xA9"sv, "\xEF\xBB\xBFz\r\n\xC3\xA9"sv, "z\r\xE9"sv,
-                                       "\xFF\xFEz\0\r\0\n\0\xE9\0"sv, "\xFE\xFF\0z\0\n\0\xE9"sv}) {
+  for (const std::string_view bytes :
+       {"z\n\xC3\xA9"sv, "\xEF\xBB\xBFz\r\n\xC3\xA9"sv, "z\r\xE9"sv, "\xFF\xFEz\0\r\0\n\0\xE9\0"sv,
+        "\xFE\xFF\0z\0\n\0\xE9"sv, "z\0\n\0\xE9\0"sv, "\0z\0\n\0\xE9"sv}) {
     EXPECT_EQ(read_text(scratch.put("a", bytes)), "z\n\xC3\xA9");
   }
   EXPECT_THAT(error_of([&] { read_text(scratch.put("a", "CDF\1\0\0\0"sv)); }),
@@ -25,6 +28,36 @@ TEST(Text, ANumberIsWholeAndFinite) {
     EXPECT_EQ(parse_number(text), std::nullopt) << text;
   }
   EXPECT_EQ(parse_integer("1.5"), std::nullopt);
+}
+
+TEST(Text, RefusesAFilePastTheLimitByItsSize) {
+  Scratch scratch;
+  resize_file(scratch.put("a", ""), std::uintmax_t{3} << 29U);
+  EXPECT_THAT(error_of([&] { read_text(scratch / "a"); }),
+              testing::HasSubstr("it has 1.5 GiB, and the limit is 1"));
+}
+
+TEST(Units, AreThoseOfUdunitsAndOfPeople) {
+  using enum Dimension;
+  for (const char* unit : {"kilometer sec^-1", "km.s-1", "Km/Sec", "km_s", "kilometers per second",
+                           "1000 m/s", "m/ms"})
+    EXPECT_EQ(unit_factor(unit, speed), 1000) << unit;
+  for (const char* unit : {"g/cc", "gram centimeter-3", "g cm**-3", "kg/L", "Mg/m³", "tonne m-3"})
+    EXPECT_EQ(unit_factor(unit, density), 1000) << unit;
+  EXPECT_EQ(unit_factor("Feet", length), kFoot);
+  EXPECT_EQ(unit_factor("degree_N", angle), 1);
+  EXPECT_NEAR(unit_factor("radian", angle).value_or(0), 57.29578, 1e-5);
+  for (const char* unit : {"s/km", "km", "percent", "m/s2", "fast"})
+    EXPECT_EQ(unit_factor(unit, speed), std::nullopt) << unit;
+  EXPECT_EQ(unit_factor("percent", angle), std::nullopt);
+}
+
+TEST(Instants, AreReadAsIso8601HasThem) {
+  for (const char* text : {"2015-03-08T00:00:00", "2015-03-08", "2015/03/07 23:59:60.0",
+                           "2015-03-08T01:30:00.000+01:30", "2015-03-07T19:00-05"})
+    EXPECT_EQ(parse_instant(text), instant_of({2015, 3, 8})) << text;
+  for (const char* text : {"", "2015", "2015-02-30", "08/03/2015", "2015-03-08T25:00"})
+    EXPECT_EQ(parse_instant(text), std::nullopt) << text;
 }
 
 TEST(Suggest, OffersTheNearestNameOrAll) {
