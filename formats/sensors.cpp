@@ -81,6 +81,13 @@ std::vector<std::vector<Station>> by_station(std::vector<Station> rows) {
 
 std::vector<Station> sensors_of(std::vector<Station> rows, const std::vector<Instant>& dates) {
   if (std::ranges::any_of(rows, records_motion)) std::erase_if(rows, std::not_fn(records_motion));
+  if (lie_together(rows)) return {rows[0]};
+  for (const Station& row : rows) {
+    if (row.unread_date.empty()) continue;
+    throw InputError(row.place, fmt::format("'{}' has several positions, so its dates matter, but "
+                                            "'{:.40}' is not written like 2009-04-06T01:32:40",
+                                            row.name, row.unread_date));
+  }
   keep_epochs(rows, dates);
   if (lie_together(rows)) return {rows[0]};
   std::vector<Station> sensors;

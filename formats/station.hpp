@@ -20,6 +20,7 @@ struct Station {
   std::string channel;
   std::optional<Instant> start;
   std::optional<Instant> end;
+  std::string unread_date;  // the text of one of them that is no ISO date
 };
 
 }  // namespace starquake

@@ -38,7 +38,7 @@ constexpr std::string_view kHarmless =
     "id no nr n number index row line point channel channels trace ffid azimuth az cmpaz dip "
     "cmpinc orientation gain scale scalefreq scalefrequency sensitivity samplerate sample "
     "sampling rate sps frequency period year date time start end installed installation serial "
-    "vs vp vs30 class kappa weight quality distance offset magnitude mag strike rake charge "
+    "vs vp vs30 site class kappa weight quality distance offset magnitude mag strike rake charge "
     "amount price count value total quantity population";
 
 Names names(std::string_view list) { return split(list, ' '); }
@@ -91,9 +91,10 @@ class PositionColumns {
   }
 
   /// Whether the last row is a spreadsheet's total of those above it.
-  [[nodiscard]] bool ends_in_total(const TextTable::Column& name) const {
+  [[nodiscard]] bool ends_in_total(const Column& name) const {
     const std::size_t last = table_.rows() - 1;
-    if (!contains({"total", "totals", "sum"}, lower_case(table_.text(last, name)))) return false;
+    if (!name || !contains({"total", "totals", "sum"}, lower_case(table_.text(last, *name))))
+      return false;
     double sum = 0;
     for (std::size_t above = 0; above < last; ++above) sum += table_.number(above, first_);
     return last > 1 && std::abs(sum - table_.number(last, first_)) <= 1e-3 * std::abs(sum);
@@ -125,22 +126,32 @@ std::vector<Station> read_table(const TextTable& table, const Locator& locator, 
   const PositionColumns positions(table, locator);
   // Without a network, a "location" or a "start" may be anything.
   const auto of_network = [&](std::string_view list) {
-    return network ? table.find(names(list)) : std::nullopt;
+    return table.find(network ? names(list) : Names());
   };
-  const std::array others{of_network(kLocations), of_network(kChannels), of_network(kStarts),
-                          of_network(kEnds)};
+  const Column location = of_network(kLocations);
+  const Column channel = of_network(kChannels);
+  const Column start = of_network(kStarts);
+  const Column end = of_network(kEnds);
   std::vector<Station> stations;
-  const std::size_t rows = table.rows() - (name && positions.ends_in_total(*name) ? 1 : 0);
+  const std::size_t rows =
+      table.rows() - (positions.ends_in_total(name) || positions.ends_in_total(network) ? 1 : 0);
   for (std::size_t row = 0; row < rows; ++row) {
     const auto text = [&](const Column& column) {
       return std::string(column ? table.text(row, *column) : "");
     };
     Station& station = stations.emplace_back(positions.in_row(row));
-    station.name = (text(network).empty() ? "" : text(network) + ".") + text(name);
-    station.location = text(others[0]);
-    station.channel = text(others[1]);
-    station.start = parse_instant(text(others[2]));
-    station.end = parse_instant(text(others[3]));
+    station.name =
+        (text(network).empty() || text(name).empty() ? "" : text(network) + ".") + text(name);
+    station.location = text(location);
+    station.channel = text(channel);
+    const auto date = [&](const Column& column) {
+      const std::optional<Instant> found = parse_instant(text(column));
+      if (!found && text(column).find_first_of("123456789") != std::string::npos)
+        station.unread_date = text(column);
+      return found;
+    };
+    station.start = date(start);
+    station.end = date(end);
   }
   return stations;
 }

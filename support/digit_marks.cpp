@@ -48,6 +48,8 @@ void DigitMarks::observe(std::string_view cell) {
       groups_[mark] = true;
     } else if (!is_decimal_[mark] && read(cell)) {
       is_decimal_[mark] = true;
+      // A program that writes a point between commas quotes only the commas of thousands.
+      if (mark == 0 && separator_ == ',') groups_[1] = true;
     }
   }
 }

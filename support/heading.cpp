@@ -6,7 +6,7 @@
 namespace starquake {
 namespace {
 
-constexpr std::string_view kJoiners = " _-.,/\n\t";
+constexpr std::string_view kJoiners = " _-.,/#\n\t";
 
 std::string_view after_joiners(std::string_view text) {
   return trim(text.substr(std::min(text.find_first_not_of(kJoiners), text.size())));

@@ -16,7 +16,7 @@ namespace {
 
 /// The Unicode encoding that ICU recognises, and otherwise Latin-1 as Windows extends it.
 std::string encoding_of(std::string_view bytes) {
-  constexpr int kNoEvidence = 10;
+  constexpr int kNoEvidence = 20;  // as for one stray NUL
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
   ucsdet_setText(detector.getAlias(), bytes.data(), static_cast<int>(bytes.size()), &status);
@@ -24,7 +24,8 @@ std::string encoding_of(std::string_view bytes) {
   const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
   for (const UCharsetMatch* match : std::span(matches, count)) {
     const std::string_view name = ucsdet_getName(match, &status);
-    if (name.starts_with("UTF-") && ucsdet_getConfidence(match, &status) > kNoEvidence)
+    if (contains({"UTF-8", "UTF-16LE", "UTF-16BE"}, name) &&
+        ucsdet_getConfidence(match, &status) > kNoEvidence)
       return std::string(name);
   }
   return "windows-1252";

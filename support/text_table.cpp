@@ -32,6 +32,7 @@ bool is_row_of_units(const Names& cells) {
     return cell != "1" && parse_typed_number(cell);
   };
   const auto states_unit = [](std::string_view cell) { return is_unit(without_brackets(cell)); };
+  if (std::ranges::all_of(cells, is_missing)) return true;
   return std::ranges::none_of(cells, is_value) &&
          std::ranges::count_if(cells, states_unit) > std::ranges::count(cells, "1");
 }
@@ -212,11 +213,10 @@ double TextTable::number(std::size_t row, const Column& column) const {
   std::string_view cell = text(row, column);
   cell = trim(cell.substr(0, cell.find(" #")));
   if (!column.is_small && marks_.leave_open(cell)) {
-    throw InputError(
-        place(row),
-        fmt::format("{} = '{}' could be a fraction or thousands, and the other numbers do not tell "
-                    "which. Write it without grouping, or with other than three decimals.",
-                    columns_[column.index], cell));
+    throw InputError(place(row),
+                     fmt::format("{} = '{}' could be a fraction or thousands in this table. Write "
+                                 "it without grouping, or with other than three decimals.",
+                                 columns_[column.index], cell));
   }
   const std::optional<double> value = marks_.read(cell);
   return (value ? *value : number_at(place(row), columns_[column.index], cell)) *

@@ -25,6 +25,14 @@ std::vector<std::string> listed(const std::vector<Receiver>& receivers) {
   return lines;
 }
 
+std::string plain(const std::string& keys = "") {
+  return case_around("", "", "[[receiver]]\nfile = 'list'\n" + keys);
+}
+
+std::string with_origin(std::string text, std::string_view origin) {
+  return text.replace(text.find(kGeographic), std::string_view(kGeographic).size(), origin);
+}
+
 class Stations : public CaseFiles {
  protected:
   std::vector<std::string> from(std::string_view list, const std::string& text = plain()) {
@@ -33,12 +41,6 @@ class Stations : public CaseFiles {
   }
   std::string refusal(std::string_view list, const std::string& text = plain()) {
     return error_of([&] { from(list, text); });
-  }
-  static std::string plain(const std::string& keys = "") {
-    return case_around("", "", "[[receiver]]\nfile = 'list'\n" + keys);
-  }
-  static std::string with_origin(std::string text, std::string_view origin) {
-    return text.replace(text.find(kGeographic), std::string_view(kGeographic).size(), origin);
   }
 };
 
@@ -79,6 +81,8 @@ TEST_F(Stations, AreTakenInTheEpochOfTheEvent) {
       from(list, case_around("", "file = 'CMT'\nevent = 'FIRST'", "[[receiver]]\nfile = 'list'")),
       ElementsAre("XX.A 222 0 0"));
   EXPECT_THAT(refusal(list), testing::ContainsRegex("list:3: .*line 2.*Set time.origin"));
+  put_changed("list", list, "2001-01-01T00:00:00", "01/02/2001");
+  expect_refusal(dated(plain()), "list:2: .*'01/02/2001' is not written like");
 }
 
 TEST_F(Stations, AreNamedByTheirSensorsOnlyWhereThoseLieApart) {

@@ -26,7 +26,8 @@ TEST_F(Tables, StateTheirUnitsInAnyWay) {
   for (const char* text :
        {"name,x (km)\nA,1.5\n", "name,X_in_km\nA,1.5\n", "name;x, km\nA;1,5\n",
         "name x [km]\nA 1.5\n", "name,x/kilometres\nA,1.5\n", "name,x\n,km\nA,1.5\n",
-        "name\tx\n-\t[km]\nA\t1.5\n", "name,\"x\n(km)\"\nA,1.5\n", "# name x_km\nA 1.5\n"})
+        "x (km),#name\n-,-\n1.5,A\n", "name\tx\n-\t[km]\nA\t1.5\n", "name,\"x\n(km)\"\nA,1.5\n",
+        "# name x_km\nA 1.5\n"})
     EXPECT_THAT(lengths(text), ElementsAre(1500)) << text;
 }
 
@@ -52,9 +53,9 @@ TEST_F(Tables, MarkMissingValuesInManyWays) {
 TEST_F(Tables, TellThousandsFromFractionsByTheirOtherNumbers) {
   for (const char* text :
        {"name\tx\nA\t1,200\nB\t2,500.5\n", "name;x\nA;1.200\nB;2.500,5\n",
-        "name;x\nA;1 200\nB;2 500,5\n", "name;x\nA;1'200\nB;2'500.5\n",
-        "name,x\nA,\"1,200\"\nB,\"2,500.5\"\n", "name;x (km)\nA;1,200\nB;2,5005\n",
-        "name\tx (km)\nA\t1.200\nB\t2.5005\n"})
+        "name;x\nA;1 200\nB;2 500,5\n", "name,x\nA,\"1,200\"\nB,2500.5\n",
+        "name;x\nA;1'200\nB;2'500.5\n", "name,x\nA,\"1,200\"\nB,\"2,500.5\"\n",
+        "name;x (km)\nA;1,200\nB;2,5005\n", "name\tx (km)\nA\t1.200\nB\t2.5005\n"})
     EXPECT_THAT(lengths(text), ElementsAre(1200, testing::DoubleEq(2500.5))) << text;
   for (const char* text : {"name\tx\nA\t1,200\nB\t0,5\n", "name,x\nA,1.200\nB,0.5\n",
                            "name,x\nA,\"1,200\"\nB,\"0,5\"\n"})
