@@ -31,7 +31,7 @@ bool is_sound_q(double q) { return q == 0 || (q >= Attenuation::kLeastQ && q < H
 }  // namespace
 
 void MaterialRules::settle(bool model_has_q, bool model_has_density) {
-  attenuation = !fluid && attenuation.value_or(model_has_q || qs || qs_per_vs);
+  attenuation = !fluid && attenuation.value_or(model_has_q || qs || qs_per_vs || qp);
   has_density = model_has_density || derive;
 }
 
