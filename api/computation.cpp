@@ -3,14 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
+#include <filesystem>
 #include <utility>
 
+#include "formats/disk_room.hpp"
+#include "formats/earlier_results.hpp"
 #include "formats/result_files.hpp"
 #include "formats/run_json.hpp"
 #include "formats/stage_results.hpp"
 #include "report/run_report.hpp"
 #include "solver/solve.hpp"
 #include "support/hash.hpp"
+#include "support/standard_streams.hpp"
 #include "traces/trace_folder.hpp"
 
 namespace starquake {
@@ -27,11 +32,15 @@ void require_same_work(std::uint64_t fingerprint, const Ranks& ranks) {
 Computation::Computation(Scenario& scenario, Choices choices, const Warnings& warnings,
                          Listener& listener, const Ranks& ranks)
     : scenario_(scenario), choices_(std::move(choices)), listener_(listener), ranks_(ranks) {
+  occupy_standard_streams();  // the library's caller may have closed them
   const bool traced = choices_.trace;
   if (traced && !choices_.folder)
     throw InputError("--trace needs a folder for the trace: add -o DIR.");
   // With the user's setting, a calibration would leave a trace of its own in /tmp.
   if (traced) environment_.set("STARPU_FXT_TRACE", "0");
+  ranks.on_first([&] {
+    if (choices_.resume) settle(*choices_.folder);
+  });
   if (choices_.resume) take_up_older_run(*choices_.folder, scenario);
   if (!ranks.is_alone()) {
     require_same_work(hash_of(hash_text(fingerprint_of(scenario)), scenario.steps, traced,
@@ -51,6 +60,14 @@ Computation::Computation(Scenario& scenario, Choices choices, const Warnings& wa
     planned_->setup.plan.tracing =
         tracing_for(setup(), ranks.broadcast(output_ ? output_->staged_trace().string() : ""));
   }
+}
+
+Computation::~Computation() {
+  // An overwriting that has failed with nothing to go on from leaves the folder as it was.
+  if (!has_noted_overwrite_ || checkpoints_->has_own_checkpoint() || listener_.wants_to_stop())
+    return;
+  std::error_code ignored;
+  remove(std::filesystem::path(*choices_.folder) / kOverwriteFile, ignored);
 }
 
 Results Computation::solve(int warm_up_steps, const Keeping* keeping) {
@@ -75,8 +92,9 @@ Results Computation::solve(int warm_up_steps, const Keeping* keeping) {
   if (!ranks_.is_first()) return results;
 
   // Time spent on files says nothing of the devices.
-  const bool wrote_files =
-      results.checkpoint_seconds > 0 || !scenario_.output.snapshots.views.empty();
+  constexpr double kNegligible = 0.02;
+  const bool wrote_files = results.checkpoint_seconds > kNegligible * results.seconds ||
+                           !scenario_.output.snapshots.views.empty();
   if (!setup.plan.tracing && !wrote_files) planned_->known.refresh(setup, results);
   if (choices_.watts && results.energy.joules)
     listener_.warn("--assume-watts is not used: there are meters.");
@@ -91,39 +109,58 @@ Results Computation::solve(int warm_up_steps, const Keeping* keeping) {
   return results;
 }
 
-void Computation::refuse_to_lose_work() const {
-  const Place folder{*choices_.folder};
-  if (!choices_.resume) {
-    if (!checkpoints_->holds_checkpoints() || choices_.overwrite) return;
-    throw InputError(folder,
+void Computation::start_afresh() {
+  ranks_.on_first([&] {
+    if (choices_.overwrite || !checkpoints_->holds_checkpoints()) return;
+    throw InputError({*choices_.folder},
                      "this folder holds a checkpoint. Add --resume to go on from it, or "
                      "--overwrite to start again.");
+  });
+  checkpoints_->start_afresh();
+}
+
+void Computation::resume() {
+  const std::filesystem::path folder = *choices_.folder;
+  const bool is_overwrite =
+      ranks_.broadcast(ranks_.is_first() && is_overwriting(folder, scenario_));
+  Warnings warnings;
+  try {
+    checkpoints_->resume(warnings);
+  } catch (const InputError&) {
+    if (!is_overwrite) throw;
+    warnings.push_back(Place{folder.string()}.describe(
+        "the run that began here with --overwrite has left no sound checkpoint, so it starts "
+        "again."));
+    checkpoints_->start_afresh();
   }
-  const EarlierRun earlier = earlier_run(folder.file);
-  if (checkpoints_->holds_checkpoints() || !earlier.fingerprint) return;
-  // Release 0.1 chose other absorbing cells and another step for the same case.
-  Scenario older = scenario_;
-  Beginning beginning = Beginning::in_older_scheme(older, {});
-  beginning.time_step = earlier.time_step;
-  beginning.impose_on(older);
-  if (*earlier.fingerprint != fingerprint_of(scenario_) &&
-      *earlier.fingerprint != fingerprint_of(older)) {
-    throw InputError(folder, fmt::format("the case {} has changed since these results were "
-                                         "written. Use --overwrite to replace them.",
-                                         scenario_.domain.place.file));
-  }
+  ranks_.on_first([&] {
+    if (is_overwrite) return;
+    refuse_lesser_results(folder, scenario_, checkpoints_->has_own_checkpoint());
+    output_->keep_trace();
+  });
+  listener_.warn_together(warnings);
+}
+
+void Computation::require_disk_room() {
+  const std::filesystem::path folder = *choices_.folder;
+  const std::filesystem::path working = folder / kCheckpointFolder;
+  const double to_come = checkpoints_->snapshot_bytes_to_come();
+  // If checkpoint/ is a link to another disk, they are copied from there at the end.
+  const bool is_apart = disk_of(working) != disk_of(folder);
+  require_room({{"snapshots", folder, is_apart ? snapshot_bytes(scenario_) : to_come},
+                {"snapshots", working, is_apart ? to_come : 0},
+                {"seismograms and maps", folder, recording_bytes(scenario_)}});
 }
 
 Results Computation::solve_into_folder() {
   checkpoints_.emplace(*choices_.folder, scenario_, ranks_);
-  ranks_.on_first([&] { refuse_to_lose_work(); });
-  if (choices_.resume) {
-    Warnings warnings;
-    checkpoints_->resume(warnings);
-    listener_.warn_together(warnings);
-  } else {
-    checkpoints_->start_afresh();
-  }
+  choices_.resume ? resume() : start_afresh();
+  ranks_.on_first([&] {
+    require_disk_room();
+    has_noted_overwrite_ = choices_.overwrite && (checkpoints_->holds_checkpoints() ||
+                                                  holds_run_results(*choices_.folder));
+    if (has_noted_overwrite_) note_overwrite(*choices_.folder, scenario_);
+  });
   const Keeping keeping{
       *checkpoints_,
       [&] {
@@ -133,6 +170,9 @@ Results Computation::solve_into_folder() {
       [&](int step) { listener_.note("checkpoint", fmt::format("after step {}", step)); },
       [&](const std::string& cause) {
         if (ranks_.is_first()) listener_.warn("no checkpoint was written: " + cause);
+      },
+      [start = std::chrono::steady_clock::now()] {
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
       }};
   Results results = solve(/*warm_up_steps=*/0, &keeping);
   if (!ranks_.is_first()) return results;
@@ -140,6 +180,8 @@ Results Computation::solve_into_folder() {
   stage_results(scenario_, results, *output_);
   const std::optional<std::filesystem::path> snapshots = checkpoints_->finish_snapshots();
   if (snapshots) output_->adopt(kSnapshotsFile, *snapshots);
+  for (const std::filesystem::path& file : checkpoints_->earlier_files()) output_->retire(file);
+  output_->retire(std::filesystem::path(*choices_.folder) / kOverwriteFile);
   attempt("report", [&] {
     const std::string page = run_page(scenario_, setup(), results, planned_->warnings, snapshots);
     write_file(output_->stage(kReportFile), page);
@@ -158,6 +200,7 @@ void Computation::attempt(const std::string& what, const std::function<void()>& 
 std::string Computation::conclude(const Results& results, const Json& more) {
   Json json = run_json(scenario_, setup(), results);
   json.update(more);
+  json["output_interval"] = scenario_.output_interval;
   json["files"] = output_ ? output_->files() : std::vector<std::string>();
   std::string text = format_json(json);
   if (output_) output_->commit(text);

@@ -47,6 +47,9 @@ class Computation {
   /// scenario to what it began with.
   Computation(Scenario& scenario, Choices choices, const Warnings& warnings, Listener& listener,
               const Ranks& ranks);
+  Computation(const Computation&) = delete;
+  Computation& operator=(const Computation&) = delete;
+  ~Computation();
 
   [[nodiscard]] const RunSetup& setup() const { return planned_->setup; }
 
@@ -59,7 +62,9 @@ class Computation {
   std::string conclude(const Results& results, const Json& more = Json::object());
 
  private:
-  void refuse_to_lose_work() const;
+  void start_afresh();
+  void resume();
+  void require_disk_room();
   /// For what is not worth the run's results: if it throws, conclude() fails once they are written.
   void attempt(const std::string& what, const std::function<void()>& action);
 
@@ -72,6 +77,7 @@ class Computation {
   std::optional<ResultsFolder> output_;  // on the first rank
   std::optional<CheckpointFolder> checkpoints_;
   std::vector<std::string> failures_;
+  bool has_noted_overwrite_ = false;
 };
 
 }  // namespace starquake

@@ -9,6 +9,7 @@
 #include "runtime/cluster.hpp"
 #include "runtime/machine.hpp"
 #include "support/error.hpp"
+#include "support/standard_streams.hpp"
 #include "support/suggest.hpp"
 #include "support/version.hpp"
 
@@ -92,7 +93,9 @@ void dispatch(Words words, const Ranks& ranks) {
 }  // namespace starquake
 
 int main(int argc, char** argv) {
-  using namespace starquake;      // NOLINT(google-build-using-namespace)
+  using namespace starquake;  // NOLINT(google-build-using-namespace)
+  occupy_standard_streams();
+  std::signal(SIGPIPE, SIG_IGN);  // the work is worth more than its reader
   std::signal(SIGXFSZ, SIG_IGN);  // a file-size limit then fails a write, like a full disk
   std::signal(SIGCHLD, SIG_DFL);  // if it were ignored, children would leave no status
   return static_cast<int>(run_job([&](const Ranks& ranks) {

@@ -12,7 +12,7 @@ void run_command(const Words& words, const Ranks& ranks) {
   CommandLine line(
       "run CASE.toml -o DIR [FLAGS]",
       "Simulates a case, and writes its seismograms, maps, report.html and run.json to DIR.\n"
-      "SIGUSR1 writes a checkpoint; SIGINT and SIGTERM write one and stop.",
+      "SIGUSR1 writes a checkpoint; SIGINT, SIGTERM and SIGHUP write one and stop.",
       {"the case file"});
   add_folder_flags(line, "go on from its last checkpoint, or from the start if it has none");
   line.add_value("shot", "NAME", "simulate this [[shot]] in place of the sources");

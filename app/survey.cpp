@@ -26,7 +26,6 @@
 #include "formats/case_file.hpp"
 #include "formats/result_files.hpp"
 #include "formats/run_json.hpp"
-#include "formats/trace_files.hpp"
 #include "report/survey_report.hpp"
 #include "solver/joint_results.hpp"
 #include "solver/solve.hpp"
@@ -77,11 +76,12 @@ SurveyResults take_part(const Survey& survey, const PlannedSurvey& planned, cons
   const Plan& workers = planned.lanes.workers ? *planned.lanes.workers : planned.setup.plan;
   std::vector<int> gpus(workers.gpus);
   std::iota(gpus.begin(), gpus.end(), 0);
+  const std::string work = ranks.broadcast(folder != nullptr ? folder->work().string() : "");
   const Clock::time_point start = Clock::now();
   Metering metering(find_meters(planned.machine, gpus));
   SurveyResults results;
   {
-    Crew crew(survey, planned.lanes, planned.machine, line.required("output"), ranks);
+    Crew crew(survey, planned.lanes, planned.machine, work, ranks);
     const SurveyWatch watch = watch_of(survey, folder, line.has("quiet"));
     ranks.guard([&] {
       if (folder == nullptr) return follow_survey(crew, ranks, watch);
@@ -105,7 +105,6 @@ SurveyResults take_part(const Survey& survey, const PlannedSurvey& planned, cons
 
 void conclude(const Survey& survey, const PlannedSurvey& planned, const CommandLine& line,
               SurveyFolder& folder, const SurveyResults& results) {
-  const std::string path = line.required("output");
   const auto done = results.count(State::done) + results.count(State::done_earlier);
   if (results.count(State::waiting) > 0) {
     throw Interrupted(
@@ -127,13 +126,12 @@ void conclude(const Survey& survey, const PlannedSurvey& planned, const CommandL
   if (page) json["files"].push_back(kReportFile);
   if (has_survey_file(survey.common)) json["files"].push_back(kSurveyFile);
   const std::string text = format_json(json);
-  folder.finish(results.shots, page, text);
-  if (const std::optional<TraceKey>& key = results.trace_key;
-      key && results.count(State::done) > 0) {
-    attempt("trace",
-            [&] { finish_trace(std::filesystem::path(path) / kTraceFolder, *key, std::nullopt); });
-  }
+  const std::optional<TraceKey>& key = results.trace_key;
+  const bool has_trace = key && results.count(State::done) > 0;
+  if (has_trace) attempt("trace", [&] { finish_trace(folder.stage_trace(), *key, std::nullopt); });
+  folder.finish(results.shots, page, text, has_trace);
 
+  const std::string path = folder.work();
   const std::optional<double>& joules = results.energy.joules;
   print(line.has("json") ? text
                          : fmt::format("{}\n{}The results are in {}\n", survey_outcome(results),
@@ -204,7 +202,11 @@ void survey_command(const Words& words, const Ranks& ranks) {
 
   Warnings warnings;
   Survey survey = read_survey(line.operand(0), Use::survey, warnings, ranks);
-  if (line.has("resume")) ranks.together([&] { keep_time_step(*choices.folder, survey); });
+  std::filesystem::path resumed;
+  if (line.has("resume")) {
+    ranks.on_first([&] { settle(*choices.folder); });
+    ranks.together([&] { resumed = take_up_survey(*choices.folder, survey); });
+  }
   if (!ranks.is_alone())
     require_same_work(hash_of(fingerprint_of(survey), line.has("trace")), ranks);
   catch_interrupts();
@@ -218,14 +220,14 @@ void survey_command(const Words& words, const Ranks& ranks) {
   std::optional<SurveyFolder> folder;
   ranks.on_first([&] {
     Warnings doubts;
-    folder.emplace(*choices.folder, survey, start_of(line), doubts);
+    folder.emplace(*choices.folder, survey, start_of(line), resumed, doubts);
     warn(doubts);
     if (!line.has("quiet")) note(describe(survey, planned));
   });
 
   if (std::optional<Plan>& workers = planned.lanes.workers; workers && line.has("trace")) {
     workers->tracing =
-        tracing_for(planned.setup, ranks.broadcast(folder ? folder->begin_trace().string() : ""),
+        tracing_for(planned.setup, ranks.broadcast(folder ? folder->stage_trace().string() : ""),
                     survey.shots.size());
   }
 

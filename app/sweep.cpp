@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <utility>
+
 #include "app/bench.hpp"
 #include "app/computing_flags.hpp"
 #include "app/console.hpp"
@@ -108,7 +110,7 @@ void sweep_command(const Words& words, const Ranks& /*ranks*/) {
   line.add_value("repeats", "N", "runs of each setting (default 3)");
   line.add_value("timeout", "SECONDS", "for each run, set-up included (default 3600)");
   line.add_switch("resume", "keep the runs that DIR holds, which is the default");
-  line.add_switch("overwrite", "discard them");
+  line.add_switch("overwrite", "replace them, once all the new ones are made");
   add_computing_flags(line);
   if (!line.parse(words)) return;
   if (line.has("resume") && line.has("overwrite")) {
@@ -119,20 +121,25 @@ void sweep_command(const Words& words, const Ranks& /*ranks*/) {
   const fs::path folder = line.required("output");
   const OutputFolder lock(folder);
   catch_interrupts();
+  fs::path work = sweep_folder(sweep, folder, line.has("overwrite"));
   const std::vector<Setting> settings =
-      run_sweep(sweep, folder, line.has("overwrite"),
+      run_sweep(sweep, work,
                 {is_interrupted, line.has("quiet") ? [](const Setting&, int, int) {} : show_run,
                  [](const std::string& warning) { warn({warning}); }});
 
   const SweepReport report(sweep, settings);
-  replace_file(folder / Sweep::kCsv, report.csv());
-  replace_file(folder / Sweep::kPage, report.page());
-  if (is_interrupted())
-    throw Interrupted("stopped by a signal; the same command resumes the sweep");
+  replace_file(work / Sweep::kCsv, report.csv());
+  replace_file(work / Sweep::kPage, report.page());
+  if (is_interrupted()) {
+    throw Interrupted(fmt::format("stopped by a signal; the same command{} resumes the sweep",
+                                  line.has("overwrite") ? " without --overwrite" : ""));
+  }
+  if (work != folder && report.has_figures())
+    replace_sweep(folder, std::exchange(work, folder).filename());
   warn(report.warnings());
   print(line.has("json") ? format_json(report.json())
                          : fmt::format("{}The results are in {}: sweep.csv and sweep.html\n",
-                                       report.text(), folder.string()));
+                                       report.text(), work.string()));
   if (!report.has_figures()) throw RunError("every setting failed");
 }
 

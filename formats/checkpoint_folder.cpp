@@ -5,9 +5,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
+#include <random>
 #include <string>
 
+#include "formats/disk_room.hpp"
 #include "formats/result_files.hpp"
+#include "support/sizes.hpp"
 #include "support/text.hpp"
 
 namespace starquake {
@@ -61,11 +65,16 @@ void take_up_older_run(const fs::path& results, Scenario& scenario) {
 
 CheckpointFolder::CheckpointFolder(const fs::path& results, const Scenario& scenario,
                                    const Ranks& ranks)
-    : results_(results), path_(results / kCheckpointFolder), scenario_(scenario), ranks_(ranks) {}
+    : results_(results),
+      path_(results / kCheckpointFolder),
+      scenario_(scenario),
+      ranks_(ranks),
+      snapshots_path_(path_ / kSnapshotsFile) {}
 
 CheckpointFolder::~CheckpointFolder() {
   snapshots_.reset();
-  if (!ranks_.is_first() || holds_checkpoints()) return;
+  replacement_.reset();
+  if (!ranks_.is_first() || holds_checkpoints() || has_unfinished_replacement(results_)) return;
   unlink((path_ / kSnapshotsFile).c_str());
   rmdir(path_.c_str());  // unless it holds more
 }
@@ -80,12 +89,14 @@ void CheckpointFolder::make_folder() const {
 }
 
 void CheckpointFolder::start_afresh() {
+  resumed_.reset();
   ranks_.on_first([&] {
-    remove_staging_folders(path_);
-    remove_checkpoints({});
+    if (holds_checkpoints()) replacement_.emplace(results_);
     if (scenario_.output.snapshots.views.empty()) return;
     make_folder();
-    snapshots_.emplace(path_ / kSnapshotsFile, scenario_);
+    if (replacement_)
+      snapshots_path_ = replacement_->staging_for(kCheckpointFolder) / kSnapshotsFile;
+    snapshots_.emplace(snapshots_path_, scenario_);
   });
 }
 
@@ -96,7 +107,6 @@ void CheckpointFolder::resume(Warnings& warnings) {
   }
   files = ranks_.broadcast(files);
   if (files.empty()) return start_afresh();
-  ranks_.on_first([&] { remove_staging_folders(path_); });
   Warnings faults;
   for (const fs::path file : files) {
     // Each of these leaves the one before a chance.
@@ -185,11 +195,62 @@ void CheckpointFolder::add(int step, const std::function<void(const fs::path&)>&
       path_ / ranks_.broadcast(staging ? staging->path().filename().string() : "") / name;
   write(staged);
   ranks_.on_first([&] {
+    if (replacement_) return replace_earlier(staged);
     fs::rename(staged, path_ / name);
     sync_path(path_);
     remove_checkpoints({last_, path_ / name});
   });
   last_ = path_ / name;
+}
+
+void CheckpointFolder::replace_earlier(const fs::path& staged) {
+  const auto name_of = [&](const fs::path& file) { return file.lexically_relative(results_); };
+  const fs::path working = path_ / kSnapshotsFile;
+  Replacement replacement(results_);
+  for (const fs::path& file : earlier_files()) replacement.remove(name_of(file));
+  if (snapshots_) replacement.move(name_of(snapshots_path_), name_of(working));
+  replacement.move(name_of(staged), name_of(path_ / staged.filename()));
+  replacement.commit();
+  snapshots_path_ = working;
+  if (snapshots_) snapshots_->move_to(working);
+  replacement_.reset();
+}
+
+std::vector<fs::path> CheckpointFolder::earlier_files() const {
+  if (!replacement_) return {};
+  std::vector<fs::path> files = checkpoints_in(path_);
+  files.push_back(path_ / kSnapshotsFile);
+  return files;
+}
+
+double CheckpointFolder::snapshot_bytes_to_come() const {
+  return snapshot_bytes(scenario_, snapshots_ ? snapshots_->contents().frames : 0);
+}
+
+void CheckpointFolder::make_room(double bytes) {
+  constexpr double kSpareShare = 0.05;  // of the disk, which others use too
+  ranks_.on_first([&] {
+    if (has_own_checkpoint()) remove_checkpoints({last_});
+    const fs::space_info space = space_at(path_);
+    const double results = snapshot_bytes_to_come() + recording_bytes(scenario_);
+    const double spare = std::min(bytes, kSpareShare * static_cast<double>(space.capacity));
+    if (bytes + results + spare <= static_cast<double>(space.available)) return;
+    throw RunError(fmt::format("{}: its {} would leave too little of the {} that are free",
+                               path_.string(), format_bytes(bytes),
+                               format_bytes(static_cast<double>(space.available))));
+  });
+}
+
+double CheckpointFolder::time_writing(std::size_t bytes) const {
+  // Some file systems would compress zeros.
+  std::vector<std::uint32_t> noise(bytes / sizeof(std::uint32_t));
+  std::ranges::generate(noise, std::mt19937());
+  const TemporaryFolder staging(exists(path_) ? path_ : results_, kStagingPrefix);
+  const fs::path file = staging.path() / "trial";
+  const auto start = std::chrono::steady_clock::now();
+  RandomAccessFile(file, RandomAccessFile::Mode::create).write(0, std::as_bytes(std::span(noise)));
+  sync_path(file);
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 void CheckpointFolder::remove_checkpoints(const std::vector<fs::path>& spared) const {
@@ -202,7 +263,7 @@ std::optional<fs::path> CheckpointFolder::finish_snapshots() {
   if (!snapshots_) return std::nullopt;
   snapshots_->sync();
   snapshots_.reset();
-  return path_ / kSnapshotsFile;
+  return snapshots_path_;
 }
 
 void CheckpointFolder::finish() {

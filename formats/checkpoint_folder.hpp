@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "formats/checkpoint_file.hpp"
+#include "formats/replacement.hpp"
 #include "formats/snapshot_file.hpp"
 
 namespace starquake {
@@ -28,7 +29,10 @@ class CheckpointFolder {
 
   [[nodiscard]] bool holds_checkpoints() const;
 
-  /// Removes the checkpoints, for a run from the start.
+  /// Whether this run has written one, or resumed from one.
+  [[nodiscard]] bool has_own_checkpoint() const { return !last_.empty(); }
+
+  /// For a run from the start. The checkpoints of an earlier one stay until add() replaces them.
   void start_afresh();
   /// Takes up the newest sound checkpoint, or starts afresh if there is none at all. Throws
   /// InputError if all are damaged, or if they belong to another case.
@@ -39,11 +43,21 @@ class CheckpointFolder {
   /// Null if the scenario takes none, and on all ranks but the first.
   [[nodiscard]] SnapshotFile* snapshots() { return snapshots_ ? &*snapshots_ : nullptr; }
 
+  /// On the first rank.
+  [[nodiscard]] double snapshot_bytes_to_come() const;
+
   /// `write` makes the file, which appears whole or not at all. Throws RunError.
   void add(int step, const std::function<void(const std::filesystem::path&)>& write);
+  /// For one that nobody has asked for. Throws RunError unless the disk can hold that many bytes
+  /// beside the results to come. The one before the last may go for it.
+  void make_room(double bytes);
+  /// The seconds that writing and syncing that many bytes takes there. Throws RunError.
+  [[nodiscard]] double time_writing(std::size_t bytes) const;
+  /// Those of an earlier run that add() has not replaced: they are to go with its results.
+  [[nodiscard]] std::vector<std::filesystem::path> earlier_files() const;
   /// Closes the file of snapshots, if there is one, and returns its path.
   std::optional<std::filesystem::path> finish_snapshots();
-  /// For a run whose results are written. Periodic checkpoints stay, for a longer duration.
+  /// For a run whose results are written. Those of [checkpoint] stay, for a longer duration.
   void finish();
 
  private:
@@ -52,6 +66,7 @@ class CheckpointFolder {
   /// Throws InputError if its peak maps stopped at a shorter duration.
   void require_whole_maps(const std::filesystem::path& file) const;
   void recover_snapshots();
+  void replace_earlier(const std::filesystem::path& staged);
   void remove_checkpoints(const std::vector<std::filesystem::path>& spared) const;
 
   std::filesystem::path results_;
@@ -59,6 +74,9 @@ class CheckpointFolder {
   const Scenario& scenario_;
   const Ranks& ranks_;
   std::optional<CheckpointReader> resumed_;
+  /// On the first rank, while an earlier run's checkpoints are there. It stages the snapshots.
+  std::optional<Replacement> replacement_;
+  std::filesystem::path snapshots_path_;
   std::optional<SnapshotFile> snapshots_;
   std::filesystem::path last_;  // the checkpoint that was last written or resumed
 };

@@ -1,12 +1,17 @@
 #include "formats/results_folder.hpp"
 
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <sys/file.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
+#include <cstdint>
 
+#include "formats/lock_file.hpp"
 #include "formats/result_files.hpp"
 #include "formats/run_json.hpp"
 #include "formats/trace_files.hpp"
@@ -18,14 +23,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// checkpoint/ may be a link to another disk.
-void move_into_place(const fs::path& from, const fs::path& to) {
-  if (rename(from.c_str(), to.c_str()) == 0) return;
-  const TemporaryFolder staging(to.parent_path(), kStagingPrefix);
-  fs::copy_file(from, staging.path() / to.filename());
-  sync_path(staging.path() / to.filename());
-  fs::rename(staging.path() / to.filename(), to);
-  fs::remove(from);
+/// There flock() on a folder succeeds, and keeps out only the runs on the same node.
+bool locks_locally(const Descriptor& folder) {
+  constexpr std::array<std::uint32_t, 9> kShared{NFS_SUPER_MAGIC,
+                                                 V9FS_MAGIC,
+                                                 0xFF534D42 /* CIFS */,
+                                                 0xFE534D42 /* SMB2 */,
+                                                 0x65735546 /* FUSE */,
+                                                 0x0BD00BD0 /* Lustre */,
+                                                 0x47504653 /* GPFS */,
+                                                 0x19830326 /* BeeGFS */,
+                                                 0xAAD7AAEA /* PanFS */};
+  struct statfs system {};
+  return fstatfs(folder.number(), &system) != 0 ||
+         std::ranges::count(kShared, static_cast<std::uint32_t>(system.f_type)) > 0;
 }
 
 void require_writable(const fs::path& folder, const fs::path& part) {
@@ -44,16 +55,27 @@ OutputFolder::OutputFolder(fs::path path) : path_(std::move(path)) {
   if (error) throw InputError(place, "cannot use this as the output folder: " + error.message());
   require_writable(path_, path_);
   lock_.emplace(open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  // A file system without locks fails in other ways, and is used unlocked.
-  if (flock(lock_->number(), LOCK_EX | LOCK_NB) != 0) {
-    if (errno == EWOULDBLOCK) throw InputError(place, "another run is writing to this folder");
-    return;
+  if (lock_->number() < 0) {
+    const std::string cause = system_error_text();
+    throw InputError(place, "cannot lock this folder: " + cause);
   }
-  remove_staging_folders(path_);
+  const bool is_locked = flock(lock_->number(), LOCK_EX | LOCK_NB) == 0;
+  if (!is_locked && errno == EWOULDBLOCK)
+    throw InputError(place, "another run is writing to this folder");
+  if (!is_locked || locks_locally(*lock_) || exists(path_ / LockFile::kName))
+    lock_file_ = std::make_unique<LockFile>(path_);
+  finish_replacement(path_);
+  for (const char* part : {"", kSeismogramFolder, kTraceFolder, kCheckpointFolder, kShotsFolder})
+    remove_staging_folders(path_ / part);
 }
 
 OutputFolder::~OutputFolder() {
+  lock_file_.reset();
   if (created_) rmdir(path_.c_str());  // fails unless it is empty
+}
+
+void settle(const fs::path& folder) {
+  if (has_unfinished_replacement(folder)) const OutputFolder settled(folder);
 }
 
 void OutputFolder::sync() const {
@@ -65,90 +87,68 @@ void OutputFolder::sync() const {
 ResultsFolder::ResultsFolder(fs::path path, bool overwrite, bool with_trace)
     : path_(std::move(path)) {
   const Place place{path_.string()};
-  for (const char* part : {kSeismogramFolder, kTraceFolder}) remove_staging_folders(path_ / part);
-  const auto holds_files = [&](const char* name) {
-    std::error_code ignored;
-    if (!fs::exists(path_ / name, ignored)) return false;
-    require_writable(path_, path_ / name);
-    return !fs::is_empty(path_ / name);
-  };
-  const bool has_seismograms = holds_files(kSeismogramFolder);
-  const bool has_trace = with_trace && holds_files(kTraceFolder);
+  if (std::error_code ignored; exists(path_ / kSeismogramFolder, ignored))
+    require_writable(path_, path_ / kSeismogramFolder);
+  if (std::error_code ignored; with_trace && exists(path_ / kTraceFolder, ignored))
+    require_writable(path_, path_ / kTraceFolder);
   if (fs::is_directory(path_ / kRunJson)) throw InputError(place, "its run.json is a folder");
-  const bool has_file = std::any_of(kResultFiles.begin(), kResultFiles.end(),
-                                    [&](const char* name) { return fs::exists(path_ / name); });
-  if (!overwrite && (fs::exists(path_ / kRunJson) || has_file || has_seismograms || has_trace)) {
+  const bool has_trace = with_trace && !list_folder(path_ / kTraceFolder).empty();
+  if (!overwrite && (holds_run_results(path_) || has_trace)) {
     throw InputError(place,
                      "this folder already holds results. Choose another, or add "
                      "--overwrite to replace them.");
   }
-  // trace/ may be a link to another disk.
-  if (with_trace) {
-    trace_.emplace(fs::absolute(exists(path_ / kTraceFolder) ? path_ / kTraceFolder : path_),
-                   kStagingPrefix);
-  }
+  if (with_trace) trace_ = fs::absolute(replacement_.staging_for(kTraceFolder));
 }
 
-const fs::path& ResultsFolder::staging() {
-  if (!staging_) staging_.emplace(path_, kStagingPrefix);
-  return staging_->path();
+fs::path ResultsFolder::stage(const std::string& name) {
+  files_.insert(name);
+  return replacement_.stage(name);
 }
-
-fs::path ResultsFolder::stage(const std::string& name) { return staged_[name] = staging() / name; }
 
 fs::path ResultsFolder::stage_seismogram(const std::string& name) {
-  if (!seismograms_) {
-    fs::create_directory(path_ / kSeismogramFolder);
-    seismograms_.emplace(path_ / kSeismogramFolder, kStagingPrefix);
-  }
-  return seismograms_->path() / name;
+  return replacement_.stage(fs::path(kSeismogramFolder) / name);
 }
 
-std::vector<std::string> ResultsFolder::files() const {
-  std::vector<std::string> names;
-  for (const auto& entry : staged_) names.push_back(entry.first);
-  return names;
+void ResultsFolder::adopt(const std::string& name, const fs::path& file) {
+  files_.insert(name);
+  replacement_.move(file.lexically_relative(path_), name);
+}
+
+void ResultsFolder::retire(const fs::path& file) {
+  replacement_.remove(file.lexically_relative(path_));
 }
 
 void ResultsFolder::commit(const std::string& run_json) {
-  write_file(staging() / kRunJson, run_json);
-  folder_.sync();
-
-  remove_earlier_results();
-  for (const auto& [name, file] : staged_) move_into_place(file, path_ / name);
-  if (seismograms_) {
-    for (const fs::path& file : list_folder(seismograms_->path()))
-      fs::rename(file, path_ / kSeismogramFolder / file.filename());
+  for (const fs::path& name : earlier_run(path_).files) replacement_.remove(name);
+  std::error_code ignored;
+  if (!trace_.empty() || (!keeps_trace_ && exists(path_ / kTraceFolder / kFxtFile, ignored))) {
+    for (const fs::path& name : trace_names(path_)) replacement_.remove(name);
   }
-  if (trace_) {
-    fs::create_directory(path_ / kTraceFolder);
-    for (const fs::path& file : list_folder(trace_->path())) {
-      fs::rename(file, path_ / kTraceFolder / file.filename());
-    }
-  }
-  fs::rename(staging() / kRunJson, path_ / kRunJson);
-  staging_.reset();
-  seismograms_.reset();
+  if (!trace_.empty()) replacement_.move_staged(kTraceFolder);
+  write_file(replacement_.stage(kRunJson), run_json);
+  replacement_.commit();
 }
 
-void ResultsFolder::remove_earlier_results() const {
-  std::error_code ignored;
-  const std::vector<fs::path> files = earlier_run(path_).files;
-  fs::remove(path_ / kRunJson);
-  for (const fs::path& file : files) fs::remove(path_ / file, ignored);
-  if (trace_ || exists(path_ / kTraceFolder / kFxtFile, ignored)) remove_trace(path_);
+bool holds_run_results(const fs::path& folder) {
+  return exists(folder / kRunJson) || !list_folder(folder / kSeismogramFolder).empty() ||
+         std::ranges::any_of(kResultFiles, [&](const char* name) { return exists(folder / name); });
 }
 
-void remove_trace(const fs::path& results) {
-  const fs::path folder = results / kTraceFolder;
-  std::error_code ignored;
-  for (const char* file : kTraceFiles) fs::remove(folder / file, ignored);
-  for (int rank = 1; rank < kMostTracedRanks; ++rank)
-    fs::remove(folder / fxt_file_of(rank), ignored);
-  rmdir(folder.c_str());
+std::vector<fs::path> trace_names(const fs::path& folder) {
+  std::set<std::string> known(kTraceFiles.begin(), kTraceFiles.end());
+  for (int rank = 1; rank < kMostTracedRanks; ++rank) known.insert(fxt_file_of(rank));
+  std::vector<fs::path> names;
+  for (const fs::path& file : list_folder(folder / kTraceFolder)) {
+    if (known.contains(file.filename())) names.push_back(kTraceFolder / file.filename());
+  }
+  names.emplace_back(kTraceFolder);
+  return names;
 }
 
 std::vector<fs::path> list_seismograms(const fs::path& folder) {
+  // It may be the seismograms/ of a results folder.
+  for (const fs::path& results : {folder, folder / ".."}) settle(results);
   std::error_code error;
   const fs::path inner = folder / kSeismogramFolder;
   fs::directory_iterator entries(fs::is_directory(inner, error) ? inner : folder, error);

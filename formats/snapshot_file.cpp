@@ -133,7 +133,8 @@ void SnapshotFile::sync() {
 }
 
 void SnapshotFile::move_to(const std::filesystem::path& path) {
-  std::filesystem::rename(path_, path);
+  // A Replacement may have moved it already, with the checkpoint that it belongs to.
+  if (exists(path_)) std::filesystem::rename(path_, path);
   path_ = path;
 }
 

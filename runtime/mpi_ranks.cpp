@@ -4,11 +4,13 @@
 
 #include <chrono>
 #include <climits>
+#include <condition_variable>
 #include <cstddef>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -18,6 +20,7 @@
 #include <vector>
 
 #include "runtime/alarm.hpp"
+#include "runtime/launcher_hold.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/node_share.hpp"
 #include "support/waiting.hpp"
@@ -32,6 +35,44 @@ int as_count(std::size_t bytes) {
 
 // The analyser knows of no way to complete a request but MPI_Wait.
 // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker)
+
+/// A launcher also sends SIGTERM when a rank has died, and the others must not hold it while they
+/// wait for that one. So once any rank holds it, the first and each other rank exchange signs of
+/// life, and a process that misses them ends.
+void keep_in_touch(const std::stop_token& stop, MPI_Comm world, int rank, int count) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::milliseconds kPause(200);
+  constexpr int kSilentPauses = 25;
+  constexpr int kTag = 256;    // beyond the topics
+  std::map<int, int> silence;  // in pauses, by rank; empty until it begins
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any never;
+  while (
+      !never.wait_until(lock, stop, Clock::now() + kPause, [&] { return stop.stop_requested(); })) {
+    std::vector<int> heard;
+    while (true) {
+      int found = 0;
+      MPI_Message message = MPI_MESSAGE_NULL;
+      MPI_Status status{};
+      MPI_Improbe(MPI_ANY_SOURCE, kTag, world, &found, &message, &status);
+      if (found == 0) break;
+      MPI_Mrecv(nullptr, 0, MPI_BYTE, &message, MPI_STATUS_IGNORE);
+      heard.push_back(status.MPI_SOURCE);
+    }
+    if (silence.empty() && (is_holding_launcher() || !heard.empty())) {
+      for (int other = rank == 0 ? 1 : 0; other < (rank == 0 ? count : 1); ++other)
+        silence[other] = 0;
+    }
+    for (const int other : heard) silence[other] = 0;
+    for (auto& [other, pauses] : silence) {
+      if (++pauses > kSilentPauses) std::_Exit(static_cast<int>(ExitStatus::kFailed));
+      MPI_Request request = MPI_REQUEST_NULL;
+      MPI_Isend(nullptr, 0, MPI_BYTE, other, kTag, world, &request);
+      MPI_Request_free(&request);
+    }
+  }
+}
 
 /// No call blocks inside MPI, where it would spin on a worker's core and miss an alarm.
 class MpiRanks : public Ranks {
@@ -60,13 +101,15 @@ class MpiRanks : public Ranks {
     MPI_Allgather(&first, 1, MPI_INT, nodes.data(), 1, MPI_INT, world_);
     join(rank, std::move(nodes));
     alarm_ = std::make_unique<Alarm>(*this);
+    in_touch_ = std::jthread(keep_in_touch, world_, rank, count);
   }
 
   /// After a failure, messages are still on their way, and MPI cannot be ended in good order.
   ExitStatus leave(const std::optional<Failure>& failure) {
     if (!failure) {
+      in_touch_ = {};
       alarm_.reset();
-      MPI_Finalize();
+      finalize();
       return ExitStatus::kDone;
     }
     raise_alarm(*failure);
@@ -112,6 +155,15 @@ class MpiRanks : public Ranks {
   }
 
  private:
+  /// MPI_Finalize waits for the launcher, so none may be held.
+  static void finalize() {
+    if (!forgo_holding_launcher()) {
+      std::fflush(nullptr);
+      std::_Exit(static_cast<int>(ExitStatus::kDone));
+    }
+    MPI_Finalize();
+  }
+
   static bool is_of_alarm(Topic topic) {
     return topic == Topic::kAlarm || topic == Topic::kVerdict;
   }
@@ -180,6 +232,7 @@ class MpiRanks : public Ranks {
   mutable std::mutex mutex_;
   mutable std::vector<std::shared_ptr<void>> abandoned_;
   std::unique_ptr<Alarm> alarm_;
+  std::jthread in_touch_;
 };
 
 // NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)

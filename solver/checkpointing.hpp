@@ -19,6 +19,8 @@ struct Keeping {
   std::function<void(int step)> saved;
   /// A checkpoint that fails does not end a run that is to go on.
   std::function<void(const std::string& cause)> failed;
+  /// The seconds since the run began. With it, a case without [checkpoint] gets some all the same.
+  std::function<double()> clock;
 };
 
 /// Takes a simulation to the scenario's end, with the checkpoints that are due or demanded. Throws

@@ -7,6 +7,7 @@
 #include <csignal>
 #include <set>
 
+#include "formats/replacement.hpp"
 #include "formats/result_files.hpp"
 #include "formats/run_json.hpp"
 #include "runtime/model_folder.hpp"
@@ -41,20 +42,11 @@ class Sweeper {
   Sweeper(const Sweep& sweep, const fs::path& folder, const SweepWatcher& watcher)
       : sweep_(sweep), folder_(fs::absolute(folder)), watcher_(watcher), file_{sweep.identity} {}
 
-  /// Takes up what an earlier sweep left, or clears it away.
-  void open(bool overwrite, const Place& place) {
-    const bool is_ours = exists(folder_ / kSweepFile);
-    if (!is_ours && exists(folder_ / kRuns)) {
-      throw InputError(place, "its runs/ is not a sweep's. Choose another folder.");
-    }
-    if (!is_ours && !overwrite &&
-        (exists(folder_ / Sweep::kCsv) || exists(folder_ / Sweep::kPage))) {
-      throw InputError(place,
-                       "this folder holds a sweep's table or page. Choose another, or add "
-                       "--overwrite to replace them.");
-    }
-    if (is_ours && overwrite) remove_all(folder_ / kRuns);
-    if (is_ours && !overwrite) file_ = read_sweep_file(folder_ / kSweepFile);
+  /// Takes up what an earlier attempt left.
+  void open(const Place& place) {
+    create_directories(folder_);
+    remove_staging_folders(folder_);
+    if (exists(folder_ / kSweepFile)) file_ = read_sweep_file(folder_ / kSweepFile);
     if (file_.identity != sweep_.identity) {
       throw InputError(place,
                        fmt::format("this folder holds another sweep ({}). Choose another, or "
@@ -227,11 +219,45 @@ std::vector<Setting> settings_of(const std::vector<Sweep::Axis>& axes) {
   return settings;
 }
 
-std::vector<Setting> run_sweep(const Sweep& sweep, const fs::path& folder, bool overwrite,
+fs::path sweep_folder(const Sweep& sweep, const fs::path& folder, bool overwrite) {
+  const Place place{folder.string()};
+  const bool is_ours = exists(folder / kSweepFile);
+  if (!is_ours && exists(folder / kRuns))
+    throw InputError(place, "its runs/ is not a sweep's. Choose another folder.");
+  const bool has_reports = exists(folder / Sweep::kCsv) || exists(folder / Sweep::kPage);
+  if (overwrite) return is_ours || has_reports ? folder / next_replacement_folder(folder) : folder;
+  for (const fs::path& name : replacement_folders(folder, kSweepFile)) {
+    if (read_sweep_file(folder / name / kSweepFile).identity == sweep.identity)
+      return folder / name;
+  }
+  if (!is_ours && has_reports) {
+    throw InputError(place,
+                     "this folder holds a sweep's table or page. Choose another, or add "
+                     "--overwrite to replace them.");
+  }
+  return folder;
+}
+
+std::vector<Setting> run_sweep(const Sweep& sweep, const fs::path& folder,
                                const SweepWatcher& watcher) {
   Sweeper sweeper(sweep, folder, watcher);
-  sweeper.open(overwrite, {folder.string()});
+  sweeper.open({folder.string()});
   return sweeper.run();
+}
+
+void replace_sweep(const fs::path& folder, const fs::path& subfolder) {
+  Replacement replacement(folder);
+  std::vector<fs::path> obsolete = replacement_folders(folder, kSweepFile);
+  obsolete.emplace_back(kRuns);
+  for (const fs::path& part : obsolete) {
+    for (const fs::path& name : names_below(folder, part)) replacement.remove(name);
+  }
+  for (const char* part : {kRuns, kSweepFile, Sweep::kPage, Sweep::kCsv}) {
+    for (const fs::path& name : names_below(folder / subfolder, part)) {
+      if (is_regular_file(folder / subfolder / name)) replacement.move(subfolder / name, name);
+    }
+  }
+  replacement.commit();
 }
 
 }  // namespace starquake

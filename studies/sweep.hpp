@@ -61,10 +61,17 @@ struct SweepWatcher {
   std::function<void(const std::string&)> on_warning;
 };
 
-/// Makes the runs that the folder lacks, each in a process of its own. The settings take turns, so
-/// that a machine's drift touches all alike. Throws InputError if the folder holds another sweep,
-/// unless that may be overwritten.
+/// Where a sweep's runs go: to the folder or, while it is to overwrite an earlier sweep, to a
+/// subfolder. Throws InputError if the folder holds other results, and they are to stay.
+std::filesystem::path sweep_folder(const Sweep& sweep, const std::filesystem::path& folder,
+                                   bool overwrite);
+
+/// Makes the runs that such a folder lacks, each in a process of its own. The settings take turns,
+/// so that a machine's drift touches all alike. Throws InputError if it holds another sweep.
 std::vector<Setting> run_sweep(const Sweep& sweep, const std::filesystem::path& folder,
-                               bool overwrite, const SweepWatcher& watcher);
+                               const SweepWatcher& watcher);
+
+/// Puts a finished sweep from its subfolder in the place of the earlier one. Throws RunError.
+void replace_sweep(const std::filesystem::path& folder, const std::filesystem::path& subfolder);
 
 }  // namespace starquake

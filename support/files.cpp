@@ -178,6 +178,7 @@ void write_file(const fs::path& path, std::string_view bytes) {
 void replace_file(const fs::path& path, std::string_view bytes) {
   const TemporaryFolder staging(fs::absolute(path).parent_path(), kStagingPrefix);
   write_file(staging.path() / path.filename(), bytes);
+  sync_path(staging.path() / path.filename());  // or a crash could leave neither
   fs::rename(staging.path() / path.filename(), path);
 }
 

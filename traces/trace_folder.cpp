@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/json_file.hpp"
+#include "formats/results_folder.hpp"
 #include "formats/trace_files.hpp"
 #include "support/files.hpp"
 #include "traces/exports.hpp"
@@ -68,6 +69,7 @@ void finish_trace(const fs::path& folder, const TraceKey& key, std::optional<std
 }
 
 fs::path find_trace(const fs::path& folder) {
+  for (const fs::path& results : {folder, folder / ".."}) settle(results);
   std::error_code ignored;
   for (const fs::path& candidate : {folder / kTraceFolder, folder}) {
     if (exists(candidate / kTraceKeyFile, ignored)) return candidate;

@@ -214,6 +214,37 @@ TEST_F(Cluster, ASignalToOneRankStopsAllAtACheckpoint) {
   EXPECT_EQ(list_folder(at("out/checkpoint")).back().extension(), ".ckpt");
 }
 
+TEST_F(Cluster, ASignalledLauncherWaitsForASlowCheckpoint) {
+  put_case(200);
+  // The second rank is beyond the launcher's signals, so that it can be held up.
+  Program job(
+      at("."), run,
+      on_ranks(
+          2, "vader",
+          R"([ $r = 1 ] && { trap : TERM; setsid "$0" "$@" & echo $! >pid1; wait; wait; exit; })"));
+  ASSERT_TRUE(job.wait_for("devices"));
+  kill(id_of_rank(at("."), 0), SIGUSR1);
+  ASSERT_TRUE(job.wait_for("checkpoint after"));
+  kill(id_of_rank(at("."), 1), SIGSTOP);
+  job.signal(SIGTERM);
+  std::this_thread::sleep_for(std::chrono::seconds(3));  // it would kill after two
+  kill(id_of_rank(at("."), 1), SIGCONT);
+
+  EXPECT_THAT(job.finish().err, HasSubstr("add --resume"));
+  EXPECT_EQ(survivors(at("."), 2), 0);
+  for (const std::filesystem::path& file : list_folder(at("out/checkpoint")))
+    EXPECT_NE(file.filename().string()[0], '.');
+}
+
+TEST_F(Cluster, ARankThatDiesEndsTheJob) {
+  put_case(200);
+  Program job(at("."), run, on_ranks(2));
+  ASSERT_TRUE(job.wait_for("devices"));
+  kill(id_of_rank(at("."), 1), SIGKILL);
+  EXPECT_NE(job.finish().status, 0);
+  EXPECT_EQ(survivors(at("."), 2), 0);
+}
+
 TEST_F(Cluster, AnErrorOnAnyRankEndsAllWithOneMessage) {
   expect_one_error(call({"run", "missing.toml", "-o", "out"}, on_ranks(3)), 2, "missing.toml");
   put("elsewhere/case.toml", "[domain");

@@ -1,5 +1,6 @@
 // Signals, kills and --resume.
 
+#include <array>
 #include <chrono>
 #include <csignal>
 #include <thread>
@@ -61,10 +62,10 @@ TEST_F(Resume, TwentyKillsChangeNothing) {
 
 TEST_F(Resume, SignalsWriteCheckpoints) {
   put_case("60", "");
-  for (const int signal : {SIGINT, SIGTERM}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGXCPU}) {
     Program program(at("."), resume + Words{"--gpus", "0"});
     ASSERT_TRUE(program.wait_for("devices"));
-    program.signal(SIGUSR1);
+    program.signal(signal == SIGXCPU ? SIGUSR2 : SIGUSR1);
     ASSERT_TRUE(program.wait_for("checkpoint after step"));
     program.signal(signal);
     const Outcome outcome = program.finish();
@@ -141,6 +142,85 @@ TEST_F(Resume, CheckpointsComeByTheClockAndAFailedOneIsOnlyAWarning) {
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.err, HasSubstr("warning: no checkpoint was written"));
   EXPECT_FALSE(exists(at("out/checkpoint")));
+}
+
+TEST_F(Resume, AnIgnoredHangUpStaysIgnored) {
+  put_case("30", "");
+  Program program(at("."), resume, "trap '' HUP");
+  ASSERT_TRUE(program.wait_for("devices"));
+  program.signal(SIGHUP);
+  EXPECT_EQ(program.finish().status, 0);
+}
+
+TEST_F(Resume, ClosedStreamsChangeNothing) {
+  put_case("1.5", "");
+  // The second leaves both on a pipe that has lost its reader.
+  for (const char* prelude : {"exec <&- >&- 2>&-", "mkfifo pipe; exec 3<>pipe >pipe 2>pipe 3<&-"}) {
+    EXPECT_EQ(call({"run", "case.toml", "-o", "out", "--overwrite"}, prelude).status, 0);
+    expect_as_if_unbroken();
+  }
+}
+
+TEST_F(Resume, NeverReplacesFinishedResultsWithLess) {
+  const auto put_with = [&](const std::string& duration, const std::string& output) {
+    put("case.toml", case_with("duration = 1.5", "duration = " + duration) + "[output]\n" + output);
+  };
+  put_with("1.5", "");
+  ASSERT_EQ(call(resume + Words{"--trace"}).status, 0);
+  const std::string before = read_file(at("out/seismograms/A.csv"));
+  for (const auto& [duration, output, cause] : {std::array{"1", "", "longer than"},
+                                                {"1.5", "formats = ['sac']", "csv"},
+                                                {"3", "interval = 0.1", "more finely"},
+                                                {"3", "quantity = 'displacement'", "velocity"}}) {
+    put_with(duration, output);
+    expect_failure(2, resume, std::string("would lose finished results.*") + cause);
+  }
+  EXPECT_EQ(read_file(at("out/seismograms/A.csv")), before);
+
+  put_with("2", "formats = ['csv', 'sac']");
+  EXPECT_EQ(call(resume).status, 0);
+  EXPECT_TRUE(exists(at("out/trace/key.json")));
+  put("out/run.json", "{");
+  expect_failure(2, resume, "no run.json that tells");
+}
+
+TEST_F(Resume, OverwritingKeepsTheCheckpointsUntilItHasItsOwn) {
+  put_case("1.5", "[checkpoint]\nevery_steps = 50");
+  ASSERT_EQ(call(resume).status, 0);
+  const std::string old_case = read_file(at("case.toml"));
+  const std::string old_results = read_file(at("out/snapshots.nc"));
+  const auto old_checkpoints = list_folder(at("out/checkpoint"));
+  const auto stop_another = [&](int signal) {
+    put_case("15", "[[receiver]]\nname = 'B'\nposition = [0, 0, 0]");
+    Program program(at("."), {"run", "case.toml", "-o", "out", "--overwrite"});
+    ASSERT_TRUE(program.wait_for("updates/s"));
+    program.signal(signal);
+    EXPECT_EQ(program.finish().status, signal == SIGKILL ? 128 + SIGKILL : 3);
+    EXPECT_TRUE(read_file(at("out/snapshots.nc")) == old_results);
+  };
+
+  stop_another(SIGKILL);
+  EXPECT_THAT(list_folder(at("out/checkpoint")), testing::IsSupersetOf(old_checkpoints));
+  put("old.toml", old_case);
+  EXPECT_EQ(json_of({"run", "old.toml", "-o", "out", "--resume"})["resumed_from_step"], 100);
+
+  for (const int signal : {SIGKILL, SIGTERM}) {
+    stop_another(signal);
+    EXPECT_EQ(exists(old_checkpoints[0]), signal == SIGKILL);
+    EXPECT_EQ(json_of(resume)["resumed_from_step"] == 0, signal == SIGKILL);
+    expect_as_if_unbroken();
+    EXPECT_FALSE(exists(at("out/checkpoint")));
+    ASSERT_EQ(call({"run", "old.toml", "-o", "out", "--overwrite"}).status, 0);
+  }
+}
+
+TEST_F(Resume, SnapshotsThatNoDiskHoldsAreRefused) {
+  std::string text = case_with("duration = 1.5", "duration = 2e6");
+  text.replace(text.find("spacing = 100"), 13, "spacing = 20");
+  put("case.toml", text.substr(0, text.find("[[receiver]]")) +
+                       "[output]\nsnapshots = { every = 0.01, volume = true }");
+  expect_failure(2, resume, "TiB for the snapshots", "ulimit -f 100000");
+  EXPECT_FALSE(exists(at("out")));
 }
 
 }  // namespace

@@ -292,6 +292,69 @@ TEST_F(Surveys, ResumingMendsDamageAndRefusesAnotherCase) {
   EXPECT_TRUE(read_file(at("out/survey.sgy")) == whole);
 }
 
+TEST_F(Surveys, ResumingMendsTheFileHeader) {
+  put_case(kLayered, 2);
+  json_of(survey);
+  const std::string whole = read_file(at("out/survey.sgy"));
+  for (const std::size_t place : {2, 700, 3217, 3599}) {
+    std::string bytes = whole;
+    bytes[place] ^= 1;
+    put("out/survey.sgy", bytes);
+    EXPECT_THAT(call(resume).err, HasSubstr("file header was damaged"));
+    EXPECT_TRUE(read_file(at("out/survey.sgy")) == whole) << place;
+  }
+}
+
+TEST_F(Surveys, AFinishedSurveyStaysUntilItsSuccessorIsWhole) {
+  const std::string first =
+      "[[shot]]\nposition = [0, 0, 0]\ntime_function = { shape = 'gaussian', sigma = 0.3 }\nforce "
+      "= ";
+  const auto contents = [&] {
+    return read_file(at("out/survey.sgy")) + read_file(at("out/run.json")) +
+           read_file(at("out/report.html"));
+  };
+  const auto stop_after_a_shot = [&](const Words& words, int signal) {
+    Program program(at("."), words);
+    ASSERT_TRUE(program.wait_for(" of 40: "));
+    program.signal(signal);
+    EXPECT_NE(program.finish().status, 0);
+  };
+  put_case(kLayered, 2, "", 4);
+  json_of(survey);
+  const std::string before = contents();
+
+  put_case(kLayered, 1, first + "[0, 0, 1e60]");
+  EXPECT_THAT(call(survey + Words{"--overwrite"}).err, HasSubstr("are in out/replacement-1"));
+  EXPECT_TRUE(contents() == before);
+
+  put_case(
+      kLayered, 2,
+      "[[shot]]\nname = 't'\nline = { from = [200, 500, 50], to = [2200, 500, 50], count = 38 }\n"
+      "force = [0, 1e8, 1e9]\ntime_function = { shape = 'gaussian', sigma = 0.3, delay = 1.2 }",
+      4);
+  stop_after_a_shot(resume, SIGTERM);
+  EXPECT_TRUE(contents() == before);
+  EXPECT_GT(finished(), 2);
+
+  put_case(kLayered, 40, "[output]\nformats = ['segy', 'csv']", 3);
+  stop_after_a_shot(survey + Words{"--overwrite"}, SIGKILL);
+  EXPECT_TRUE(contents() == before);
+  EXPECT_GT(json_of(resume)["shots_resumed"], 0);
+
+  json_of({"survey", "case.toml", "-o", "whole"});
+  for (const std::string file : {"survey.sgy", "shots/s0001/seismograms/fixed.csv"})
+    EXPECT_TRUE(read_file(at("out/" + file)) == read_file(at("whole/" + file))) << file;
+  EXPECT_EQ(list_folder(at("out")).size(), list_folder(at("whole")).size());
+  EXPECT_EQ(json_of(resume)["shots_resumed"], 40);
+}
+
+TEST_F(Surveys, ResultsThatNoDiskHoldsAreRefused) {
+  put_case(kLayered, 5000,
+           "[output]\nformats = ['csv']\nsnapshots = { every = 0.1, volume = true }", 5e4);
+  expect_failure(2, survey, "TiB for the shots' snapshots", "ulimit -f 100000");
+  EXPECT_FALSE(exists(at("out")));
+}
+
 TEST_F(Surveys, OtherCommandsKnowOfShots) {
   put_case(kLayered, 3, "[survey]\naperture = 300");
   const Json plan = json_of({"check", "case.toml"});

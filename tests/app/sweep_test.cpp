@@ -112,6 +112,25 @@ TEST_F(Sweeps, RefusesBadListsAndAnotherSweepsFolder) {
   EXPECT_LT(run_at("gpus=0/1")["steps"], steps);
 }
 
+TEST_F(Sweeps, AnEarlierSweepStaysUntilTheNewOneIsWhole) {
+  json_of(bench({"--repeats", "1"}));
+  const std::string table = read_file(at("out/sweep.csv"));
+  const Json run = run_at("gpus=0/1");
+  const Words other = bench({"--block-size", "8,16", "--repeats", "3", "--assume-watts", "5"});
+
+  Program program(at("."), other + Words{"--overwrite"});
+  ASSERT_TRUE(program.wait_for("1 of 6"));
+  program.signal(SIGINT);
+  ASSERT_EQ(program.finish().status, 3);
+  EXPECT_EQ(read_file(at("out/sweep.csv")), table);
+  EXPECT_EQ(run_at("gpus=0/1"), run);
+
+  EXPECT_THAT(call(other).err, testing::Not(HasSubstr("1 of 6")));
+  EXPECT_NE(read_file(at("out/sweep.csv")), table);
+  EXPECT_EQ(list_folder(at("out")).size(), 4);
+  EXPECT_EQ(list_folder(at("out/runs")).size(), 2);
+}
+
 TEST_F(Sweeps, KeepsNamesAsText) {
   const std::string name = "=1+1<b>x</b>.toml";
   put(name, kCase);

@@ -1,5 +1,6 @@
 // Checkpoints and snapshots, through any blocks, devices and memories.
 
+#include "solver/checkpoint_pace.hpp"
 #include "solver/solve.hpp"
 #include "support/sizes.hpp"
 #include "tests/helpers/lab.hpp"
@@ -77,6 +78,51 @@ void expect_resumes_out_of_core(const std::vector<Request>& requests) {
     ASSERT_NE(folder.resumed(), nullptr);
     const Answer answer = answer_of(solve(scenario, setup, {}, 0, &keeping));
     EXPECT_EQ(Whole(answer, folder.snapshots()->contents().checksum), expected);
+  }
+}
+
+TEST(Restart, DefaultCheckpointsTakeUnderTwoPercentAndRiskLittle) {
+  for (const double cost : {0.001, 0.1, 3.0, 200.0}) {
+    CheckpointPace pace;
+    double spent = 0;
+    double last = 0;
+    for (double now = 0; now < 1e5; now += 1) {
+      ASSERT_LE(now - last, std::max({11.0, std::min(now / 4, 1801.0), 100 * cost})) << cost;
+      if (!pace.is_due(now, [&] { return cost; })) continue;
+      pace.note_written(now, now + cost);
+      last = now += cost;
+      spent += cost;
+      ASSERT_LT(spent, 0.02 * now) << cost;
+    }
+  }
+}
+
+TEST(Restart, FromADefaultCheckpointWhichThenGoes) {
+  Scenario scenario = wide_earthquake();
+  add_snapshots(scenario, 7);
+  const Whole expected = unbroken(scenario);
+  for (const Request& request :
+       {Request{.gpus = 0}, Request{.gpus = 0, .wavefront = 4, .host_memory = 32 * kMebibyte}}) {
+    const Scratch scratch;
+    const RunSetup setup = set_up_here(scenario, request);
+    {
+      CheckpointFolder folder(scratch.path(), scenario);
+      folder.start_afresh();
+      const Keeping keeping{
+          folder, [] { return Demand::none; }, [](int) { throw std::logic_error("killed"); },
+          [](const std::string& cause) { ADD_FAILURE() << cause; }, [] { return 1e9; }};
+      EXPECT_THROW(solve(scenario, setup, {}, 0, &keeping), std::logic_error);
+    }
+    CheckpointFolder folder(scratch.path(), scenario);
+    Warnings warnings;
+    folder.resume(warnings);
+    ASSERT_NE(folder.resumed(), nullptr);
+    EXPECT_THAT(error_of<RunError>([&] { folder.make_room(1e18); }), testing::HasSubstr("free"));
+    const Keeping keeping{folder, [] { return Demand::none; }};
+    const Answer answer = answer_of(solve(scenario, setup, {}, 0, &keeping));
+    EXPECT_EQ(Whole(answer, folder.snapshots()->contents().checksum), expected);
+    folder.finish();
+    EXPECT_FALSE(folder.holds_checkpoints());
   }
 }
 
