@@ -1,5 +1,6 @@
 #include "app/console.hpp"
 #include "app/page_file.hpp"
+#include "formats/results_folder.hpp"
 #include "formats/run_json.hpp"
 #include "report/comparison.hpp"
 
@@ -12,6 +13,7 @@ namespace fs = std::filesystem;
 NamedRun read_run(const fs::path& given) {
   std::error_code ignored;
   const fs::path file = is_directory(given, ignored) ? given / "run.json" : given;
+  settle(fs::absolute(file).parent_path());
   const bool is_in_folder = file.filename() == "run.json" && file.has_parent_path();
   return {is_in_folder ? file.parent_path() : file, read_run_summary(file)};
 }
