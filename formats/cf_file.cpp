@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "formats/channels.hpp"
 #include "support/version.hpp"
 
 namespace starquake {
@@ -46,12 +47,26 @@ int CfFile::axis(int axis) {
 
 int CfFile::add_time(std::size_t size) {
   const int dimension = add_dimension("time", size);
-  const std::optional<Instant>& epoch = scenario_.epoch;
-  const int variable = add_quantity("time", Type::real, {dimension}, "time",
-                                    epoch ? "seconds since " + format_instant(*epoch) : "s");
-  set(variable, "axis", "T");
-  if (epoch) set(variable, "calendar", "proleptic_gregorian");
+  describe_time(add_quantity("time", Type::real, {dimension}, "time", time_units()));
   return dimension;
+}
+
+void CfFile::add_time_span(double begin, double end) {
+  const int variable = add_values("time", {}, "time", time_units(), {end});
+  describe_time(variable);
+  set(variable, "bounds", "time_bounds");
+  waiting_.push_back(
+      {add_variable("time_bounds", Type::real, {add_dimension("bound", 2)}), {begin, end}});
+}
+
+std::string CfFile::time_units() const {
+  return "seconds since " + format_instant(epoch_of(scenario_));
+}
+
+void CfFile::describe_time(int variable) {
+  set(variable, "standard_name", "time");
+  set(variable, "axis", "T");
+  set(variable, "calendar", "proleptic_gregorian");
 }
 
 int CfFile::add_quantity(const std::string& name, Type type, const std::vector<int>& dimensions,

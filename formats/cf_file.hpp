@@ -21,6 +21,8 @@ class CfFile : public NetcdfFile {
   int axis(int axis);
   /// Makes the dimension and the variable "time", and returns the first. A size of 0 is unlimited.
   int add_time(std::size_t size);
+  /// Makes "time" a scalar with these bounds, for values that sum up a span of seconds.
+  void add_time_span(double begin, double end);
   int add_quantity(const std::string& name, Type type, const std::vector<int>& dimensions,
                    const std::string& long_name, const std::string& units);
   /// The same, with values that begin_data() writes.
@@ -37,6 +39,9 @@ class CfFile : public NetcdfFile {
   void begin_data();
 
  private:
+  [[nodiscard]] std::string time_units() const;
+  void describe_time(int variable);
+
   const Scenario& scenario_;
   std::array<int, 3> axes_{-1, -1, -1};
   bool has_earth_ = false;

@@ -1,6 +1,7 @@
 #include "formats/channels.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "support/text.hpp"
@@ -9,20 +10,64 @@ namespace starquake {
 namespace {
 
 constexpr const char* kSynthetic = "SY";
+constexpr std::string_view kSeedLetters = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
-bool fits(const std::string& code, std::size_t letters) {
-  return code.size() <= letters && std::all_of(code.begin(), code.end(), [](char letter) {
-           return letter > ' ' && letter <= '~' && letter != '.';
-         });
+bool fits_seed(const StationCode& code) {
+  const auto fits = [](const std::string& part, std::size_t least, std::size_t most) {
+    return part.size() >= least && part.size() <= most &&
+           part.find_first_not_of(kSeedLetters) == std::string::npos;
+  };
+  return fits(code.network, 1, 2) && fits(code.station, 1, 5) && fits(code.location, 0, 2);
+}
+
+/// Readers trim blanks, join the codes with dots, and take -12345 for no value.
+bool fits_sac(const StationCode& code) {
+  const auto fits = [](const std::string& part) {
+    return part.size() <= 8 && trim(part) == part && !part.starts_with("-12345") &&
+           std::ranges::all_of(part, [](char c) { return c >= ' ' && c <= '~' && c != '.'; });
+  };
+  return fits(code.network) && fits(code.station) && fits(code.location);
+}
+
+/// In capitals, without blanks and punctuation. Letters beyond ASCII stay, and so do not fit.
+StationCode respelled(StationCode code) {
+  for (std::string* part : {&code.network, &code.station, &code.location}) {
+    for (char& c : *part) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+    std::erase_if(*part, [](unsigned char c) {
+      return c <= '~' && kSeedLetters.find(static_cast<char>(c)) == std::string_view::npos;
+    });
+  }
+  return code;
 }
 
 std::string numbered(std::size_t number) {
-  constexpr std::string_view kDigits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
-  const std::size_t base = number < 100'000 ? 10 : kDigits.size();
+  const std::size_t base = number < 100'000 ? 10 : kSeedLetters.size();
   std::string code(5, '0');
   for (auto digit = code.rbegin(); digit != code.rend(); ++digit, number /= base)
-    *digit = kDigits[number % base];
+    *digit = kSeedLetters[number % base];
   return code;
+}
+
+/// Each receiver gets its own code if that fits and is free, or else its second choice, or else a
+/// number.
+std::vector<StationCode> distinct_codes(const std::vector<Receiver>& receivers,
+                                        bool (*fits)(const StationCode&),
+                                        const std::function<StationCode(std::size_t)>& second) {
+  std::vector<StationCode> codes(receivers.size());
+  std::set<std::string> taken;
+  const auto offer = [&](std::size_t n, const StationCode& code) {
+    if (codes[n].station.empty() && fits(code) && taken.insert(code.text()).second) codes[n] = code;
+  };
+  for (std::size_t n = 0; n < codes.size(); ++n) offer(n, code_of(receivers[n].name));
+  for (std::size_t n = 0; n < codes.size(); ++n) offer(n, second(n));
+  std::size_t number = 0;
+  for (std::size_t n = 0; n < codes.size(); ++n) {
+    while (codes[n].station.empty()) {
+      number = std::max(number, n) + 1;
+      offer(n, {kSynthetic, numbered(number)});
+    }
+  }
+  return codes;
 }
 
 }  // namespace
@@ -43,30 +88,21 @@ std::vector<Sensor> sensors_of(const Seismogram& seismogram, const Frame& frame,
 }
 
 StationCode code_of(const std::string& name) {
-  const Names parts = split(name, '.');
-  if (parts.size() != 2 || parts[0].empty() || parts[1].empty()) return {kSynthetic, name};
-  return {std::string(parts[0]), std::string(parts[1])};
+  Names parts = split(name, '.');
+  if (parts.size() < 2 || parts.size() > 3 || parts[0].empty() || parts[1].empty())
+    return {kSynthetic, name};
+  parts.resize(3);
+  return {std::string(parts[0]), std::string(parts[1]), std::string(parts[2])};
 }
 
 std::vector<StationCode> seed_codes(const std::vector<Receiver>& receivers) {
-  std::vector<StationCode> codes;
-  std::set<std::string> taken;
-  for (const Receiver& receiver : receivers) {
-    const StationCode code = code_of(receiver.name);
-    codes.push_back(fits(code.network, 2) && fits(code.station, 5) &&
-                            taken.insert(code.text()).second
-                        ? code
-                        : StationCode{});
-  }
-  std::size_t number = 0;
-  for (std::size_t n = 0; n < codes.size(); ++n) {
-    if (!codes[n].station.empty()) continue;
-    do {
-      number = std::max(number, n) + 1;
-      codes[n] = {kSynthetic, numbered(number)};
-    } while (!taken.insert(codes[n].text()).second);
-  }
-  return codes;
+  return distinct_codes(receivers, fits_seed,
+                        [&](std::size_t n) { return respelled(code_of(receivers[n].name)); });
+}
+
+std::vector<StationCode> sac_codes(const std::vector<Receiver>& receivers) {
+  const std::vector<StationCode> in_seed = seed_codes(receivers);
+  return distinct_codes(receivers, fits_sac, [&](std::size_t n) { return in_seed[n]; });
 }
 
 }  // namespace starquake

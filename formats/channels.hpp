@@ -22,15 +22,33 @@ std::vector<Sensor> sensors_of(const Seismogram& seismogram, const Frame& frame,
 struct StationCode {
   std::string network;
   std::string station;
+  std::string location;
 
-  [[nodiscard]] std::string text() const { return network + "." + station; }
+  [[nodiscard]] std::string text() const {
+    return network + "." + station + (location.empty() ? "" : "." + location);
+  }
 };
 
-/// From NET.STA. Any other name is a station of SY, the FDSN's network for synthetics.
+/// From NET.STA or NET.STA.LOC. Any other name is a station of SY, the FDSN's network for
+/// synthetics.
 StationCode code_of(const std::string& name);
 
-/// Codes that SEED can hold, and that differ. A name that gives none is numbered instead.
+/// Codes that differ, of SEED's capitals and digits. A name that gives none is numbered instead.
 std::vector<StationCode> seed_codes(const std::vector<Receiver>& receivers);
+
+/// Codes that differ within SAC's eight letters. A name that gives none gets its SEED code.
+std::vector<StationCode> sac_codes(const std::vector<Receiver>& receivers);
+
+/// Where a sensor points, in degrees.
+struct Orientation {
+  double azimuth;
+  double dip;  // down from the horizontal
+};
+
+/// Of the sensor N, E or Z.
+constexpr Orientation orientation_of(char code) {
+  return {code == 'E' ? 90.0 : 0.0, code == 'Z' ? -90.0 : 0.0};
+}
 
 /// The date of t = 0. Files that need one get 1970 where the case has none.
 inline Instant epoch_of(const Scenario& scenario) { return scenario.epoch.value_or(Instant()); }

@@ -55,6 +55,7 @@ void write_miniseed(const std::filesystem::path& path, const Scenario& scenario,
       if (!record) throw std::bad_alloc();
       codes[n].network.copy(record->network, 2);
       codes[n].station.copy(record->station, 5);
+      codes[n].location.copy(record->location, 2);
       (scenario.output.channel + code).copy(record->channel, 3);
       record->dataquality = 'D';
       record->starttime =

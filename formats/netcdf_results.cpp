@@ -56,7 +56,8 @@ void write_netcdf_seismograms(const std::filesystem::path& path, const Scenario&
   file.set(names, "_Encoding", "utf-8");
   for (int axis = 0; axis < 3; ++axis) {
     const char* name = std::array{"north", "east", "depth"}[axis];
-    file.add_values(name, {receiver}, name, "m", std::move(positions[axis]));
+    const int variable = file.add_values(name, {receiver}, name, "m", std::move(positions[axis]));
+    if (axis == 2) file.set(variable, "positive", "down");
   }
   file.add_values("azimuth", {receiver}, "azimuth of the north axis, from true north", "degree",
                   std::move(azimuths));
@@ -96,6 +97,7 @@ void write_peak_motion(const std::filesystem::path& path, const Scenario& scenar
       points.push_back({domain.position(0, i), domain.position(1, j)});
   }
   const std::string located = add_locations(file, domain.frame, dimensions, points);
+  file.add_time_span(scenario.time_at(0), scenario.duration);
 
   std::vector<std::pair<int, const float*>> maps;
   const auto add = [&](const char* name, Quantity quantity, const std::vector<float>& values) {
@@ -104,7 +106,8 @@ void write_peak_motion(const std::filesystem::path& path, const Scenario& scenar
         file.add_quantity(name, Type::single, dimensions,
                           std::string("peak length of the horizontal ") + names.name, names.unit);
     file.place_on_earth(variable);
-    if (!located.empty()) file.set(variable, "coordinates", located);
+    file.set(variable, "coordinates", "time" + (located.empty() ? "" : " " + located));
+    file.set(variable, "cell_methods", "time: maximum");
     maps.emplace_back(variable, values.data());
   };
   add("pgv", Quantity::velocity, peaks.velocity);

@@ -10,6 +10,8 @@ inline constexpr const char* kRunJson = "run.json";
 inline constexpr const char* kSeismogramFolder = "seismograms";
 inline constexpr const char* kCheckpointFolder = "checkpoint";
 inline constexpr const char* kMiniseedFile = "seismograms.mseed";
+/// Not stations.xml, which is what a user's own list of stations tends to be called.
+inline constexpr const char* kStationXmlFile = "seismograms.xml";
 inline constexpr const char* kSegyFile = "seismograms.sgy";
 inline constexpr const char* kNetcdfFile = "seismograms.nc";
 inline constexpr const char* kPeakMotionFile = "peak_motion.nc";
@@ -21,8 +23,8 @@ inline constexpr const char* kUnfinishedSurveyFile = "survey.sgy.partial";
 inline constexpr const char* kManifestFile = "manifest.jsonl";
 inline constexpr const char* kShotsFolder = "shots";
 /// Those files that a run may write beside run.json.
-inline constexpr std::array kResultFiles{kMiniseedFile,   kSegyFile,      kNetcdfFile,
-                                         kPeakMotionFile, kSnapshotsFile, kReportFile};
+inline constexpr std::array kResultFiles{kMiniseedFile,   kStationXmlFile, kSegyFile,  kNetcdfFile,
+                                         kPeakMotionFile, kSnapshotsFile,  kReportFile};
 
 /// What follows a receiver's name in seismograms/.
 inline constexpr const char* kCsvEnding = ".csv";

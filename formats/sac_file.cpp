@@ -9,7 +9,6 @@
 #include <cstring>
 #include <numeric>
 
-#include "formats/channels.hpp"
 #include "support/files.hpp"
 
 namespace starquake {
@@ -46,13 +45,14 @@ enum Whole : std::uint8_t {
   iftype = 15,
   idep,
   iztype,
+  imagtyp = 25,
   leven = 35,
   lpspol,
   lovrok,
   lcalda
 };
 enum Text : std::uint8_t { kstnm = 0, kevnm_end = 2, khole, kuser0 = 17, kcmpnm = 20, knetwk };
-enum Code : std::uint8_t { itime = 1, iunkn = 5, io = 11 };
+enum Code : std::uint8_t { itime = 1, iunkn = 5, io = 11, imw = 55 };
 
 constexpr int kUndefined = -12345;
 constexpr int kHeaderVersion = 6;
@@ -65,8 +65,7 @@ struct Header {
   void set(int field, double value) { reals[field] = static_cast<float>(value); }
   void set(Text field, std::string_view text) {
     texts[field].fill(' ');
-    for (std::size_t n = 0; n < std::min<std::size_t>(text.size(), 8); ++n)
-      texts[field][n] = text[n] >= ' ' && text[n] <= '~' ? text[n] : '?';
+    text.copy(texts[field].data(), texts[field].size());
   }
 };
 static_assert(sizeof(Header) == 632);
@@ -80,21 +79,24 @@ Header undefined_header() {
   return header;
 }
 
-void set_times(const Scenario& scenario, const Seismogram& seismogram, Header& header) {
+double origin_time_of(const Source& hypocentre) { return hypocentre.begin(); }
+
+void set_times(const Scenario& scenario, double origin_time, const Seismogram& seismogram,
+               Header& header) {
   // The reference time holds whole milliseconds.
   const Instant reference = std::chrono::floor<std::chrono::milliseconds>(epoch_of(scenario));
-  const double origin = seconds_between(reference, epoch_of(scenario));
+  const double zero = seconds_between(reference, epoch_of(scenario));
   const CalendarTime time = calendar_time(reference);
   const auto milliseconds = static_cast<int>(std::lround(1e3 * time.second));
   const std::array date{time.year,   day_of_year(reference), time.hour,
                         time.minute, milliseconds / 1000,    milliseconds % 1000};
   std::copy(date.begin(), date.end(), &header.wholes[nzyear]);
-  header.wholes[iztype] = origin == 0 ? io : iunkn;
+  header.wholes[iztype] = zero + origin_time == 0 ? io : iunkn;
   header.wholes[npts] = static_cast<int>(seismogram.samples());
   header.set(delta, seismogram.interval);
-  header.set(o, origin);
-  header.set(b, origin + seismogram.start);
-  header.set(e, origin + seismogram.time(seismogram.samples() - 1));
+  header.set(o, zero + origin_time);
+  header.set(b, zero + seismogram.start);
+  header.set(e, zero + seismogram.time(seismogram.samples() - 1));
 }
 
 void set_places(const Frame& frame, const Vec3& event, const Vec3& station, Header& header) {
@@ -130,22 +132,30 @@ void swap_bytes(std::span<Word> words) {
 
 }  // namespace
 
-std::vector<std::string> format_sac(const Scenario& scenario, const Source& hypocentre,
-                                    double moment, const Receiver& receiver,
+SacEvent::SacEvent(const Scenario& scenario)
+    : position(scenario.hypocentre().position),
+      origin_time(origin_time_of(scenario.hypocentre())),
+      moment(scenario.moment()) {}
+
+std::vector<std::string> format_sac(const Scenario& scenario, const SacEvent& event,
+                                    const Receiver& receiver, const StationCode& code,
                                     const Seismogram& seismogram) {
   Header header = undefined_header();
-  set_times(scenario, seismogram, header);
-  set_places(scenario.domain.frame, hypocentre.position, receiver.position, header);
-  if (moment > 0) header.set(mag, magnitude_of_moment(moment));
+  set_times(scenario, event.origin_time, seismogram, header);
+  set_places(scenario.domain.frame, event.position, receiver.position, header);
+  if (event.moment > 0) {
+    header.set(mag, magnitude_of_moment(event.moment));
+    header.wholes[imagtyp] = imw;
+  }
   header.wholes[nvhdr] = kHeaderVersion;
   header.wholes[iftype] = itime;
   header.wholes[idep] = iunkn;  // SAC's own codes stand for nanometres
   header.wholes[leven] = header.wholes[lovrok] = 1;
   header.wholes[lpspol] = 1;
   header.wholes[lcalda] = 0;
-  const StationCode code = code_of(receiver.name);
   header.set(knetwk, code.network);
   header.set(kstnm, code.station);
+  if (!code.location.empty()) header.set(khole, code.location);
   header.set(kuser0, names_of(scenario.output.quantity).unit);
 
   std::vector<std::string> files;
@@ -153,8 +163,8 @@ std::vector<std::string> format_sac(const Scenario& scenario, const Source& hypo
        sensors_of(seismogram, scenario.domain.frame, receiver.position)) {
     header.set(kcmpnm, scenario.output.channel + letter);
     if (!scenario.is_acoustic()) {
-      header.set(cmpaz, letter == 'E' ? 90 : 0);
-      header.set(cmpinc, letter == 'Z' ? 0 : 90);
+      header.set(cmpaz, orientation_of(letter).azimuth);
+      header.set(cmpinc, orientation_of(letter).dip + 90);
     }
     header.set(depmin, *std::min_element(samples.begin(), samples.end()));
     header.set(depmax, *std::max_element(samples.begin(), samples.end()));

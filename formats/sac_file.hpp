@@ -4,14 +4,24 @@
 #include <string>
 #include <vector>
 
+#include "formats/channels.hpp"
 #include "scenario/scenario.hpp"
 #include "scenario/seismogram.hpp"
 
 namespace starquake {
 
+/// What all of a scenario's SAC files say of its sources.
+struct SacEvent {
+  explicit SacEvent(const Scenario& scenario);
+
+  Vec3 position;
+  double origin_time;  // s after time 0
+  double moment;
+};
+
 /// The files of a receiver's north, east and upward channels, or the one of its pressure.
-std::vector<std::string> format_sac(const Scenario& scenario, const Source& hypocentre,
-                                    double moment, const Receiver& receiver,
+std::vector<std::string> format_sac(const Scenario& scenario, const SacEvent& event,
+                                    const Receiver& receiver, const StationCode& code,
                                     const Seismogram& seismogram);
 
 /// Whether a file is binary where a SAC file gives its version.

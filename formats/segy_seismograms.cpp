@@ -100,6 +100,13 @@ SegyBinaryHeader binary_header(const Scenario& scenario) {
   return header;
 }
 
+/// SEG-Y's number for the unit of the samples.
+int unit_code(Quantity quantity) {
+  if (quantity == Quantity::pressure) return 1;
+  if (quantity == Quantity::displacement) return 5;
+  return quantity == Quantity::velocity ? 6 : 7;
+}
+
 SegyTraceHeader receiver_header(const Scenario& scenario, const Vec3& source,
                                 const Vec3& receiver) {
   SegyTraceHeader header{};
@@ -121,7 +128,10 @@ SegyTraceHeader receiver_header(const Scenario& scenario, const Vec3& source,
   set(SEGY_TR_SOURCE_Y, on_map(shot[0]));
   set(SEGY_TR_GROUP_X, on_map(group[1]));
   set(SEGY_TR_GROUP_Y, on_map(group[0]));
+  set(SEGY_TR_CDP_X, on_map((shot[1] + group[1]) / 2));
+  set(SEGY_TR_CDP_Y, on_map((shot[0] + group[0]) / 2));
   set(SEGY_TR_COORD_UNITS, 1);  // a length
+  set(SEGY_TR_MEASURE_UNIT, unit_code(scenario.output.quantity));
   set(SEGY_TR_SAMPLE_COUNT, scenario.output_samples);
   set(SEGY_TR_SAMPLE_INTER, microseconds_of(scenario));
 

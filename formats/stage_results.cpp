@@ -1,5 +1,6 @@
 #include "formats/stage_results.hpp"
 
+#include "formats/miniseed_inventory.hpp"
 #include "formats/miniseed_seismograms.hpp"
 #include "formats/netcdf_results.hpp"
 #include "formats/result_files.hpp"
@@ -12,11 +13,10 @@ namespace {
 
 void stage_sac(const Scenario& scenario, const std::vector<Seismogram>& seismograms,
                ResultsFolder& folder) {
-  const Source& hypocentre = scenario.hypocentre();
-  const double moment = scenario.moment();
+  const SacEvent event(scenario);
+  const std::vector<StationCode> codes = sac_codes(scenario.receivers);
   for (std::size_t n = 0; n < seismograms.size(); ++n) {
-    const auto files =
-        format_sac(scenario, hypocentre, moment, scenario.receivers[n], seismograms[n]);
+    const auto files = format_sac(scenario, event, scenario.receivers[n], codes[n], seismograms[n]);
     for (std::size_t c = 0; c < files.size(); ++c) {
       const char* ending = scenario.is_acoustic() ? kPressureSacEnding : kSacEndings[c];
       write_file(folder.stage_seismogram(seismograms[n].name + ending), files[c]);
@@ -38,7 +38,10 @@ void stage_results(const Scenario& scenario, const Results& results, ResultsFold
           write_file(folder.stage_seismogram(one.name + kCsvEnding), format_seismogram_csv(one));
         break;
       case Format::sac: stage_sac(scenario, seismograms, folder); break;
-      case Format::mseed: write_miniseed(folder.stage(kMiniseedFile), scenario, seismograms); break;
+      case Format::mseed:
+        write_miniseed(folder.stage(kMiniseedFile), scenario, seismograms);
+        write_file(folder.stage(kStationXmlFile), format_station_xml(scenario));
+        break;
       case Format::segy: write_segy(folder.stage(kSegyFile), scenario, seismograms); break;
       case Format::netcdf:
         write_netcdf_seismograms(folder.stage(kNetcdfFile), scenario, seismograms);

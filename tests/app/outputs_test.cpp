@@ -47,11 +47,20 @@ TEST_F(Outputs, ObspySegyioAndXarrayReadThem) {
   std::string earth = case_around("file = 'a.nd'", "file = 'CMT'\nevent = 'FIRST'",
                                   output + "[[receiver]]\nfile = 'STATIONS'");
   run(earth.insert(earth.find("duration"), "lowpass = 1.75\n"), "earth");
-  std::string survey = case_around("", "", output);
+  std::string survey =
+      case_around("",
+                  "position = [300, 0, 400]\nmoment_tensor = { xy = 1e15 }\n"
+                  "time_function = { shape = 'triangle', duration = 1, delay = 0.25 }",
+                  output +
+                      "[[receiver]]\nname = 'on a nod<&'\nposition = [700, 100, 50]\n"
+                      "[[receiver]]\nname = 'xx.one.10'\nposition = [0, 0, 0]\n");
   const std::string_view origin = "latitude = 45, longitude = 10";
   run(survey.replace(survey.find(origin), origin.size(),
                      "easting = 500000, northing = 6000000, azimuth = 90"),
       "survey");
+
+  EXPECT_THAT(Json::parse(read_file(at("survey/run.json")))["files"],
+              testing::Contains("seismograms.xml"));
 
   const int status =
       ChildProcess({"python-with-readers", project_path("tests/readers/read_outputs.py"),

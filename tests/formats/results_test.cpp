@@ -1,5 +1,6 @@
-// CSV seismograms, and the folder that holds them.
+// CSV seismograms, the codes of stations, and the folder that holds results.
 
+#include "formats/channels.hpp"
 #include "formats/results_folder.hpp"
 #include "formats/seismogram_csv.hpp"
 #include "tests/helpers/places.hpp"
@@ -46,6 +47,25 @@ TEST(SeismogramCsv, RefusesBadRowsByLine) {
     const auto path = scratch.put("a.csv", std::string("time,vx\n0,1\n") + row + "\n2,1\n");
     EXPECT_THAT(error_of([&] { read_seismogram_csv(path); }), HasSubstr("a.csv:3: ")) << row;
   }
+}
+
+std::vector<std::string> texts_of(const std::vector<StationCode>& codes) {
+  std::vector<std::string> texts;
+  texts.reserve(codes.size());
+  for (const StationCode& code : codes) texts.push_back(code.text());
+  return texts;
+}
+
+TEST(StationCodes, DifferAndKeepToTheirFormatsLetters) {
+  const std::vector<Receiver> receivers{{"borehole1"}, {"borehole2"},  {"a-1"},  {"A1"},
+                                        {"iu.anmo"},   {"IU.ANMO.10"}, {"Zürn"}, {"P 1"},
+                                        {"SY.P 1"},    {"00002"},      {"--"}};
+  EXPECT_THAT(texts_of(seed_codes(receivers)),
+              ElementsAre("SY.00001", "SY.00003", "SY.00004", "SY.A1", "IU.ANMO", "IU.ANMO.10",
+                          "SY.00007", "SY.P1", "SY.00009", "SY.00002", "SY.00011"));
+  EXPECT_THAT(texts_of(sac_codes(receivers)),
+              ElementsAre("SY.00001", "SY.00003", "SY.a-1", "SY.A1", "iu.anmo", "IU.ANMO.10",
+                          "SY.00007", "SY.P 1", "SY.00009", "SY.00002", "SY.--"));
 }
 
 TEST(ResultsFolder, OverwritesItsOwnFilesAlone) {

@@ -21,6 +21,10 @@ assert trace.stats.channel == "HDH"
 stream = obspy.read(FOLDER / "seismograms.mseed")
 assert [t.stats.channel for t in stream] == ["HDH"] * 10
 assert_array_equal(stream[0].data, pressure)
+response = obspy.read_inventory(FOLDER / "seismograms.xml").get_response(
+    stream[0].id, stream[0].stats.starttime
+)
+assert response.instrument_sensitivity.input_units == "Pa"
 
 with segyio.open(FOLDER / "seismograms.sgy", ignore_geometry=True) as file:
     assert file.tracecount == 10
@@ -31,7 +35,7 @@ with xarray.open_dataset(FOLDER / "seismograms.nc") as data:
     assert_array_equal(data.sel(receiver="node").p, pressure)
     assert data.p.units == "Pa"
 
-with xarray.open_dataset(FOLDER / "snapshots.nc", decode_timedelta=False) as data:
+with xarray.open_dataset(FOLDER / "snapshots.nc", decode_times=False) as data:
     node = data.sel(north=700, east=1200, depth=300, time=slice(0, times[-1]))
     assert len(node.time) == 11
     assert_allclose(node.p, np.interp(node.time, times, pressure), atol=1e-3 * abs(pressure).max())

@@ -10,6 +10,7 @@ from numpy.testing import assert_array_equal
 FOLDER = Path(sys.argv[1])
 SHOTS = [(150, 500), (1200, 615), (2250, 730)]
 FIELD = segyio.TraceField
+MIDPOINT = (FIELD.CDP_Y, FIELD.CDP_X)
 
 with segyio.open(FOLDER / "survey.sgy", ignore_geometry=True) as file:
     assert file.tracecount == 27
@@ -23,6 +24,8 @@ with segyio.open(FOLDER / "survey.sgy", ignore_geometry=True) as file:
         assert (header[FIELD.FieldRecord], header[FIELD.TraceNumber]) == (shot + 1, receiver + 1)
         places = [header[f] for f in (FIELD.SourceY, FIELD.SourceX, FIELD.GroupY, FIELD.GroupX)]
         assert_array_equal(np.divide(places, -header[FIELD.SourceGroupScalar]), [x, y, north, east])
+        midpoint = [header[f] / -header[FIELD.SourceGroupScalar] for f in MIDPOINT]
+        assert_array_equal(midpoint, [(x + north) / 2, (y + east) / 2])
         assert header[FIELD.offset] == round(np.hypot(north - x, east - y))
 
         alive = 0 <= north <= 2400
