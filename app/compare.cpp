@@ -1,5 +1,8 @@
+#include <map>
+
 #include "app/console.hpp"
 #include "app/page_file.hpp"
+#include "formats/anonymous.hpp"
 #include "formats/run_json.hpp"
 #include "report/comparison.hpp"
 
@@ -13,7 +16,16 @@ NamedRun read_run(const fs::path& given) {
   std::error_code ignored;
   const fs::path file = is_directory(given, ignored) ? given / "run.json" : given;
   const bool is_in_folder = file.filename() == "run.json" && file.has_parent_path();
-  return {is_in_folder ? file.parent_path() : file, read_run_summary(file)};
+  return {label_of(is_in_folder ? file.parent_path() : file), read_run_summary(file)};
+}
+
+/// Runs of one name are numbered by their places on the command line.
+void tell_apart(std::vector<NamedRun>& runs) {
+  std::map<std::string, int> counts;
+  for (const NamedRun& run : runs) ++counts[run.name];
+  for (std::size_t n = 0; n < runs.size(); ++n) {
+    if (counts[runs[n].name] > 1) runs[n].name += " (" + std::to_string(n + 1) + ")";
+  }
 }
 
 }  // namespace
@@ -29,6 +41,7 @@ void compare_command(const Words& words) {
 
   std::vector<NamedRun> runs;
   for (const std::string& operand : line.operands()) runs.push_back(read_run(operand));
+  tell_apart(runs);
   const fs::path page = page_file(line, "compare.html");
   warn(find_differences(runs));
   deliver(line, comparison_table(runs).text() + "\n", comparison_json(runs), page,

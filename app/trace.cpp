@@ -1,4 +1,5 @@
 #include "app/page_file.hpp"
+#include "formats/anonymous.hpp"
 #include "formats/trace_files.hpp"
 #include "report/trace_report.hpp"
 #include "traces/trace_folder.hpp"
@@ -20,7 +21,7 @@ void trace_command(const Words& words) {
   const Timeline timeline = read_trace(folder);
   const TraceSummary summary = summarize(timeline);
   deliver(line, trace_text(summary), trace_json(summary), page,
-          trace_page(line.operand(0), timeline, summary));
+          trace_page(label_of(line.operand(0)), timeline, summary));
 }
 
 }  // namespace starquake

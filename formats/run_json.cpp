@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <set>
 
+#include "formats/anonymous.hpp"
 #include "formats/channels.hpp"
 #include "formats/result_files.hpp"
 #include "scenario/expected_error.hpp"
@@ -48,21 +49,21 @@ Json shares_json(const RunSetup& setup) {
                       {"out_of_core", share.out_of_core},
                       {"memory_bytes", bytes_json(share.memory_bytes)},
                       {"predicted_seconds", share.predicted_seconds},
-                      {"machine", machine_json(share.machine)}});
+                      {"machine", machine_json(share.machine, share.node)}});
   }
   return shares;
 }
 
 Json receivers_json(const Scenario& scenario) {
-  const bool has_codes = scenario.output.formats.contains(Format::mseed);
-  const std::vector<StationCode> codes =
-      has_codes ? seed_codes(scenario.receivers) : std::vector<StationCode>();
   Json receivers = Json::array();
-  for (const auto& [name, position] : scenario.receivers) {
-    Json receiver{{"name", name}, {"position", position}};
-    if (has_codes) receiver["seed_code"] = codes[receivers.size()].text();
-    receivers.push_back(std::move(receiver));
-  }
+  for (const auto& [name, position] : scenario.receivers)
+    receivers.push_back({{"name", name}, {"position", position}});
+  const auto add = [&](const char* key, const std::vector<StationCode>& codes) {
+    for (std::size_t n = 0; n < codes.size(); ++n) receivers[n][key] = codes[n].text();
+  };
+  const std::set<Format>& formats = scenario.output.formats;
+  if (formats.contains(Format::mseed)) add("seed_code", seed_codes(scenario.receivers));
+  if (formats.contains(Format::sac)) add("sac_code", sac_codes(scenario.receivers));
   return receivers;
 }
 
@@ -108,7 +109,7 @@ Json energy_json(const Energy& energy, double seconds, double updates, int opera
                {"assumed_watts", or_null(energy.assumed_watts)},
                {"too_short", energy.too_short},
                {"covers", covers},
-               {"note", energy.note},
+               {"note", anonymous(energy.note)},
                {"meters", meters}});
   return json;
 }
@@ -123,17 +124,22 @@ Json meter_json(const MeterInfo& meter) {
 
 Json versioned_json() { return {{"format", kJsonFormat}, {"version", kVersion}}; }
 
-Json machine_json(const Machine& machine) {
+Json tuning_file_json(const std::filesystem::path& file) {
+  return file.empty() ? Json() : Json((file.parent_path().filename() / file.filename()).string());
+}
+
+Json machine_json(const Machine& machine, int node) {
   Json gpus = Json::array();
   for (const GpuInfo& gpu : machine.gpus) {
     gpus.push_back({{"name", gpu.name},
                     {"memory_bytes", bytes_json(gpu.memory_bytes)},
+                    {"free_bytes", cap_json(gpu.free_bytes)},
                     {"multiprocessors", gpu.multiprocessors},
                     {"shares_host_memory", gpu.shares_host_memory},
                     {"bus_id", gpu.bus_id},
                     {"shared_by_ranks", gpu.sharers}});
   }
-  return {{"host", machine.host},
+  return {{"host", node_name(node)},
           {"cpu", machine.cpu},
           {"cores", machine.cores},
           {"numa_nodes", machine.numa_nodes},
@@ -190,7 +196,7 @@ Json plan_json(const Scenario& scenario, const RunSetup& setup) {
                {"scratch_bytes", bytes_json(plan.scratch_bytes)},
                {"predicted_seconds", plan.predicted_seconds},
                {"tuned", !plan.tuning.empty()},
-               {"tuning_file", plan.tuning.empty() ? Json() : Json(plan.tuning)},
+               {"tuning_file", tuning_file_json(plan.tuning)},
                {"calibrated", plan.calibrate},
                {"machine", machine_json(setup.machine)},
                {"receivers", receivers_json(scenario)}});
@@ -251,7 +257,7 @@ Json survey_json(const Survey& survey, const RunSetup& setup, const SurveyResult
          {"device", shot.device},
          {"seconds", shot.seconds},
          {"checksum", shot.is_done() ? Json(fmt::format("{:016x}", shot.checksum)) : Json()},
-         {"error", shot.is_done() ? Json() : Json(shot.error)}});
+         {"error", shot.is_done() ? Json() : Json(anonymous(shot.error))}});
   }
   Json devices = Json::array();
   for (const SurveyDevice& device : results.devices) {
@@ -284,7 +290,6 @@ RunSummary read_run_summary(const std::filesystem::path& file) {
         .grid = json.at("grid"),
         .steps = json.at("steps").get<int>() - json.value("resumed_from_step", 0),
         .checksum = json.at("checksum"),
-        .host = machine.value("host", ""),
         .cpu = machine.value("cpu", ""),
         .cpus = json.at("cpus"),
         .gpus = json.at("gpus"),

@@ -16,7 +16,11 @@ namespace starquake {
 /// An object that holds only the format and the program's version.
 Json versioned_json();
 
-Json machine_json(const Machine& machine);
+/// `node` is the first rank on it, which stands for its name.
+Json machine_json(const Machine& machine, int node = 0);
+
+/// Within the folder of the models, whose own path would name the user. Null for no file.
+Json tuning_file_json(const std::filesystem::path& file);
 
 Json meter_json(const MeterInfo& meter);
 

@@ -1,5 +1,6 @@
 #include "formats/sweep_file.hpp"
 
+#include "formats/anonymous.hpp"
 #include "formats/json_file.hpp"
 #include "support/files.hpp"
 
@@ -23,8 +24,9 @@ SweepFile read_sweep_file(const std::filesystem::path& path) {
 void write_sweep_file(const std::filesystem::path& path, const SweepFile& file) {
   Json failures = Json::array();
   for (const auto& [label, failure] : file.failures) {
-    failures.push_back(
-        {{"setting", label}, {"message", failure.message}, {"timeout", failure.timeout}});
+    failures.push_back({{"setting", label},
+                        {"message", anonymous(failure.message)},
+                        {"timeout", failure.timeout}});
   }
   replace_file(
       path,

@@ -5,6 +5,7 @@
 
 #include <functional>
 
+#include "formats/anonymous.hpp"
 #include "formats/run_json.hpp"
 #include "report/page.hpp"
 #include "report/plots.hpp"
@@ -108,7 +109,6 @@ Table comparison_table(const std::vector<NamedRun>& runs) {
     table.rows.push_back({label});
     for (const NamedRun& named : runs) table.rows.back().push_back(describe(named.run));
   };
-  add("Host", &RunSummary::host);
   add("Processor", &RunSummary::cpu);
   add("CPU workers", [](auto& run) { return std::to_string(run.cpus); });
   add("GPUs",
@@ -130,7 +130,7 @@ Table comparison_table(const std::vector<NamedRun>& runs) {
 Json comparison_json(const std::vector<NamedRun>& runs) {
   Json json = versioned_json();
   for (const auto& [name, run] : runs) {
-    Json entry{{"name", name}, {"host", run.host}, {"grid", run.grid}, {"steps", run.steps}};
+    Json entry{{"name", name}, {"host", node_name(0)}, {"grid", run.grid}, {"steps", run.steps}};
     Json ratios;
     for (const Figure& figure : figures()) {
       entry[figure.key] = or_null(figure.of(run));

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/anonymous.hpp"
 #include "support/files.hpp"
 
 namespace starquake {
@@ -53,7 +54,7 @@ void Page::finding(std::string_view text) {
 
 void Page::warnings(const Warnings& texts) {
   for (const std::string& text : texts) {
-    html_ += "<p class=\"warning\">Warning: " + escaped(text) + "</p>\n";
+    html_ += "<p class=\"warning\">Warning: " + escaped(anonymous(text)) + "</p>\n";
   }
 }
 

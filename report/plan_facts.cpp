@@ -5,6 +5,7 @@
 
 #include <cstddef>
 
+#include "formats/anonymous.hpp"
 #include "scenario/expected_error.hpp"
 #include "support/sizes.hpp"
 
@@ -47,7 +48,7 @@ std::string describe_shares(const RunSetup& setup) {
 std::string describe_rank(const RankShare& share) {
   return fmt::format("i={}..{}, j={}..{}: {} on {}, with {} and {}", share.begin[0],
                      share.end[0] - 1, share.begin[1], share.end[1] - 1,
-                     format_bytes(share.memory_bytes), share.machine.host,
+                     format_bytes(share.memory_bytes), node_name(share.node),
                      counted(share.gpus, "GPU"), counted(share.cpus, "CPU worker"));
 }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "formats/anonymous.hpp"
 #include "report/page.hpp"
 #include "report/plan_facts.hpp"
 #include "report/run_pictures.hpp"
@@ -48,7 +49,7 @@ std::string headline(const Scenario& scenario, const PeakMotion& peaks, const Ve
 Table run_table(const Scenario& scenario, const RunSetup& setup, const Results& results) {
   Table table;
   for (const auto& [label, value] : plan_facts(scenario, setup))
-    table.rows.push_back({label, value});
+    table.rows.push_back({label, anonymous(value)});
   table.rows.push_back(
       {"time loop", fmt::format("{}, at {} updates/s", format_duration(results.seconds),
                                 format_count(results.updates_per_second(setup)))});
@@ -60,9 +61,9 @@ Table run_table(const Scenario& scenario, const RunSetup& setup, const Results& 
        fmt::format("busy for {} of it",
                    format_share(busy / static_cast<double>(results.usage.workers.size())))});
   const std::optional<double>& joules = results.energy.joules;
-  table.rows.push_back(
-      {"energy", joules ? fmt::format("{}. {}", format_joules(*joules), results.energy.note)
-                        : "not measured"});
+  table.rows.push_back({"energy", joules ? fmt::format("{}. {}", format_joules(*joules),
+                                                       anonymous(results.energy.note))
+                                         : "not measured"});
   table.rows.push_back({"machine", setup.machine.cpu});
   table.rows.push_back({"checksum", fmt::format("{:016x}", results.checksum)});
   return table;

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/anonymous.hpp"
 #include "report/page.hpp"
 #include "report/run_pictures.hpp"
 #include "report/seismogram_plot.hpp"
@@ -44,7 +45,7 @@ Table shot_table(const Survey& survey, const SurveyResults& results, bool failed
     const ShotOutcome& shot = results.shots[n];
     if (shot.is_done() == failed) continue;
     table.rows.push_back({std::to_string(n + 1), survey.shots[n].name, shot.device,
-                          failed ? shot.error : format_duration(shot.seconds)});
+                          failed ? anonymous(shot.error) : format_duration(shot.seconds)});
   }
   return table;
 }
@@ -114,11 +115,11 @@ std::string survey_page(const Survey& survey, const RunSetup& setup, const Surve
   page.heading("The run");
   Table facts;
   for (const auto& [label, value] : survey_facts(survey, setup, results.devices))
-    facts.rows.push_back({label, value});
+    facts.rows.push_back({label, anonymous(value)});
   const std::optional<double>& joules = results.energy.joules;
-  facts.rows.push_back(
-      {"energy", joules ? fmt::format("{}. {}", format_joules(*joules), results.energy.note)
-                        : "not measured"});
+  facts.rows.push_back({"energy", joules ? fmt::format("{}. {}", format_joules(*joules),
+                                                       anonymous(results.energy.note))
+                                         : "not measured"});
   page.table(facts);
   Table devices{{"device", "shots at once", "shots done"}};
   for (const SurveyDevice& device : results.devices) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "formats/anonymous.hpp"
 #include "formats/run_json.hpp"
 #include "report/comparison.hpp"
 #include "report/page.hpp"
@@ -74,7 +75,7 @@ std::string SweepReport::status_of(const Setting& setting) const {
 }
 
 Json SweepReport::row_of(const Setting& setting) const {
-  Json row{{"problem", sweep_.name}, {"setting", setting.label}};
+  Json row{{"problem", label_of(sweep_.name)}, {"setting", setting.label}};
   for (std::size_t n = 0; n < sweep_.axes.size(); ++n) {
     std::string key = sweep_.axes[n].flag;
     std::replace(key.begin(), key.end(), '-', '_');
@@ -100,7 +101,7 @@ Json SweepReport::row_of(const Setting& setting) const {
                   {"out_of_core", run.out_of_core},
                   {"checksum", run.checksum}};
   for (const auto& item : used.items()) row[item.key()] = ran ? item.value() : Json();
-  row["error"] = setting.failure ? Json(setting.failure->message) : Json();
+  row["error"] = setting.failure ? Json(anonymous(setting.failure->message)) : Json();
   return row;
 }
 
@@ -207,7 +208,7 @@ std::string SweepReport::speed_plot() const {
 }
 
 std::string SweepReport::page() const {
-  Page page("Sweep of " + sweep_.name);
+  Page page("Sweep of " + label_of(sweep_.name));
   for (const std::string& line : findings()) page.finding(line);
   page.warnings(warnings());
   page.paragraph(
@@ -233,7 +234,7 @@ std::string SweepReport::page() const {
   page.heading("Settings");
   page.table(table());
   if (!failures().empty()) page.heading("Failures");
-  for (const std::string& line : failures()) page.paragraph(line);
+  for (const std::string& line : failures()) page.paragraph(anonymous(line));
   return page.html();
 }
 

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "formats/anonymous.hpp"
 #include "formats/run_json.hpp"
 #include "formats/tuning_file.hpp"
 #include "report/table.hpp"
@@ -173,30 +174,31 @@ Json TuningReport::json() const {
   for (const Tuned::Trial& trial : tuned.trials) trials.push_back(trial_json(*this, trial));
   const Energy& energy = runs.energy();
   Json json = versioned_json();
-  json.update({{"problem", problem_class},
-               {"grid", problem.workload.grid},
-               {"machine", machine_json(problem.machine)},
-               {"objective", name_of(search.objective)},
-               {"budget", search.budget},
-               {"seconds", tuned.seconds},
-               {"seed", search.seed},
-               {"space", space.candidates.size()},
-               {"timed", tuned.trials.size()},
-               {"lists", axes},
-               {"default", trials[0]},
-               {"best", trials[tuned.winner]},
-               {"gain", tuned.gain()},
-               {"tuning_file", file ? Json(file->string()) : Json()},
-               {"energy", search.objective == Objective::time
-                              ? Json()
-                              : Json{{"measured", energy.is_measured()}, {"note", energy.note}}},
-               {"middle_layer",
-                {{"source", runs.has_counters() ? "counters" : "starpu"},
-                 {"figures", runs.middle_names()}}},
-               {"models", models_json(tuned.models)},
-               {"anova", anova_json(*this)},
-               {"trials", trials},
-               {"predictions", predictions_json(*this)}});
+  json.update(
+      {{"problem", problem_class},
+       {"grid", problem.workload.grid},
+       {"machine", machine_json(problem.machine)},
+       {"objective", name_of(search.objective)},
+       {"budget", search.budget},
+       {"seconds", tuned.seconds},
+       {"seed", search.seed},
+       {"space", space.candidates.size()},
+       {"timed", tuned.trials.size()},
+       {"lists", axes},
+       {"default", trials[0]},
+       {"best", trials[tuned.winner]},
+       {"gain", tuned.gain()},
+       {"tuning_file", tuning_file_json(file.value_or(""))},
+       {"energy", search.objective == Objective::time
+                      ? Json()
+                      : Json{{"measured", energy.is_measured()}, {"note", anonymous(energy.note)}}},
+       {"middle_layer",
+        {{"source", runs.has_counters() ? "counters" : "starpu"},
+         {"figures", runs.middle_names()}}},
+       {"models", models_json(tuned.models)},
+       {"anova", anova_json(*this)},
+       {"trials", trials},
+       {"predictions", predictions_json(*this)}});
   return json;
 }
 

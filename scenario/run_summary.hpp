@@ -18,7 +18,6 @@ struct RunSummary {
   int steps = 0;
   std::string checksum;
 
-  std::string host;
   std::string cpu;
   std::string gpu;  // empty if it used none
   int cpus = 0;

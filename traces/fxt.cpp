@@ -10,12 +10,14 @@
 #include "formats/trace_files.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
+#include "traces/fxt_header.hpp"
 
 namespace starquake {
 
 void convert_fxt([[maybe_unused]] const std::filesystem::path& folder,
                  [[maybe_unused]] const std::string& paje_name, [[maybe_unused]] int ranks) {
 #ifdef STARPU_USE_FXT
+  for (int rank = 0; rank < ranks; ++rank) blank_fxt_header(folder / fxt_file_of(rank));
   // The converter works once in a process, exits on an error, and cuts long paths short.
   ChildProcess converter([&] {
     if (chdir(folder.c_str()) != 0) _exit(EXIT_FAILURE);

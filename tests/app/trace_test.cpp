@@ -170,15 +170,15 @@ TEST_F(Traced, AFullDiskCostsTheTraceButNotTheResults) {
 TEST_F(Traced, ThePageZoomsAndExplains) {
   SKIP_WITHOUT("chromium");
   json_of({"bench", "--grid", "128x96x64", "--steps", "4", "--gpus", "0", "--cpus", "1",
-           "--block-size", "64x32", "--wavefront", "0", "--trace", "-o", "<b>x</b>"});
-  EXPECT_THAT(call({"trace", "<b>x</b>"}).out, HasSubstr("limited this run"));
+           "--block-size", "64x32", "--wavefront", "0", "--trace", "-o", "<b>x"});
+  EXPECT_THAT(call({"trace", "<b>x"}).out, HasSubstr("limited this run"));
 
-  Browser browser(at("<b>x</b>/trace/timeline.html"));
+  Browser browser(at("<b>x/trace/timeline.html"));
   const auto tip = [&]() -> std::string {
     return browser.evaluate("tip.hidden ? '' : tip.textContent");
   };
 
-  EXPECT_THAT(browser.text(), HasSubstr("Trace of <b>x</b>"));
+  EXPECT_THAT(browser.text(), HasSubstr("Trace of <b>x"));
   const double x =
       browser.evaluate("LABELS + (rows[0].start[0] + rows[0].end[0]) / 2 / perPixel()");
   browser.mouse("timeline", x, 34);
