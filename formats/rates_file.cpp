@@ -39,14 +39,19 @@ std::string format_rates(const Rates& rates) {
   for (const GpuRates& gpu : rates.gpus) {
     gpus.push_back({{"updates", curve_json(gpu.updates)},
                     {"task_seconds", gpu.task_seconds},
-                    {"bus_bytes_per_second", gpu.bus_bytes_per_second}});
+                    {"bus_bytes_per_second", gpu.bus_bytes_per_second},
+                    {"was_busy", gpu.was_busy}});
   }
   return format_json({{"format", kFormat},
                       {"one_core", curve_json(rates.one_core)},
                       {"all_cores", curve_json(rates.all_cores)},
                       {"gpus", gpus},
                       {"disk_bytes_per_second", rates.disk_bytes_per_second},
-                      {"tiles_in_l3", rates.tiles_in_l3}});
+                      {"tiles_in_l3", rates.tiles_in_l3},
+                      {"core_share", rates.calibration.core_share},
+                      {"date", rates.calibration.date},
+                      {"repeated", rates.calibration.is_repeated},
+                      {"doubted", rates.calibration.is_doubted}});
 }
 
 std::optional<Rates> parse_rates(const std::string& text) {
@@ -56,10 +61,12 @@ std::optional<Rates> parse_rates(const std::string& text) {
     Rates rates{.one_core = curve_of(json.at("one_core")),
                 .all_cores = curve_of(json.at("all_cores")),
                 .disk_bytes_per_second = positive(json, "disk_bytes_per_second"),
-                .tiles_in_l3 = json.at("tiles_in_l3")};
+                .tiles_in_l3 = json.at("tiles_in_l3"),
+                .calibration = {json.value("core_share", 0.0), json.value("date", 0.0),
+                                json.value("repeated", false), json.value("doubted", false)}};
     for (const Json& gpu : json.at("gpus")) {
       rates.gpus.push_back({curve_of(gpu.at("updates")), positive(gpu, "task_seconds"),
-                            positive(gpu, "bus_bytes_per_second")});
+                            positive(gpu, "bus_bytes_per_second"), gpu.value("was_busy", false)});
     }
     return rates;
   } catch (const std::exception&) {

@@ -67,7 +67,8 @@ void write_tuning_file(const std::filesystem::path& file, const Tuning& tuning) 
             {"objective", name_of(tuning.objective)},
             {"grid", tuning.grid},
             {"out_of_core", tuning.out_of_core},
-            {"settings", settings_json(tuning.settings)}};
+            {"settings", settings_json(tuning.settings)},
+            {"core_share", tuning.core_share}};
   json["seal"] = seal_of(json);
   replace_file(file, format_json(json));
 }
@@ -84,7 +85,8 @@ Tuning read_tuning_file(const std::filesystem::path& file) {
                   .objective = static_cast<Objective>(objective - kObjectiveNames.begin()),
                   .grid = size_at<3>(json, "grid"),
                   .out_of_core = json.at("out_of_core"),
-                  .settings = settings_of(json.at("settings"))};
+                  .settings = settings_of(json.at("settings")),
+                  .core_share = json.value("core_share", 1.0)};
   });
 }
 

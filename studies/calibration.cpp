@@ -100,8 +100,9 @@ GpuRates measure_gpu(Runtime& runtime, const Machine& machine, int gpu) {
       .task_seconds = fixed / 2,
       .bus_bytes_per_second =
           1e6 * starpu_transfer_bandwidth(STARPU_MAIN_RAM, runtime.seats().memory_node(gpu))};
+  rates.was_busy = machine.gpus[gpu].is_busy;
   const double memory =
-      std::min(machine.memory_bytes, machine.gpus[gpu].memory_bytes / machine.gpus[gpu].sharers);
+      std::min(machine.memory_bytes, machine.gpus[gpu].usable_bytes(std::nullopt));
   for (const Grid3& grid : {grid_of(kLargestPoints / 8, memory), grid_of(kLargestPoints, memory)}) {
     const double points = 1.0 * grid[0] * grid[1] * grid[2];
     const double seconds = step_seconds(grid);

@@ -1,10 +1,13 @@
 #include "studies/known_rates.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <climits>
+#include <span>
 #include <vector>
 
 #include "formats/rates_file.hpp"
+#include "runtime/core_share.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/model_folder.hpp"
 #include "studies/calibration.hpp"
@@ -16,6 +19,25 @@ namespace {
 
 /// A shorter run says less than the calibration did.
 constexpr double kLeastSeconds = 0.5;
+/// A run that takes less of its predicted time casts doubt on the calibration.
+constexpr double kDoubtfulShare = 1 / 1.5;
+/// Neighbours that only take bandwidth or clock speed go unseen, so no calibration lasts for ever.
+constexpr double kLongestKept = 7 * 86'400;
+
+double seconds_since_1970() {
+  return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
+/// Whether a calibration would now give better rates.
+bool can_improve(const Rates& saved, const Machine& machine) {
+  const Calibration& last = saved.calibration;
+  for (std::size_t gpu = 0; gpu < machine.gpus.size(); ++gpu) {
+    if (saved.gpus[gpu].was_busy && !machine.gpus[gpu].is_busy) return true;
+  }
+  if (is_quieter_than(last.core_share, machine.cores)) return true;
+  return (last.is_doubted || seconds_since_1970() > last.date + kLongestKept) &&
+         measure_core_share(machine.cores) >= kIdleShare;
+}
 
 std::optional<Rates> read_rates(const std::filesystem::path& file) {
   try {
@@ -50,7 +72,8 @@ KnownRates::KnownRates(Machine machine, const Request& request, const Ranks& ran
     ranks.together([&] {
       if (now != turn) return;
       const std::optional<Rates> saved = file_ ? read_rates(*file_) : std::nullopt;
-      if (saved && saved->gpus.size() >= machine.gpus.size() && !request.calibrate) {
+      if (saved && saved->gpus.size() >= machine.gpus.size() && !request.calibrate &&
+          !can_improve(*saved, machine)) {
         rates_ = *saved;
       } else {
         calibrate(machine, request, saved);
@@ -67,7 +90,13 @@ void KnownRates::calibrate(Machine machine, const Request& request,
   };
   shrink(machine.memory_bytes, request.host_memory);
   for (GpuInfo& gpu : machine.gpus) shrink(gpu.memory_bytes, request.gpu_memory);
+  if (const auto cache = model_cache(); cache && saved) forget_bus(*cache, machine_tag(machine));
+  const double share_before = file_ ? measure_core_share(machine.cores) : 0;
   rates_ = measure_rates(machine, request.saved_models);
+  if (!file_) return;
+  rates_.calibration = {.core_share = std::min(share_before, measure_core_share(machine.cores)),
+                        .date = seconds_since_1970(),
+                        .is_repeated = saved && saved->calibration.is_doubted};
   while (saved && rates_.gpus.size() < saved->gpus.size())
     rates_.gpus.push_back(saved->gpus[rates_.gpus.size()]);
   save();
@@ -76,7 +105,17 @@ void KnownRates::calibrate(Machine machine, const Request& request,
 void KnownRates::refresh(const RunSetup& setup, const Results& results) {
   const Plan& plan = setup.plan;
   // With several ranks, the time may be that of a neighbour or of the network.
-  if (results.seconds < kLeastSeconds || plan.division.is_shared()) return;
+  if (!file_ || plan.division.is_shared()) return;
+  const bool is_usual = usual_settings_ && plan.tuning.empty() && plan.is_resident();
+  if (is_usual && plan.predicted_seconds >= kLeastSeconds && !rates_.calibration.is_repeated &&
+      results.seconds < kDoubtfulShare * plan.predicted_seconds) {
+    rates_.calibration.is_doubted = true;
+    return save();
+  }
+  const auto gpus = std::span(setup.machine.gpus).first(plan.gpus);
+  if (results.seconds < kLeastSeconds || std::ranges::any_of(gpus, &GpuInfo::is_busy) ||
+      measure_core_share(plan.cpus + plan.gpus) < kIdleShare)
+    return;
   if (plan.scratch_bytes > 0 && results.usage.disk_seconds > 0) {
     double bytes = 0;
     for (const Usage::Transfer& transfer : results.usage.transfers) {
@@ -85,9 +124,7 @@ void KnownRates::refresh(const RunSetup& setup, const Results& results) {
     rates_.disk_bytes_per_second = bytes / results.usage.disk_seconds;
     return save();
   }
-  if (!usual_settings_ || !plan.tuning.empty() || !setup.is_elastic || !plan.is_resident() ||
-      plan.is_out_of_core())
-    return;
+  if (!is_usual || !setup.is_elastic || plan.is_out_of_core()) return;
 
   std::vector<double> slowness = results.slowness;
   if (!plan.row_costs) slowness[0] = results.seconds / plan.predicted_seconds;  // it worked alone

@@ -14,13 +14,14 @@ namespace starquake {
 /// damaged or cannot be written is no error.
 class KnownRates {
  public:
-  /// Calibrates if there are none yet, or if the request asks for that. Ranks do so
-  /// together.
+  /// Calibrates if there are none yet, if better ones can be had, or if the request asks for that.
+  /// Ranks do so together.
   KnownRates(Machine machine, const Request& request, const Ranks& ranks = Ranks::alone());
 
   [[nodiscard]] const Rates& rates() const { return rates_; }
 
-  /// Learns from a run that was planned with these rates, and keeps the outcome.
+  /// Learns from a run that was planned with these rates, and keeps the outcome. A busy machine
+  /// teaches nothing.
   void refresh(const RunSetup& setup, const Results& results);
 
  private:

@@ -8,6 +8,7 @@
 
 #include "formats/tuning_file.hpp"
 #include "mesh/grid.hpp"
+#include "runtime/core_share.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/model_folder.hpp"
 #include "schedulers/planner.hpp"
@@ -45,6 +46,8 @@ Settings usable_settings(const Tuning& tuning, const Scenario& scenario, const P
       tuning.problem != problem_class(scenario, problem.machine, problem.request))
     throw InputError(
         fmt::format("it is for other work ({}, on {})", tuning.problem, tuning.machine));
+  if (is_quieter_than(tuning.core_share, problem.machine.cores))
+    throw InputError("it is stale, since the machine was busier when it was timed");
   Settings settings = tuning.settings;
   const std::vector<std::string_view> schedulers = scheduler_names();
   if ((settings.scheduler && std::ranges::count(schedulers, *settings.scheduler) == 0) ||
@@ -95,7 +98,8 @@ std::optional<fs::path> save_tuning(const Scenario& scenario, const Problem& pro
   const Plan plan = plan_with(problem, settings);
   write_tuning_file(*file, {hardware_of(problem.machine), kKernelRevision,
                             problem_class(scenario, problem.machine, problem.request), objective,
-                            problem.workload.grid, plan.is_out_of_core(), settings});
+                            problem.workload.grid, plan.is_out_of_core(), settings,
+                            measure_core_share(problem.machine.cores)});
   return file;
 }
 

@@ -8,6 +8,7 @@
 #include <climits>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "energy/metering.hpp"
 #include "schedulers/resident.hpp"
@@ -72,20 +73,21 @@ Measurement ShortRuns::measure(const Settings& settings, double seconds) {
     throw RunError("the cores would do all the work, and no meter covers them");
   const int pass = setup.plan.pass_steps();
   const int stretches = meters_.found.empty() && !setup.plan.is_out_of_core() ? kStretches : 1;
-  const double stretch = std::max(seconds / stretches, 1.5 * shortest_metering(meters_));
+  const double least_seconds = shortest_metering(meters_);
+  const double stretch = std::max(seconds / stretches, 1.5 * least_seconds);
   const auto steps_for = [&](double step_seconds) {
     return pass * static_cast<int>(std::clamp(std::round(stretch / step_seconds / pass), 1.0,
                                               std::max(1.0, kMostSteps / pass)));
   };
   const double room = std::max<double>(
       scenario_.steps, std::min(kMostSteps, kMostReadings / (problem_.workload.channels + 1)));
+  const int room_steps = pass * std::max(1, static_cast<int>(room / (stretches * pass)));
   const int most_steps =
-      std::min(steps_for(setup.plan.predicted_seconds / setup.steps / kMostSurprise),
-               pass * std::max(1, static_cast<int>(room / (2 * stretches * pass))));
+      std::min(steps_for(setup.plan.predicted_seconds / setup.steps / kMostSurprise), room_steps);
   const int warm_up = needs_models(setup.plan.scheduler) ? calibration_steps(setup.plan) : 0;
 
   Scenario scenario = scenario_;
-  scenario.steps = warm_up + pass + 2 * stretches * most_steps;
+  scenario.steps = warm_up + pass + stretches * (least_seconds > 0 ? room_steps : most_steps);
   if (!needs_energy_) scenario.initial_state = nullptr;  // zeros take as long, but less power
   start_runtime(setup.plan);
   Simulation simulation(*runtime_, scenario, setup);
@@ -94,26 +96,32 @@ Measurement ShortRuns::measure(const Settings& settings, double seconds) {
   double step_seconds = setup.plan.is_out_of_core() ? setup.plan.predicted_seconds / setup.steps
                                                     : time(simulation, pass).seconds;
   std::optional<Measurement> best;
-  for (int done = 0, tries = 0; done < stretches && tries < 2 * stretches; ++tries) {
-    const Measurement run = time(simulation, std::min(most_steps, steps_for(step_seconds)));
+  for (int done = 0; done < stretches; ++done) {
+    const Measurement run = time(simulation, std::min(most_steps, steps_for(step_seconds)),
+                                 least_seconds, scenario.steps);
+    if (needs_energy_ && !run.joules)
+      throw RunError("the energy was not measured. " + energy_.note);
     step_seconds = run.seconds;
-    if (needs_energy_ && !run.joules) continue;
     if (!best || run.seconds < best->seconds) best = run;
-    ++done;
   }
-  if (!best) throw RunError("the energy was not measured. " + energy_.note);
   return *best;
 }
 
-Measurement ShortRuns::time(Simulation& simulation, int steps) {
+Measurement ShortRuns::time(Simulation& simulation, int steps, double least_seconds,
+                            int last_step) {
   simulation.take_task_counts();
   runtime_->take_usage();
   const std::vector<double> before = counters_.read();
   Metering metering(meters_);
   const auto start = std::chrono::steady_clock::now();
-  simulation.advance(steps, observer_);
-  const double seconds =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  // The steps come from an earlier pace, which a busy moment may have made far too slow.
+  double seconds = 0;
+  for (int more = std::exchange(steps, 0); more > 0;) {
+    simulation.advance(more, observer_);
+    steps += more;
+    seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    more = seconds < least_seconds ? std::min(steps, last_step - simulation.steps_done()) : 0;
+  }
   energy_ = metering.finish(seconds);
   if (meters_.found.empty() && assumed_watts_) energy_.assume(*assumed_watts_, seconds);
 

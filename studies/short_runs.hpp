@@ -35,7 +35,9 @@ class ShortRuns {
 
  private:
   void start_runtime(const Plan& plan);
-  Measurement time(Simulation& simulation, int steps);
+  /// Goes on beyond those steps, within the scenario's `last_step`, until it has taken
+  /// `least_seconds`.
+  Measurement time(Simulation& simulation, int steps, double least_seconds = 0, int last_step = 0);
 
   const Scenario& scenario_;
   const Problem& problem_;

@@ -15,11 +15,16 @@ class Tune : public Commands {
   Tune() {
     environment_.set("STARQUAKE_CACHE", at("cache").string());
     environment_.set("STARQUAKE_SYSFS", at("sys").string());
+    environment_.set("STARQUAKE_CORE_SHARE", "1");
+  }
+
+  std::string saved_by(const Json& json) {
+    return at("cache/models/" + json["tuning_file"].get<std::string>());
   }
 
   /// Leaves a file with settings that no planner would choose, and returns its name.
   std::string save_odd_settings() {
-    std::string file = json_of(tune + Words{"--sample", "1"})["tuning_file"];
+    std::string file = saved_by(json_of(tune + Words{"--sample", "1"}));
     Tuning tuning = read_tuning_file(file);
     tuning.settings = {
         .block_size = {{12, 24}}, .tile_width = 5, .scheduler = "lws", .wavefront = 7};
@@ -52,8 +57,7 @@ TEST_F(Tune, ReportsItsModelsAndLaterRunsUseItsChoice) {
 
   const Outcome after = call({"run", "case.toml", "-o", "after", "--json"});
   const Json used = Json::parse(after.out);
-  EXPECT_THAT(after.err,
-              HasSubstr("tuned      settings from " + json["tuning_file"].get<std::string>()));
+  EXPECT_THAT(after.err, HasSubstr("tuned      settings from " + saved_by(json)));
   EXPECT_EQ(before["tuned"], false);
   EXPECT_EQ(used["tuned"], true);
   EXPECT_EQ(used["checksum"], before["checksum"]);
@@ -129,6 +133,7 @@ TEST_F(Tune, ADamagedOrStaleFileIsIgnoredWithAWarning) {
   for (const auto& [change, cause] : std::vector<std::pair<void (*)(Tuning&), std::string>>{
            {[](Tuning& tuning) { --tuning.kernel_revision; }, "stale"},
            {[](Tuning& tuning) { tuning.out_of_core = true; }, "stale"},
+           {[](Tuning& tuning) { tuning.core_share = 0.5; }, "was busier"},
            {[](Tuning& tuning) { tuning.machine = "another"; }, "other work"},
            {[](Tuning& tuning) { tuning.settings.scheduler = "none"; }, "cannot run"},
            {[](Tuning& tuning) { tuning.settings.tile_width = 0; }, "cannot hold 0"}}) {

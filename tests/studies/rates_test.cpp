@@ -1,3 +1,5 @@
+#include <ctime>
+
 #include "formats/rates_file.hpp"
 #include "runtime/machine.hpp"
 #include "studies/known_rates.hpp"
@@ -41,7 +43,26 @@ TEST(RatesFile, ReadsFormat1AndNothingDamaged) {
 
 class KeptRates : public testing::Test {
  protected:
-  KeptRates() { environment_.set("STARQUAKE_CACHE", cache_.path().string()); }
+  KeptRates() {
+    environment_.set("STARQUAKE_CACHE", cache_.path().string());
+    share_cores("1");
+  }
+
+  void share_cores(const char* share) { environment_.set("STARQUAKE_CORE_SHARE", share); }
+  /// Those of kFormat1, from so many days ago.
+  Rates keep_measured(double core_share, double days = 0) {
+    Rates rates = *parse_rates(std::string(kFormat1));
+    rates.calibration = {core_share, static_cast<double>(std::time(nullptr)) - 86'400 * days};
+    keep(format_rates(rates));
+    return rates;
+  }
+  /// After a run on one core that was predicted to take 10 s.
+  static void learn(const Request& request, double seconds) {
+    const RunSetup setup{.grid = {400, 500, 500},
+                         .plan = {.scheduler = "resident", .cpus = 1, .predicted_seconds = 10},
+                         .machine = this_machine()};
+    KnownRates(this_machine(), request).refresh(setup, {.seconds = seconds, .slowness = {0}});
+  }
 
   std::filesystem::path keep(std::string_view text) {
     return cache_.put("models/rates/" + machine_tag(this_machine()) + ".json", text);
@@ -67,19 +88,48 @@ TEST_F(KeptRates, AreMeasuredOnceAndAgainIfDamaged) {
   EXPECT_NE(load(), measured);
 }
 
-TEST_F(KeptRates, AreRefreshedByALongRunWithUsualSettings) {
-  keep(kFormat1);
-  const RunSetup setup{.grid = {400, 500, 500},
-                       .plan = {.scheduler = "resident", .cpus = 1, .predicted_seconds = 10},
-                       .machine = this_machine()};
+TEST_F(KeptRates, AreRefreshedByALongRunWithUsualSettingsOnAnIdleMachine) {
+  keep_measured(1);
   const auto rate_after = [&](const Request& request, double seconds) {
-    KnownRates(this_machine(), request).refresh(setup, {.seconds = seconds, .slowness = {0}});
+    learn(request, seconds);
     return load().one_core.at(1e8);
   };
-  EXPECT_EQ(rate_after({.gpus = 0}, 0.01), 2e8);
   EXPECT_EQ(rate_after({.gpus = 0, .wavefront = 0}, 40), 2e8);
+  share_cores("0.5");
+  EXPECT_EQ(rate_after({.gpus = 0}, 40), 2e8);
+  share_cores("1");
   EXPECT_EQ(rate_after({.gpus = 0}, 40), 5e7);
   EXPECT_EQ(load().one_core.at(1e6), 2e8);
+}
+
+TEST_F(KeptRates, FromABusyMachineLastUntilItIsQuieter) {
+  share_cores("0.4");
+  const Rates busy = load();
+  EXPECT_EQ(load(), busy);
+  share_cores("0.95");
+  const Rates idle = load();
+  EXPECT_EQ(idle.calibration.core_share, 0.95);
+  share_cores("1");
+  EXPECT_EQ(load(), idle);
+}
+
+TEST_F(KeptRates, AreRenewedOnAnIdleMachineAfterAWeek) {
+  const Rates recent = keep_measured(1, 6);
+  EXPECT_EQ(load(), recent);
+  const Rates old = keep_measured(1, 8);
+  share_cores("0.5");
+  EXPECT_EQ(load(), old);
+  share_cores("1");
+  EXPECT_NE(load().one_core, old.one_core);
+}
+
+TEST_F(KeptRates, AreMeasuredAgainOnceAfterAFarFasterRun) {
+  const Rates slow = keep_measured(1);
+  learn({.gpus = 0}, 0.4);
+  const Rates again = load();
+  EXPECT_NE(again.all_cores, slow.all_cores);
+  learn({.gpus = 0}, 0.4);
+  EXPECT_EQ(load(), again);
 }
 
 }  // namespace
