@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "codelets/usable_gpus.hpp"
 #include "formats/trace_files.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/node_share.hpp"
@@ -13,8 +14,10 @@
 
 namespace starquake {
 
-Machine machine_with(const std::optional<std::string>& scratch, const Ranks& ranks) {
+Machine machine_with(const std::optional<std::string>& scratch, const Request& request,
+                     const Ranks& ranks) {
   Machine machine = detect_machine(ranks);
+  keep_usable_gpus(machine, request.gpus);
   if (scratch) {
     machine.scratch = inspect_scratch(*scratch);
     machine.scratch.free_bytes /= machine.sharers;
@@ -42,7 +45,7 @@ void add_faults_of(const Choices& choices, const Ranks& ranks, Warnings& shortag
 Planned::Planned(const Scenario& scenario, const Choices& choices, Warnings found,
                  const Ranks& ranks)
     : warnings(std::move(found)),
-      machine(machine_with(choices.scratch, ranks)),
+      machine(machine_with(choices.scratch, choices.request, ranks)),
       known(machine, choices.request, ranks),
       setup(set_up(scenario, machine, known.rates(),
                    ranks.is_alone() ? with_saved_tuning(scenario, machine, known.rates(),

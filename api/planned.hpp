@@ -21,8 +21,10 @@ struct Choices {
   bool resume = false;
 };
 
-/// This rank's part of its machine, with that scratch folder.
-Machine machine_with(const std::optional<std::string>& scratch, const Ranks& ranks);
+/// This rank's part of its machine, with that scratch folder. Of its GPUs, those that the request
+/// may use are known to work.
+Machine machine_with(const std::optional<std::string>& scratch, const Request& request,
+                     const Ranks& ranks);
 
 /// What is wrong with it, if anything.
 std::optional<std::string> scratch_fault(const std::optional<std::string>& scratch);

@@ -9,7 +9,9 @@
 #include "app/commands.hpp"
 #include "app/console.hpp"
 #include "codelets/kernels/cpu.hpp"
+#include "codelets/usable_gpus.hpp"
 #include "energy/metering.hpp"
+#include "formats/anonymous.hpp"
 #include "formats/run_json.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/node_share.hpp"
@@ -21,14 +23,19 @@
 namespace starquake {
 namespace {
 
-Json devices_json(const Machine& machine, const Meters& meters, const BuildFeatures& build) {
+Json devices_json(const Machine& machine, int node, const Meters& meters,
+                  const BuildFeatures& build) {
   Json found = Json::array();
   for (const Meter& meter : meters.found) found.push_back(meter_json(meter));
+  std::vector<std::string> hints;
+  hints.reserve(meters.hints.size());
+  for (const std::string& hint : meters.hints) hints.push_back(anonymous(hint));
   Json json = versioned_json();
-  json.update(machine_json(machine));
-  json.update({{"simd", cpu::instruction_set()},
+  json.update(machine_json(machine, node));
+  json.update({{"gpus_left_out", machine.gpus_left_out},
+               {"simd", cpu::instruction_set()},
                {"energy_meters", found},
-               {"energy_hints", meters.hints},
+               {"energy_hints", hints},
                {"build",
                 {{"starpu", build.starpu},
                  {"cuda", build.cuda},
@@ -53,12 +60,16 @@ std::string devices_text(const Machine& machine, const Meters& meters) {
                    format_bytes(machine.cache_bytes[1]), format_bytes(machine.cache_bytes[2])));
   line("memory",
        fmt::format("{}, NUMA nodes: {}", format_bytes(machine.memory_bytes), machine.numa_nodes));
-  if (machine.gpus.empty()) line("GPUs", "none: " + machine.why_no_gpu);
+  for (const std::string& cause : machine.gpus_left_out) line("GPUs", cause);
+  if (machine.gpus.empty() && machine.gpus_left_out.empty())
+    line("GPUs", "none: " + machine.why_no_gpu);
   for (std::size_t n = 0; n < machine.gpus.size(); ++n) {
     const GpuInfo& gpu = machine.gpus[n];
     line(fmt::format("GPU {}", n),
          fmt::format("{}, {}{}, {} multiprocessors{}", gpu.name, format_bytes(gpu.memory_bytes),
-                     gpu.shares_host_memory ? " shared with the host" : "", gpu.multiprocessors,
+                     gpu.free_bytes ? fmt::format(" ({} free)", format_bytes(*gpu.free_bytes))
+                                    : " shared with the host",
+                     gpu.multiprocessors,
                      gpu.sharers > 1 ? fmt::format(", shared by {} ranks", gpu.sharers) : ""));
   }
   for (const Meter& meter : meters.found) {
@@ -86,12 +97,14 @@ void devices_command(const Words& words, const Ranks& ranks) {
       "Lists the cores, caches, memory, GPUs and energy meters that this process may use,\n"
       "and what this build supports. Under a launcher, it lists those of every rank.");
   if (!line.parse(words)) return;
-  const Machine machine = detect_machine(ranks);
+  Machine machine = detect_machine(ranks);
+  keep_usable_gpus(machine, std::nullopt);
   std::vector<int> gpus(machine.gpus.size());
   std::iota(gpus.begin(), gpus.end(), 0);
   const Meters meters = find_meters(machine, gpus);
   const std::vector<std::string> all =
-      ranks.gather(line.has("json") ? devices_json(machine, meters, build_features())
+      ranks.gather(line.has("json") ? devices_json(machine, ranks.node_of(ranks.rank()), meters,
+                                                   build_features())
                                           .dump(-1, ' ', false, Json::error_handler_t::replace)
                                     : devices_text(machine, meters));
   if (!ranks.is_first()) return;

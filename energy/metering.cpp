@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <condition_variable>
 #include <mutex>
+#include <set>
 
 #include "energy/nvml.hpp"
 #include "energy/sysfs.hpp"
@@ -50,9 +51,11 @@ Meters find_meters(const Machine& machine, const std::vector<int>& gpus) {
     meters = find_rapl(sysfs, machine.cpu.starts_with("AMD") || machine.cpu.starts_with("Hygon"));
   }
   const std::shared_ptr<const Nvml> nvml = gpus.empty() ? nullptr : load_nvml();
+  std::set<std::string> cards;
   for (const int gpu : gpus) {
     const GpuInfo& info = machine.gpus.at(gpu);
     if (has_board && info.shares_host_memory) continue;  // the rails include it
+    if (!cards.insert(info.bus_id).second) continue;     // MIG slices have one meter
     const std::string name = "cuda" + std::to_string(gpu);
     if (const std::optional<Meter> meter = gpu_meter(nvml, info.bus_id, name)) {
       meters.found.push_back(*meter);

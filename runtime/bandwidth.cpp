@@ -50,6 +50,22 @@ void change_all(float* values, std::size_t length) {
   for (std::size_t n = 0; n < kStreams * length; ++n) values[n] += 1;
 }
 
+#if STARQUAKE_CUDA
+void check(cudaError_t error) {
+  if (error != cudaSuccess)
+    throw RunError(std::string("cannot time the GPU's memory: ") + cudaGetErrorString(error));
+}
+
+using CudaMemory = std::unique_ptr<void, cudaError_t (*)(void*)>;
+
+CudaMemory allocate_on(int device, std::size_t bytes) {
+  void* memory = nullptr;
+  check(cudaSetDevice(device));
+  check(cudaMalloc(&memory, bytes));
+  return {memory, cudaFree};
+}
+#endif
+
 }  // namespace
 
 double host_bandwidth(int threads, double bytes) {
@@ -78,20 +94,29 @@ double host_bandwidth(int threads, double bytes) {
 double gpu_bandwidth([[maybe_unused]] int device, [[maybe_unused]] double bytes) {
 #if STARQUAKE_CUDA
   constexpr int kCopies = 8;  // in a pass, to hide the launch
-  const auto check = [](cudaError_t error) {
-    if (error != cudaSuccess)
-      throw RunError(std::string("cannot time the GPU's memory: ") + cudaGetErrorString(error));
-  };
   const std::size_t half = static_cast<std::size_t>(bytes) / 512 * 256;
-  void* first = nullptr;
-  check(cudaSetDevice(device));
-  check(cudaMalloc(&first, 2 * half));
-  const std::unique_ptr<void, cudaError_t (*)(void*)> owner(first, cudaFree);
+  const CudaMemory owner = allocate_on(device, 2 * half);
+  void* first = owner.get();
   check(cudaMemset(first, 0x5A, half));
   return 2.0 * kCopies * static_cast<double>(half) / best_seconds([&] {
            for (int n = 0; n < kCopies; ++n)
              check(cudaMemcpy(static_cast<char*>(first) + half, first, half, cudaMemcpyDefault));
            check(cudaDeviceSynchronize());
+         });
+#else
+  throw RunError("this build has no CUDA");
+#endif
+}
+
+double bus_bandwidth([[maybe_unused]] int device) {
+#if STARQUAKE_CUDA
+  constexpr std::size_t kBytes = 16 << 20;
+  const CudaMemory target = allocate_on(device, kBytes);
+  void* pinned = nullptr;
+  check(cudaMallocHost(&pinned, kBytes));
+  const CudaMemory owner(pinned, cudaFreeHost);
+  return kBytes / best_seconds([&] {
+           check(cudaMemcpy(target.get(), pinned, kBytes, cudaMemcpyHostToDevice));
          });
 #else
   throw RunError("this build has no CUDA");

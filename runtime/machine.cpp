@@ -1,5 +1,6 @@
 #include "runtime/machine.hpp"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <hwloc.h>
 #include <linux/magic.h>
@@ -8,6 +9,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <sstream>
 
 #include "runtime/quota.hpp"
 #include "support/error.hpp"
@@ -27,14 +29,21 @@ std::string info_of(hwloc_obj_t object, const char* name) {
   return value == nullptr ? "unknown" : value;
 }
 
-void detect_processor(Machine& machine) {
+using Topology = std::unique_ptr<hwloc_topology, void (*)(hwloc_topology_t)>;
+
+Topology load_topology() {
   ScopedEnvironment environment;
   skip_hwloc_plugins(environment);
   hwloc_topology_t topology = nullptr;
   if (hwloc_topology_init(&topology) != 0) throw RunError("hwloc cannot start");
-  const std::unique_ptr<hwloc_topology, void (*)(hwloc_topology_t)> owner(topology,
-                                                                          hwloc_topology_destroy);
+  Topology owner(topology, hwloc_topology_destroy);
   if (hwloc_topology_load(topology) != 0) throw RunError("hwloc cannot describe this machine");
+  return owner;
+}
+
+void detect_processor(Machine& machine) {
+  const Topology owner = load_topology();
+  hwloc_topology_t topology = owner.get();
   const auto count = [&](hwloc_obj_type_t type) {
     return hwloc_get_nbobjs_by_type(topology, type);
   };
@@ -66,6 +75,35 @@ void detect_processor(Machine& machine) {
       machine.cores_per_l3, std::min(all_cores_per_l3, machine.cores_per_l3 * machine.sharers));
 }
 
+#if STARQUAKE_CUDA
+/// Only this call of the driver promises a MIG slice's own UUID, and not its card's.
+std::string uuid_of(int device, cudaUUID_t uuid) {
+  if (void* driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD)) {
+    const auto handle_of = reinterpret_cast<int (*)(int*, int)>(dlsym(driver, "cuDeviceGet"));
+    const auto ask =
+        reinterpret_cast<int (*)(cudaUUID_t*, int)>(dlsym(driver, "cuDeviceGetUuid_v2"));
+    if (int handle = 0; handle_of != nullptr && ask != nullptr && handle_of(&handle, device) == 0)
+      ask(&uuid, handle);
+    dlclose(driver);
+  }
+  return {std::begin(uuid.bytes), std::end(uuid.bytes)};
+}
+
+/// CUDA's numbers of the GPUs to use, of which StarPU's own variable may choose some.
+std::vector<int> allowed_devices(int count) {
+  std::vector<int> devices;
+  std::istringstream chosen(environment_variable("STARPU_WORKERS_CUDAID").value_or(""));
+  for (int device = 0; chosen >> device; chosen.ignore()) {
+    if (device >= 0 && device < count && std::ranges::count(devices, device) == 0)
+      devices.push_back(device);
+  }
+  if (!devices.empty()) return devices;
+  for (int device = 0; device < count; ++device) devices.push_back(device);
+  return devices;
+}
+#endif
+
+/// It opens none of them.
 void detect_gpus(Machine& machine) {
 #if STARQUAKE_CUDA
   int count = 0;
@@ -76,7 +114,7 @@ void detect_gpus(Machine& machine) {
     if (driver == 0) machine.why_no_gpu = "there is no NVIDIA driver";
     return;
   }
-  for (int device = 0; device < std::min(count, STARPU_MAXCUDADEVS); ++device) {
+  for (const int device : allowed_devices(std::min(count, STARPU_MAXCUDADEVS))) {
     cudaDeviceProp properties{};
     if (cudaGetDeviceProperties(&properties, device) != cudaSuccess) break;
     machine.gpus.push_back({properties.name, static_cast<double>(properties.totalGlobalMem),
@@ -84,6 +122,7 @@ void detect_gpus(Machine& machine) {
                             fmt::format("{:08x}:{:02x}:{:02x}.0", properties.pciDomainID,
                                         properties.pciBusID, properties.pciDeviceID),
                             properties.integrated != 0, device});
+    machine.gpus.back().uuid = uuid_of(device, properties.uuid);
   }
   if (machine.gpus.empty()) machine.why_no_gpu = "CUDA finds none";
 #else
@@ -109,6 +148,20 @@ Machine detect_machine(int sharers) {
   machine.memory_bytes /= sharers;
   machine.scratch.free_bytes /= sharers;
   return machine;
+}
+
+Hardware hardware_seen_by_starpu() {
+  const Topology topology = load_topology();
+  const auto count = [&](hwloc_obj_type_t type) {
+    return hwloc_get_nbobjs_by_type(topology.get(), type);
+  };
+  Hardware seen{.cores = count(HWLOC_OBJ_CORE) > 0 ? count(HWLOC_OBJ_CORE) : count(HWLOC_OBJ_PU),
+                .numa_nodes = std::clamp(count(HWLOC_OBJ_NUMANODE), 1, STARPU_MAXNUMANODES)};
+#if STARQUAKE_CUDA
+  if (int gpus = 0; cudaGetDeviceCount(&gpus) == cudaSuccess)
+    seen.gpus = std::min(gpus, STARPU_MAXCUDADEVS);
+#endif
+  return seen;
 }
 
 ScratchFolder inspect_scratch(const std::string& path) {

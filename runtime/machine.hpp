@@ -11,6 +11,15 @@ namespace starquake {
 /// memory and the quotas.
 Machine detect_machine(int sharers = 1);
 
+struct Hardware {
+  int cores = 1;
+  int numa_nodes = 1;
+  int gpus = 0;
+};
+
+/// What StarPU counts, whatever the binding, the quotas and the plan.
+Hardware hardware_seen_by_starpu();
+
 /// A scratch folder's free space; none if it does not exist.
 ScratchFolder inspect_scratch(const std::string& path);
 

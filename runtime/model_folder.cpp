@@ -11,6 +11,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kBus = "bus";
+
 /// StarPU skips lines that start with #, so its tools can still read the cache.
 std::string seal(std::string_view model) {
   return fmt::format("# starquake model 1 {:016x}\n", hash_text(model));
@@ -20,7 +22,7 @@ std::string seal(std::string_view model) {
 /// skipped, since it can be measured again.
 template <class Copy>
 void for_each_model(const fs::path& root, const Copy& copy) {
-  for (const char* kind : {"bus", "codelets"}) {
+  for (const char* kind : {kBus, "codelets"}) {
     std::error_code error;
     for (fs::recursive_directory_iterator entry(root / kind, error), end; !error && entry != end;
          entry.increment(error)) {
@@ -43,6 +45,12 @@ std::optional<fs::path> model_cache() {
   }
   if (const auto home = environment_variable("HOME")) return *home + "/.cache/starquake/models";
   return std::nullopt;
+}
+
+void forget_bus(const fs::path& cache, const std::string& tag) {
+  for (const fs::path& file : list_folder(cache / kBus)) {
+    if (std::error_code ignored; file.filename().string().starts_with(tag)) remove(file, ignored);
+  }
 }
 
 ModelFolder::ModelFolder(std::optional<fs::path> cache, const std::string& tag)
@@ -88,9 +96,15 @@ void ModelFolder::seed(const std::string& tag) const {
   });
 }
 
+fs::path ModelFolder::withhold_bus() {
+  withholds_bus_ = true;
+  return path() / kBus;
+}
+
 void ModelFolder::publish() const noexcept {
   if (!cache_ || !has_room()) return;  // without room, StarPU may have cut a model short
   for_each_model(path(), [&](const fs::path& file, const fs::path& relative) {
+    if (withholds_bus_ && *relative.begin() == kBus) return;
     const std::string model = read_file(file);
     fs::create_directories((*cache_ / relative).parent_path());
     replace_file(*cache_ / relative, seal(model) + model);

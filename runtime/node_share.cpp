@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <fstream>
 #include <iterator>
@@ -13,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/binding.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/process_status.hpp"
 #include "scenario/members.hpp"
@@ -60,6 +60,16 @@ pid_t launcher() {
   return process;
 }
 
+Binding own_binding() {
+  const std::string command = contents("/proc/" + std::to_string(launcher()) + "/cmdline");
+  const std::string variables = contents("/proc/self/environ");
+  return binding_of(split(variables, '\0'), split(command, '\0'));
+}
+
+void take_launchers_cores() {
+  if (const pid_t process = launcher(); process > 0) allow_threads(allowed_threads(process));
+}
+
 /// The hardware threads of each core, socket by socket.
 std::vector<std::vector<int>> group_by_core(const std::vector<int>& threads) {
   std::map<std::pair<double, double>, std::vector<int>> cores;
@@ -100,16 +110,11 @@ std::pair<std::vector<T>, std::size_t> gather_on_node(const Ranks& ranks, const 
 }  // namespace
 
 void undo_default_binding() {
-  const auto is_set = [](const std::string& name) {
-    return environment_variable("OMPI_MCA_" + name).has_value();
-  };
-  const std::array chosen{"hwloc_base_binding_policy", "hwloc_base_cpu_list", "hwloc_base_cpu_set",
-                          "rmaps_base_cpus_per_rank", "orte_rankfile"};
-  const std::string mapping =
-      lower_case(environment_variable("OMPI_MCA_rmaps_base_mapping_policy").value_or(""));
-  if (mapping.find("pe=") != std::string::npos) return;  // so many cores for each rank
-  if (!is_set("orte_bound_at_launch") || std::ranges::any_of(chosen, is_set)) return;
-  if (const pid_t process = launcher(); process > 0) allow_threads(allowed_threads(process));
+  const Binding binding = own_binding();
+  // With no other rank to ask, it is most likely the default.
+  if (binding == Binding::by_default ||
+      (binding == Binding::unknown && environment_variable("OMPI_COMM_WORLD_SIZE") == "1"))
+    take_launchers_cores();
 }
 
 std::pair<int, int> share_of(int items, int taker, int takers) {
@@ -118,6 +123,10 @@ std::pair<int, int> share_of(int items, int taker, int takers) {
 }
 
 void take_own_cores(const Ranks& ranks) {
+  const std::vector<Binding> bindings = ranks.all_gather(own_binding());
+  if (bindings[ranks.rank()] == Binding::unknown &&
+      std::ranges::count(bindings, Binding::kept) == 0)
+    take_launchers_cores();
   const auto [allowed, place] = gather_on_node(ranks, allowed_threads(0));
   const auto [taker, takers] = among_equals(allowed, place);
   const std::vector<std::vector<int>> cores = group_by_core(allowed[place]);
@@ -132,7 +141,7 @@ void take_own_cores(const Ranks& ranks) {
 std::vector<GpuInfo> own_gpus(const std::vector<std::vector<GpuInfo>>& seen, std::size_t place) {
   std::vector<std::vector<std::string>> ids(seen.size());
   for (std::size_t rank = 0; rank < seen.size(); ++rank) {
-    for (const GpuInfo& gpu : seen[rank]) ids[rank].push_back(gpu.bus_id);
+    for (const GpuInfo& gpu : seen[rank]) ids[rank].push_back(gpu.uuid);
   }
   std::vector<GpuInfo> own;
   std::map<std::string, int> users;
@@ -144,7 +153,7 @@ std::vector<GpuInfo> own_gpus(const std::vector<std::vector<GpuInfo>>& seen, std
       if (rank == place) own.push_back(seen[rank][gpu]);
     }
   }
-  for (GpuInfo& gpu : own) gpu.sharers = users[gpu.bus_id];
+  for (GpuInfo& gpu : own) gpu.sharers = users[gpu.uuid];
   return own;
 }
 

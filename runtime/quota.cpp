@@ -40,17 +40,25 @@ Quota read_quota(const fs::path& root, const fs::path& group) {
   }
 }
 
-void apply_quotas(Machine& machine) {
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const std::vector<std::string_view> parts = split(line, ':');  // id:controllers:group
-    if (parts.size() != 3) continue;
-    const Quota quota = read_quota(fs::path("/sys/fs/cgroup") / parts[1], parts[2]);
-    machine.memory_bytes = std::min(machine.memory_bytes, quota.memory_bytes.value_or(HUGE_VAL));
-    if (quota.cores && *quota.cores / machine.sharers < machine.cores) {
-      machine.cores = std::max(1, static_cast<int>(*quota.cores / machine.sharers));
-    }
+Quota read_quotas(const fs::path& root, const fs::path& listing) {
+  Quota tightest;
+  std::ifstream lines(listing);
+  // id:controllers:group, where the group may hold colons of its own, as under containerd.
+  for (std::string id, controllers, group; std::getline(lines, id, ':') &&
+                                           std::getline(lines, controllers, ':') &&
+                                           std::getline(lines, group);) {
+    const Quota quota = read_quota(root / controllers, group);
+    tighten(tightest.cores, quota.cores);
+    tighten(tightest.memory_bytes, quota.memory_bytes);
   }
+  return tightest;
+}
+
+void apply_quotas(Machine& machine) {
+  const Quota quota = read_quotas("/sys/fs/cgroup", "/proc/self/cgroup");
+  machine.memory_bytes = std::min(machine.memory_bytes, quota.memory_bytes.value_or(HUGE_VAL));
+  if (quota.cores && *quota.cores / machine.sharers < machine.cores)
+    machine.cores = std::max(1, static_cast<int>(*quota.cores / machine.sharers));
 }
 
 }  // namespace starquake

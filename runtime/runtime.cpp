@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "formats/trace_files.hpp"
+#include "runtime/bus_model.hpp"
 #include "runtime/machine.hpp"
 #include "support/error.hpp"
 #include "support/sizes.hpp"
@@ -32,8 +33,7 @@ Runtime::Runtime(const Plan& plan, const Machine& machine,
       machine_tag_(machine_tag(machine)),
       model_folder_(plan.saved_models ? model_cache() : std::nullopt, machine_tag_),
       policy_(policy),
-      traced_(plan.tracing.has_value()),
-      chooses_gpus_(machine.sharers > 1) {
+      traced_(plan.tracing.has_value()) {
   if (plan.host_block_bytes) {
     disk_ = std::make_unique<Disk>(machine.scratch.path, plan.scratch_bytes);
     allocations_.emplace();
@@ -50,10 +50,12 @@ Runtime::Runtime(const Plan& plan, const Machine& machine,
   conf.global_sched_ctx_max_priority = kMaxPriority;
   conf.ncpus = plan.cpus;
   conf.ncuda = plan.gpus;
-  if (chooses_gpus_) {
-    conf.use_explicit_workers_cuda_gpuid = 1;
-    for (int gpu = 0; gpu < plan.gpus; ++gpu)
-      conf.workers_cuda_gpuid[gpu] = machine.gpus.at(gpu).device;
+  conf.use_explicit_workers_cuda_gpuid = 1;
+  for (int gpu = 0; gpu < plan.gpus; ++gpu)
+    conf.workers_cuda_gpuid[gpu] = machine.gpus.at(gpu).device;
+  if (const Hardware seen = hardware_seen_by_starpu(); plan.gpus < seen.gpus) {
+    write_bus_model(model_folder_.withhold_bus(), machine_tag_, seen,
+                    std::span(machine.gpus).first(plan.gpus));
   }
   // This makes StarPU time every task. Otherwise, one during which calibration begins is timed
   // from a stale start, which spoils the model or, if the time is negative, aborts.
@@ -79,8 +81,9 @@ Runtime::~Runtime() {
 
 void Runtime::set_variables(const Plan& plan, const Machine& machine) {
   // The plan has taken these into account, and they would beat the configuration.
-  for (const char* name : {"STARPU_SCHED", "STARPU_NCPU", "STARPU_NCPUS", "STARPU_NCUDA",
-                           "STARPU_LIMIT_CUDA_MEM", "STARPU_LIMIT_CPU_MEM"}) {
+  for (const char* name :
+       {"STARPU_SCHED", "STARPU_NCPU", "STARPU_NCPUS", "STARPU_NCUDA", "STARPU_LIMIT_CUDA_MEM",
+        "STARPU_LIMIT_CPU_MEM", "STARPU_WORKERS_CUDAID"}) {
     environment_.set(name, std::nullopt);
   }
   environment_.set("STARPU_PERF_MODEL_DIR", model_folder_.path().string());
@@ -100,7 +103,6 @@ void Runtime::set_variables(const Plan& plan, const Machine& machine) {
   if (plan.cpus + plan.gpus < machine.cores) environment_.set_default("STARPU_MPI_SPIN", "100000");
   environment_.set("STARPU_MPI_CACHE", "0");
   environment_.set("STARPU_MPI_COOP_SENDS", "0");
-  if (chooses_gpus_) environment_.set("STARPU_WORKERS_CUDAID", std::nullopt);
   // It would write back blocks that are about to change again.
   environment_.set_default("STARPU_MINIMUM_CLEAN_BUFFERS", "0");
   const std::optional<double> gpu_cap =
@@ -110,8 +112,7 @@ void Runtime::set_variables(const Plan& plan, const Machine& machine) {
   }
   for (int gpu = 0; gpu < std::min<int>(plan.gpus, machine.gpus.size()); ++gpu) {
     const GpuInfo& info = machine.gpus[gpu];
-    if (!gpu_cap && info.sharers == 1) continue;
-    environment_.set(fmt::format("STARPU_LIMIT_CUDA_{}_MEM", chooses_gpus_ ? info.device : gpu),
+    environment_.set(fmt::format("STARPU_LIMIT_CUDA_{}_MEM", info.device),
                      whole_mebibytes(info.usable_bytes(gpu_cap)));
   }
   if (plan.host_block_bytes) {
@@ -148,8 +149,8 @@ TraceKey Runtime::names() const {
 }
 
 std::vector<int> Runtime::gpus_in_use() const {
-  std::vector<int> gpus = seats().cuda_devices();
-  if (chooses_gpus_) std::iota(gpus.begin(), gpus.end(), 0);
+  std::vector<int> gpus(seats().gpus());
+  std::iota(gpus.begin(), gpus.end(), 0);
   return gpus;
 }
 

@@ -51,7 +51,7 @@ class Runtime {
   [[nodiscard]] Activity& activity() { return started_->activity; }
   /// Where the host saves what it cannot hold; the host itself if it holds all.
   [[nodiscard]] unsigned overflow_node() const { return disk_ ? disk_->node() : STARPU_MAIN_RAM; }
-  /// Their places among the machine's.
+  /// Their places among the machine's, of which they are the first.
   [[nodiscard]] std::vector<int> gpus_in_use() const;
   /// Whether each worker stays on one core.
   [[nodiscard]] bool binds_workers() const { return binds_workers_; }
@@ -105,7 +105,6 @@ class Runtime {
   std::unique_ptr<Disk> disk_;
   bool binds_workers_ = false;
   bool traced_;
-  bool chooses_gpus_;                // the machine lists only this rank's
   std::vector<double> busy_before_;  // by seat
   std::unique_ptr<Started> started_;
   std::optional<AwayFromGpus> away_from_gpus_;

@@ -27,12 +27,6 @@ int Seats::numa_node(int seat) const {
   return core == nullptr ? 0 : std::max(0, hwloc_bitmap_first(core->nodeset));
 }
 
-std::vector<int> Seats::cuda_devices() const {
-  std::vector<int> devices(gpus_);
-  for (int gpu = 0; gpu < gpus_; ++gpu) devices[gpu] = starpu_worker_get_devid(worker(gpu));
-  return devices;
-}
-
 std::string Seats::name(int seat) const {
   return is_gpu(seat) ? "cuda" + std::to_string(seat) : "cpu" + std::to_string(seat - gpus_);
 }

@@ -22,8 +22,6 @@ class Seats {
   [[nodiscard]] unsigned memory_node(int seat) const;
   /// The NUMA node of the seat's core, by the system's number.
   [[nodiscard]] int numa_node(int seat) const;
-  /// CUDA's numbers of the GPUs.
-  [[nodiscard]] std::vector<int> cuda_devices() const;
   /// "cuda0", "cpu3"
   [[nodiscard]] std::string name(int seat) const;
 

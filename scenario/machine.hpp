@@ -16,10 +16,17 @@ struct GpuInfo {
   bool shares_host_memory = false;  // as on a Jetson
   int device = 0;                   // its number in CUDA
   int sharers = 1;                  // ranks that use it
+  std::string uuid;                 // which, unlike the bus id, tells a card's MIG slices apart
+  // Known once it has been opened:
+  std::optional<double> free_bytes;
+  bool is_busy = false;  // with another process's kernels
 
-  /// What one rank's blocks may take. StarPU leaves a tenth to CUDA.
+  /// What one rank's blocks may take. StarPU leaves a tenth to CUDA, whose kernels also need room
+  /// on a card that others have filled.
   [[nodiscard]] double usable_bytes(std::optional<double> cap) const {
-    return std::min(0.9 * memory_bytes, cap.value_or(memory_bytes)) / sharers;
+    constexpr double kForKernels = 256 << 20;
+    const double free = free_bytes ? std::max(0.0, *free_bytes - kForKernels) : memory_bytes;
+    return std::min({0.9 * memory_bytes, free, cap.value_or(memory_bytes)}) / sharers;
   }
 };
 
@@ -42,7 +49,8 @@ struct Machine {
   std::vector<GpuInfo> gpus;
   std::string why_no_gpu;
   ScratchFolder scratch;
-  int sharers = 1;  // ranks on this computer
+  int sharers = 1;                         // ranks on this computer
+  std::vector<std::string> gpus_left_out;  // each with the cause
 };
 
 }  // namespace starquake

@@ -10,8 +10,8 @@ namespace starquake {
 // object when a class gains one.
 
 inline auto members(GpuInfo& gpu) {
-  auto& [name, memory_bytes, multiprocessors, bus_id, shares_host_memory, device, sharers] = gpu;
-  return std::tie(name, memory_bytes, multiprocessors, bus_id, shares_host_memory, device, sharers);
+  auto& [name, memory, processors, bus, integrated, device, sharers, uuid, free, busy] = gpu;
+  return std::tie(name, memory, processors, bus, integrated, device, sharers, uuid, free, busy);
 }
 
 inline auto members(ScratchFolder& folder) {
@@ -20,8 +20,9 @@ inline auto members(ScratchFolder& folder) {
 }
 
 inline auto members(Machine& machine) {
-  auto& [host, cpu, cores, numa, caches, per_l3, memory, gpus, why, scratch, sharers] = machine;
-  return std::tie(host, cpu, cores, numa, caches, per_l3, memory, gpus, why, scratch, sharers);
+  auto& [host, cpu, cores, numa, caches, per_l3, memory, gpus, why, scratch, sharers, out] =
+      machine;
+  return std::tie(host, cpu, cores, numa, caches, per_l3, memory, gpus, why, scratch, sharers, out);
 }
 
 inline auto members(RankShare& share) {

@@ -155,6 +155,7 @@ Plan make_plan(const Workload& workload, Machine machine, Rates rates, Request r
   plan.tuning = request.tuning;
   plan.streams_per_gpu = workload.blocks(plan.block_size) > 1 && !plan.on_demand ? 2 : 1;
 
+  for (const std::string& cause : machine.gpus_left_out) warnings.push_back(cause + ".");
   if (plan.cpus > 0 && plan.cpus + plan.gpus > machine.cores) {
     warnings.push_back(fmt::format("{} threads will share {} cores, which slows the run.",
                                    plan.cpus + plan.gpus, machine.cores));

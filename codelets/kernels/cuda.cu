@@ -22,6 +22,8 @@ unsigned blocks_for(std::ptrdiff_t threads) {
   return static_cast<unsigned>(divide_up<std::ptrdiff_t>(threads, kThreads));
 }
 
+__global__ void nothing() {}
+
 __global__ void inject_targets(const __grid_constant__ Update update, Rect columns) {
   const Layout& layout = update.layout;
   if (thread_index() >= layout.sources.target_count) return;
@@ -131,6 +133,8 @@ __global__ void measure_columns(const __grid_constant__ Update update, Measures*
 }
 
 }  // namespace
+
+void do_nothing(Stream stream) { nothing<<<1, 1, 0, stream>>>(); }
 
 void inject_sources(const Update& update, const Rect& columns, Stream stream) {
   if (columns.empty() || !update.layout.sources.act_in(update.step)) return;

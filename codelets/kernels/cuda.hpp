@@ -25,6 +25,8 @@ using StepKernel = void (*)(const Update& first, const Rect& leading, const Upda
 /// A smaller block is in cache anyway.
 inline constexpr double kLeastStepPoints = 1e6;
 
+/// Fails, like every other kernel, on a GPU for which the build has no code.
+void do_nothing(Stream stream);
 void inject_sources(const Update& update, const Rect& columns, Stream stream);
 void pack_faces(const Update& update, Stream stream);
 /// Reads the probes that start in the columns.

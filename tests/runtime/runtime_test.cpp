@@ -4,6 +4,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "runtime/binding.hpp"
+#include "runtime/bus_model.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/model_folder.hpp"
 #include "runtime/quota.hpp"
@@ -31,6 +33,58 @@ TEST(Quota, ReadsTheOlderLayout) {
   const Quota quota = read_quota(root.path(), "/");
   EXPECT_EQ(quota.memory_bytes, 4096);
   EXPECT_EQ(quota.cores, std::nullopt);
+}
+
+TEST(Quota, FollowsAGroupWithColonsInItsName) {
+  Scratch root;
+  root.put("pod.slice:cri-containerd:1f/memory.max", "1000\n");
+  root.put("cpu,cpuacct/a:b/cpu.cfs_quota_us", "300000\n");
+  root.put("cpu,cpuacct/a:b/cpu.cfs_period_us", "100000\n");
+  const Quota quota = read_quotas(
+      root.path(), root.put("cgroup", "4:cpu,cpuacct:/a:b\n0::/pod.slice:cri-containerd:1f\n"));
+  EXPECT_EQ(quota.memory_bytes, 1000);
+  EXPECT_EQ(quota.cores, 3);
+}
+
+TEST(Binding, IsOpenMpisDefaultUnlessTheUserChoseOne) {
+  const std::string_view fourth = "OMPI_MCA_orte_bound_at_launch=1";
+  EXPECT_EQ(binding_of({fourth}, {"orted"}), Binding::by_default);
+  EXPECT_EQ(binding_of({fourth, "OMPI_MCA_rmaps_base_mapping_policy=slot:PE=2"}, {"mpirun"}),
+            Binding::kept);
+  EXPECT_EQ(binding_of({"SLURM_PROCID=0"}, {"slurmstepd"}), Binding::kept);
+
+  const std::string_view fifth = "PRTE_LAUNCHED=1";
+  EXPECT_EQ(binding_of({fifth}, {"prterun", "--map-by", "node", "starquake", "--cpus", "2"}),
+            Binding::by_default);
+  EXPECT_EQ(binding_of({fifth}, {"/usr/bin/prted"}), Binding::unknown);
+  EXPECT_EQ(binding_of({fifth, "PRTE_MCA_hwloc_default_binding_policy=core"}, {"prted"}),
+            Binding::kept);
+  for (const char* word : {"--bind-to", "-bind-to", "--cpu-list", "core:PE=4", "pe-list=0,2",
+                           "rankfile:file=ranks", "hwloc_base_binding_policy"})
+    EXPECT_EQ(binding_of({fifth}, {"prterun", word}), Binding::kept) << word;
+}
+
+TEST(BusModel, SparesStarPuItsOwnTiming) {
+  Scratch folder;
+  write_bus_model(folder / "bus", "here", hardware_seen_by_starpu(), {});
+  ScopedEnvironment environment;
+  environment.set("STARPU_PERF_MODEL_DIR", folder.path().string());
+  environment.set("STARPU_HOSTNAME", "here");
+  environment.set("STARPU_SILENT", "1");
+  skip_hwloc_plugins(environment);
+  const auto contents = [&] {
+    std::string all;
+    for (const auto& file : list_folder(folder / "bus")) all += read_file(file);
+    return all;
+  };
+  const std::string before = contents();
+  starpu_conf conf{};
+  starpu_conf_init(&conf);
+  starpu_conf_noworker(&conf);
+  conf.ncpus = 1;
+  ASSERT_EQ(starpu_init(&conf), 0);
+  starpu_shutdown();
+  EXPECT_EQ(contents(), before);
 }
 
 TEST(ModelFolder, StartsFromThisMachinesIntactModels) {

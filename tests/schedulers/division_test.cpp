@@ -141,14 +141,17 @@ TEST(NodeShare, SplitsGpusOrSharesThem) {
   const auto gpus = [](std::initializer_list<const char*> ids) {
     std::vector<GpuInfo> all;
     for (const char* id : ids)
-      all.push_back({.memory_bytes = 100, .bus_id = id, .device = static_cast<int>(all.size())});
+      all.push_back({.memory_bytes = 100,
+                     .bus_id = "one card, in MIG slices",
+                     .device = static_cast<int>(all.size()),
+                     .uuid = id});
     return all;
   };
   const auto summary = [](const std::vector<std::vector<GpuInfo>>& seen) {
     std::string text;
     for (std::size_t rank = 0; rank < seen.size(); ++rank) {
       for (const GpuInfo& gpu : own_gpus(seen, rank))
-        text += gpu.bus_id + std::to_string(gpu.sharers);
+        text += gpu.uuid + std::to_string(gpu.sharers);
       text += " ";
     }
     return text;
