@@ -157,7 +157,7 @@ PlannedSurvey::PlannedSurvey(const Survey& survey, const Choices& choices, Warni
                              const Ranks& ranks)
     : warnings(std::move(found)),
       request(choices.request),
-      machine(machine_with(choices.scratch, ranks)) {
+      machine(machine_with(choices.scratch, request, ranks)) {
   const KnownRates known(machine, request, ranks);
   const Scenario largest = survey.largest();
   ranks.together([&] {

@@ -148,7 +148,7 @@ void tune_command(const Words& words, const Ranks& ranks) {
   const TuningSpace::Lists lists = read_lists(line, request);
   const Scenario scenario = read_scenario(line, ranks);
   catch_interrupts();
-  const Machine machine = machine_with(line.value("scratch"), ranks);
+  const Machine machine = machine_with(line.value("scratch"), request, ranks);
   const KnownRates known(machine, request);
   const Workload workload = workload_of(scenario);
   const Problem problem{workload, machine, known.rates(), request};

@@ -10,6 +10,9 @@
 
 #include "support/error.hpp"
 
+// StarPU's macro would put this file's path, and so the builder's home, into every trace.
+#undef starpu_task_submit
+
 namespace starquake {
 namespace {
 

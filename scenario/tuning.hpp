@@ -68,7 +68,8 @@ struct Tuning {
   Objective objective = Objective::time;
   std::array<int, 3> grid{};  // that was timed
   bool out_of_core = false;
-  Settings settings;  // none if the planner's default won
+  Settings settings;      // none if the planner's default won
+  double core_share = 1;  // that the search got of the cores' time
 };
 
 }  // namespace starquake

@@ -132,8 +132,8 @@ TEST_F(Cluster, ARankMayHaveNothingToRecord) {
 }
 
 TEST_F(Cluster, RanksGoOutOfCoreTogether) {
-  const Words bench{"bench",       "--grid", "240x64x48", "--steps", "9",
-                    "--absorbing", "5",      "--gpus",    "0"};
+  const Words bench{"bench", "--grid", "240x64x48", "--steps", "9", "--absorbing",
+                    "5",     "--gpus", "0",         "--cpus",  "1"};
   const Json alone = json_of(bench);
   for (const std::string capped : {"0", "$r"}) {
     const Json json = json_of(bench, on_ranks(2, "vader",

@@ -113,7 +113,7 @@ TEST_F(Sweeps, RefusesBadListsAndAnotherSweepsFolder) {
 }
 
 TEST_F(Sweeps, KeepsNamesAsText) {
-  const std::string name = "=1+1<b>x</b>.toml";
+  const std::string name = "=1+1<b>x.toml";
   put(name, kCase);
   json_of({"sweep", name, "-o", "out", "--repeats", "1", "--gpus", "0", "--cpus", "0,1,2",
            "--assume-watts", "5"});
@@ -207,14 +207,14 @@ TEST_F(Comparisons, RefuseWhatIsNoRunAndSpareOtherFiles) {
 
 TEST_F(Comparisons, KeepNamesAsTextOnThePage) {
   SKIP_WITHOUT("chromium");
-  json_of({"run", "case.toml", "-o", "<b>x</b>", "--assume-watts", "4"});
-  put_run("other.json", {{"machine", {{"host", "<img src=x>"}}}});
-  json_of({"compare", "<b>x</b>", "other.json", "-o", "pages"});
+  json_of({"run", "case.toml", "-o", "<b>x", "--assume-watts", "4"});
+  put_run("other.json", {{"machine", {{"cpu", "<img src=x>"}}}});
+  json_of({"compare", "<b>x", "other.json", "-o", "pages"});
 
   Browser browser(at("pages/compare.html"));
 
   EXPECT_THAT(browser.text(),
-              AllOf(HasSubstr("<b>x</b>"), HasSubstr("<img src=x>"), HasSubstr("problems differ")));
+              AllOf(HasSubstr("<b>x"), HasSubstr("<img src=x>"), HasSubstr("problems differ")));
   EXPECT_EQ(browser.evaluate("document.querySelectorAll('b, img').length"), 0);
   EXPECT_THAT(browser.complaints(), IsEmpty());
 }
