@@ -13,7 +13,7 @@
 #include "formats/case_points.hpp"
 #include "formats/segy_geometry.hpp"
 #include "formats/segy_reader.hpp"
-#include "formats/sensors.hpp"
+#include "formats/station_sites.hpp"
 #include "formats/station_file.hpp"
 
 namespace starquake {
@@ -102,7 +102,7 @@ void add_stations(std::vector<Station> rows, const Domain& domain,
   for (std::vector<Station>& own : by_station(std::move(rows))) {
     // It does not matter where a station far away has moved to.
     if (std::ranges::all_of(own, is_outside)) own.resize(1);
-    std::ranges::move(sensors_of(std::move(own), dates), std::back_inserter(stations));
+    std::ranges::move(sites_of(std::move(own), dates), std::back_inserter(stations));
   }
   if (std::ranges::all_of(stations, is_outside)) refuse_all_outside(stations[0], domain);
   if (const auto first = std::ranges::find_if(stations, is_outside); first != stations.end()) {

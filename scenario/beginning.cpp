@@ -63,4 +63,16 @@ void Beginning::impose_on(Scenario& scenario) const {
   scenario.set_duration(scenario.duration);
 }
 
+void leave_unfiltered(Scenario& scenario) {
+  if (!scenario.has_default_lowpass) return;
+  scenario.lowpass.reset();
+  scenario.set_duration(scenario.duration);
+}
+
+std::optional<std::string> doubt_of_unfiltered(const Scenario& scenario) {
+  if (!scenario.has_default_lowpass || scenario.lowpass) return std::nullopt;
+  return "this work began before sharp sources were filtered by default, so it goes on without the "
+         "filter. --overwrite starts again with it.";
+}
+
 }  // namespace starquake

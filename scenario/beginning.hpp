@@ -26,4 +26,9 @@ struct Beginning {
   void impose_on(Scenario& scenario) const;
 };
 
+/// Takes away the filter that the case gets by default, for work that began without one.
+void leave_unfiltered(Scenario& scenario);
+/// What to tell of a scenario to which that was done.
+std::optional<std::string> doubt_of_unfiltered(const Scenario& scenario);
+
 }  // namespace starquake

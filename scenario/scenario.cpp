@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "support/filters.hpp"
-#include "support/hash.hpp"
 #include "support/lagrange.hpp"
 
 namespace starquake {
@@ -166,38 +165,6 @@ std::size_t Scenario::source_points() const {
 const Source& Scenario::hypocentre() const {
   return *std::min_element(sources.begin(), sources.end(),
                            [](const Source& a, const Source& b) { return a.begin() < b.begin(); });
-}
-
-std::map<std::string, std::uint64_t> Scenario::fingerprints() const {
-  const auto of_vector = [](const Vec3& v) { return hash_rounded(v[0], v[1], v[2]); };
-  const auto of_indices = [](const std::array<int, 3>& n) { return hash_of(n[0], n[1], n[2]); };
-  std::uint64_t of_sources = hash_rounded(lowpass.value_or(0));
-  for (const Source& source : sources) {
-    const MomentTensor& m = source.moment;
-    // Entries that should vanish hold only rounding errors.
-    const double size = m.scalar_moment();
-    of_sources = hash_of(of_sources, of_vector(source.position), of_vector(source.force),
-                         hash_rounded(size, size + m.xx / 2, size + m.yy / 2, size + m.zz / 2,
-                                      size + m.xy / 2, size + m.xz / 2, size + m.yz / 2),
-                         source.time_function.fingerprint());
-    if (is_acoustic()) of_sources = hash_of(of_sources, hash_rounded(source.pressure));
-  }
-  std::uint64_t of_receivers = 0;
-  for (const auto& [name, position] : receivers)
-    of_receivers = hash_of(of_receivers, hash_text(name), of_vector(position));
-  std::uint64_t of_snapshots = hash_rounded(output.snapshots.interval);
-  for (const View& view : output.snapshots.views)
-    of_snapshots = hash_of(of_snapshots, of_indices(view.first), of_indices(view.count));
-  return {{"domain", hash_of(of_vector(domain.corner), of_indices(domain.nodes),
-                             hash_rounded(domain.spacing))},
-          {"boundaries", hash_of(boundaries.cells_before(2), boundaries.cells_after())},
-          {"medium", medium->fingerprint()},
-          {"attenuation", hash_rounded(attenuation ? attenuation->reference_frequency() : 0)},
-          {"time steps", hash_of(hash_rounded(time_step), lead_steps)},
-          {"sources", of_sources},
-          {"receivers", of_receivers},
-          {"peak_motion", hash_of(output.peak_motion)},
-          {"snapshots", of_snapshots}};
 }
 
 double default_output_interval(double time_step) {

@@ -12,6 +12,6 @@ std::vector<std::vector<Station>> by_station(std::vector<Station> rows);
 /// What one station's rows come to on those dates: the station, or each of its sensors as
 /// NET.STA.LOC if they lie apart. Throws InputError if it has moved and the dates do not tell where
 /// to.
-std::vector<Station> sensors_of(std::vector<Station> rows, const std::vector<Instant>& dates);
+std::vector<Station> sites_of(std::vector<Station> rows, const std::vector<Instant>& dates);
 
 }  // namespace starquake

@@ -1,4 +1,4 @@
-#include "formats/sensors.hpp"
+#include "formats/station_sites.hpp"
 
 #include <fmt/format.h>
 
@@ -79,7 +79,7 @@ std::vector<std::vector<Station>> by_station(std::vector<Station> rows) {
   return groups;
 }
 
-std::vector<Station> sensors_of(std::vector<Station> rows, const std::vector<Instant>& dates) {
+std::vector<Station> sites_of(std::vector<Station> rows, const std::vector<Instant>& dates) {
   if (std::ranges::any_of(rows, records_motion)) std::erase_if(rows, std::not_fn(records_motion));
   if (lie_together(rows)) return {rows[0]};
   for (const Station& row : rows) {
