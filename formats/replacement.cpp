@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <ranges>
 #include <set>
 #include <string>
 #include <string_view>
@@ -70,7 +69,8 @@ void sync_disks(const fs::path& folder, const Journal& journal) {
 void carry_out(const fs::path& folder, Journal journal) {
   std::erase_if(journal.moves, [&](const auto& move) { return !is_there(folder / move.first); });
   std::error_code ignored;
-  for (const auto& [from, to] : std::views::reverse(journal.moves)) remove(folder / to, ignored);
+  for (std::size_t n = journal.moves.size(); n-- > 0;)
+    remove(folder / journal.moves[n].second, ignored);
   for (const fs::path& name : journal.removals) unlink((folder / name).c_str());
   for (const auto& [from, to] : journal.moves) {
     create_directories((folder / to).parent_path());

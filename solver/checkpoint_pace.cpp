@@ -17,13 +17,17 @@ constexpr double kLongestPause = 1800;
 bool CheckpointPace::is_due(double now, const std::function<double()>& predict) {
   const double pause = now - last_;
   if (pause < std::clamp(kShareAtRisk * last_, kShortestPause, kLongestPause)) return false;
-  if (!cost_) cost_ = predict();
-  return kShareOfTime * pause >= *cost_;
+  if (now >= next_prediction_) {
+    cost_ = predict();
+    next_prediction_ = 2 * now;
+  }
+  return kShareOfTime * pause >= cost_;
 }
 
 void CheckpointPace::note_written(double begun, double ended) {
   cost_ = ended - begun;
   last_ = ended;
+  next_prediction_ = HUGE_VAL;
 }
 
 }  // namespace starquake

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <cmath>
 #include <functional>
-#include <optional>
 
 namespace starquake {
 
@@ -9,7 +9,8 @@ namespace starquake {
 /// run, and seldom enough that writing takes less than 2% of it. Times are seconds of the run.
 class CheckpointPace {
  public:
-  /// `predict` gives the cost of the first. It is called once the run has proved long.
+  /// `predict` gives the cost of the first. It is called once the run has proved long, and again
+  /// whenever its length has doubled, since the disk may have been busy.
   [[nodiscard]] bool is_due(double now, const std::function<double()>& predict);
   /// For every checkpoint, whatever its cause.
   void note_written(double begun, double ended);
@@ -18,7 +19,8 @@ class CheckpointPace {
 
  private:
   double last_ = 0;
-  std::optional<double> cost_;
+  double cost_ = HUGE_VAL;
+  double next_prediction_ = 0;
 };
 
 }  // namespace starquake

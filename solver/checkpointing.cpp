@@ -49,7 +49,7 @@ class DefaultCheckpoints {
   /// From a sample of this rank's part. The others write theirs at about the same time.
   [[nodiscard]] double predict_seconds() const {
     constexpr double kSampleBytes = 16 << 20;  // for each node
-    constexpr double kGathering = 2;           // the fields also come from GPUs or the scratch file
+    constexpr double kGathering = 1.25;        // the fields also come from GPUs or the scratch file
     const Ranks& ranks = simulation_.ranks();
     const double own = bytes() / ranks.count();
     const double sample =

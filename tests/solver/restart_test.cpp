@@ -97,6 +97,12 @@ TEST(Restart, DefaultCheckpointsTakeUnderTwoPercentAndRiskLittle) {
   }
 }
 
+TEST(Restart, ABusyMomentDoesNotPutOffTheFirstCheckpoint) {
+  CheckpointPace pace;
+  EXPECT_FALSE(pace.is_due(10, [] { return 100; }));
+  EXPECT_TRUE(pace.is_due(20, [] { return 0.1; }));
+}
+
 TEST(Restart, FromADefaultCheckpointWhichThenGoes) {
   Scenario scenario = wide_earthquake();
   add_snapshots(scenario, 7);
