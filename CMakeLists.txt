@@ -68,6 +68,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC would keep a pointer for each of the stencil's 40 streams, and spill them all.
   set_source_files_properties(${cpu_kernels} PROPERTIES COMPILE_OPTIONS -fno-ivopts)
 endif()
+if(STARQUAKE_SANITIZE)
+  # Checks on each reference and local would keep the kernels' vectors in memory, and one file then
+  # takes many minutes to compile. Their loads and stores are still checked.
+  set_property(SOURCE ${cpu_kernels} APPEND PROPERTY COMPILE_OPTIONS
+    -fno-sanitize-address-use-after-scope -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr)
+endif()
 if(starquake_has_cuda)
   target_sources(starquake_core PRIVATE codelets/kernels/cuda.cu ${cuda_kernels})
   target_link_libraries(starquake_core PUBLIC CUDA::cudart)

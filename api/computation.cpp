@@ -13,6 +13,7 @@
 #include "formats/run_json.hpp"
 #include "formats/stage_results.hpp"
 #include "report/run_report.hpp"
+#include "scenario/fingerprints.hpp"
 #include "solver/solve.hpp"
 #include "support/hash.hpp"
 #include "support/standard_streams.hpp"

@@ -27,6 +27,7 @@
 #include "formats/result_files.hpp"
 #include "formats/run_json.hpp"
 #include "report/survey_report.hpp"
+#include "scenario/fingerprints.hpp"
 #include "solver/joint_results.hpp"
 #include "solver/solve.hpp"
 #include "solver/workload.hpp"
@@ -106,6 +107,11 @@ SurveyResults take_part(const Survey& survey, const PlannedSurvey& planned, cons
 void conclude(const Survey& survey, const PlannedSurvey& planned, const CommandLine& line,
               SurveyFolder& folder, const SurveyResults& results) {
   const auto done = results.count(State::done) + results.count(State::done_earlier);
+  for (const ShotOutcome& shot : results.shots) {
+    if (shot.state != State::waiting || shot.error.empty()) continue;
+    throw RunError(
+        fmt::format("{} {} of {} shots are done.", shot.error, done, survey.shots.size()));
+  }
   if (results.count(State::waiting) > 0) {
     throw Interrupted(
         fmt::format("stopped by a signal with {} of {} shots done; add --resume to do the rest",

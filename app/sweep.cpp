@@ -12,6 +12,7 @@
 #include "formats/run_json.hpp"
 #include "report/sweep_report.hpp"
 #include "runtime/machine.hpp"
+#include "scenario/fingerprints.hpp"
 #include "support/hash.hpp"
 #include "support/sizes.hpp"
 #include "support/text.hpp"

@@ -35,7 +35,7 @@ endif()
 
 if(STARQUAKE_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-  starquake_flags(CXX ${sanitizers} -fno-omit-frame-pointer -g1 -D_GLIBCXX_ASSERTIONS)
+  starquake_flags(CXX ${sanitizers} -O1 -fno-omit-frame-pointer -g1 -D_GLIBCXX_ASSERTIONS)
   target_link_options(starquake_options INTERFACE ${sanitizers})
 endif()
 

@@ -11,6 +11,7 @@
 
 #include "formats/disk_room.hpp"
 #include "formats/result_files.hpp"
+#include "scenario/fingerprints.hpp"
 #include "support/sizes.hpp"
 #include "support/text.hpp"
 
@@ -34,15 +35,6 @@ std::vector<fs::path> checkpoints_in(const fs::path& folder) {
   return files;
 }
 
-std::vector<std::string> changed_parts(const Scenario& scenario, const CheckpointHeader& header) {
-  std::vector<std::string> changed;
-  for (const auto& [part, hash] : scenario.fingerprints()) {
-    if (header.case_parts.contains(part) && header.case_parts.at(part) != hash)
-      changed.push_back(part);
-  }
-  return changed;
-}
-
 }  // namespace
 
 void take_up_older_run(const fs::path& results, Scenario& scenario) {
@@ -51,11 +43,16 @@ void take_up_older_run(const fs::path& results, Scenario& scenario) {
   std::size_t fewest = SIZE_MAX;
   for (const fs::path& file : checkpoints_in(results / kCheckpointFolder)) {
     const std::optional<CheckpointHeader> header = peek_at_checkpoint(file);
-    if (!header || (header->beginning && !header->beginning->has_older_scheme)) continue;
+    if (!header) continue;
     Scenario resumed = scenario;
-    header->beginning.value_or(Beginning::in_older_scheme(scenario, header->case_parts))
-        .impose_on(resumed);
-    if (const std::size_t changes = changed_parts(resumed, *header).size(); changes < fewest) {
+    if (began_unfiltered(header->case_parts)) leave_unfiltered(resumed);
+    if (!header->beginning || header->beginning->has_older_scheme) {
+      header->beginning.value_or(Beginning::in_older_scheme(resumed, header->case_parts))
+          .impose_on(resumed);
+    }
+    if (const std::size_t changes =
+            changed_parts(resumed.fingerprints(), header->case_parts).size();
+        changes < fewest) {
       fewest = changes;
       best = std::move(resumed);
     }
@@ -134,6 +131,8 @@ void CheckpointFolder::resume(Warnings& warnings) {
     if (!attempt([&] { ranks_.on_first([&] { recover_snapshots(); }); })) continue;
     for (const std::string& fault : faults)
       warnings.push_back(fmt::format("{}. Falling back on {}.", fault, file.string()));
+    if (const std::optional<std::string> doubt = doubt_of_unfiltered(scenario_))
+      warnings.push_back(Place{file.string()}.describe(*doubt));
     if (scenario_.has_older_scheme) {
       warnings.push_back(Place{file.string()}.describe(
           fmt::format("this run began with the older scheme of release 0.1. Its fields and "
@@ -153,7 +152,8 @@ void CheckpointFolder::resume(Warnings& warnings) {
 }
 
 void CheckpointFolder::refuse_other_case(const fs::path& file) const {
-  const std::vector<std::string> changed = changed_parts(scenario_, resumed_->header());
+  const std::vector<std::string> changed =
+      changed_parts(scenario_.fingerprints(), resumed_->header().case_parts);
   if (changed.empty()) return;
   throw InputError({file.string()},
                    fmt::format("the case {} has changed since this checkpoint, in its {}. Restore "

@@ -10,6 +10,7 @@
 #include "formats/results_folder.hpp"
 #include "formats/run_json.hpp"
 #include "scenario/beginning.hpp"
+#include "scenario/fingerprints.hpp"
 
 namespace starquake {
 namespace {
@@ -22,13 +23,17 @@ std::string overwrite_note(const Scenario& scenario) {
 }
 
 bool is_same_case(const EarlierRun& earlier, const Scenario& scenario) {
-  if (earlier.fingerprint == fingerprint_of(scenario)) return true;
-  // Release 0.1 chose other absorbing cells and another step for the same case.
+  const auto fits = [&](const Scenario& one) {
+    return std::ranges::count(all_fingerprints_of(one), earlier.fingerprint.value_or("")) > 0;
+  };
+  // Earlier releases chose no filter for the same case, and 0.1 other absorbing cells and steps.
   Scenario older = scenario;
+  leave_unfiltered(older);
+  if (fits(scenario) || fits(older)) return true;
   Beginning beginning = Beginning::in_older_scheme(older, {});
   beginning.time_step = earlier.time_step;
   beginning.impose_on(older);
-  return earlier.fingerprint == fingerprint_of(older);
+  return fits(older);
 }
 
 /// What the results of that run.json have, and the scenario's would lack.

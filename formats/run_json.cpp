@@ -10,8 +10,8 @@
 #include "formats/channels.hpp"
 #include "formats/result_files.hpp"
 #include "scenario/expected_error.hpp"
+#include "scenario/fingerprints.hpp"
 #include "support/files.hpp"
-#include "support/hash.hpp"
 #include "support/version.hpp"
 
 namespace starquake {
@@ -352,12 +352,6 @@ EarlierRun earlier_run(const std::filesystem::path& folder) {
   } catch (const Json::exception&) {
     return {};
   }
-}
-
-std::string fingerprint_of(const Scenario& scenario) {
-  std::uint64_t hash = 0;
-  for (const auto& part : scenario.fingerprints()) hash = hash_of(hash, part.second);
-  return fmt::format("{:016x}", hash);
 }
 
 }  // namespace starquake

@@ -45,7 +45,4 @@ struct EarlierRun {
 
 EarlierRun earlier_run(const std::filesystem::path& folder);
 
-/// Of all that a checkpoint depends on.
-std::string fingerprint_of(const Scenario& scenario);
-
 }  // namespace starquake

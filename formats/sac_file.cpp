@@ -79,7 +79,9 @@ Header undefined_header() {
   return header;
 }
 
-double origin_time_of(const Source& hypocentre) { return hypocentre.begin(); }
+double origin_time_of(const Source& hypocentre) {
+  return hypocentre.origin_time.value_or(hypocentre.begin());
+}
 
 void set_times(const Scenario& scenario, double origin_time, const Seismogram& seismogram,
                Header& header) {

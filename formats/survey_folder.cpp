@@ -25,6 +25,7 @@
 #include "formats/segy_seismograms.hpp"
 #include "formats/trace_files.hpp"
 #include "scenario/beginning.hpp"
+#include "scenario/fingerprints.hpp"
 
 namespace starquake {
 namespace {
@@ -44,19 +45,6 @@ std::uint64_t hash_record(std::string_view bytes) {
   return hash;
 }
 
-/// What all shots depend on, by a name that a user knows.
-std::map<std::string, std::uint64_t> case_parts(const Survey& survey) {
-  const Scenario& common = survey.common;
-  std::map<std::string, std::uint64_t> parts = common.fingerprints();
-  parts["duration"] = hash_of(common.steps_in_duration, common.output_samples);
-  parts["aperture"] = hash_rounded(survey.aperture.value_or(0));
-  std::uint64_t& output = parts["output"];
-  output = hash_of(hash_rounded(common.output_interval), common.output.quantity,
-                   hash_text(common.output.channel));
-  for (const Format format : common.output.formats) output = hash_of(output, format);
-  return parts;
-}
-
 std::uint64_t shot_fingerprint(const Survey& survey, std::size_t shot) {
   return hash_text(fingerprint_of(survey.scenario_of(shot)));
 }
@@ -67,11 +55,12 @@ Beginning beginning_of(const Manifest& manifest, const Scenario& common) {
           manifest.absorbing_cells.value_or(common.boundaries.absorbing_cells)};
 }
 
-void keep_time_step(const Manifest& saved, Survey& survey) {
+void keep_time_axis(const Manifest& saved, Survey& survey) {
   if (saved.entries.empty()) return;
   Scenario& common = survey.common;
   // The time axis begins with the earliest source of any shot.
   common.sources = survey.overview().sources;
+  if (began_unfiltered(saved.case_parts)) leave_unfiltered(common);
   Beginning{beginning_of(saved, common).time_step, common.boundaries.absorbing_cells}.impose_on(
       common);
   common.sources = {};
@@ -83,15 +72,12 @@ std::optional<std::string> find_change(const Manifest& saved, const Survey& surv
   Survey stored = survey;
   Beginning{stored.common.time_step, beginning_of(saved, stored.common).absorbing_cells}.impose_on(
       stored.common);
-  std::vector<std::string> changed;
-  for (const auto& [part, hash] : case_parts(stored)) {
-    if (saved.case_parts.contains(part) && saved.case_parts.at(part) != hash)
-      changed.push_back(part);
-  }
+  const std::vector<std::string> changed = changed_parts(fingerprints_of(stored), saved.case_parts);
   if (!changed.empty()) return fmt::format("its {}", fmt::join(changed, ", "));
   for (const Manifest::Entry& entry : saved.entries) {
     if (entry.index >= survey.shots.size() || entry.name != survey.shots[entry.index].name ||
-        entry.fingerprint != shot_fingerprint(stored, entry.index))
+        std::ranges::count(all_fingerprints_of(stored.scenario_of(entry.index)), entry.fingerprint,
+                           hash_text) == 0)
       return fmt::format("shot {}, '{}'", entry.index + 1, entry.name);
   }
   return std::nullopt;
@@ -135,14 +121,14 @@ fs::path take_up_survey(const fs::path& path, Survey& survey) {
       const std::optional<Manifest> saved = manifest_in(path / name);
       if (!saved || saved->entries.empty() == has_shots) continue;
       Survey resumed = survey;
-      keep_time_step(*saved, resumed);
+      keep_time_axis(*saved, resumed);
       if (find_change(*saved, resumed)) continue;
       survey = std::move(resumed);
       return name;
     }
   }
   // The refusal is then to name the real change, and not the step.
-  if (const std::optional<Manifest> saved = manifest_in(path)) keep_time_step(*saved, survey);
+  if (const std::optional<Manifest> saved = manifest_in(path)) keep_time_axis(*saved, survey);
   return {};
 }
 
@@ -161,7 +147,7 @@ SurveyFolder::SurveyFolder(const fs::path& path, const Survey& survey, Start sta
     : path_(path), subfolder_(std::move(resumed)), survey_(survey), earlier_(survey.shots.size()) {
   if (start == Start::overwrite && holds_results(path)) subfolder_ = next_replacement_folder(path);
   work_ = subfolder_.empty() ? path : path / subfolder_;
-  Manifest manifest{case_parts(survey)};
+  Manifest manifest{fingerprints_of(survey)};
   const Scenario& common = survey.common;
   if (!common.has_given_step) manifest.time_step = common.time_step;
   if (!common.boundaries.has_given_cells)
@@ -240,6 +226,8 @@ void SurveyFolder::take_over(Manifest& manifest, Warnings& warnings) {
                     "They are kept, and run.json marks them; --overwrite starts again.",
                     older)));
   }
+  if (const std::optional<std::string> doubt = doubt_of_unfiltered(survey_.common))
+    warnings.push_back(Place{path_.string()}.describe(*doubt));
   if (lost.empty()) return;
   warnings.push_back(Place{path_.string()}.describe(
       fmt::format("the results of {} of the finished shots are missing or damaged, the first being "

@@ -20,16 +20,21 @@
 #include "formats/survey_folder.hpp"
 #include "schedulers/resident.hpp"
 #include "solver/solve.hpp"
+#include "support/file_watch.hpp"
 
 namespace starquake {
 namespace {
 
-/// Turns a failure into the shot's outcome, so that the others go on.
+/// Turns a failure into the shot's outcome, so that the others go on. They cannot where an input
+/// has changed, which leaves the shot waiting with that error.
 void attempt(ShotOutcome& outcome, const std::function<void()>& action) {
   try {
     action();
   } catch (const Interrupted&) {
     outcome.state = ShotOutcome::State::waiting;
+  } catch (const InputChanged& change) {
+    outcome.state = ShotOutcome::State::waiting;
+    outcome.error = change.what();
   } catch (const std::exception&) {
     outcome.state = ShotOutcome::State::failed;
     outcome.error = Failure::current().message;

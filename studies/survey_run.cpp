@@ -101,7 +101,7 @@ class Leader {
     --under_way_;
     report.outcome.device = results_.devices[device].name;
     results_.shots[report.shot] = report.outcome;
-    if (report.outcome.state == ShotOutcome::State::waiting) return;
+    if (report.outcome.state == ShotOutcome::State::waiting) return stop();
     if (report.outcome.is_done()) {
       ++results_.devices[device].shots;
       results_.updates += survey_.updates_of(report.shot);

@@ -150,8 +150,14 @@ std::string read_file(const fs::path& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (file.number() < 0) throw unreadable(path);
   std::string bytes;
-  if (struct stat status{}; fstat(file.number(), &status) == 0)
-    bytes.reserve(std::min<std::size_t>(status.st_size, kLimit));
+  if (struct stat status{}; fstat(file.number(), &status) == 0) {
+    if (std::cmp_greater(status.st_size, kLimit)) {
+      throw InputError({path.string()},
+                       fmt::format("it has {}, and the limit is {}", format_bytes(status.st_size),
+                                   format_bytes(kLimit)));
+    }
+    bytes.reserve(status.st_size);
+  }
   std::array<char, 1 << 16> piece{};
   while (bytes.size() <= kLimit) {
     const ssize_t count = read(file.number(), piece.data(), piece.size());

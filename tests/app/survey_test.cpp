@@ -266,6 +266,31 @@ TEST_F(Surveys, KillingARankOrTheLauncherLeavesNoProcess) {
   expect_only_the_rest_to_run(100);
 }
 
+TEST_F(Surveys, StopWhereTheirModelIsRewritten) {
+  // Each shot of a fluid with a density reads its own part, and the cube outgrows the cache.
+  std::vector<float> values(std::size_t{4000} * 64 * 60, 2000);
+  for (std::size_t n = 59; n < values.size(); n += 60) values[n] = 2400;
+  put("cube.f32", {reinterpret_cast<const char*>(values.data()), sizeof(float) * values.size()});
+  put("case.toml", R"(physics = "acoustic"
+domain = { x = [0, 399900], y = [0, 6300], depth = 5900, spacing = 100 }
+time = { duration = 0.2 }
+model = { vp = 2000, density = "cube.f32", shape = [4000, 64, 60], spacing = 100 }
+survey = { aperture = 200 }
+[[shot]]
+line = { from = [0, 3000, 500], to = [399900, 3000, 500], count = 4000 }
+pressure = 1
+time_function = { shape = "ricker", frequency = 1.5 })");
+  Program job(at("."), survey + Words{"--cpus", "1", "--gpus", "0"});
+  ASSERT_TRUE(job.wait_for("shot 1 of"));
+  RandomAccessFile(at("cube.f32"), RandomAccessFile::Mode::update)
+      .write(0, std::as_bytes(std::span(values).last(1)));
+  const Outcome outcome = job.finish();
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, testing::ContainsRegex(
+                               "error: cube.f32: this file has changed.* of 4000 shots are done"));
+  EXPECT_FALSE(exists(at("out/run.json")));
+}
+
 TEST_F(Surveys, ResumingMendsDamageAndRefusesAnotherCase) {
   put_case(kLayered, 4);
   json_of(survey + Words{"--cpus", "1"});
@@ -285,6 +310,14 @@ TEST_F(Surveys, ResumingMendsDamageAndRefusesAnotherCase) {
 
   put_case(kLayered, 4, "", 2);
   expect_failure(2, resume, "has changed .* in its duration");
+  for (const auto& [table, key, part] :
+       {std::array{"[domain]\n", "origin = { easting = 5e5, northing = 4e6 }\n", "domain.origin"},
+        {"[time]\n", "origin = 2020-03-04T05:06:07Z\n", "time.origin"}}) {
+    put_case(kLayered, 4);
+    std::string text = read_file(at("case.toml"));
+    put("case.toml", text.insert(text.find(table) + std::string_view(table).size(), key));
+    expect_failure(2, resume, std::string("has changed .* in its ") + part);
+  }
   put_case(kLayered, 5);
   expect_failure(2, resume, "has changed .* in shot [234], 's000");
   put("out/manifest.jsonl", R"({"kind": "starquake survey manifest", "format": 3})");

@@ -112,6 +112,23 @@ TEST_F(Stored, ASurveyKeepsTheShotsOfTheOlderSchemeAndMarksThem) {
   }
 }
 
+TEST_F(Stored, WorkThatBeganUnfilteredGoesOnSo) {
+  take("checkpoint_1_cube");
+  EXPECT_THAT(call(resume).err, HasSubstr("goes on without the filter"));
+  EXPECT_EQ(run_json()["lowpass"], nullptr);
+
+  take("survey_2_unfiltered");
+  for (const int resumed : {1, 2}) {
+    put("case.toml", read_file(at("case.toml")) +
+                         "[[shot]]\nposition = [200, 200, 50]\nforce = [0, 0, 1e9]\n"
+                         "time_function = { shape = 'triangle', duration = 0.3 }\n");
+    EXPECT_THAT(call(resume_survey).err, HasSubstr("goes on without the filter"));
+    EXPECT_EQ(run_json()["shots_resumed"], resumed);
+    EXPECT_EQ(run_json()["lowpass"], nullptr);
+  }
+  EXPECT_EQ(json_of({"check", "case.toml"})["lowpass"], 2);
+}
+
 TEST_F(Stored, ASurveyTakesFurtherShotsThatNeedOtherLayersAndAnotherFitOfQ) {
   take("survey_2");
   const Json before = json_of(resume_survey);

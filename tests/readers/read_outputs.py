@@ -48,7 +48,7 @@ def check_sac_and_miniseed():
             assert_allclose(read.data, expected, atol=1e-4 * abs(vx).max())
         h = trace.stats.sac
         assert (h.cmpaz, h.cmpinc) == angle
-        assert_allclose([h.stla, h.stlo, h.stdp, h.o], [45.001, 9.998, 30, -0.3], 1e-6)
+        assert_allclose([h.stla, h.stlo, h.stdp, h.o], [45.001, 9.998, 30, 0], 1e-6)
         assert_allclose([h.evla, h.evlo, h.evdp], [45.003, 10.002, 0.4], 1e-6)
         assert_allclose([h.dist, h.az, h.baz], [metres / 1e3, azimuth, back], 1e-5)
 
