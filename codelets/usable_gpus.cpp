@@ -68,7 +68,7 @@ cudaError_t examine(GpuInfo& gpu) {
 
 std::string describe(cudaError_t error, int device) {
   if (error == cudaErrorMemoryAllocation) return "its memory is full";
-  const std::string cause = fmt::format("CUDA says: {}", cudaGetErrorString(error));
+  std::string cause = fmt::format("CUDA says: {}", cudaGetErrorString(error));
   if (error != cudaErrorNoKernelImageForDevice && error != cudaErrorJitCompilationDisabled)
     return cause;
   int major = 0;
