@@ -201,7 +201,6 @@ void Computation::attempt(const std::string& what, const std::function<void()>& 
 std::string Computation::conclude(const Results& results, const Json& more) {
   Json json = run_json(scenario_, setup(), results);
   json.update(more);
-  json["output_interval"] = scenario_.output_interval;
   json["files"] = output_ ? output_->files() : std::vector<std::string>();
   std::string text = format_json(json);
   if (output_) output_->commit(text);

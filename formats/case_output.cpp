@@ -106,10 +106,10 @@ void warn_of_numbered_stations(const Place& place, const std::vector<Receiver>& 
     if (codes[n].text() != code_of(receivers[n].name).text()) numbered.push_back(n);
   }
   if (numbered.empty()) return;
-  warnings.push_back(place.describe(
-      fmt::format("miniSEED has 2 letters for a network and 5 for a station, so {} of the "
-                  "receivers are numbered there: '{}' is {}. run.json gives each one's seed_code.",
-                  numbered.size(), receivers[numbered[0]].name, codes[numbered[0]].text())));
+  warnings.push_back(place.describe(fmt::format(
+      "miniSEED has 2 capitals or digits for a network and 5 for a station, so {} of the receivers "
+      "have other codes there: '{}' is {}. run.json gives each one's seed_code.",
+      numbered.size(), receivers[numbered[0]].name, codes[numbered[0]].text())));
 }
 
 }  // namespace

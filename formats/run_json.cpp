@@ -170,6 +170,7 @@ Json plan_json(const Scenario& scenario, const RunSetup& setup) {
                {"lowpass", or_null(scenario.lowpass)},
                {"quantity", names_of(scenario.output.quantity).name},
                {"formats", formats},
+               {"output_interval", scenario.output_interval},
                {"fingerprint", fingerprint_of(scenario)},
                {"sources", scenario.source_points()},
                {"max_frequency", scenario.max_frequency()},
