@@ -119,25 +119,17 @@ std::optional<std::string> variable_for(const Text& named, const Property& prope
 }
 
 /// Whether a variable that is not used looks as if it held a property.
-bool may_hold(const NetcdfFile& file, const std::string& name, const Property& property,
-              bool has_other_speed) {
+bool may_hold(const NetcdfFile& file, const std::string& name, const Property& property) {
   const int variable = file.variable(name);
   if (file.dimensions_of(variable).size() < 3) return false;
-  const std::string own = lower_case(name);
-  const std::string words = own + " " + lower_case(file.text(variable, "long_name"));
-  const auto says = [&](const Names& parts) {
-    return std::ranges::any_of(parts, [&](auto part) { return words.find(part) < words.size(); });
-  };
+  const std::string words = lower_case(name + " " + file.text(variable, "long_name"));
+  const auto says = [&](std::string_view part) { return words.find(part) != std::string::npos; };
   if (property.dimension == Dimension::none)
-    return own.starts_with('q') || says({"quality", "attenuat", "damping"});
-  if (own.starts_with(property.name()) ||
-      says({property.dimension == Dimension::density ? "dens" : property.name()}))
-    return true;
-  // Beside a speed that is used, another is mostly the same one in another direction.
+    return words.starts_with('q') || says("quality factor") || says("attenuat") || says("damping");
+  if (says(property.dimension == Dimension::density ? "dens" : property.name())) return true;
+  if (says("vp") || says("vs")) return false;  // the other speed, in some direction, or its error
   const std::string unit = file.text(variable, "units");
-  return !trim(unit).empty() && unit_factor(unit, property.dimension) &&
-         !(has_other_speed && property.dimension == Dimension::speed &&
-           own.starts_with(property.name() == "vp" ? "vs" : "vp"));
+  return !trim(unit).empty() && unit_factor(unit, property.dimension);
 }
 
 /// What the file lacks would be derived, left out or taken from the background.
@@ -149,7 +141,7 @@ void refuse_unused(const ModelKeys& keys, const NetcdfFile& file, const Material
         !property.matters(rules))
       continue;
     for (const std::string& name : unused) {
-      if (!may_hold(file, name, property, model.cubes[0] || model.cubes[1])) continue;
+      if (!may_hold(file, name, property)) continue;
       keys.file.refuse(fmt::format(
           "has no {0}, but its variable '{1}' might hold it. If it does, set model.variables = {{ "
           "{0} = \"{1}\" }}; if not, set {0} = \"\" there.",
