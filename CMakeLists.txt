@@ -8,6 +8,7 @@ option(STARQUAKE_CUDA "Build the CUDA kernels if there is nvcc and StarPU has CU
 option(STARQUAKE_MPI "Run on several ranks if StarPU has MPI" ON)
 option(STARQUAKE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(STARQUAKE_INSTALL "Add the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
+option(STARQUAKE_UNITY "Compile each folder as one file, which makes a whole build quicker" ON)
 option(STARQUAKE_WERROR "Treat warnings as errors" OFF)
 option(STARQUAKE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(STARQUAKE_FUZZ "Add the libFuzzer target, which needs clang" OFF)
@@ -19,6 +20,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
@@ -36,70 +38,43 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
 configure_file(app/starter.cpp.in starter.cpp @ONLY)
 configure_file(report/assets.cpp.in assets.cpp @ONLY)
 
-# Sets `sources` to the C++ files of those folders.
-macro(starquake_sources_in)
-  set(sources ${ARGN})
-  list(TRANSFORM sources APPEND /*.cpp)
-  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${sources})
-endmacro()
-
-# What reads and writes files. It needs no StarPU, so a fuzzer can build it alone.
-starquake_sources_in(formats scenario support)
-add_library(starquake_files STATIC ${sources})
-target_include_directories(starquake_files PUBLIC ${PROJECT_SOURCE_DIR})
-target_include_directories(starquake_files SYSTEM PUBLIC ${segyio_headers} ${kissfft_headers})
-target_link_libraries(starquake_files PUBLIC
-  starquake_options PkgConfig::GeographicLib PkgConfig::ICU PkgConfig::mseed PkgConfig::netCDF
-  PkgConfig::PROJ PkgConfig::pugixml ${segyio_library} PkgConfig::UDUNITS Boost::headers fmt::fmt
-  nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus Threads::Threads)
-
-set(equations acoustic elastic heat)
-list(TRANSFORM equations REPLACE ".+" "codelets/kernels/\\0_cpu.cpp" OUTPUT_VARIABLE cpu_kernels)
-list(TRANSFORM equations REPLACE ".+" "codelets/kernels/\\0_cuda.cu" OUTPUT_VARIABLE cuda_kernels)
-
-starquake_sources_in(codelets energy mesh report runtime schedulers solver studies traces)
-list(REMOVE_ITEM sources runtime/mpi_ranks.cpp)
-add_library(starquake_core STATIC ${sources} ${PROJECT_BINARY_DIR}/assets.cpp
-  api/computation.cpp api/planned.cpp codelets/kernels/cpu.cpp ${cpu_kernels})
-target_link_libraries(starquake_core PUBLIC
-  starquake_files PkgConfig::StarPU PkgConfig::hwloc PkgConfig::Highway ${svm_library} ${CMAKE_DL_LIBS})
-target_include_directories(starquake_core SYSTEM PRIVATE ${svm_headers})
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  # GCC would keep a pointer for each of the stencil's 40 streams, and spill them all.
-  set_source_files_properties(${cpu_kernels} PROPERTIES COMPILE_OPTIONS -fno-ivopts)
-endif()
-if(STARQUAKE_SANITIZE)
-  # Checks on each reference and local would keep the kernels' vectors in memory, and one file then
-  # takes many minutes to compile. Their loads and stores are still checked.
-  set_property(SOURCE ${cpu_kernels} APPEND PROPERTY COMPILE_OPTIONS
-    -fno-sanitize-address-use-after-scope -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr)
-endif()
-if(starquake_has_cuda)
-  target_sources(starquake_core PRIVATE codelets/kernels/cuda.cu ${cuda_kernels})
-  target_link_libraries(starquake_core PUBLIC CUDA::cudart)
-endif()
-
-if(starquake_has_mpi)
-  target_sources(starquake_core PRIVATE runtime/mpi_ranks.cpp)
-  target_link_libraries(starquake_core PUBLIC PkgConfig::StarPUMPI MPI::MPI_CXX)
-endif()
+# The rooms, from the lowest up. Each may use only those before it.
+include(cmake/Rooms.cmake)
+set(room_below)
+starquake_room(support USES starquake_options PkgConfig::ICU Boost::headers fmt::fmt
+  nlohmann_json::nlohmann_json Threads::Threads)
+starquake_room(scenario USES PkgConfig::GeographicLib PkgConfig::PROJ)
+starquake_room(energy USES ${CMAKE_DL_LIBS})
+starquake_room(traces USES PkgConfig::StarPU)
+starquake_room(mesh)
+starquake_room(runtime USES PkgConfig::hwloc ${cuda_libraries} ${mpi_libraries})
+starquake_room(codelets USES PkgConfig::Highway)
+starquake_room(schedulers)
+starquake_room(formats USES PkgConfig::mseed PkgConfig::netCDF PkgConfig::pugixml PkgConfig::UDUNITS
+  ${segyio_library} tomlplusplus::tomlplusplus)
+starquake_room(store)
+starquake_room(solver)
+starquake_room(studies USES ${svm_library})
+starquake_room(report SOURCES ${PROJECT_BINARY_DIR}/assets.cpp)
+starquake_room(api)
+starquake_room(app USES Boost::program_options SOURCES ${PROJECT_BINARY_DIR}/starter.cpp)
 
 # The public library. It shows only what its header declares.
-add_library(starquake_library SHARED api/recipe.cpp api/starquake.cpp)
+file(GLOB library_sources CONFIGURE_DEPENDS api/library/*.cpp)
+add_library(starquake_library SHARED ${library_sources})
 add_library(starquake::starquake ALIAS starquake_library)
 set_target_properties(starquake_library PROPERTIES
   OUTPUT_NAME starquake EXPORT_NAME starquake SOVERSION 1
-  LINK_DEPENDS ${PROJECT_SOURCE_DIR}/api/exports.map)
+  LINK_DEPENDS ${PROJECT_SOURCE_DIR}/api/library/exports.map)
 target_include_directories(starquake_library INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/api/include>)
 target_compile_features(starquake_library INTERFACE cxx_std_17)
-target_link_libraries(starquake_library PRIVATE starquake_core)
+target_link_libraries(starquake_library PRIVATE starquake_api)
 target_link_options(starquake_library PRIVATE
-  LINKER:--version-script=${PROJECT_SOURCE_DIR}/api/exports.map)
+  LINKER:--version-script=${PROJECT_SOURCE_DIR}/api/library/exports.map)
 
-starquake_sources_in(app)
-add_executable(starquake ${sources} ${PROJECT_BINARY_DIR}/starter.cpp)
-target_link_libraries(starquake PRIVATE starquake_core Boost::program_options)
+add_executable(starquake app/main.cpp)
+target_link_libraries(starquake PRIVATE starquake_app)
 
 if(STARQUAKE_INSTALL)
   include(cmake/Install.cmake)

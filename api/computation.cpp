@@ -7,16 +7,16 @@
 #include <filesystem>
 #include <utility>
 
-#include "formats/disk_room.hpp"
-#include "formats/earlier_results.hpp"
-#include "formats/result_files.hpp"
-#include "formats/run_json.hpp"
-#include "formats/stage_results.hpp"
 #include "report/run_report.hpp"
 #include "scenario/fingerprints.hpp"
 #include "solver/solve.hpp"
-#include "support/hash.hpp"
-#include "support/standard_streams.hpp"
+#include "store/common/disk_room.hpp"
+#include "store/common/result_files.hpp"
+#include "store/results/earlier_results.hpp"
+#include "store/results/run_json.hpp"
+#include "store/results/stage_results.hpp"
+#include "support/numerics/hash.hpp"
+#include "support/system/standard_streams.hpp"
 #include "traces/trace_folder.hpp"
 
 namespace starquake {

@@ -10,11 +10,11 @@
 #include <vector>
 
 #include "api/planned.hpp"
-#include "formats/json_file.hpp"
-#include "formats/results_folder.hpp"
 #include "scenario/results.hpp"
 #include "solver/checkpointing.hpp"
-#include "support/environment.hpp"
+#include "store/results/results_folder.hpp"
+#include "support/system/environment.hpp"
+#include "support/text/json_file.hpp"
 
 namespace starquake {
 

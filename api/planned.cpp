@@ -6,11 +6,11 @@
 #include <utility>
 
 #include "codelets/usable_gpus.hpp"
-#include "formats/trace_files.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/node_share.hpp"
 #include "solver/solve.hpp"
-#include "studies/saved_tuning.hpp"
+#include "studies/tuning/saved_tuning.hpp"
+#include "traces/trace_files.hpp"
 
 namespace starquake {
 

@@ -5,8 +5,8 @@
 
 #include "scenario/plan.hpp"
 #include "scenario/scenario.hpp"
-#include "schedulers/request.hpp"
-#include "studies/known_rates.hpp"
+#include "schedulers/planner/request.hpp"
+#include "studies/calibration/known_rates.hpp"
 
 namespace starquake {
 

@@ -10,9 +10,9 @@
 #include "app/console.hpp"
 #include "app/terminal.hpp"
 #include "scenario/synthetic.hpp"
-#include "studies/roofline.hpp"
-#include "support/sizes.hpp"
-#include "support/suggest.hpp"
+#include "studies/calibration/roofline.hpp"
+#include "support/text/sizes.hpp"
+#include "support/text/suggest.hpp"
 
 namespace starquake {
 namespace {

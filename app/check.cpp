@@ -2,8 +2,8 @@
 #include "app/computing_flags.hpp"
 #include "app/console.hpp"
 #include "app/survey.hpp"
-#include "formats/case_file.hpp"
-#include "formats/run_json.hpp"
+#include "formats/case/case_file.hpp"
+#include "store/results/run_json.hpp"
 
 namespace starquake {
 

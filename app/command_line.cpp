@@ -8,8 +8,8 @@
 
 #include "app/console.hpp"
 #include "support/error.hpp"
-#include "support/suggest.hpp"
-#include "support/text.hpp"
+#include "support/text/suggest.hpp"
+#include "support/text/text.hpp"
 
 namespace starquake {
 

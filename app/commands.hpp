@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "support/ranks.hpp"
+#include "support/system/ranks.hpp"
 
 namespace starquake {
 

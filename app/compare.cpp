@@ -2,10 +2,10 @@
 
 #include "app/console.hpp"
 #include "app/page_file.hpp"
-#include "formats/anonymous.hpp"
-#include "formats/results_folder.hpp"
-#include "formats/run_json.hpp"
 #include "report/comparison.hpp"
+#include "store/results/results_folder.hpp"
+#include "store/results/run_json.hpp"
+#include "support/text/anonymous.hpp"
 
 namespace starquake {
 namespace {

@@ -8,11 +8,11 @@
 
 #include "runtime/machine.hpp"
 #include "scenario/scenario.hpp"
-#include "schedulers/planner.hpp"
-#include "support/environment.hpp"
-#include "support/sizes.hpp"
-#include "support/suggest.hpp"
-#include "support/text.hpp"
+#include "schedulers/planner/planner.hpp"
+#include "support/system/environment.hpp"
+#include "support/text/sizes.hpp"
+#include "support/text/suggest.hpp"
+#include "support/text/text.hpp"
 
 namespace starquake {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "api/planned.hpp"
 #include "app/command_line.hpp"
-#include "scenario/tuning.hpp"
-#include "schedulers/request.hpp"
+#include "schedulers/planner/request.hpp"
+#include "schedulers/planner/tuning.hpp"
 
 namespace starquake {
 

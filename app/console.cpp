@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "report/plan_facts.hpp"
-#include "support/files.hpp"
-#include "support/sizes.hpp"
+#include "support/system/files.hpp"
+#include "support/text/sizes.hpp"
 
 namespace starquake {
 

@@ -5,7 +5,7 @@
 
 #include "scenario/results.hpp"
 #include "scenario/scenario.hpp"
-#include "support/ranks.hpp"
+#include "support/system/ranks.hpp"
 
 namespace starquake {
 

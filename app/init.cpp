@@ -5,8 +5,8 @@
 #include "app/command_line.hpp"
 #include "app/commands.hpp"
 #include "app/console.hpp"
-#include "formats/run_json.hpp"
-#include "support/files.hpp"
+#include "store/results/run_json.hpp"
+#include "support/system/files.hpp"
 
 namespace starquake {
 

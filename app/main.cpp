@@ -5,12 +5,12 @@
 
 #include "app/commands.hpp"
 #include "app/console.hpp"
-#include "codelets/kernels/cpu.hpp"
+#include "codelets/kernels/cpu/cpu.hpp"
 #include "runtime/cluster.hpp"
 #include "runtime/machine.hpp"
 #include "support/error.hpp"
-#include "support/standard_streams.hpp"
-#include "support/suggest.hpp"
+#include "support/system/standard_streams.hpp"
+#include "support/text/suggest.hpp"
 #include "support/version.hpp"
 
 namespace starquake {

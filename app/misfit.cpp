@@ -6,9 +6,9 @@
 #include "app/command_line.hpp"
 #include "app/commands.hpp"
 #include "app/console.hpp"
-#include "formats/results_folder.hpp"
-#include "formats/run_json.hpp"
-#include "formats/seismogram_csv.hpp"
+#include "formats/seismograms/seismogram_csv.hpp"
+#include "store/results/results_folder.hpp"
+#include "store/results/run_json.hpp"
 
 namespace starquake {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "app/console.hpp"
 #include "report/page.hpp"
-#include "support/files.hpp"
-#include "support/text.hpp"
+#include "support/system/files.hpp"
+#include "support/text/text.hpp"
 
 namespace starquake {
 

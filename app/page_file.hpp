@@ -4,7 +4,7 @@
 #include <string>
 
 #include "app/command_line.hpp"
-#include "formats/json_file.hpp"
+#include "support/text/json_file.hpp"
 
 namespace starquake {
 

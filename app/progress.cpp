@@ -7,8 +7,8 @@
 #include <algorithm>
 
 #include "app/console.hpp"
-#include "support/environment.hpp"
-#include "support/sizes.hpp"
+#include "support/system/environment.hpp"
+#include "support/text/sizes.hpp"
 
 namespace starquake {
 namespace {

@@ -4,7 +4,7 @@
 #include "app/console.hpp"
 #include "app/interrupt.hpp"
 #include "app/terminal.hpp"
-#include "formats/case_file.hpp"
+#include "formats/case/case_file.hpp"
 
 namespace starquake {
 

@@ -23,16 +23,16 @@
 #include "app/interrupt.hpp"
 #include "energy/joint_energy.hpp"
 #include "energy/metering.hpp"
-#include "formats/case_file.hpp"
-#include "formats/result_files.hpp"
-#include "formats/run_json.hpp"
+#include "formats/case/case_file.hpp"
 #include "report/survey_report.hpp"
 #include "scenario/fingerprints.hpp"
 #include "solver/joint_results.hpp"
 #include "solver/solve.hpp"
 #include "solver/workload.hpp"
-#include "studies/survey_run.hpp"
-#include "support/sizes.hpp"
+#include "store/common/result_files.hpp"
+#include "store/results/run_json.hpp"
+#include "studies/survey/survey_run.hpp"
+#include "support/text/sizes.hpp"
 #include "traces/trace_folder.hpp"
 
 namespace starquake {
@@ -82,14 +82,14 @@ SurveyResults take_part(const Survey& survey, const PlannedSurvey& planned, cons
   Metering metering(find_meters(planned.machine, gpus));
   SurveyResults results;
   {
-    Crew crew(survey, planned.lanes, planned.machine, work, ranks);
+    ShotRunner runner(survey, planned.lanes, planned.machine, work, ranks);
     const SurveyWatch watch = watch_of(survey, folder, line.has("quiet"));
     ranks.guard([&] {
-      if (folder == nullptr) return follow_survey(crew, ranks, watch);
-      results = lead_survey(survey, planned.devices, crew, *folder, ranks, watch);
+      if (folder == nullptr) return follow_survey(runner, ranks, watch);
+      results = lead_survey(survey, planned.devices, runner, *folder, ranks, watch);
     });
-    results.example = crew.take_example();
-    if (workers.tracing) results.trace_key = gather_key(crew.end_trace(), ranks);
+    results.example = runner.take_example();
+    if (workers.tracing) results.trace_key = gather_key(runner.end_trace(), ranks);
   }
   const std::chrono::duration<double> elapsed = Clock::now() - start;
   results.energy = gather_energy(metering.finish(elapsed.count()), planned.machine, ranks);

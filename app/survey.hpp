@@ -6,7 +6,7 @@
 #include "api/planned.hpp"
 #include "scenario/survey.hpp"
 #include "scenario/survey_results.hpp"
-#include "schedulers/lanes.hpp"
+#include "schedulers/planner/lanes.hpp"
 
 namespace starquake {
 

@@ -7,15 +7,15 @@
 #include "app/computing_flags.hpp"
 #include "app/console.hpp"
 #include "app/interrupt.hpp"
-#include "formats/case_file.hpp"
-#include "formats/results_folder.hpp"
-#include "formats/run_json.hpp"
+#include "formats/case/case_file.hpp"
 #include "report/sweep_report.hpp"
 #include "runtime/machine.hpp"
 #include "scenario/fingerprints.hpp"
-#include "support/hash.hpp"
-#include "support/sizes.hpp"
-#include "support/text.hpp"
+#include "store/results/results_folder.hpp"
+#include "store/results/run_json.hpp"
+#include "support/numerics/hash.hpp"
+#include "support/text/sizes.hpp"
+#include "support/text/text.hpp"
 
 namespace starquake {
 namespace {

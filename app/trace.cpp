@@ -1,7 +1,8 @@
 #include "app/page_file.hpp"
-#include "formats/anonymous.hpp"
-#include "formats/trace_files.hpp"
 #include "report/trace_report.hpp"
+#include "store/results/results_folder.hpp"
+#include "support/text/anonymous.hpp"
+#include "traces/trace_files.hpp"
 #include "traces/trace_folder.hpp"
 
 namespace starquake {

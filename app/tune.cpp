@@ -7,13 +7,13 @@
 #include "app/computing_flags.hpp"
 #include "app/console.hpp"
 #include "app/interrupt.hpp"
-#include "formats/case_file.hpp"
+#include "formats/case/case_file.hpp"
 #include "report/tuning_report.hpp"
 #include "solver/solve.hpp"
 #include "solver/workload.hpp"
-#include "studies/saved_tuning.hpp"
-#include "support/sizes.hpp"
-#include "support/suggest.hpp"
+#include "studies/tuning/saved_tuning.hpp"
+#include "support/text/sizes.hpp"
+#include "support/text/suggest.hpp"
 
 namespace starquake {
 namespace {

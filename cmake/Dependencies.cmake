@@ -1,4 +1,4 @@
-# Finds the libraries, and sets starquake_has_cuda and starquake_has_mpi.
+# Finds the libraries, and sets starquake_has_cuda, starquake_has_mpi, cuda_libraries and mpi_libraries.
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
@@ -45,6 +45,7 @@ check_cxx_symbol_exists(STARPU_USE_CUDA starpu_config.h starpu_has_cuda)
 unset(CMAKE_REQUIRED_INCLUDES)
 
 set(starquake_has_cuda OFF)
+set(cuda_libraries)
 if(STARQUAKE_CUDA AND starpu_has_cuda)
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)
@@ -57,15 +58,20 @@ if(STARQUAKE_CUDA AND starpu_has_cuda)
     set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)  # the same one as StarPU's
     enable_language(CUDA)
     find_package(CUDAToolkit 11.8 REQUIRED)
+    set(cuda_libraries CUDA::cudart)
   endif()
 endif()
 set(starquake_has_mpi OFF)
+set(mpi_libraries)
 if(STARQUAKE_MPI)
   pkg_check_modules(StarPUMPI IMPORTED_TARGET starpumpi-1.4)
   if(StarPUMPI_FOUND)
     set(MPI_CXX_SKIP_MPICXX ON)
     find_package(MPI COMPONENTS CXX)
     set(starquake_has_mpi ${MPI_CXX_FOUND})
+  endif()
+  if(starquake_has_mpi)
+    set(mpi_libraries PkgConfig::StarPUMPI MPI::MPI_CXX)
   endif()
 endif()
 

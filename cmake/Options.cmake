@@ -1,6 +1,9 @@
-# The compiler flags of all our code, as the target starquake_options.
+# The compiler flags of all our code, as the target starquake_options, and cpu_kernel_flags.
 
 add_library(starquake_options INTERFACE)
+target_include_directories(starquake_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(starquake_options SYSTEM INTERFACE
+  ${kissfft_headers} ${segyio_headers} ${svm_headers})
 
 function(starquake_flags language)
   target_compile_options(starquake_options INTERFACE "$<$<COMPILE_LANGUAGE:${language}>:${ARGN}>")
@@ -33,7 +36,17 @@ else()
   starquake_flags(CXX -march=armv8-a+crypto -DHWY_COMPILE_ONLY_STATIC)
 endif()
 
+set(cpu_kernel_flags)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC would keep a pointer for each of the stencil's 40 streams, and spill them all.
+  set(cpu_kernel_flags -fno-ivopts)
+endif()
+
 if(STARQUAKE_SANITIZE)
+  # Checks on each reference and local would keep the kernels' vectors in memory, and one file then
+  # takes many minutes to compile. Their loads and stores are still checked.
+  list(APPEND cpu_kernel_flags -fno-sanitize-address-use-after-scope
+    -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   starquake_flags(CXX ${sanitizers} -O1 -fno-omit-frame-pointer -g1 -D_GLIBCXX_ASSERTIONS)
   target_link_options(starquake_options INTERFACE ${sanitizers})

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "codelets/kernels/tiles.hpp"
+#include "codelets/kernels/cuda/tiles.hpp"
 #include "mesh/blocks.hpp"
 #include "mesh/vertical.hpp"
-#include "support/sizes.hpp"
+#include "support/text/sizes.hpp"
 
 namespace starquake {
 namespace {

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "codelets/equation.hpp"
+#include "codelets/equations/equation.hpp"
 #include "codelets/kernels/layout.hpp"
 #include "mesh/grid.hpp"
 

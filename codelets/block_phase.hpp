@@ -5,7 +5,7 @@
 
 #include "codelets/block_layout.hpp"
 #include "codelets/codelet.hpp"
-#include "codelets/equation.hpp"
+#include "codelets/equations/equation.hpp"
 #include "runtime/buffer.hpp"
 
 namespace starquake {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "codelets/kernels/cuda.hpp"
+#include "codelets/kernels/cuda/cuda.hpp"
 #include "codelets/team.hpp"
 #include "runtime/buffer.hpp"
 #include "runtime/pending.hpp"
@@ -45,8 +45,9 @@ class DeviceBuffers {
 
 /// What a scheduler or a trace may want to know of a task.
 struct Hints {
-  int priority = 0;                         // up to Runtime::kMaxPriority
-  const std::atomic<int>* owner = nullptr;  // the seat of the block's owner, as task->sched_data
+  int priority = 0;  // up to Runtime::kMaxPriority
+  const std::atomic<int>* owner =
+      nullptr;              // the processor of the block's owner, as task->sched_data
   std::uint64_t order = 0;  // of submission, as task->tag_id; StarPU numbers only traced tasks
   std::int64_t block = 0;
   int step = 0;

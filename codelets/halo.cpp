@@ -1,6 +1,6 @@
 #include "codelets/halo.hpp"
 
-#include "support/hash.hpp"
+#include "support/numerics/hash.hpp"
 
 namespace starquake {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "support/hash.hpp"
+#include "support/numerics/hash.hpp"
 
 namespace starquake {
 

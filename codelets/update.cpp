@@ -4,7 +4,7 @@
 #include <bit>
 #include <optional>
 
-#include "support/hash.hpp"
+#include "support/numerics/hash.hpp"
 
 namespace starquake {
 namespace {

@@ -8,8 +8,8 @@
 #include <chrono>
 #include <utility>
 
-#include "codelets/kernels/cuda.hpp"
-#include "support/sizes.hpp"
+#include "codelets/kernels/cuda/cuda.hpp"
+#include "support/text/sizes.hpp"
 
 #if STARQUAKE_CUDA
 #include <cuda_runtime_api.h>

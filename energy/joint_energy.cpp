@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "scenario/members.hpp"
+#include "scenario/packed_members.hpp"
 
 namespace starquake {
 namespace {

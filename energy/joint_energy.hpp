@@ -4,7 +4,7 @@
 
 #include "scenario/energy.hpp"
 #include "scenario/machine.hpp"
-#include "support/ranks.hpp"
+#include "support/system/ranks.hpp"
 
 namespace starquake {
 

@@ -10,7 +10,7 @@
 
 #include "energy/nvml.hpp"
 #include "energy/sysfs.hpp"
-#include "support/environment.hpp"
+#include "support/system/environment.hpp"
 
 namespace starquake {
 namespace {

@@ -6,8 +6,8 @@
 #include <map>
 
 #include "support/error.hpp"
-#include "support/files.hpp"
-#include "support/text.hpp"
+#include "support/system/files.hpp"
+#include "support/text/text.hpp"
 
 namespace starquake {
 namespace {

@@ -8,7 +8,7 @@
 #include <array>
 #include <cmath>
 
-#include "scenario/medium.hpp"
+#include "scenario/medium/medium.hpp"
 
 namespace starquake {
 

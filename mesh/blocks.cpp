@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstddef>
 
-#include "support/sizes.hpp"
+#include "support/text/sizes.hpp"
 
 namespace starquake {
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include "support/lagrange.hpp"
+#include "support/numerics/lagrange.hpp"
 
 namespace starquake {
 

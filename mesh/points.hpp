@@ -8,7 +8,7 @@
 #include "mesh/averaging.hpp"
 #include "mesh/fluid.hpp"
 #include "mesh/grid.hpp"
-#include "support/lagrange.hpp"
+#include "support/numerics/lagrange.hpp"
 
 namespace starquake {
 

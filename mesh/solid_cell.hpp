@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "scenario/attenuation.hpp"
+#include "scenario/medium/attenuation.hpp"
 
 namespace starquake {
 

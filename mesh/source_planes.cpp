@@ -4,8 +4,8 @@
 #include <optional>
 #include <tuple>
 
-#include "support/cloned.hpp"
-#include "support/parallel.hpp"
+#include "support/numerics/cloned.hpp"
+#include "support/system/parallel.hpp"
 
 namespace starquake {
 namespace {

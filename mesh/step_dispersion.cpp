@@ -5,7 +5,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "support/filters.hpp"
+#include "support/numerics/filters.hpp"
 
 namespace starquake {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "scenario/scenario.hpp"
-#include "support/frequency_warp.hpp"
+#include "support/numerics/frequency_warp.hpp"
 
 namespace starquake {
 

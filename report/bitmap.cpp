@@ -1,6 +1,6 @@
 #include "report/bitmap.hpp"
 
-#include "support/sizes.hpp"
+#include "support/text/sizes.hpp"
 
 namespace starquake {
 namespace {

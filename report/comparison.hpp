@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "formats/json_file.hpp"
 #include "report/table.hpp"
-#include "scenario/run_summary.hpp"
+#include "store/results/run_summary.hpp"
+#include "support/text/json_file.hpp"
 
 namespace starquake {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "formats/anonymous.hpp"
-#include "support/files.hpp"
+#include "support/system/files.hpp"
+#include "support/text/anonymous.hpp"
 
 namespace starquake {
 

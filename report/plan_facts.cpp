@@ -5,9 +5,9 @@
 
 #include <cstddef>
 
-#include "formats/anonymous.hpp"
 #include "scenario/expected_error.hpp"
-#include "support/sizes.hpp"
+#include "support/text/anonymous.hpp"
+#include "support/text/sizes.hpp"
 
 namespace starquake {
 namespace {

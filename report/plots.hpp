@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "scenario/spread.hpp"
+#include "support/numerics/spread.hpp"
 
 namespace starquake {
 

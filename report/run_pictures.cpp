@@ -6,8 +6,8 @@
 #include <cmath>
 #include <map>
 
-#include "formats/snapshot_file.hpp"
-#include "support/sizes.hpp"
+#include "formats/seismograms/snapshot_file.hpp"
+#include "support/text/sizes.hpp"
 
 namespace starquake {
 namespace {

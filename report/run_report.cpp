@@ -6,12 +6,12 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "formats/anonymous.hpp"
 #include "report/page.hpp"
 #include "report/plan_facts.hpp"
 #include "report/run_pictures.hpp"
 #include "report/seismogram_plot.hpp"
-#include "support/sizes.hpp"
+#include "support/text/anonymous.hpp"
+#include "support/text/sizes.hpp"
 
 namespace starquake {
 namespace {

@@ -10,12 +10,12 @@
 #include <string>
 #include <vector>
 
-#include "formats/anonymous.hpp"
 #include "report/page.hpp"
 #include "report/run_pictures.hpp"
 #include "report/seismogram_plot.hpp"
 #include "scenario/expected_error.hpp"
-#include "support/sizes.hpp"
+#include "support/text/anonymous.hpp"
+#include "support/text/sizes.hpp"
 
 namespace starquake {
 namespace {

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "formats/anonymous.hpp"
-#include "formats/run_json.hpp"
 #include "report/comparison.hpp"
 #include "report/page.hpp"
 #include "report/plots.hpp"
-#include "support/sizes.hpp"
+#include "store/results/run_json.hpp"
+#include "support/text/anonymous.hpp"
+#include "support/text/sizes.hpp"
 
 namespace starquake {
 namespace {

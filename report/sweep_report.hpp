@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "formats/json_file.hpp"
 #include "report/table.hpp"
-#include "studies/sweep.hpp"
+#include "studies/sweep/sweep.hpp"
+#include "support/text/json_file.hpp"
 
 namespace starquake {
 

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <iterator>
 
-#include "formats/run_json.hpp"
 #include "report/page.hpp"
 #include "report/plots.hpp"
-#include "support/sizes.hpp"
+#include "store/results/run_json.hpp"
+#include "support/text/sizes.hpp"
 
 namespace starquake {
 

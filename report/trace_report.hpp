@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "formats/json_file.hpp"
+#include "support/text/json_file.hpp"
 #include "traces/summary.hpp"
 
 namespace starquake {

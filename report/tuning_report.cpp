@@ -7,11 +7,11 @@
 #include <cmath>
 #include <numeric>
 
-#include "formats/anonymous.hpp"
-#include "formats/run_json.hpp"
-#include "formats/tuning_file.hpp"
 #include "report/table.hpp"
-#include "support/sizes.hpp"
+#include "store/results/run_json.hpp"
+#include "store/studies/tuning_file.hpp"
+#include "support/text/anonymous.hpp"
+#include "support/text/sizes.hpp"
 
 namespace starquake {
 namespace {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "formats/json_file.hpp"
-#include "studies/short_runs.hpp"
+#include "studies/tuning/short_runs.hpp"
+#include "support/text/json_file.hpp"
 
 namespace starquake {
 

@@ -8,18 +8,19 @@
 namespace starquake {
 
 void Activity::begin(int worker) {
-  const int seat = seats_.of_worker(worker);
-  Meter& meter = meters_[seat];
+  const int processor = processors_.of_worker(worker);
+  Meter& meter = meters_[processor];
   const std::scoped_lock lock(meter.mutex);
   if (meter.running++ == 0) meter.since = Clock::now();
-  if (seats_.is_gpu(seat)) {
-    const auto used = static_cast<double>(starpu_memory_get_used(seats_.memory_node(seat)));
+  if (processors_.is_gpu(processor)) {
+    const auto used =
+        static_cast<double>(starpu_memory_get_used(processors_.memory_node(processor)));
     meter.tally.peak_bytes = std::max(meter.tally.peak_bytes, used);
   }
 }
 
 void Activity::end(int worker, std::int64_t columns) {
-  Meter& meter = meters_[seats_.of_worker(worker)];
+  Meter& meter = meters_[processors_.of_worker(worker)];
   const std::scoped_lock lock(meter.mutex);
   const Clock::time_point now = Clock::now();
   meter.tally.busy_seconds +=

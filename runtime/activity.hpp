@@ -5,11 +5,11 @@
 #include <mutex>
 #include <vector>
 
-#include "runtime/seats.hpp"
+#include "runtime/processors.hpp"
 
 namespace starquake {
 
-/// What each seat has done since StarPU started. Any thread may use it.
+/// What each processor has done since StarPU started. Any thread may use it.
 class Activity {
  public:
   struct Tally {
@@ -18,13 +18,14 @@ class Activity {
     double peak_bytes = 0;     // of a GPU
   };
 
-  /// The seats must outlive it.
-  explicit Activity(const Seats& seats) : seats_(seats), meters_(seats.count()) {}
+  /// The processors must outlive it.
+  explicit Activity(const Processors& processors)
+      : processors_(processors), meters_(processors.count()) {}
 
   void begin(int worker);
   void end(int worker, std::int64_t columns);
 
-  /// By seat, of the tasks that have ended.
+  /// By processor, of the tasks that have ended.
   [[nodiscard]] std::vector<Tally> tallies() const;
 
  private:
@@ -37,7 +38,7 @@ class Activity {
     Clock::time_point since;
   };
 
-  const Seats& seats_;
+  const Processors& processors_;
   std::vector<Meter> meters_;
 };
 

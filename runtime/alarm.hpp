@@ -6,7 +6,7 @@
 #include <optional>
 #include <thread>
 
-#include "support/ranks.hpp"
+#include "support/system/ranks.hpp"
 
 namespace starquake {
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "support/text.hpp"
+#include "support/text/text.hpp"
 
 namespace starquake {
 

@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include "support/error.hpp"
-#include "support/sizes.hpp"
-#include "support/waiting.hpp"
+#include "support/system/waiting.hpp"
+#include "support/text/sizes.hpp"
 
 namespace starquake {
 namespace {

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "runtime/bandwidth.hpp"
-#include "support/files.hpp"
+#include "support/system/files.hpp"
 
 // The formats are those of StarPU 1.4's perfmodel_bus.c.
 

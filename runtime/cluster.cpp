@@ -10,8 +10,8 @@
 
 #include "runtime/mpi_ranks.hpp"
 #include "runtime/node_share.hpp"
-#include "support/environment.hpp"
-#include "support/text.hpp"
+#include "support/system/environment.hpp"
+#include "support/text/text.hpp"
 
 namespace starquake {
 namespace {

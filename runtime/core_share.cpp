@@ -5,8 +5,8 @@
 #include <thread>
 #include <vector>
 
-#include "support/environment.hpp"
-#include "support/text.hpp"
+#include "support/system/environment.hpp"
+#include "support/text/text.hpp"
 
 namespace starquake {
 namespace {

@@ -17,8 +17,8 @@
 
 #include "runtime/process_status.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
-#include "support/sizes.hpp"
+#include "support/system/files.hpp"
+#include "support/text/sizes.hpp"
 
 namespace starquake {
 namespace {

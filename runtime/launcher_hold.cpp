@@ -11,7 +11,7 @@
 #include <string>
 
 #include "runtime/process_status.hpp"
-#include "support/environment.hpp"
+#include "support/system/environment.hpp"
 
 namespace starquake {
 namespace {

@@ -13,8 +13,8 @@
 
 #include "runtime/quota.hpp"
 #include "support/error.hpp"
-#include "support/hash.hpp"
-#include "support/sizes.hpp"
+#include "support/numerics/hash.hpp"
+#include "support/text/sizes.hpp"
 #include "support/version.hpp"
 
 #if STARQUAKE_CUDA

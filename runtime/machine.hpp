@@ -3,7 +3,7 @@
 #include <string>
 
 #include "scenario/machine.hpp"
-#include "support/environment.hpp"
+#include "support/system/environment.hpp"
 
 namespace starquake {
 

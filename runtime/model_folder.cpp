@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "support/environment.hpp"
 #include "support/error.hpp"
-#include "support/hash.hpp"
+#include "support/numerics/hash.hpp"
+#include "support/system/environment.hpp"
 
 namespace starquake {
 namespace {

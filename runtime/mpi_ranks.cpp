@@ -23,7 +23,7 @@
 #include "runtime/launcher_hold.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/node_share.hpp"
-#include "support/waiting.hpp"
+#include "support/system/waiting.hpp"
 
 namespace starquake {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "support/ranks.hpp"
+#include "support/system/ranks.hpp"
 
 namespace starquake {
 

@@ -15,9 +15,9 @@
 #include "runtime/binding.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/process_status.hpp"
-#include "scenario/members.hpp"
-#include "support/environment.hpp"
-#include "support/text.hpp"
+#include "scenario/packed_members.hpp"
+#include "support/system/environment.hpp"
+#include "support/text/text.hpp"
 
 namespace starquake {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "scenario/machine.hpp"
-#include "support/ranks.hpp"
+#include "support/system/ranks.hpp"
 
 namespace starquake {
 

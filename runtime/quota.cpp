@@ -4,7 +4,7 @@
 #include <cmath>
 #include <fstream>
 
-#include "support/text.hpp"
+#include "support/text/text.hpp"
 
 namespace starquake {
 namespace {

@@ -6,11 +6,11 @@
 #include <numeric>
 #include <system_error>
 
-#include "formats/trace_files.hpp"
 #include "runtime/bus_model.hpp"
 #include "runtime/machine.hpp"
 #include "support/error.hpp"
-#include "support/sizes.hpp"
+#include "support/text/sizes.hpp"
+#include "traces/trace_files.hpp"
 
 namespace starquake {
 namespace {
@@ -62,13 +62,13 @@ Runtime::Runtime(const Plan& plan, const Machine& machine,
   conf.start_perf_counter_collection = 1;
   started_ = std::make_unique<Started>(conf);
 
-  if (seats().cpus() != plan.cpus || seats().gpus() != plan.gpus) {
+  if (processors().cpus() != plan.cpus || processors().gpus() != plan.gpus) {
     throw RunError(fmt::format("StarPU started {} CPU workers and {} GPUs instead of {} and {}",
-                               seats().cpus(), seats().gpus(), plan.cpus, plan.gpus));
+                               processors().cpus(), processors().gpus(), plan.cpus, plan.gpus));
   }
   if (disk_) disk_->attach();
-  if (binds_workers_) away_from_gpus_.emplace(seats());
-  busy_before_.resize(seats().count());
+  if (binds_workers_) away_from_gpus_.emplace(processors());
+  busy_before_.resize(processors().count());
   if (!ranks.is_alone()) network_ = std::make_unique<Network>();
 }
 
@@ -140,7 +140,7 @@ void Runtime::record(bool on) const {
 TraceKey Runtime::names() const {
   TraceKey key;
   for (int worker = 0; worker < static_cast<int>(starpu_worker_get_count()); ++worker) {
-    key.workers.push_back(seats().name(seats().of_worker(worker)));
+    key.workers.push_back(processors().name(processors().of_worker(worker)));
   }
   for (int node = 0; node < static_cast<int>(starpu_memory_nodes_get_count()); ++node) {
     key.memories.push_back(memory_name(node));
@@ -149,7 +149,7 @@ TraceKey Runtime::names() const {
 }
 
 std::vector<int> Runtime::gpus_in_use() const {
-  std::vector<int> gpus(seats().gpus());
+  std::vector<int> gpus(processors().gpus());
   std::iota(gpus.begin(), gpus.end(), 0);
   return gpus;
 }
@@ -160,8 +160,8 @@ void Runtime::check() {
 }
 
 std::string Runtime::memory_name(int node) const {
-  for (int gpu = 0; gpu < seats().gpus(); ++gpu) {
-    if (seats().memory_node(gpu) == static_cast<unsigned>(node)) return seats().name(gpu);
+  for (int gpu = 0; gpu < processors().gpus(); ++gpu) {
+    if (processors().memory_node(gpu) == static_cast<unsigned>(node)) return processors().name(gpu);
   }
   return starpu_node_get_kind(node) == STARPU_DISK_RAM ? "disk" : "host";
 }
@@ -170,10 +170,12 @@ Usage Runtime::take_usage() {
   starpu_task_wait_for_all();
   Usage usage;
   const std::vector<Activity::Tally> tallies = activity().tallies();
-  for (int seat = 0; seat < seats().count(); ++seat) {
-    const double busy = tallies[seat].busy_seconds;
-    usage.workers.push_back({seats().name(seat), busy - std::exchange(busy_before_[seat], busy)});
-    if (seats().is_gpu(seat)) usage.peak_bytes[seats().name(seat)] = tallies[seat].peak_bytes;
+  for (int processor = 0; processor < processors().count(); ++processor) {
+    const double busy = tallies[processor].busy_seconds;
+    usage.workers.push_back(
+        {processors().name(processor), busy - std::exchange(busy_before_[processor], busy)});
+    if (processors().is_gpu(processor))
+      usage.peak_bytes[processors().name(processor)] = tallies[processor].peak_bytes;
   }
   for (int bus = 0; bus < starpu_bus_get_count(); ++bus) {
     starpu_profiling_bus_info traffic{};

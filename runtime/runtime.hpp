@@ -16,10 +16,10 @@
 #include "runtime/host_memory.hpp"
 #include "runtime/model_folder.hpp"
 #include "runtime/network.hpp"
-#include "runtime/seats.hpp"
+#include "runtime/processors.hpp"
 #include "scenario/results.hpp"
-#include "support/environment.hpp"
-#include "support/ranks.hpp"
+#include "support/system/environment.hpp"
+#include "support/system/ranks.hpp"
 
 namespace starquake {
 
@@ -47,7 +47,7 @@ class Runtime {
   /// Null for a process on its own.
   [[nodiscard]] Network* network() { return network_.get(); }
 
-  [[nodiscard]] const Seats& seats() const { return started_->seats; }
+  [[nodiscard]] const Processors& processors() const { return started_->processors; }
   [[nodiscard]] Activity& activity() { return started_->activity; }
   /// Where the host saves what it cannot hold; the host itself if it holds all.
   [[nodiscard]] unsigned overflow_node() const { return disk_ ? disk_->node() : STARPU_MAIN_RAM; }
@@ -80,8 +80,8 @@ class Runtime {
     explicit Started(starpu_conf& conf) : session(conf) {}
 
     Session session;
-    Seats seats;
-    Activity activity{seats};
+    Processors processors;
+    Activity activity{processors};
   };
 
   void set_variables(const Plan& plan, const Machine& machine);
@@ -105,7 +105,7 @@ class Runtime {
   std::unique_ptr<Disk> disk_;
   bool binds_workers_ = false;
   bool traced_;
-  std::vector<double> busy_before_;  // by seat
+  std::vector<double> busy_before_;  // by processor
   std::unique_ptr<Started> started_;
   std::optional<AwayFromGpus> away_from_gpus_;
   std::unique_ptr<Network> network_;

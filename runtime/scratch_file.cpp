@@ -11,7 +11,7 @@
 #include <system_error>
 
 #include "support/error.hpp"
-#include "support/sizes.hpp"
+#include "support/text/sizes.hpp"
 
 namespace starquake {
 namespace {

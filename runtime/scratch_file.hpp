@@ -10,7 +10,7 @@
 #include <string>
 #include <thread>
 
-#include "support/files.hpp"
+#include "support/system/files.hpp"
 
 namespace starquake {
 

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cmath>
 
-#include "support/hash.hpp"
+#include "support/numerics/hash.hpp"
 
 namespace starquake {
 namespace {

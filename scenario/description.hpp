@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "scenario/key.hpp"
-#include "support/instant.hpp"
+#include "support/text/instant.hpp"
 
 namespace starquake {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "scenario/differences.hpp"
-#include "support/filters.hpp"
+#include "support/numerics/filters.hpp"
 
 namespace starquake {
 namespace {

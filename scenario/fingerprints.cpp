@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "support/hash.hpp"
-#include "support/text.hpp"
+#include "support/numerics/hash.hpp"
+#include "support/text/text.hpp"
 
 namespace starquake {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "support/suggest.hpp"
+#include "support/text/suggest.hpp"
 
 namespace starquake {
 

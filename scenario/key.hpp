@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "support/error.hpp"
-#include "support/text.hpp"
+#include "support/text/text.hpp"
 
 /// Lists the keys of a table. Their names in a case file are those of the members.
 #define STARQUAKE_KEYS(...)                                \

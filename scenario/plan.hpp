@@ -84,7 +84,7 @@ struct Plan {
   std::string scheduler;
   int cpus = 0;
   int gpus = 0;
-  int first_seat = 0;  // of those workers, where StarPU has more
+  int first_processor = 0;  // of those workers, where StarPU has more
   int streams_per_gpu = 1;
   bool one_block_on_gpu = false;  // and no core ever takes it
   /// Its number, if other simulations use StarPU at the same time. A trace shows it as one block.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/filters.hpp"
-#include "support/lagrange.hpp"
+#include "support/numerics/filters.hpp"
+#include "support/numerics/lagrange.hpp"
 
 namespace starquake {
 namespace {

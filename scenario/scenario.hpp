@@ -11,14 +11,14 @@
 #include <string>
 #include <vector>
 
-#include "scenario/attenuation.hpp"
 #include "scenario/frame.hpp"
-#include "scenario/medium.hpp"
+#include "scenario/medium/attenuation.hpp"
+#include "scenario/medium/medium.hpp"
 #include "scenario/moment_tensor.hpp"
 #include "scenario/output.hpp"
 #include "scenario/time_function.hpp"
 #include "support/error.hpp"
-#include "support/instant.hpp"
+#include "support/text/instant.hpp"
 
 namespace starquake {
 

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "support/error.hpp"
-#include "support/lagrange.hpp"
+#include "support/numerics/lagrange.hpp"
 
 namespace starquake {
 namespace {

@@ -11,7 +11,7 @@
 
 #include "scenario/results.hpp"
 #include "scenario/seismogram.hpp"
-#include "support/hash.hpp"
+#include "support/numerics/hash.hpp"
 
 namespace starquake {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/hash.hpp"
+#include "support/numerics/hash.hpp"
 
 namespace starquake {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "support/hash.hpp"
+#include "support/numerics/hash.hpp"
 
 namespace starquake {
 

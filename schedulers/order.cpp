@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "support/sizes.hpp"
+#include "support/text/sizes.hpp"
 
 namespace starquake {
 

@@ -9,13 +9,13 @@ namespace starquake {
 Owners::Owners(const Partition& partition, const Plan& plan)
     : partition_(partition),
       other_ranks_(partition.territory().has_neighbour),
-      first_seat_(plan.first_seat),
+      first_processor_(plan.first_processor),
       gpus_(plan.gpus),
       cpus_(plan.cpus),
       strip_rows_(plan.window ? (*plan.window)[1] / plan.block_size[1] : 0),
       shares_(plan.shares),
       planned_(plan.row_costs),
-      seats_(partition.count()),
+      processors_(partition.count()),
       reviewed_(plan.gpus + plan.cpus),
       slowness_(plan.gpus + 1) {
   assign();
@@ -26,15 +26,15 @@ void Owners::assign() {
       std::int64_t{shares_.rows(gpus_)} * partition_.count(1 - shares_.axis);
   std::int64_t dealt = 0;
   for (std::int64_t block = 0; block < partition_.count(); ++block) {
-    auto seat =
+    auto processor =
         static_cast<std::int64_t>(device_of(partition_.row_of(shares_.axis, block), shares_.ends));
-    if (seat == gpus_) {
+    if (processor == gpus_) {
       // Out of core, every core needs a part of every window.
-      seat += strip_rows_ > 0
-                  ? std::int64_t{partition_.row_of(1, block) % strip_rows_} * cpus_ / strip_rows_
-                  : dealt++ * cpus_ / on_cores;
+      processor += strip_rows_ > 0 ? std::int64_t{partition_.row_of(1, block) % strip_rows_} *
+                                         cpus_ / strip_rows_
+                                   : dealt++ * cpus_ / on_cores;
     }
-    seats_[block] = first_seat_ + static_cast<int>(seat);
+    processors_[block] = first_processor_ + static_cast<int>(processor);
   }
 }
 
@@ -56,10 +56,10 @@ void Owners::review(const std::vector<Activity::Tally>& tallies, int phases, int
   if (!planned_) return;
 
   std::vector<Activity::Tally> done(slowness_.size());
-  for (std::size_t seat = 0; seat < tallies.size(); ++seat) {
-    Activity::Tally& device = done[std::min<std::size_t>(seat, gpus_)];
-    device.busy_seconds += tallies[seat].busy_seconds - reviewed_[seat].busy_seconds;
-    device.columns += tallies[seat].columns - reviewed_[seat].columns;
+  for (std::size_t processor = 0; processor < tallies.size(); ++processor) {
+    Activity::Tally& device = done[std::min<std::size_t>(processor, gpus_)];
+    device.busy_seconds += tallies[processor].busy_seconds - reviewed_[processor].busy_seconds;
+    device.columns += tallies[processor].columns - reviewed_[processor].columns;
   }
   std::vector<double> slowness = slowness_;
   double longest = 0;

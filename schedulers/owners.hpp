@@ -10,18 +10,18 @@
 
 namespace starquake {
 
-/// Each block's owner, as a number of Seats. It follows the plan at first, and then the rates that
-/// the devices show. A task goes to whoever owns its block when it becomes ready.
+/// Each block's owner, as a number of Processors. It follows the plan at first, and then the rates
+/// that the devices show. A task goes to whoever owns its block when it becomes ready.
 class Owners {
  public:
   /// The partition must outlive it.
   Owners(const Partition& partition, const Plan& plan);
 
-  [[nodiscard]] const std::atomic<int>& of(std::int64_t block) const { return seats_[block]; }
+  [[nodiscard]] const std::atomic<int>& of(std::int64_t block) const { return processors_[block]; }
   /// Whether another device or rank waits for its faces.
   [[nodiscard]] bool is_at_border(std::int64_t block) const;
 
-  /// Takes in what the seats have done so far, and deals the blocks anew if that pays.
+  /// Takes in what the processors have done so far, and deals the blocks anew if that pays.
   void review(const std::vector<Activity::Tally>& tallies, int phases, int steps_left);
   /// Leaves what they have done so far out of the next review.
   void ignore(const std::vector<Activity::Tally>& tallies) { reviewed_ = tallies; }
@@ -35,13 +35,13 @@ class Owners {
 
   const Partition& partition_;
   std::array<bool, kSides> other_ranks_;  // beyond each side
-  int first_seat_;
+  int first_processor_;
   int gpus_;
   int cpus_;
   int strip_rows_;  // the blocks across a window; 0 in core
   Shares shares_;
   std::optional<RowCosts> planned_;
-  std::vector<std::atomic<int>> seats_;
+  std::vector<std::atomic<int>> processors_;
   std::vector<Activity::Tally> reviewed_;
   std::vector<double> slowness_;
   int rebalances_ = 0;

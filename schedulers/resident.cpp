@@ -10,8 +10,8 @@
 #include <tuple>
 #include <vector>
 
+#include "runtime/processors.hpp"
 #include "runtime/runtime.hpp"
-#include "runtime/seats.hpp"
 
 namespace starquake {
 namespace {
@@ -40,14 +40,15 @@ struct Waiting {
 
 class Queues {
  public:
-  explicit Queues(bool yields) : queues_(seats_.count()), yields_(yields) {
-    for (int core = seats_.gpus(); core < seats_.count(); ++core) {
+  explicit Queues(bool yields) : queues_(processors_.count()), yields_(yields) {
+    for (int core = processors_.gpus(); core < processors_.count(); ++core) {
       std::vector<int>& victims = queues_[core].victims;
-      for (int other = seats_.gpus(); other < seats_.count(); ++other) {
+      for (int other = processors_.gpus(); other < processors_.count(); ++other) {
         if (other != core) victims.push_back(other);
       }
       const auto distance = [&](int other) {
-        return std::pair(seats_.numa_node(other) != seats_.numa_node(core), std::abs(other - core));
+        return std::pair(processors_.numa_node(other) != processors_.numa_node(core),
+                         std::abs(other - core));
       };
       std::stable_sort(victims.begin(), victims.end(),
                        [&](int a, int b) { return distance(a) < distance(b); });
@@ -56,11 +57,11 @@ class Queues {
 
   void push(starpu_task* task) {
     const auto* owner = static_cast<const std::atomic<int>*>(task->sched_data);
-    const int seat = owner == nullptr ? 0 : owner->load();
-    if (seats_.gpus() > 0 && seats_.count() > 1) {
-      starpu_prefetch_task_input_for(task, seats_.worker(seat));
+    const int processor = owner == nullptr ? 0 : owner->load();
+    if (processors_.gpus() > 0 && processors_.count() > 1) {
+      starpu_prefetch_task_input_for(task, processors_.worker(processor));
     }
-    Queue& queue = queues_[seat];
+    Queue& queue = queues_[processor];
     {
       const std::scoped_lock lock(queue.mutex);
       queue.tasks.push({task->priority % 2 == 0, task->tag_id, task});
@@ -75,10 +76,10 @@ class Queues {
   }
 
   starpu_task* pop(int worker) {
-    const int seat = seats_.of_worker(worker);
-    Queue& own = queues_[seat];
+    const int processor = processors_.of_worker(worker);
+    Queue& own = queues_[processor];
     starpu_task* task = own.take();
-    if (seats_.is_gpu(seat)) return task;
+    if (processors_.is_gpu(processor)) return task;
 
     if (task == nullptr) {
       if (own.busy.exchange(false)) own.idle_since = Clock::now();
@@ -114,8 +115,8 @@ class Queues {
     const Clock::time_point now = Clock::now();
     const Clock::time_point since = thief.tempted_since.value_or(now);
     thief.tempted_since.reset();
-    for (const int seat : thief.victims) {
-      Queue& victim = queues_[seat];
+    for (const int processor : thief.victims) {
+      Queue& victim = queues_[processor];
       if (victim.size == 0) continue;
       if (victim.busy || now - since > kPatience) {
         if (starpu_task* task = victim.take()) return task;
@@ -125,8 +126,8 @@ class Queues {
     const auto idle = std::chrono::duration_cast<microseconds>(now - thief.idle_since);
     if (idle > kSpin) {
       starpu_worker_relax_on();
-      std::this_thread::sleep_for(seats_.gpus() > 0 ? std::clamp(idle / 50, kNap, kLongestNap)
-                                                    : kNap);
+      std::this_thread::sleep_for(processors_.gpus() > 0 ? std::clamp(idle / 50, kNap, kLongestNap)
+                                                         : kNap);
       starpu_worker_relax_off();
     } else if (yields_) {
       std::this_thread::yield();
@@ -134,8 +135,8 @@ class Queues {
     return nullptr;
   }
 
-  Seats seats_;
-  std::vector<Queue> queues_;  // by seat; a GPU's streams share one
+  Processors processors_;
+  std::vector<Queue> queues_;  // by processor; a GPU's streams share one
   bool yields_;  // an idle core gives way to the thread that brings other ranks' faces
 };
 

@@ -7,8 +7,8 @@
 #include <deque>
 
 #include "solver/device_block.hpp"
-#include "support/hash.hpp"
-#include "support/parallel.hpp"
+#include "support/numerics/hash.hpp"
+#include "support/system/parallel.hpp"
 
 namespace starquake {
 namespace {
@@ -57,9 +57,9 @@ BlockStore::BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetu
     fill(group, scenario, grid, equation, placement, restore);
     if (memory_ && setup.plan.pins_memory()) memory_->pin();
     for (std::int64_t block = group.begin; block < group.end; ++block) {
-      if (setup.plan.is_out_of_core() || !runtime.seats().is_gpu(owners.of(block))) continue;
+      if (setup.plan.is_out_of_core() || !runtime.processors().is_gpu(owners.of(block))) continue;
       for (const Buffer* buffer : buffers_of({block, block + 1})) {
-        buffer->fetch(runtime.seats().memory_node(owners.of(block)));
+        buffer->fetch(runtime.processors().memory_node(owners.of(block)));
       }
     }
   });
@@ -86,7 +86,8 @@ void BlockStore::allocate(const RunSetup& setup, const Owners& owners) {
   const bool by_node = memory_ && setup.machine.numa_nodes > 1 && runtime_.binds_workers();
   for (std::int64_t block = 0; block < blocks(); ++block) {
     if (by_node) {
-      memory_->prefer_node(floats_of(data_[block]), runtime_.seats().numa_node(owners.of(block)));
+      memory_->prefer_node(floats_of(data_[block]),
+                           runtime_.processors().numa_node(owners.of(block)));
     }
     for (BlockPhase& data : data_[block]) {
       data.state = Buffer(memory_.get(), data.layout.state_floats);

@@ -4,8 +4,8 @@
 #include <functional>
 #include <string>
 
-#include "formats/checkpoint_folder.hpp"
 #include "solver/simulation.hpp"
+#include "store/checkpoints/checkpoint_folder.hpp"
 
 namespace starquake {
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "codelets/prepare.hpp"
-#include "support/parallel.hpp"
-#include "support/sizes.hpp"
+#include "support/system/parallel.hpp"
+#include "support/text/sizes.hpp"
 
 namespace starquake {
 namespace {

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <span>
 
-#include "codelets/equation.hpp"
+#include "codelets/equations/equation.hpp"
 #include "solver/placement.hpp"
 #include "solver/shared_medium.hpp"
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "energy/joint_energy.hpp"
-#include "scenario/members.hpp"
+#include "scenario/packed_members.hpp"
 
 namespace starquake {
 namespace {

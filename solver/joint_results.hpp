@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scenario/results.hpp"
-#include "support/ranks.hpp"
+#include "support/system/ranks.hpp"
 
 namespace starquake {
 

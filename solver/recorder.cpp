@@ -7,8 +7,8 @@
 
 #include "mesh/step_dispersion.hpp"
 #include "schedulers/order.hpp"
-#include "support/filters.hpp"
-#include "support/parallel.hpp"
+#include "support/numerics/filters.hpp"
+#include "support/system/parallel.hpp"
 
 namespace starquake {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "scenario/survey.hpp"
-#include "support/parallel.hpp"
+#include "support/system/parallel.hpp"
 
 namespace starquake {
 namespace {

@@ -59,7 +59,8 @@ Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetu
   store_ = std::make_unique<BlockStore>(runtime, scenario, setup, partition_, owners_, *equation_,
                                         placement, restore, medium);
   if (ranks().broadcast(snapshots != nullptr))
-    camera_ = std::make_unique<Camera>(runtime, scenario, plan_, partition_, snapshots);
+    snapshot_taker_ =
+        std::make_unique<SnapshotTaker>(runtime, scenario, plan_, partition_, snapshots);
   if (runtime.is_traced()) label_buffers();
   for (int phase = 0; phase < phases_; ++phase) {
     store_->borders().exchange(phase, step_, {0, setup.grid[0], 0, setup.grid[1]});
@@ -78,7 +79,7 @@ void Simulation::label_buffers() const {
                    {partition_.global_row(0, block), partition_.global_row(1, block)});
     };
     for (const Buffer& buffer : recorder_->buffers(block)) label(buffer, "readings");
-    if (camera_) label(camera_->buffer(block), "snapshot");
+    if (snapshot_taker_) label(snapshot_taker_->buffer(block), "snapshot");
     for (const BlockPhase& data : store_->at(block)) {
       const std::string& phase = data.phase->name;
       label(data.state, phase);
@@ -113,10 +114,10 @@ void Simulation::advance(int steps, const Observer& observer,
   owners_.ignore(activity.tallies());
   for (int end = step_ + steps; step_ < end;) {
     int pass = std::min(plan_.pass_steps(), end - step_);
-    if (camera_) pass = std::min(pass, camera_->longest_pass(step_));
+    if (snapshot_taker_) pass = std::min(pass, snapshot_taker_->longest_pass(step_));
     if (is_last && is_last()) end = step_ + pass;
     recorder_->begin_pass(step_, pass, step_ + pass == end);
-    if (camera_) camera_->begin_pass(step_, pass);
+    if (snapshot_taker_) snapshot_taker_->begin_pass(step_, pass);
     submit_pass(pass, waiting);
     step_ += pass;
     // A pass that was cut short must not let a batch begin in the buffer of one that still waits.
@@ -127,7 +128,7 @@ void Simulation::advance(int steps, const Observer& observer,
   tasks_.wait(0, waiting);
   store_->borders().wait(waiting);
   collect_up_to(step_);
-  if (camera_) camera_->flush();
+  if (snapshot_taker_) snapshot_taker_->flush();
   waiting();
 }
 
@@ -155,8 +156,9 @@ void Simulation::submit(const Visit& visit, std::int64_t round) {
               .block = runtime_.is_traced() ? traced_number(visit.block) : 0,
               .step = visit.step};
   const std::span<const BlockPhase> block = store_->at(visit.block);
-  codelet_for(visit).submit(visit, block, recorder_->recording(visit),
-                            camera_ ? camera_->exposure(visit, phases_) : Exposure{}, hints);
+  codelet_for(visit).submit(
+      visit, block, recorder_->recording(visit),
+      snapshot_taker_ ? snapshot_taker_->exposure(visit, phases_) : Exposure{}, hints);
   if (halo_ && block[visit.phase].meets_a_face(visit.window)) {
     hints.priority = priority_of(round, /*awaited=*/true);
     halo_->submit(block[visit.phase], visit.step, hints);
@@ -174,15 +176,15 @@ UpdateCodelet& Simulation::codelet_for(const Visit& visit) {
 Stager::Window Simulation::buffers_of(const std::vector<std::int64_t>& blocks) const {
   Stager::Window window;
   for (const std::int64_t block : blocks) {
-    const int seat = owners_.of(block);
-    window[&recorder_->buffer(block)] = seat;
-    if (const Buffer* frame = camera_ ? camera_->buffer_in_pass(block) : nullptr)
-      window[frame] = seat;
+    const int processor = owners_.of(block);
+    window[&recorder_->buffer(block)] = processor;
+    if (const Buffer* frame = snapshot_taker_ ? snapshot_taker_->buffer_in_pass(block) : nullptr)
+      window[frame] = processor;
     for (const BlockPhase& data : store_->at(block)) {
-      for (const Buffer* buffer : data.buffers()) window[buffer] = seat;
+      for (const Buffer* buffer : data.buffers()) window[buffer] = processor;
       for (int n = 0; n < data.copies() * kSides; ++n) {
         for (const BlockPhase::HaloPlane& plane : data.halo[n / kSides][n % kSides]) {
-          if (plane.face != nullptr) window.try_emplace(plane.face, seat);
+          if (plane.face != nullptr) window.try_emplace(plane.face, processor);
         }
       }
     }
@@ -209,7 +211,7 @@ void Simulation::collect_up_to(int step) {
     watchdog_.check(*now);
     peak_ = now->peak;
   }
-  if (camera_) camera_->collect_before(step);
+  if (snapshot_taker_) snapshot_taker_->collect_before(step);
 }
 
 std::map<std::string, TaskCount> Simulation::take_task_counts() {

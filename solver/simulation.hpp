@@ -15,8 +15,8 @@
 #include "schedulers/order.hpp"
 #include "schedulers/owners.hpp"
 #include "solver/block_store.hpp"
-#include "solver/camera.hpp"
 #include "solver/recorder.hpp"
+#include "solver/snapshot_taker.hpp"
 #include "solver/stager.hpp"
 #include "solver/stored_state.hpp"
 #include "solver/watchdog.hpp"
@@ -93,7 +93,7 @@ class Simulation {
   std::unique_ptr<BlockStore> store_;
   std::unique_ptr<Recorder> recorder_;
   SnapshotFile* snapshots_;
-  std::unique_ptr<Camera> camera_;  // null without those
+  std::unique_ptr<SnapshotTaker> snapshot_taker_;  // null without those
   Stager stager_;
   Watchdog watchdog_;
   std::int64_t windows_ = 0;  // submitted so far

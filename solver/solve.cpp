@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "energy/metering.hpp"
-#include "scenario/members.hpp"
-#include "schedulers/joint_plan.hpp"
+#include "scenario/packed_members.hpp"
+#include "schedulers/planner/joint_plan.hpp"
 #include "schedulers/resident.hpp"
 #include "solver/joint_results.hpp"
 #include "solver/workload.hpp"
-#include "support/sizes.hpp"
+#include "support/text/sizes.hpp"
 
 namespace starquake {
 namespace {

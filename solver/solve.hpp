@@ -5,7 +5,7 @@
 
 #include "scenario/results.hpp"
 #include "scenario/scenario.hpp"
-#include "schedulers/planner.hpp"
+#include "schedulers/planner/planner.hpp"
 #include "solver/checkpointing.hpp"
 #include "solver/simulation.hpp"
 

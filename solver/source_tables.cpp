@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "mesh/source_planes.hpp"
-#include "support/parallel.hpp"
+#include "support/system/parallel.hpp"
 
 namespace starquake {
 namespace {

@@ -12,12 +12,12 @@ namespace starquake {
 /// which will be needed, where StarPU could only guess.
 class Stager {
  public:
-  /// The buffers of a window, each with the seat that owns its block.
+  /// The buffers of a window, each with the processor that owns its block.
   using Window = std::map<const Buffer*, int>;
 
   /// The runtime must outlive it.
   explicit Stager(const Runtime& runtime)
-      : seats_(runtime.seats()), disk_(runtime.overflow_node()) {}
+      : processors_(runtime.processors()), disk_(runtime.overflow_node()) {}
 
   /// Call it between submitting one window and the next. It waits for what only the window before
   /// those uses, and exchanges that for what the next one lacks. It calls `waiting` now and then.
@@ -30,7 +30,7 @@ class Stager {
   void exchange_through_host(const Window& leaving, const Window& arriving,
                              const std::function<void()>& waiting) const;
 
-  const Seats& seats_;
+  const Processors& processors_;
   unsigned disk_;  // the host's node if there is none
   Window previous_;
   Window current_;

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "codelets/block_phase.hpp"
-#include "formats/checkpoint_file.hpp"
+#include "store/checkpoints/checkpoint_file.hpp"
 
 namespace starquake {
 

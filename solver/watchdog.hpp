@@ -1,8 +1,8 @@
 #pragma once
 
-#include "formats/checkpoint_file.hpp"
 #include "scenario/scenario.hpp"
 #include "solver/recorder.hpp"
+#include "store/checkpoints/checkpoint_file.hpp"
 
 namespace starquake {
 

@@ -7,8 +7,8 @@
 #include "codelets/block_layout.hpp"
 #include "mesh/blocks.hpp"
 #include "mesh/step_dispersion.hpp"
-#include "solver/camera.hpp"
-#include "support/lagrange.hpp"
+#include "solver/snapshot_taker.hpp"
+#include "support/numerics/lagrange.hpp"
 
 namespace starquake {
 namespace {
@@ -72,7 +72,7 @@ void add_snapshots(const Scenario& scenario, Workload& workload) {
       workload.column_bytes += view.count[2] * node_bytes;
     }
   }
-  workload.result_bytes += std::min(frame_bytes, Camera::kQueueBytes);
+  workload.result_bytes += std::min(frame_bytes, SnapshotTaker::kQueueBytes);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scenario/scenario.hpp"
-#include "schedulers/workload.hpp"
+#include "schedulers/planner/workload.hpp"
 
 namespace starquake {
 

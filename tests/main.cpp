@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "support/environment.hpp"
+#include "support/system/environment.hpp"
 #include "tests/helpers/places.hpp"
 
 int main(int argc, char** argv) {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "support/files.hpp"
+#include "support/system/files.hpp"
 
 // Every name here is the program's own, so none needs escaping.
 

@@ -7,10 +7,10 @@
 #include <cstdlib>
 #include <vector>
 
-#include "formats/trace_files.hpp"
 #include "support/error.hpp"
-#include "support/process.hpp"
+#include "support/system/process.hpp"
 #include "traces/fxt_header.hpp"
+#include "traces/trace_files.hpp"
 
 namespace starquake {
 

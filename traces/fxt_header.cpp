@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "support/files.hpp"
+#include "support/system/files.hpp"
 
 namespace starquake {
 namespace {

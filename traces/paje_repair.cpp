@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "support/files.hpp"
+#include "support/system/files.hpp"
 #include "traces/paje.hpp"
 
 namespace starquake {

@@ -5,10 +5,10 @@
 #include <cstddef>
 #include <unordered_map>
 
-#include "formats/trace_files.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
-#include "support/text.hpp"
+#include "support/system/files.hpp"
+#include "support/text/text.hpp"
+#include "traces/trace_files.hpp"
 
 namespace starquake {
 namespace {

@@ -11,8 +11,8 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "support/files.hpp"
-#include "support/text.hpp"
+#include "support/system/files.hpp"
+#include "support/text/text.hpp"
 #include "traces/paje.hpp"
 #include "traces/task_records.hpp"
 

@@ -4,13 +4,12 @@
 
 #include <algorithm>
 
-#include "formats/json_file.hpp"
-#include "formats/results_folder.hpp"
-#include "formats/trace_files.hpp"
-#include "support/files.hpp"
+#include "support/system/files.hpp"
+#include "support/text/json_file.hpp"
 #include "traces/exports.hpp"
 #include "traces/fxt.hpp"
 #include "traces/paje_repair.hpp"
+#include "traces/trace_files.hpp"
 
 namespace starquake {
 namespace {
@@ -66,18 +65,6 @@ void finish_trace(const fs::path& folder, const TraceKey& key, std::optional<std
     }
     throw;
   }
-}
-
-fs::path find_trace(const fs::path& folder) {
-  for (const fs::path& results : {folder, folder / ".."}) settle(results);
-  std::error_code ignored;
-  for (const fs::path& candidate : {folder / kTraceFolder, folder}) {
-    if (exists(candidate / kTraceKeyFile, ignored)) return candidate;
-  }
-  throw InputError({folder.string()},
-                   is_directory(folder, ignored)
-                       ? "there is no finished trace here. Add --trace to the run that writes it."
-                       : "there is no such folder");
 }
 
 Timeline read_trace(const fs::path& folder) {

@@ -14,9 +14,6 @@ namespace starquake {
 void finish_trace(const std::filesystem::path& folder, const TraceKey& key,
                   std::optional<std::int64_t> tasks);
 
-/// The folder itself if it holds a trace, or else its trace/. Throws InputError.
-std::filesystem::path find_trace(const std::filesystem::path& folder);
-
 /// Throws InputError.
 Timeline read_trace(const std::filesystem::path& folder);
 

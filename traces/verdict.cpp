@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "support/sizes.hpp"
+#include "support/text/sizes.hpp"
 #include "traces/summary.hpp"
 
 namespace starquake {

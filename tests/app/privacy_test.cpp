@@ -2,8 +2,8 @@
 
 #include <sys/utsname.h>
 
-#include "formats/anonymous.hpp"
 #include "runtime/machine.hpp"
+#include "support/text/anonymous.hpp"
 #include "tests/helpers/commands.hpp"
 #include "tests/helpers/launcher.hpp"
 

@@ -5,8 +5,8 @@
 #include <csignal>
 #include <thread>
 
-#include "formats/case_file.hpp"
-#include "formats/checkpoint_folder.hpp"
+#include "formats/case/case_file.hpp"
+#include "store/checkpoints/checkpoint_folder.hpp"
 #include "tests/helpers/commands.hpp"
 #include "tests/helpers/lab.hpp"
 #include "tests/helpers/scenarios.hpp"

@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "formats/manifest_file.hpp"
+#include "store/results/manifest_file.hpp"
 #include "tests/helpers/commands.hpp"
 #include "tests/helpers/lab.hpp"
 #include "tests/helpers/launcher.hpp"

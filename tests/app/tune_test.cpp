@@ -1,6 +1,6 @@
 #include <csignal>
 
-#include "formats/tuning_file.hpp"
+#include "store/studies/tuning_file.hpp"
 #include "tests/helpers/commands.hpp"
 #include "tests/helpers/lab.hpp"
 

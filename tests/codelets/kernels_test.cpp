@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "support/lagrange.hpp"
+#include "support/numerics/lagrange.hpp"
 #include "tests/helpers/lab.hpp"
 #include "tests/helpers/reference.hpp"
 #include "tests/helpers/scenarios.hpp"

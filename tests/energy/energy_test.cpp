@@ -3,7 +3,7 @@
 #include "energy/metering.hpp"
 #include "energy/nvml.hpp"
 #include "energy/sysfs.hpp"
-#include "support/waiting.hpp"
+#include "support/system/waiting.hpp"
 #include "tests/helpers/commands.hpp"
 #include "tests/helpers/lab.hpp"
 

@@ -1,4 +1,4 @@
-#include "formats/case_file.hpp"
+#include "formats/case/case_file.hpp"
 
 #include <fmt/format.h>
 

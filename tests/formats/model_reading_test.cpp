@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "formats/raw_cube.hpp"
+#include "formats/models/raw_cube.hpp"
 #include "tests/helpers/media.hpp"
 
 namespace starquake::test {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "formats/channels.hpp"
+#include "formats/seismograms/channels.hpp"
 #include "tests/helpers/case_files.hpp"
 
 namespace starquake::test {

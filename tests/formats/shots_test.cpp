@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "formats/case_file.hpp"
+#include "formats/case/case_file.hpp"
 #include "tests/helpers/case_text.hpp"
 #include "tests/helpers/field_files.hpp"
 #include "tests/helpers/places.hpp"

@@ -3,9 +3,9 @@
 
 #include <cstdlib>
 
-#include "support/environment.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
+#include "support/system/environment.hpp"
+#include "support/system/files.hpp"
 #include "tests/helpers/parsers.hpp"
 
 namespace starquake::test {

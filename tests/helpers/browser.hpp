@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/json_file.hpp"
-#include "support/process.hpp"
+#include "support/system/process.hpp"
+#include "support/text/json_file.hpp"
 #include "tests/helpers/places.hpp"
 
 namespace starquake::test {

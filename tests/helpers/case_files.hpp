@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/case_file.hpp"
+#include "formats/case/case_file.hpp"
 #include "tests/helpers/field_files.hpp"
 #include "tests/helpers/places.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/json_file.hpp"
+#include "support/text/json_file.hpp"
 #include "tests/helpers/case_text.hpp"
 #include "tests/helpers/program.hpp"
 

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "runtime/runtime.hpp"
-#include "schedulers/planner.hpp"
+#include "schedulers/planner/planner.hpp"
 #include "solver/simulation.hpp"
 #include "tests/helpers/fields.hpp"
 #include "tests/helpers/scenarios.hpp"

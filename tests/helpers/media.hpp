@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "formats/netcdf_file.hpp"
+#include "formats/common/netcdf_file.hpp"
 #include "tests/helpers/case_files.hpp"
 
 namespace starquake::test {

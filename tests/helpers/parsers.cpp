@@ -2,11 +2,11 @@
 
 #include <cstddef>
 
-#include "formats/case_file.hpp"
-#include "formats/checkpoint_file.hpp"
-#include "formats/manifest_file.hpp"
-#include "formats/result_files.hpp"
-#include "support/hash.hpp"
+#include "formats/case/case_file.hpp"
+#include "store/checkpoints/checkpoint_file.hpp"
+#include "store/common/result_files.hpp"
+#include "store/results/manifest_file.hpp"
+#include "support/numerics/hash.hpp"
 #include "tests/helpers/field_files.hpp"
 
 namespace starquake::test {

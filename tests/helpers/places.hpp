@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <string>
 
-#include "support/environment.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
-#include "support/text.hpp"
+#include "support/system/environment.hpp"
+#include "support/system/files.hpp"
+#include "support/text/text.hpp"
 
 namespace starquake::test {
 

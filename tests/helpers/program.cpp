@@ -1,6 +1,6 @@
 #include "tests/helpers/program.hpp"
 
-#include "support/waiting.hpp"
+#include "support/system/waiting.hpp"
 
 namespace starquake::test {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "support/process.hpp"
+#include "support/system/process.hpp"
 #include "tests/helpers/places.hpp"
 
 namespace starquake::test {

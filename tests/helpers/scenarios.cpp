@@ -5,7 +5,7 @@
 #include <string>
 
 #include "scenario/synthetic.hpp"
-#include "support/hash.hpp"
+#include "support/numerics/hash.hpp"
 
 namespace starquake::test {
 namespace {

@@ -1,11 +1,11 @@
-#include "scenario/attenuation.hpp"
+#include "scenario/medium/attenuation.hpp"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 #include <numbers>
 
-#include "formats/case_file.hpp"
+#include "formats/case/case_file.hpp"
 #include "tests/helpers/case_text.hpp"
 
 namespace starquake::test {

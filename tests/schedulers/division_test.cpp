@@ -1,4 +1,4 @@
-#include "schedulers/division.hpp"
+#include "schedulers/planner/division.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,11 +1,11 @@
-#include "schedulers/planner.hpp"
+#include "schedulers/planner/planner.hpp"
 
 #include <numeric>
 
 #include "mesh/blocks.hpp"
 #include "scenario/synthetic.hpp"
 #include "solver/workload.hpp"
-#include "support/sizes.hpp"
+#include "support/text/sizes.hpp"
 #include "tests/helpers/places.hpp"
 
 namespace starquake::test {

@@ -81,17 +81,18 @@ TEST(Split, ChangesSharesOnlyIfTheGainExceedsTheMove) {
   EXPECT_EQ(better_shares(throttled, {4, 12, 12}, 1000000), std::nullopt);
 }
 
-std::vector<int> seats_of(const Owners& owners, const Partition& partition) {
-  std::vector<int> seats(partition.count());
-  for (std::size_t block = 0; block < seats.size(); ++block) seats[block] = owners.of(block);
-  return seats;
+std::vector<int> processors_of(const Owners& owners, const Partition& partition) {
+  std::vector<int> processors(partition.count());
+  for (std::size_t block = 0; block < processors.size(); ++block)
+    processors[block] = owners.of(block);
+  return processors;
 }
 
 TEST(Owners, HoldContiguousRegions) {
   const Plan plan{.block_size = {10, 5}, .shares = {0, {1, 2, 5}}, .cpus = 3, .gpus = 2};
   const Partition partition({50, 10, 8}, plan);
   const Owners owners(partition, plan);
-  EXPECT_THAT(seats_of(owners, partition), ElementsAre(0, 0, 1, 1, 2, 2, 3, 3, 4, 4));
+  EXPECT_THAT(processors_of(owners, partition), ElementsAre(0, 0, 1, 1, 2, 2, 3, 3, 4, 4));
   EXPECT_TRUE(owners.is_at_border(4));
   EXPECT_FALSE(owners.is_at_border(6));
 }
@@ -105,12 +106,12 @@ TEST(Owners, FollowAThrottledGpuAndItsRecovery) {
   Owners owners(partition, plan);
   std::vector<Activity::Tally> tallies(2);
   const auto take_ten_steps = [&](double first_gpus_slowness) {
-    for (const int seat : seats_of(owners, partition)) {
-      tallies[seat].busy_seconds += 10 * 0.01 * (seat == 0 ? first_gpus_slowness : 1);
-      tallies[seat].columns += std::int64_t{10} * 2 * 100;
+    for (const int processor : processors_of(owners, partition)) {
+      tallies[processor].busy_seconds += 10 * 0.01 * (processor == 0 ? first_gpus_slowness : 1);
+      tallies[processor].columns += std::int64_t{10} * 2 * 100;
     }
     owners.review(tallies, 2, 10'000);
-    return seats_of(owners, partition);
+    return processors_of(owners, partition);
   };
   EXPECT_THAT(take_ten_steps(1.03), ElementsAre(0, 0, 0, 1, 1, 1));
   EXPECT_THAT(take_ten_steps(2), ElementsAre(0, 0, 1, 1, 1, 1));

@@ -8,7 +8,7 @@
 
 #include "scenario/synthetic.hpp"
 #include "schedulers/dispatcher.hpp"
-#include "schedulers/lanes.hpp"
+#include "schedulers/planner/lanes.hpp"
 #include "solver/workload.hpp"
 #include "tests/helpers/scenarios.hpp"
 
@@ -102,7 +102,7 @@ TEST_F(LanePlans, FillAGpuWithSmallShotsAsFarAsItsMemoryGoes) {
   EXPECT_EQ(small.lanes[1].slots, 8);
   EXPECT_TRUE(small.lanes[1].builds_on_gpu);
   EXPECT_EQ(small.lanes[2].name, "cpu0-12");
-  EXPECT_EQ(small.lanes[2].first_seat, 2);
+  EXPECT_EQ(small.lanes[2].first_processor, 2);
 
   EXPECT_EQ(plan({100, 100, 60}, 500, 1, {.gpu_memory = 250e6}).lanes[0].slots, 3);
   EXPECT_EQ(plan({600, 600, 500}, 500, 1).lanes[0].slots, 1);

@@ -6,7 +6,7 @@
 
 #include "scenario/synthetic.hpp"
 #include "solver/solve.hpp"
-#include "support/sizes.hpp"
+#include "support/text/sizes.hpp"
 #include "tests/helpers/lab.hpp"
 
 namespace starquake::test {

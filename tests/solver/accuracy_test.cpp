@@ -5,11 +5,11 @@
 #include <iostream>
 #include <numbers>
 
-#include "formats/case_file.hpp"
-#include "formats/results_folder.hpp"
-#include "formats/seismogram_csv.hpp"
+#include "formats/case/case_file.hpp"
+#include "formats/seismograms/seismogram_csv.hpp"
 #include "scenario/expected_error.hpp"
 #include "scenario/synthetic.hpp"
+#include "store/results/results_folder.hpp"
 #include "tests/helpers/field_files.hpp"
 #include "tests/helpers/full_space.hpp"
 #include "tests/helpers/lab.hpp"

@@ -7,7 +7,7 @@
 
 #include "scenario/absorbing_layers.hpp"
 #include "scenario/expected_error.hpp"
-#include "support/hash.hpp"
+#include "support/numerics/hash.hpp"
 #include "tests/helpers/lab.hpp"
 
 namespace starquake::test {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "formats/case_file.hpp"
+#include "formats/case/case_file.hpp"
 #include "scenario/synthetic.hpp"
-#include "support/hash.hpp"
+#include "support/numerics/hash.hpp"
 #include "tests/helpers/case_text.hpp"
 #include "tests/helpers/lab.hpp"
 #include "tests/helpers/reference.hpp"

@@ -2,7 +2,7 @@
 
 #include "solver/checkpoint_pace.hpp"
 #include "solver/solve.hpp"
-#include "support/sizes.hpp"
+#include "support/text/sizes.hpp"
 #include "tests/helpers/lab.hpp"
 #include "tests/helpers/places.hpp"
 

@@ -1,9 +1,9 @@
 #include <ctime>
 
-#include "formats/rates_file.hpp"
 #include "runtime/machine.hpp"
-#include "studies/known_rates.hpp"
-#include "support/environment.hpp"
+#include "store/studies/rates_file.hpp"
+#include "studies/calibration/known_rates.hpp"
+#include "support/system/environment.hpp"
 #include "tests/helpers/lab.hpp"
 #include "tests/helpers/places.hpp"
 

@@ -1,4 +1,4 @@
-#include "studies/tuner.hpp"
+#include "studies/tuning/tuner.hpp"
 
 #include <linux/perf_event.h>
 
@@ -8,8 +8,8 @@
 
 #include "scenario/synthetic.hpp"
 #include "solver/workload.hpp"
-#include "studies/short_runs.hpp"
-#include "support/hash.hpp"
+#include "studies/tuning/short_runs.hpp"
+#include "support/numerics/hash.hpp"
 #include "tests/helpers/lab.hpp"
 #include "tests/helpers/places.hpp"
 

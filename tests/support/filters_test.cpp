@@ -1,4 +1,4 @@
-#include "support/filters.hpp"
+#include "support/numerics/filters.hpp"
 
 #include <gtest/gtest.h>
 

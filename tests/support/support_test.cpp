@@ -1,9 +1,8 @@
-#include "support/instant.hpp"
-#include "support/parallel.hpp"
-#include "support/sizes.hpp"
-#include "support/suggest.hpp"
-#include "support/text.hpp"
-#include "support/units.hpp"
+#include "support/system/parallel.hpp"
+#include "support/text/instant.hpp"
+#include "support/text/sizes.hpp"
+#include "support/text/suggest.hpp"
+#include "support/text/text.hpp"
 #include "tests/helpers/places.hpp"
 
 namespace starquake::test {
@@ -35,21 +34,6 @@ TEST(Text, RefusesAFilePastTheLimitByItsSize) {
   resize_file(scratch.put("a", ""), std::uintmax_t{3} << 29U);
   EXPECT_THAT(error_of([&] { read_text(scratch / "a"); }),
               testing::HasSubstr("it has 1.5 GiB, and the limit is 1"));
-}
-
-TEST(Units, AreThoseOfUdunitsAndOfPeople) {
-  using enum Dimension;
-  for (const char* unit : {"kilometer sec^-1", "km.s-1", "Km/Sec", "km_s", "kilometers per second",
-                           "1000 m/s", "m/ms"})
-    EXPECT_EQ(unit_factor(unit, speed), 1000) << unit;
-  for (const char* unit : {"g/cc", "gram centimeter-3", "g cm**-3", "kg/L", "Mg/m³", "tonne m-3"})
-    EXPECT_EQ(unit_factor(unit, density), 1000) << unit;
-  EXPECT_EQ(unit_factor("Feet", length), kFoot);
-  EXPECT_EQ(unit_factor("degree_N", angle), 1);
-  EXPECT_NEAR(unit_factor("radian", angle).value_or(0), 57.29578, 1e-5);
-  for (const char* unit : {"s/km", "km", "percent", "m/s2", "fast"})
-    EXPECT_EQ(unit_factor(unit, speed), std::nullopt) << unit;
-  EXPECT_EQ(unit_factor("percent", angle), std::nullopt);
 }
 
 TEST(Instants, AreReadAsIso8601HasThem) {

@@ -1,0 +1,152 @@
+#include "codelets/equations/acoustic/equation.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "codelets/equations/acoustic/kernels.hpp"
+
+namespace starquake {
+namespace {
+
+using acoustic::kReach;
+
+/// The weights of a node's neighbours in the density's term along one axis, from -kReach on.
+using Weights = std::array<double, 2 * kReach + 1>;
+
+/// They are those that the kernels apply to a field at rest, absorbing layers included. A constant
+/// pressure is then a solution, and no solution near it can grow.
+Weights weights_at_rest(const FluidDamping& damping) {
+  const double share = damping.at_rest();
+  Weights weights{};
+  for (int distance = -kReach; distance <= kReach; ++distance) {
+    const double first = std::copysign(1.0, distance) * acoustic::first(std::abs(distance));
+    weights[kReach + distance] =
+        share * (share * acoustic::second(std::abs(distance)) + damping.slope_at_rest() * first);
+  }
+  return weights;
+}
+
+/// The density's term in a box, from s = 1 / gain at all the nodes that its stencils reach.
+class DensityTerm {
+ public:
+  /// The first `flat_axes` are those along which nothing varies.
+  DensityTerm(const Grid& grid, const FluidEdges& edges, const NodeBox& own, int flat_axes)
+      : own_(own), around_(own), flat_axes_(flat_axes) {
+    for (int axis = flat_axes; axis < 3; ++axis) {
+      around_.first[axis] -= kReach;
+      around_.count[axis] += 2 * kReach;
+      for (int index = own.first[axis]; index < own.end(axis); ++index)
+        weights_[axis].push_back(
+            weights_at_rest(edges.at(axis, std::min(index, grid.size[axis] - 1))));
+    }
+  }
+
+  [[nodiscard]] const NodeBox& around() const { return around_; }
+
+  void take(std::span<const FluidNode> nodes) {
+    for (const FluidNode& node : nodes) values_.push_back(static_cast<float>(1 / node.gain));
+  }
+
+  /// -h^2 laplacian(s) / s
+  [[nodiscard]] double restoring(int i, int j, int k) const {
+    const std::array node{i, j, k};
+    const std::array<std::ptrdiff_t, 3> steps{std::ptrdiff_t{around_.count[1]} * around_.count[2],
+                                              around_.count[2], 1};
+    const float* here = &values_[around_.place(i, j, k)];
+    double sum = 0;
+    for (int axis = flat_axes_; axis < 3; ++axis) {
+      const Weights& weights = weights_[axis][node[axis] - own_.first[axis]];
+      for (int n = -kReach; n <= kReach; ++n)
+        sum += weights[kReach + n] * (here[n * steps[axis]] - *here);
+    }
+    return -sum / *here;
+  }
+
+ private:
+  NodeBox own_;
+  NodeBox around_;
+  int flat_axes_;
+  std::array<std::vector<Weights>, 3> weights_;
+  std::vector<float> values_;
+};
+
+}  // namespace
+
+AcousticEquation::AcousticEquation(const Scenario& scenario)
+    : scenario_(scenario),
+      grid_(scenario),
+      edges_(grid_, scenario.medium->bounds()),
+      gridded_(scenario.medium->layers().empty()),
+      with_density_(scenario.has_density_term()) {
+  const bool with_gain = with_density_ && !scenario.output.snapshots.views.empty();
+  const int media = 1 + (with_density_ ? 1 : 0) + (with_gain ? 1 : 0);
+  const acoustic::Kernel kernel{gridded_, with_density_};
+  phases_.push_back({
+    .name = "pressure", .fields = {Field::even, Field::odd}, .layout = kScalarFields,
+    .halo = kReach, .memory = Memory::keeps, .inertia = Inertia::inverse,
+    .medium_arrays = gridded_ ? media : 0, .medium_tables = gridded_ ? 0 : media,
+    .gain = with_gain ? acoustic::gain : -1,
+    .operations = 1 + 3 * 3 * kReach + 2 + 4 + (with_density_ ? 2 : 0), .source_offset = -0.5,
+    .cpu = acoustic::cpu_kernel(kernel),
+#if STARQUAKE_CUDA
+    .cuda = acoustic::cuda_kernel(kernel),
+#endif
+    .cpu_planes = cpu::kScalarPlanes,
+    .variant = std::string(gridded_ ? "gridded" : "layered") + (with_density_ ? "_density" : "")
+  });
+}
+
+Pace AcousticEquation::pace() const {
+  return gridded_ && with_density_ ? Pace{0.3, 0.19, kScalarFaceCosts}
+                                   : Pace{0.24, 0.165, kScalarFaceCosts};
+}
+
+const Fluid& AcousticEquation::fluid() const {
+  std::call_once(fluid_is_made_, [&] { fluid_.emplace(scenario_); });
+  return *fluid_;
+}
+
+Equation::EdgeRows AcousticEquation::edges_at(int /*phase*/, int axis, int index) const {
+  const FluidDamping damping = edges_.at(axis, index);
+  return {damping.a, damping.a_slope, damping.b, damping.b_slope};
+}
+
+void AcousticEquation::fill_medium(const Block& block, const Layout& layout, int i,
+                                   std::span<float* const> per_phase) const {
+  constexpr std::array kTile{32, 48, 128};
+  const std::array all{gridded_ ? layout.nx + 1 : 1, gridded_ ? layout.ny + 1 : 1, layout.nz};
+  for_each_tile(all, kTile, i,
+                [&](const NodeBox& box) { fill_box(block, layout, box, per_phase[0]); });
+}
+
+void AcousticEquation::fill_box(const Block& block, const Layout& layout, const NodeBox& box,
+                                float* medium) const {
+  const NodeBox own{{block.begin[0] + box.first[0], block.begin[1] + box.first[1], box.first[2]},
+                    box.count};
+  std::optional<DensityTerm> term;
+  if (with_density_) term.emplace(grid_, edges_, own, gridded_ ? 0 : 2);
+  const NodeBox& sampled = term ? term->around() : own;
+  const std::vector<FluidNode> nodes = fluid().nodes(sampled);
+  if (term) term->take(nodes);
+
+  own.for_each([&](int i, int j, int k) {
+    const auto set = [&](int array, double value) {
+      medium[layout.in_medium(i - block.begin[0], j - block.begin[1], array) + k] =
+          static_cast<float>(value);
+    };
+    const auto& [vp, gain] = nodes[sampled.place(i, j, k)];
+    const double courant = vp * grid_.time_step / grid_.spacing;
+    set(acoustic::courant_squared, courant * courant);
+    if (term) set(acoustic::restoring, term->restoring(i, j, k));
+    if (phases_[0].gain >= 0) set(acoustic::gain, gain);
+  });
+}
+
+std::vector<double> AcousticEquation::gains(const NodeBox& box) const {
+  if (!with_density_) return Equation::gains(box);
+  std::vector<double> gains;
+  for (const FluidNode& node : fluid().nodes(box)) gains.push_back(node.gain);
+  return gains;
+}
+
+}  // namespace starquake

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+
+#include "codelets/equations/equation.hpp"
+#include "mesh/fluid.hpp"
+#include "mesh/fluid_edges.hpp"
+
+namespace starquake {
+
+/// The wave equation of pressure, with or without a density. The scenario must outlive it.
+class AcousticEquation final : public Equation {
+ public:
+  explicit AcousticEquation(const Scenario& scenario);
+
+  [[nodiscard]] const std::vector<Phase>& phases() const override { return phases_; }
+  [[nodiscard]] Pace pace() const override;
+  [[nodiscard]] EdgeRows edges_at(int phase, int axis, int index) const override;
+  void fill_medium(const Block& block, const Layout& layout, int i,
+                   std::span<float* const> per_phase) const override;
+  [[nodiscard]] bool has_local_medium() const override { return !(gridded_ && with_density_); }
+  [[nodiscard]] std::vector<double> gains(const NodeBox& box) const override;
+
+ private:
+  /// A plan must not pay for it.
+  [[nodiscard]] const Fluid& fluid() const;
+  void fill_box(const Block& block, const Layout& layout, const NodeBox& box, float* medium) const;
+
+  const Scenario& scenario_;
+  Grid grid_;
+  FluidEdges edges_;
+  bool gridded_;
+  bool with_density_;
+  std::vector<Phase> phases_;
+  mutable std::optional<Fluid> fluid_;
+  mutable std::once_flag fluid_is_made_;
+};
+
+}  // namespace starquake

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "codelets/kernels/cpu/cpu.hpp"
+#include "codelets/kernels/cuda/cuda.hpp"
+#include "codelets/kernels/layout.hpp"
+#include "mesh/block.hpp"
+#include "mesh/grid.hpp"
+#include "scenario/scenario.hpp"
+
+namespace starquake {
+
+/// A part of a time step: it advances its own fields from the derivatives of a phase's.
+struct Phase {
+  std::string name;
+  std::vector<Field> fields;  // in the order of storage
+  FieldSet layout;
+  int halo = 0;          // the planes beyond a block that it reads; the same for all phases
+  int inner_fields = 0;  // which no other point reads, and no checksum covers
+  Memory memory = Memory::none;
+  Inertia inertia = Inertia::unrelated;
+  int medium_arrays = 0;  // of a gridded medium
+  int medium_tables = 0;  // along z, of a layered one
+  int gain = -1;          // as in Layout
+  /// Floating-point operations at a point, with a fused multiply-add as two. Averaging a gridded
+  /// medium and absorbing are left out, so that all runs count alike.
+  int operations = 0;
+  bool overwrites = false;   // its fields, without reading them
+  int input = 0;             // the phase that it differentiates
+  double time_offset = 0;    // step n takes it from (n + time_offset) dt to one dt later
+  double source_offset = 0;  // likewise, the span over which the step integrates the sources
+  Coefficients coefficients{};
+  int motion_steps = 0;  // in which it follows the motion of its input, at the top of the domain
+  cpu::RectKernel cpu = nullptr;
+  cuda::RectKernel cuda = nullptr;
+  cuda::StepKernel cuda_step = nullptr;  // for the phase before and this one, if there is one
+  int cpu_planes = 1;                    // that its kernel takes best at once
+  std::string variant;                   // tells apart the performance models of a phase's kernels
+
+  [[nodiscard]] bool has_memory() const {
+    return memory == Memory::keeps || memory == Memory::shares;
+  }
+  /// The fields that receivers record.
+  [[nodiscard]] int components() const { return layout.count / layout.copies; }
+};
+
+/// The time of an update, where that of a plain elastic one in a gridded medium is 1.
+struct Pace {
+  double on_core = 1;
+  double on_gpu = 1;
+  /// What a column adds on a core if it lies in a face across x, and across y, in updates.
+  std::array<double, 2> in_face{1.1, 0.4};
+};
+
+/// The scalar kernels take the columns beside a y face one by one.
+inline constexpr std::array kScalarFaceCosts{0.6, 1.3};
+
+/// All that the solver knows of the physics. Receivers record the first phase's fields.
+class Equation {
+ public:
+  using EdgeRows = std::array<double, AxisLayout::rows>;
+
+  virtual ~Equation() = default;
+
+  [[nodiscard]] virtual const std::vector<Phase>& phases() const = 0;
+  [[nodiscard]] virtual Pace pace() const { return {}; }
+
+  /// A phase's entries in the edge table of an axis, at an index of the grid.
+  [[nodiscard]] virtual EdgeRows edges_at(int /*phase*/, int /*axis*/, int /*index*/) const {
+    return {};
+  }
+
+  /// Writes the part of every phase's material that belongs to the block's plane i, or leaves it to
+  /// the call for another plane. Called from any thread, once for each i up to and including the
+  /// block's size.
+  virtual void fill_medium(const Block& /*block*/, const Layout& /*layout*/, int /*i*/,
+                           std::span<float* const> /*per_phase*/) const {}
+  /// Whether a column's material depends on no other, so that a part can be cut from a whole.
+  [[nodiscard]] virtual bool has_local_medium() const { return true; }
+
+  /// What receivers multiply the stored field by, at the nodes of a box.
+  [[nodiscard]] virtual std::vector<double> gains(const NodeBox& box) const {
+    return std::vector<double>(box.size(), 1);
+  }
+};
+
+/// For a fill_medium() that reads all around each point. It cuts all the points into boxes up
+/// to that size, and calls body(box) for plane i's share of them.
+void for_each_tile(const std::array<int, 3>& all, const std::array<int, 3>& size, int i,
+                   const std::function<void(const NodeBox&)>& body);
+
+/// The one that a scenario calls for. The scenario must outlive it.
+std::unique_ptr<Equation> make_equation(const Scenario& scenario);
+
+}  // namespace starquake

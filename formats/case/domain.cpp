@@ -1,0 +1,86 @@
+#include "formats/case/domain.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "formats/common/location.hpp"
+#include "support/text/sizes.hpp"
+
+namespace starquake {
+namespace {
+
+Frame read_frame(const OriginKeys& keys) {
+  if (keys.latitude || keys.longitude) {
+    exclude("latitude and longitude", keys.easting, keys.northing, keys.azimuth);
+    return Frame::geographic(checked_location(*keys.latitude, *keys.longitude, keys.place));
+  }
+  return Frame::surveyed(*keys.easting, *keys.northing,
+                         keys.azimuth ? within(keys.azimuth, -360, 360) : 0);
+}
+
+}  // namespace
+
+Boundaries read_boundaries(const BoundaryKeys& keys, bool acoustic, Warnings& warnings) {
+  Boundaries boundaries;
+  if (keys.top) boundaries.free_surface = choice(keys.top, {"free", "absorbing"}) == "free";
+  if (keys.sides) {
+    const char* closed = acoustic ? "free" : "rigid";
+    if (lower_case(*keys.sides) == (acoustic ? "rigid" : "free")) {
+      keys.sides.refuse(fmt::format(R"(= "{}" needs physics = "{}". Use "{}" or "absorbing".)",
+                                    *keys.sides, acoustic ? "elastic" : "acoustic", closed));
+    }
+    boundaries.closed_sides = choice(keys.sides, {"absorbing", closed}) == closed;
+  }
+  if (keys.absorbing_cells) {
+    boundaries.has_given_cells = true;
+    const bool used = !boundaries.free_surface || !boundaries.closed_sides;
+    boundaries.absorbing_cells = whole(keys.absorbing_cells, used ? 1 : 0, kMaxAbsorbingCells);
+    if (acoustic && used && boundaries.absorbing_cells < kLeastAcousticCells) {
+      warnings.push_back(keys.absorbing_cells.place.describe(
+          fmt::format("an acoustic layer of fewer than {} cells must be weak to be stable, so "
+                      "the edges will reflect.",
+                      kLeastAcousticCells)));
+    }
+  }
+  return boundaries;
+}
+
+Domain read_domain(const DomainKeys& keys, const Boundaries& boundaries) {
+  keys.require();
+  Domain domain{.spacing = positive(keys.spacing), .place = keys.spacing.place};
+  if (keys.origin) domain.frame = read_frame(keys.origin);
+  Vec3 extent{0, 0, positive(keys.depth)};
+  for (const int axis : {0, 1}) {
+    const Key<Pair>& range = axis == 0 ? keys.x : keys.y;
+    const auto [low, high] = *range;
+    if (high <= low)
+      range.refuse(fmt::format("= [{:g}, {:g}] must run from low to high", low, high));
+    domain.corner[axis] = low;
+    extent[axis] = high - low;
+  }
+
+  // The allowance keeps a range that ends on a node, up to rounding, from growing.
+  const auto nodes = [&](int axis) { return std::ceil(extent[axis] / domain.spacing - 1e-7) + 1; };
+  for (int axis = 0; axis < 3; ++axis) {
+    if (nodes(axis) > kMaxAxisPoints) {
+      const double bytes = nodes(0) * nodes(1) * nodes(2) * 9 * sizeof(float);
+      keys.spacing.refuse(fmt::format(
+          "= {:g} m gives a grid of {:g} x {:g} x {:g} points and over {} of memory; the limit is "
+          "{} points per axis",
+          domain.spacing, nodes(0), nodes(1), nodes(2), format_bytes(bytes), kMaxAxisPoints));
+    }
+    domain.nodes[axis] = static_cast<int>(nodes(axis));
+  }
+
+  const int least = kMinDepthPoints - boundaries.cells_before(2) - boundaries.cells_after();
+  if (domain.nodes[2] < least || extent[2] < domain.spacing / 2) {
+    keys.depth.refuse(fmt::format(
+        "= {:g} m is too shallow for {:g} m spacing; it must be at least {:g} m. Lengths are in m, "
+        "not km.",
+        extent[2], domain.spacing, std::max(1, least - 1) * domain.spacing));
+  }
+  return domain;
+}
+
+}  // namespace starquake

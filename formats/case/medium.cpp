@@ -1,0 +1,124 @@
+#include "formats/case/medium.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "formats/case/model.hpp"
+#include "formats/models/properties.hpp"
+#include "scenario/medium/profile.hpp"
+
+namespace starquake {
+namespace {
+
+std::optional<double> read_q(const Number& key) {
+  if (key && *key < Attenuation::kLeastQ)
+    key.refuse(fmt::format("= {:g} must be at least {:g}", *key, Attenuation::kLeastQ));
+  return key ? std::optional(*key) : std::nullopt;
+}
+
+MaterialRules read_q_rules(const AttenuationKeys& keys) {
+  if (keys.qs) exclude("qs", keys.qs_per_vs);
+  return {.attenuation = keys.enabled ? std::optional(*keys.enabled) : std::nullopt,
+          .qs_per_vs = positive_if_given(keys.qs_per_vs),
+          .qs = read_q(keys.qs),
+          .qp = read_q(keys.qp)};
+}
+
+Material read_material(const LayerKeys& layer, const MaterialRules& rules) {
+  const auto keys = property_keys(layer);
+  Material material;
+  for (std::size_t p = 0; p < keys.size(); ++p) {
+    material.*kProperties[p].value = keys[p]->value_or(kMissing);
+    if (!kProperties[p].matters(rules) && keys[p]->value < 0)
+      keys[p]->refuse("must not be negative");
+  }
+  material = rules.complete(material);
+  if (rules.accept(material)) return material;
+  const MaterialFault fault = rules.fault_of(material);
+  if (!fault.cause.empty()) keys[fault.value]->refuse(fault.cause);
+  if (fault.value == MaterialFault::qs) layer.qs.refuse("is missing. " + fault.remedy);
+  keys[fault.value]->refuse("is missing. Give it in every layer.");
+}
+
+std::vector<Layer> read_layers(const Description& keys, const Domain& domain, MaterialRules rules,
+                               Warnings& warnings) {
+  const std::vector<LayerKeys>& all = keys.layer.value;
+  if (all.empty())
+    keys.layer.refuse("is missing: a case needs a [model] or at least one [[layer]]");
+  const bool has_q =
+      std::ranges::any_of(all, [](const LayerKeys& one) { return one.qs || one.qp; });
+  if (rules.fluid && has_q && rules.attenuation != false) {
+    warnings.push_back(keys.physics.place.describe(
+        "the acoustic equation has no attenuation, so the layers' Q is left out."));
+  }
+  rules.settle(has_q,
+               std::ranges::any_of(all, [](const LayerKeys& one) { return one.density.is_given; }));
+  std::vector<Layer> layers;
+  Profile profile;
+  double previous_top = 0;
+  for (const LayerKeys& layer : all) {
+    const double top = *layer.top;
+    constexpr const char* kOrder = "List the layers in order, from the top down.";
+    if (layers.empty() && top != 0)
+      layer.top.refuse(fmt::format("= {:g} m must be 0 for the first layer. {}", top, kOrder));
+    if (!layers.empty() && top <= previous_top) {
+      layer.top.refuse(fmt::format("= {:g} m is not below the layer before it, at {:g} m. {}", top,
+                                   previous_top, kOrder));
+    }
+    const Material material = read_material(layer, rules);
+    if (!layers.empty()) profile.points.push_back({top, profile.points.back().material});
+    profile.points.push_back({top, material, layer.top.place});
+    if (top <= domain.end(2)) {
+      layers.push_back({top, material});
+    } else if (previous_top <= domain.end(2)) {
+      warnings.push_back(layer.top.place.describe(
+          fmt::format("the layers from {:g} m down lie below the domain and are left out.", top)));
+    }
+    previous_top = top;
+  }
+  refuse_depths_in_km(profile, domain);
+  return layers;
+}
+
+void refuse_wide_densities(const Place& place, const MediumBounds& bounds) {
+  if (bounds.density_max <= kMaxDensityRatio * bounds.density_min) return;
+  throw InputError(
+      place,
+      fmt::format("the density runs from {:g} to {:g} kg/m^3, but the acoustic scheme is stable "
+                  "only within a ratio of {:g}. Check the units; for air, use the free surface.",
+                  bounds.density_min, bounds.density_max, kMaxDensityRatio));
+}
+
+}  // namespace
+
+std::optional<double> read_medium(const Description& keys, Scenario& scenario, Warnings& warnings,
+                                  const Ranks& ranks) {
+  const AttenuationKeys& attenuation = keys.attenuation;
+  MaterialRules rules = read_q_rules(attenuation);
+  const double reference_frequency =
+      attenuation.reference_frequency ? within(attenuation.reference_frequency, 1e-6, 1e9) : 1;
+  const bool asks_for_q = attenuation && rules.attenuation != false;
+  rules.fluid = scenario.is_acoustic();
+  if (rules.fluid && asks_for_q)
+    attenuation.refuse("needs physics = \"elastic\": the acoustic equation has none");
+  if (keys.model) {
+    exclude("[model]", keys.layer);
+    scenario.medium = read_model(keys.model, scenario.domain, rules, ranks);
+  } else {
+    scenario.medium =
+        std::make_shared<LayeredMedium>(read_layers(keys, scenario.domain, rules, warnings));
+  }
+  if (rules.fluid)
+    refuse_wide_densities(keys.model ? keys.model.place : keys.layer.place,
+                          scenario.medium->bounds());
+  if (scenario.medium->bounds().q_min > 0) return reference_frequency;
+  if (asks_for_q) {
+    warnings.push_back(attenuation.place.describe(
+        "the medium has no Q, so the run is elastic. Give it qs, or set attenuation.qs or "
+        "attenuation.qs_per_vs."));
+  }
+  return std::nullopt;
+}
+
+}  // namespace starquake

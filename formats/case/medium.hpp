@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+#include "scenario/description.hpp"
+#include "scenario/scenario.hpp"
+#include "support/system/ranks.hpp"
+
+namespace starquake {
+
+/// Sets the medium of a scenario that has its domain, from a case's [[layer]] or [model], and
+/// [attenuation]. If it has Q, returns the reference frequency.
+std::optional<double> read_medium(const Description& keys, Scenario& scenario, Warnings& warnings,
+                                  const Ranks& ranks);
+
+}  // namespace starquake

@@ -1,0 +1,142 @@
+#include "formats/case/validator.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "formats/case/domain.hpp"
+#include "formats/case/medium.hpp"
+#include "formats/case/output.hpp"
+#include "formats/case/receivers.hpp"
+#include "formats/case/shots.hpp"
+#include "formats/case/sources.hpp"
+#include "scenario/absorbing_layers.hpp"
+#include "scenario/warnings.hpp"
+
+namespace starquake {
+namespace {
+
+/// Q makes the fastest waves faster, the more so the higher its mechanisms reach. A step at the
+/// limit may have room only for those that end where the grid does.
+void fit_attenuation(double reference_frequency, std::optional<double> step, Scenario& scenario) {
+  const SourceBand band = scenario.source_band();
+  Attenuation::Frequencies frequencies = Attenuation::frequencies_for(band);
+  scenario.attenuation.emplace(reference_frequency, band, frequencies);
+  while (step > scenario.longest_time_step() && frequencies.back() > scenario.max_frequency() / 2) {
+    for (double& frequency : frequencies) frequency *= 0.9;
+    scenario.attenuation.emplace(reference_frequency, band, frequencies);
+  }
+}
+
+double read_time_step(const Number& step, const Scenario& scenario) {
+  if (!step) return scenario.default_time_step();
+  const double limit = scenario.longest_time_step();
+  if (positive(step) > limit * (1 + 1e-12)) {
+    step.refuse(
+        fmt::format("= {:g} s is unstable: the limit for vp = {:g} m/s at {:g} m "
+                    "spacing{} is {:.4g} s. Leave it out to get a stable step.",
+                    *step, scenario.top_speed(), scenario.domain.spacing,
+                    scenario.has_density_term() ? ", with this range of densities," : "", limit));
+  }
+  return *step;
+}
+
+/// By default there is a filter where a source has a shape that the user could not fit to the grid.
+void read_lowpass(const TimeKeys& time, Scenario& scenario) {
+  const auto& key = time.lowpass;
+  const double resolved = scenario.max_frequency();
+  if (!key) {
+    scenario.has_default_lowpass = std::ranges::any_of(
+        scenario.sources, [&](const Source& source) { return is_too_sharp(source, resolved); });
+    if (scenario.has_default_lowpass) scenario.lowpass = resolved;
+  } else if (const auto* corner = std::get_if<double>(&*key)) {
+    scenario.lowpass = positive(Number{key, *corner});
+  } else if (const auto* text = std::get_if<std::string>(&*key)) {
+    choice(key, *text, {"auto"});
+    scenario.lowpass = resolved;
+  } else if (std::get<bool>(*key)) {
+    scenario.lowpass = resolved;
+  }
+}
+
+void refuse_high_lowpass(const Entry& key, const Scenario& scenario) {
+  const double corner = scenario.lowpass.value_or(0);
+  const double nyquist = 0.5 / scenario.time_step;
+  if (corner >= nyquist) {
+    key.refuse(
+        fmt::format("= {:g} Hz is above the {:.4g} Hz that the time step can hold, and the grid "
+                    "resolves only {:.3g} Hz. Use \"auto\".",
+                    corner, nyquist, scenario.max_frequency()));
+  }
+}
+
+void warn_of_unused(const Description& keys, Warnings& warnings) {
+  if (keys.source) {
+    warnings.push_back(
+        keys.source.place.describe("a survey simulates the shots, and leaves [[source]] out."));
+  }
+  if (keys.checkpoint) {
+    warnings.push_back(
+        keys.checkpoint.place.describe("a survey writes no checkpoints: it resumes shot by shot."));
+  }
+}
+
+CheckpointPlan read_checkpoints(const CheckpointKeys& keys) {
+  CheckpointPlan plan{.every_minutes = positive_if_given(keys.every_minutes)};
+  if (keys.every_steps) plan.every_steps = whole(keys.every_steps, 1, kMaxSteps);
+  return plan;
+}
+
+}  // namespace
+
+Survey validate(Description description, Use use, Warnings& warnings, const Ranks& ranks) {
+  label_keys(description);
+  const Description& keys = description;
+  if (use == Use::either) use = keys.shot ? Use::survey : Use::sources;
+
+  Survey survey;
+  Scenario& scenario = survey.common;
+  if (keys.physics && choice(keys.physics, {"elastic", "acoustic"}) == "acoustic") {
+    scenario.physics = Physics::acoustic;
+    scenario.output.quantity = Quantity::pressure;
+    scenario.output.channel = "HD";  // SEED's code for pressure
+  }
+  scenario.boundaries = read_boundaries(keys.boundaries, scenario.is_acoustic(), warnings);
+  scenario.domain = read_domain(keys.domain, scenario.boundaries);
+  const TimeKeys& time = keys.time;
+  scenario.duration = positive(time.duration);
+  if (time.origin) scenario.epoch = *time.origin;
+  scenario.checkpoints = read_checkpoints(keys.checkpoint);
+
+  const std::optional<double> reference_frequency = read_medium(keys, scenario, warnings, ranks);
+  if (use == Use::sources) {
+    survey.shots = {read_sources(keys, scenario, warnings)};
+  } else {
+    read_shots(keys, survey, warnings);
+  }
+  read_receivers(keys, survey, warnings);
+  if (use == Use::survey) {
+    scenario.output.formats = {Format::segy};
+    warn_of_unused(keys, warnings);
+  } else {
+    scenario.output.peak_motion = !scenario.is_acoustic();
+  }
+
+  // The filter, the time axis, the fit of Q and the absorbing layers serve all shots' sources.
+  for (const Shot& shot : survey.shots)
+    scenario.sources.insert(scenario.sources.end(), shot.sources.begin(), shot.sources.end());
+  read_lowpass(time, scenario);
+  if (reference_frequency)
+    fit_attenuation(*reference_frequency, positive_if_given(time.step), scenario);
+  scenario.time_step = read_time_step(time.step, scenario);
+  scenario.has_given_step = time.step.is_given;
+  refuse_high_lowpass(time.lowpass, scenario);
+  read_output(keys, scenario, warnings);
+  for (std::string& doubt : warnings_about(scenario)) warnings.push_back(std::move(doubt));
+  fit_absorbing_layers(survey);
+  scenario.sources = {};
+  return survey;
+}
+
+}  // namespace starquake

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "formats/common/netcdf_file.hpp"
+
+namespace starquake {
+
+/// The variable that describes another's map, as CF has it.
+std::optional<int> grid_mapping_of(const NetcdfFile& file, int variable);
+
+/// That map as PROJ takes it. CF gives the false easting and northing in the unit of the axes.
+/// Throws InputError for a projection that is not known.
+std::string definition_of(const NetcdfFile& file, int mapping, double metres_per_unit);
+
+}  // namespace starquake

@@ -1,0 +1,147 @@
+#include "scenario/medium/attenuation.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace starquake {
+namespace {
+
+using std::numbers::pi;
+using Complex = std::complex<double>;
+
+/// The mechanisms that serve a Gaussian pulse best, over its 1 / (2 pi sigma).
+constexpr Attenuation::Frequencies kForGaussian{0.139, 0.879, 5.12};
+/// Three cannot cover more than this ratio of pulses. The faster ones then have priority, since
+/// they travel more wavelengths.
+constexpr double kWidestBand = 4;
+constexpr int kTableSteps = 256;
+/// The losses at which the polynomials equal the least-squares weights.
+constexpr std::array kFittedLosses{1.0 / 100, 1.0 / 12, 1.0 / 5.5};
+
+/// By elimination. The last column is the right side, and the matrices here need no pivots.
+template <std::size_t kSize>
+std::array<double, kSize> solve_linear(std::array<std::array<double, kSize + 1>, kSize> rows) {
+  for (std::size_t pivot = 0; pivot < kSize; ++pivot) {
+    for (std::size_t row = 0; row < kSize; ++row) {
+      const double factor = row == pivot ? 0 : rows[row][pivot] / rows[pivot][pivot];
+      for (std::size_t n = 0; n <= kSize; ++n) rows[row][n] -= factor * rows[pivot][n];
+    }
+  }
+  std::array<double, kSize> solution{};
+  for (std::size_t n = 0; n < kSize; ++n) solution[n] = rows[n][kSize] / rows[n][n];
+  return solution;
+}
+
+/// Kjartansson's modulus of a constant Q, over that of the phase speed at the reference frequency.
+Complex constant_q(double loss, double over_reference) {
+  const double angle = std::atan(loss);
+  return std::polar(std::pow(std::cos(angle / 2), 2) * std::pow(over_reference, 2 * angle / pi),
+                    angle);
+}
+
+/// A frequency of the fit, and the square of its share of a velocity seismogram.
+struct Sample {
+  double frequency;
+  double weight;
+};
+
+std::vector<Sample> samples_of(SourceBand band, const Attenuation::Frequencies& mechanisms) {
+  constexpr int kSamples = 48;
+  const double lowest = mechanisms.front() / kForGaussian.front();
+  const double highest = std::max(lowest, mechanisms.back() / 2);
+  band = {std::clamp(band.low, lowest, highest), std::clamp(band.high, lowest, highest)};
+  std::vector<Sample> samples;
+  for (int n = 0; n <= kSamples; ++n) {
+    const double first = mechanisms.front() / 2;
+    const double frequency = first * std::pow(5 * band.high / first, 1.0 * n / kSamples);
+    // Each frequency counts as in the pulse for which it counts most.
+    const double u = frequency / std::clamp(frequency / std::sqrt(1.5), band.low, band.high);
+    samples.push_back({frequency, u * u * u * std::exp(-u * u)});
+  }
+  return samples;
+}
+
+/// The Y_l that bring the complex modulus nearest to that of a constant Q.
+Attenuation::Frequencies fit_weights(const std::vector<Sample>& samples,
+                                     const Attenuation::Frequencies& mechanisms, double loss) {
+  constexpr std::size_t kUnknowns = Attenuation::kMechanisms + 1;  // the last is the modulus
+  std::array<std::array<double, kUnknowns + 1>, kUnknowns> normal{};
+  for (const auto& [frequency, weight] : samples) {
+    const Complex inverse = 1.0 / constant_q(loss, frequency / mechanisms[1]);
+    std::array<Complex, kUnknowns + 1> row;
+    for (std::size_t l = 0; l < mechanisms.size(); ++l)
+      row[l] = -inverse * mechanisms[l] / Complex(mechanisms[l], frequency);
+    row[kUnknowns - 1] = inverse;
+    row[kUnknowns] = 1;
+    for (std::size_t a = 0; a < kUnknowns; ++a) {
+      for (std::size_t b = 0; b <= kUnknowns; ++b)
+        normal[a][b] += weight * (std::conj(row[a]) * row[b]).real();
+    }
+  }
+  const std::array found = solve_linear<kUnknowns>(normal);
+  return {found[0] / found[3], found[1] / found[3], found[2] / found[3]};
+}
+
+}  // namespace
+
+Attenuation::Frequencies Attenuation::frequencies_for(const SourceBand& band) {
+  const double low = std::max(band.low, band.high / kWidestBand);
+  return {kForGaussian[0] * low, kForGaussian[1] * std::sqrt(low * band.high),
+          kForGaussian[2] * band.high};
+}
+
+Attenuation::Attenuation(double reference_frequency, const SourceBand& band,
+                         const Frequencies& frequencies)
+    : reference_frequency_(reference_frequency), frequencies_(frequencies) {
+  const std::vector<Sample> samples = samples_of(band, frequencies);
+  std::array<std::array<std::array<double, 4>, 3>, kMechanisms> powers{};
+  for (std::size_t n = 0; n < kFittedLosses.size(); ++n) {
+    const double loss = kFittedLosses[n];
+    const Frequencies weights = fit_weights(samples, frequencies, loss);
+    for (int l = 0; l < kMechanisms; ++l) powers[l][n] = {1, loss, loss * loss, weights[l] / loss};
+  }
+  for (int l = 0; l < kMechanisms; ++l) polynomials_[l] = solve_linear<3>(powers[l]);
+
+  for (int n = 0; n <= kTableSteps + 1; ++n) {
+    const double loss = std::max(1e-6, n / (kLeastQ * kTableSteps));
+    double product = 0;
+    double norm = 0;
+    for (const auto& [frequency, weight] : samples) {
+      const Complex ratio =
+          response(1 / loss, frequency) / constant_q(loss, frequency / reference_frequency);
+      product += weight * ratio.real();
+      norm += weight * std::norm(ratio);
+    }
+    stiffenings_.push_back((product / norm - 1) / loss);
+  }
+}
+
+double Attenuation::rate(int mechanism) const { return 2 * pi * frequencies_[mechanism]; }
+
+double Attenuation::weight_per_loss(int mechanism, double loss) const {
+  const std::array<double, 3>& c = polynomials_[mechanism];
+  return c[0] + (c[1] + c[2] * loss) * loss;
+}
+
+Complex Attenuation::response(double q, double frequency) const {
+  Complex ratio = 1;
+  for (int l = 0; l < kMechanisms; ++l)
+    ratio -= weight_per_loss(l, 1 / q) / q * frequencies_[l] / Complex(frequencies_[l], frequency);
+  return ratio;
+}
+
+double Attenuation::stiffening(double loss) const {
+  const double position = kTableSteps * std::clamp(kLeastQ * loss, 0.0, 1.0);
+  const auto below = static_cast<std::size_t>(position);
+  return std::lerp(stiffenings_[below], stiffenings_[below + 1],
+                   position - static_cast<double>(below));
+}
+
+Material Attenuation::unrelaxed(Material material) const {
+  material.vp *= std::sqrt(1 + stiffening(1 / material.qp) / material.qp);
+  material.vs *= std::sqrt(1 + stiffening(1 / material.qs) / material.qs);
+  return material;
+}
+
+}  // namespace starquake

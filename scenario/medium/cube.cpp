@@ -1,0 +1,205 @@
+#include "scenario/medium/cube.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace starquake {
+namespace {
+
+constexpr double kCacheFloats = 12 << 20;
+constexpr std::size_t kTileWidth = 64;
+constexpr std::size_t kWidestTile = 2048;
+constexpr double kMetresPerDegree = 111'195;
+
+/// Water must not turn into slow rock, so what is not positive wins, as NaN does.
+float blend(float a, float b, float share) {
+  const float between = a + share * (b - a);
+  return std::min(a, b) <= 0 && !std::isnan(between) ? std::min(a, b) : between;
+}
+
+}  // namespace
+
+Cube::Cube(std::unique_ptr<CubeFile> file, const Domain& domain)
+    : file_(std::move(file)), domain_(domain) {
+  if (file_->coordinates == CubeFile::Coordinates::geographic) {
+    const double latitude = domain.frame.origin()->latitude * std::numbers::pi / 180;
+    metres_per_unit_ = {kMetresPerDegree, kMetresPerDegree * std::max(0.01, std::cos(latitude)), 1};
+  }
+  const std::vector<double>& depths = file_->axes[2];
+  const auto below = [&](double depth) {
+    return static_cast<int>(std::upper_bound(depths.begin(), depths.end(), depth) - depths.begin());
+  };
+  first_level_ = std::max(0, below(0) - 1);
+  levels_ = std::min<int>(below(domain.end(2)) + 1, depths.size()) - first_level_;
+  refuse_if_elsewhere();
+
+  // The grid is filled plane by plane along x, so the cache should hold a few rows of tiles.
+  const auto width = static_cast<int>(
+      is_turned() ? kTileWidth : std::clamp(file_->chunk_width, kTileWidth, kWidestTile));
+  const double across = std::min<double>(
+      file_->axes[1].size(), 2 + width + domain.nodes[1] * domain.spacing / finest_spacing(1));
+  const double row = std::ceil(across / width) * width;
+  tile_size_ = {
+      static_cast<int>(std::clamp<double>(kCacheFloats / (3 * row * levels_), 2, kTileWidth)),
+      width};
+  most_tiles_ = static_cast<std::size_t>(
+      std::max(4.0, kCacheFloats / tile_size_[0] / tile_size_[1] / levels_));
+}
+
+bool Cube::is_turned() const {
+  return file_->coordinates == CubeFile::Coordinates::projected ||
+         (file_->coordinates == CubeFile::Coordinates::map && domain_.frame.is_turned());
+}
+
+void Cube::refuse_if_elsewhere() const {
+  const auto& [north, east, depths] = file_->axes;
+  if (depths.size() > 1 && locate(2, std::clamp(depths[0], 0.0, domain_.end(2))).first < 0) {
+    throw InputError({name()}, fmt::format("it reaches no node: its depths run from {:.8g} to "
+                                           "{:.8g} m, and the domain's from 0 to {:.8g} m",
+                                           depths.front(), depths.back(), domain_.end(2)));
+  }
+  // So many columns along each axis find any cube that is not far smaller than the domain.
+  constexpr int kMostTried = 2000;
+  const auto tried = [&](int axis) { return std::min(domain_.nodes[axis], kMostTried); };
+  const auto position = [&](int axis, int n) {
+    return domain_.position(axis, (domain_.nodes[axis] - 1.0) * n / std::max(1, tried(axis) - 1));
+  };
+  for (int i = 0; i < tried(0); ++i) {
+    for (int j = 0; j < tried(1); ++j) {
+      const Vec2 there = in_file({position(0, i), position(1, j)});
+      if (locate(0, there[0]).first >= 0 && locate(1, there[1]).first >= 0) return;
+    }
+  }
+  const Vec2 centre = in_file({position(0, tried(0) / 2), position(1, tried(1) / 2)});
+  throw InputError(
+      {name()},
+      fmt::format("it reaches no node: it runs from {:.8g} to {:.8g} northward and from {:.8g} to "
+                  "{:.8g} eastward, and on those axes the domain's centre is at {:.8g} and {:.8g}. "
+                  "Check domain.origin and, for a cube on a map, model.crs.",
+                  north.front(), north.back(), east.front(), east.back(), centre[0], centre[1]));
+}
+
+double Cube::finest_spacing(int axis) const {
+  const auto along = [&](int own) {
+    const std::vector<double>& at = file_->axes[own];
+    const int end = own == 2 ? first_level_ + levels_ : static_cast<int>(at.size());
+    double finest = HUGE_VAL;
+    for (int n = own == 2 ? first_level_ : 0; n + 1 < end; ++n) {
+      if (at[n + 1] > at[n]) finest = std::min(finest, at[n + 1] - at[n]);
+    }
+    return finest * metres_per_unit_[own];
+  };
+  return axis < 2 && is_turned() ? std::min(along(0), along(1)) : along(axis);
+}
+
+std::optional<std::vector<double>> Cube::coordinates(int axis) const {
+  std::vector<double> all = file_->axes[axis];
+  if (axis == 2 || file_->coordinates == CubeFile::Coordinates::local) return all;
+  if (file_->coordinates == CubeFile::Coordinates::geographic || is_turned()) return std::nullopt;
+  const double origin = in_file({0, 0})[axis];
+  for (double& coordinate : all) coordinate -= origin;
+  return all;
+}
+
+Cube::Between Cube::locate(int axis, double coordinate) const {
+  const std::vector<double>& at = file_->axes[axis];
+  const int last = static_cast<int>(at.size()) - 1;
+  if (last == 0) return {0, 0};
+  // An end sample stands for its own cell, and a range of the domain may have grown by a cell.
+  const auto reaches = [&](double beyond, double gap) {
+    return beyond <= std::max(gap / 2, domain_.spacing / metres_per_unit_[axis]);
+  };
+  if (!(coordinate > at[0])) return {reaches(at[0] - coordinate, at[1] - at[0]) ? 0 : -1, 0};
+  if (coordinate >= at[last])
+    return {reaches(coordinate - at[last], at[last] - at[last - 1]) ? last : -1, 0};
+  const auto n =
+      static_cast<int>(std::upper_bound(at.begin(), at.end(), coordinate) - at.begin()) - 1;
+  const double share = (coordinate - at[n]) / (at[n + 1] - at[n]);
+  constexpr double kRounding = 1e-6;
+  if (share > 1 - kRounding) return {n + 1, 0};
+  return {n, share < kRounding ? 0 : static_cast<float>(share)};
+}
+
+Cube::Between Cube::locate_depth(double depth) const {
+  Between found = locate(2, std::clamp(depth, 0.0, domain_.end(2)));
+  if (found.first >= 0) found.first -= first_level_;
+  return found;
+}
+
+Vec2 Cube::in_file(const Vec2& point) const {
+  if (file_->coordinates == CubeFile::Coordinates::local) return point;
+  if (file_->coordinates == CubeFile::Coordinates::map) return domain_.frame.to_map(point);
+  const LatLon place = domain_.frame.to_geographic(point);
+  if (file_->projection) return file_->projection->to_map(place);
+  const double middle = (file_->axes[1].front() + file_->axes[1].back()) / 2;
+  return {place.latitude, middle + std::remainder(place.longitude - middle, 360)};
+}
+
+std::shared_ptr<const float> Cube::column(int i, int j) const {
+  const Key first{i - i % tile_size_[0], j - j % tile_size_[1]};
+  const CubeFile::Index count{std::min<int>(tile_size_[0], file_->axes[0].size() - first[0]),
+                              std::min<int>(tile_size_[1], file_->axes[1].size() - first[1]),
+                              levels_};
+  const std::scoped_lock lock(mutex_);
+  if (const auto known = tile_at_.find(first); known != tile_at_.end()) {
+    tiles_.splice(tiles_.begin(), tiles_, known->second);
+  } else {
+    auto values =
+        std::make_shared<std::vector<float>>(std::size_t{1} * count[0] * count[1] * count[2]);
+    try {
+      file_->read({first[0], first[1], first_level_}, count, *values);
+    } catch (const InputError&) {
+      file_->watch.require_unchanged();  // which would be the better explanation
+      throw;
+    }
+    file_->watch.require_unchanged();
+    if (tiles_.size() == most_tiles_) {
+      tile_at_.erase(tiles_.back().first);
+      tiles_.pop_back();
+    }
+    tiles_.emplace_front(first, std::move(values));
+    tile_at_[first] = tiles_.begin();
+  }
+  const Tile& tile = tiles_.front().second;
+  return {tile, tile->data() + (std::ptrdiff_t{i - first[0]} * count[1] + j - first[1]) * levels_};
+}
+
+void Cube::interpolate(const Vec2& point, std::span<const Between> depths,
+                       std::span<float> values) const {
+  std::fill(values.begin(), values.end(), NAN);
+  const Vec2 there = in_file(point);
+  const Between x = locate(0, there[0]);
+  const Between y = locate(1, there[1]);
+  if (x.first < 0 || y.first < 0) return;
+  const auto next = [](const Between& at) { return at.first + (at.share > 0 ? 1 : 0); };
+  const auto near = column(x.first, y.first);
+  const auto east = y.share > 0 ? column(x.first, next(y)) : near;
+  const auto north = x.share > 0 ? column(next(x), y.first) : near;
+  const auto far = x.share > 0 && y.share > 0 ? column(next(x), next(y))
+                   : x.share > 0              ? north
+                                              : east;
+  const auto level = [&](int k) {
+    if (far == near) return near.get()[k];
+    return blend(blend(near.get()[k], east.get()[k], y.share),
+                 blend(north.get()[k], far.get()[k], y.share), x.share);
+  };
+
+  int known = -1;
+  float upper = 0;
+  float lower = 0;
+  for (std::size_t n = 0; n < depths.size(); ++n) {
+    const Between& z = depths[n];
+    if (z.first < 0) continue;
+    if (z.first != known) {
+      upper = known >= 0 && z.first == known + 1 ? lower : level(z.first);
+      known = z.first;
+      lower = level(std::min(known + 1, levels_ - 1));
+    }
+    values[n] = z.share > 0 ? blend(upper, lower, z.share) : upper;
+  }
+}
+
+}  // namespace starquake

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "scenario/projection.hpp"
+#include "scenario/scenario.hpp"
+#include "support/system/file_watch.hpp"
+
+namespace starquake {
+
+/// One property's samples in a file. The axes are north, east and down, and their coordinates rise.
+class CubeFile {
+ public:
+  enum class Coordinates : std::uint8_t { local, map, projected, geographic };
+  using Index = std::array<int, 3>;
+
+  explicit CubeFile(const std::filesystem::path& path) : name(path.string()), watch(path) {}
+  virtual ~CubeFile() = default;
+
+  /// A box of samples in SI units, depth fastest, with NaN for none. One thread calls it at a time.
+  /// Throws InputError.
+  virtual void read(const Index& first, const Index& count, std::span<float> values) const = 0;
+
+  std::string name;
+  FileWatch watch;
+  Coordinates coordinates = Coordinates::local;
+  std::shared_ptr<const Projection> projection;  // if they are projected
+  std::array<std::vector<double>, 3> axes;
+  std::size_t chunk_width = 1;  // samples to the east that cost as much to read as one
+};
+
+/// Interpolates a file's samples within a domain. It keeps only some tiles of them in memory.
+class Cube {
+ public:
+  /// The share of a sample and the next.
+  struct Between {
+    int first = -1;  // negative where the file has none
+    float share = 0;
+  };
+
+  /// Throws InputError if the file reaches no node.
+  Cube(std::unique_ptr<CubeFile> file, const Domain& domain);
+
+  [[nodiscard]] const std::string& name() const { return file_->name; }
+  /// Between its closest samples along an axis of the domain, in m.
+  [[nodiscard]] double finest_spacing(int axis) const;
+  /// Where its samples lie along an axis of the domain; nothing unless the two run in parallel.
+  [[nodiscard]] std::optional<std::vector<double>> coordinates(int axis) const;
+  [[nodiscard]] Between locate_depth(double depth) const;
+  /// The values under a point, from any thread. Each is NaN beside a hole, and not positive beside
+  /// a sample that is not.
+  void interpolate(const Vec2& point, std::span<const Between> depths,
+                   std::span<float> values) const;
+
+ private:
+  using Tile = std::shared_ptr<const std::vector<float>>;
+  using Key = std::array<int, 2>;
+
+  [[nodiscard]] bool is_turned() const;
+  void refuse_if_elsewhere() const;
+  [[nodiscard]] Vec2 in_file(const Vec2& point) const;
+  [[nodiscard]] Between locate(int axis, double coordinate) const;
+  /// Where a column of samples starts, and the tile that keeps it alive.
+  [[nodiscard]] std::shared_ptr<const float> column(int i, int j) const;
+
+  std::unique_ptr<CubeFile> file_;
+  Domain domain_;
+  Vec3 metres_per_unit_{1, 1, 1};
+  int first_level_ = 0;  // of those that the domain needs
+  int levels_ = 0;
+  Key tile_size_{};
+  std::size_t most_tiles_ = 0;
+
+  mutable std::mutex mutex_;
+  mutable std::list<std::pair<Key, Tile>> tiles_;  // the last used comes first
+  mutable std::map<Key, std::list<std::pair<Key, Tile>>::iterator> tile_at_;
+};
+
+}  // namespace starquake

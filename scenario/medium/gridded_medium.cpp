@@ -1,0 +1,292 @@
+#include "scenario/medium/gridded_medium.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+
+#include "scenario/medium/bend_search.hpp"
+#include "support/numerics/hash.hpp"
+#include "support/system/parallel.hpp"
+#include "support/text/sizes.hpp"
+
+namespace starquake {
+namespace {
+
+constexpr std::array kProperties{&Material::vp, &Material::vs, &Material::density, &Material::qp,
+                                 &Material::qs};
+constexpr std::array<double, 3> kMostParts{4, 4, 16};
+constexpr std::ptrdiff_t kMostPointsAcross = 16;  // in a cell, along x or y
+constexpr double kSamePlace = 1e-4;               // cells
+
+/// A cell is sharp where its mean rigidity exceeds that in series by as much as the least jump that
+/// a BendSearch finds would make it.
+constexpr double kSharpMixture = 1.005;
+
+/// Materials in series, as a long wave feels them.
+class Mixture {
+ public:
+  void add(const Material& m) {
+    const double p = 1 / m.p_modulus();
+    const double s = 1 / m.mu();  // infinite in a fluid, whose mean vs is then 0 too
+    count_ += 1;
+    density_ += m.density;
+    p_compliance_ += p;
+    s_compliance_ += s;
+    rigidity_ += m.mu();
+    if (m.qp == 0) return;
+    p_loss_ += p / m.qp;
+    s_loss_ += s / m.qs;
+  }
+
+  [[nodiscard]] Material mean() const {
+    const auto speed = [&](double compliance) { return count_ / std::sqrt(compliance * density_); };
+    return {speed(p_compliance_), speed(s_compliance_), density_ / count_,
+            p_loss_ > 0 ? p_compliance_ / p_loss_ : 0, s_loss_ > 0 ? s_compliance_ / s_loss_ : 0};
+  }
+  [[nodiscard]] bool is_sharp() const {
+    return rigidity_ * s_compliance_ > kSharpMixture * count_ * count_;
+  }
+
+ private:
+  double count_ = 0;
+  double density_ = 0;
+  double p_compliance_ = 0;
+  double s_compliance_ = 0;
+  double rigidity_ = 0;
+  double p_loss_ = 0;
+  double s_loss_ = 0;
+};
+
+}  // namespace
+
+GriddedMedium::GriddedMedium(GriddedModel model, const Domain& domain, const Ranks& ranks)
+    : model_(std::move(model)), domain_(domain) {
+  for (int axis = 0; axis < 3; ++axis) {
+    double samples = 1;  // in a cell
+    for (const auto& cube : model_.cubes) {
+      if (cube)
+        samples = std::max(samples, std::ceil(domain.spacing / cube->finest_spacing(axis) - 1e-3));
+    }
+    // Interfaces mostly lie across z, and their depth matters most.
+    parts_[axis] = static_cast<int>(
+        std::min(kMostParts[axis], axis == 2 && samples > 1 ? 2 * samples : samples));
+  }
+  std::vector<double> depths(std::size_t{1} * domain.nodes[2] * parts_[2]);
+  for (int n = 0; n < std::ssize(depths); ++n) depths[n] = part_at(2, n / parts_[2], n % parts_[2]);
+  part_depths_ = located(std::move(depths));
+
+  bool are_nodes = true;
+  for (int axis = 0; axis < 3; ++axis) {
+    points_[axis] = find_points(axis);
+    are_nodes = are_nodes && std::ssize(points_[axis]) == domain.nodes[axis];
+    for (int n = 0; are_nodes && n < domain.nodes[axis]; ++n)
+      are_nodes =
+          std::abs(points_[axis][n] - domain.position(axis, n)) < kSamePlace * domain.spacing;
+  }
+  if (are_nodes) points_ = {};
+  point_depths_ = located(points_[2]);
+  survey(ranks);
+}
+
+GriddedMedium::Depths GriddedMedium::located(std::vector<double> depths) const {
+  Depths found{std::move(depths)};
+  for (std::size_t p = 0; p < kProperties.size(); ++p) {
+    if (!model_.cubes[p]) continue;
+    for (const double depth : found.all)
+      found.in_cubes[p].push_back(model_.cubes[p]->locate_depth(depth));
+  }
+  return found;
+}
+
+std::vector<double> GriddedMedium::find_points(int axis) const {
+  const double h = domain_.spacing;
+  const double begin = domain_.corner[axis];
+  const double end = domain_.end(axis);
+  std::vector<double> samples{begin, end};
+  bool are_known = true;
+  for (const auto& cube : model_.cubes) {
+    if (!cube || cube->finest_spacing(axis) > (1 + kSamePlace) * h) continue;
+    const std::optional<std::vector<double>> own = cube->coordinates(axis);
+    are_known = are_known && own;
+    for (std::size_t n = 0; own && n < own->size(); ++n) {
+      // Two samples in one place mark a jump, and the first needs a place of its own.
+      const bool jumps = n + 1 < own->size() && (*own)[n + 1] == (*own)[n];
+      const double at = (*own)[n] - (jumps ? 2 * kSamePlace * h : 0);
+      if (at > begin + kSamePlace * h && at < end - kSamePlace * h) samples.push_back(at);
+    }
+  }
+  std::ranges::sort(samples);
+  samples.erase(std::unique(samples.begin(), samples.end(),
+                            [&](double a, double b) { return b - a < kSamePlace * h; }),
+                samples.end());
+
+  const bool are_few = axis == 2 || std::ssize(samples) <= kMostPointsAcross * domain_.nodes[axis];
+  if (!are_known || !are_few) samples = {begin, end};
+  // Between samples further apart than the nodes, the model is interpolated.
+  const double step = h / (are_few ? parts_[axis] : kMostPointsAcross);
+  std::vector<double> points{begin};
+  for (std::size_t n = 1; n < samples.size(); ++n) {
+    const double gap = samples[n] - samples[n - 1];
+    const int count =
+        gap > (1 + kSamePlace) * h ? static_cast<int>(std::ceil(gap / step - kSamePlace)) : 1;
+    for (int m = 1; m <= count; ++m)
+      points.push_back(std::lerp(samples[n - 1], samples[n], 1.0 * m / count));
+  }
+  return points;
+}
+
+double GriddedMedium::part_at(int axis, int node, int part) const {
+  if (parts_[axis] == 1) return domain_.position(axis, node);
+  const double from = std::max(0.0, node - 0.5);
+  const double to = std::min(domain_.nodes[axis] - 1.0, node + 0.5);
+  return domain_.position(axis, from + (to - from) * (part + 0.5) / parts_[axis]);
+}
+
+void GriddedMedium::evaluate_at(const Vec2& point, const Depths& depths, std::size_t first,
+                                std::span<Material> materials) const {
+  const std::size_t count = materials.size();
+  const Profile* background = model_.background ? &*model_.background : nullptr;
+  std::vector<float> values(kProperties.size() * count);
+  for (std::size_t p = 0; p < kProperties.size(); ++p) {
+    if (!model_.cubes[p]) continue;
+    model_.cubes[p]->interpolate(point, std::span(depths.in_cubes[p]).subspan(first, count),
+                                 std::span(values).subspan(p * count, count));
+  }
+  for (std::size_t n = 0; n < count; ++n) {
+    Material found = model_.constants;
+    for (std::size_t p = 0; p < kProperties.size(); ++p) {
+      if (model_.cubes[p]) found.*kProperties[p] = values[p * count + n];
+    }
+    materials[n] = completed(found, background, depths.all[first + n], model_.rules);
+    if (!model_.rules.accept(materials[n]))
+      refuse({point[0], point[1], depths.all[first + n]}, materials[n]);
+  }
+}
+
+bool GriddedMedium::evaluate(int i, int j, int first, std::span<Material> nodes) const {
+  if (parts_ == std::array{1, 1, 1}) {
+    evaluate_at({part_at(0, i, 0), part_at(1, j, 0)}, part_depths_, first, nodes);
+    return false;
+  }
+  std::vector<Mixture> mixtures(nodes.size());
+  std::vector<Material> parts(nodes.size() * parts_[2]);
+  for (int part = 0; part < parts_[0] * parts_[1]; ++part) {
+    evaluate_at({part_at(0, i, part / parts_[1]), part_at(1, j, part % parts_[1])}, part_depths_,
+                std::size_t{1} * first * parts_[2], parts);
+    for (std::size_t n = 0; n < parts.size(); ++n) mixtures[n / parts_[2]].add(parts[n]);
+  }
+  std::ranges::transform(mixtures, nodes.begin(), &Mixture::mean);
+  return !model_.rules.fluid && std::ranges::any_of(mixtures, &Mixture::is_sharp);
+}
+
+void GriddedMedium::refuse(const Vec3& position, const Material& material) const {
+  std::vector<std::string> files;
+  for (const auto& cube : model_.cubes) {
+    if (cube && std::count(files.begin(), files.end(), cube->name()) == 0)
+      files.push_back(cube->name());
+  }
+  std::string where =
+      fmt::format("x = {:.8g}, y = {:.8g}, z = {:.8g} m", position[0], position[1], position[2]);
+  if (domain_.frame.origin()) {
+    const LatLon place = domain_.frame.to_geographic({position[0], position[1]});
+    where += fmt::format(" (latitude {:.4f}, longitude {:.4f})", place.latitude, place.longitude);
+  }
+  throw InputError({fmt::format("{}", fmt::join(files, ", "))},
+                   fmt::format("at {}, {}", where, model_.rules.fault_of(material).in_model()));
+}
+
+void GriddedMedium::survey(const Ranks& ranks) {
+  struct Findings {
+    MediumBounds bounds;
+    std::uint64_t fingerprint = 0;
+
+    void include(const Findings& other) {
+      bounds.include(other.bounds);
+      fingerprint += other.fingerprint;
+    }
+  };
+  const auto first_plane = [&](std::int64_t rank) {
+    return static_cast<int>(domain_.nodes[0] * rank / ranks.count());
+  };
+  const int first = first_plane(ranks.rank());
+  const int end = first_plane(ranks.rank() + 1);
+  const int thickness = std::clamp((end - first) / available_threads(), 1, 16);
+  std::mutex mutex;
+  Findings own;
+  parallel_for(divide_up(end - first, thickness), available_threads(), [&](std::size_t n) {
+    const int begin = first + static_cast<int>(n) * thickness;
+    const int own_end = std::min(end, begin + thickness);
+    Findings slab;
+    bool& is_sharp = slab.bounds.is_sharp;
+    BendSearch search(domain_.nodes[1], domain_.nodes[2]);
+    const auto searches = [&] { return !model_.rules.fluid && !is_sharp; };
+    std::vector<Material> column(domain_.nodes[2]);
+    // A bend may end in one of the next slab's first two planes.
+    for (int i = begin; i < (searches() ? std::min(own_end + 2, domain_.nodes[0]) : own_end); ++i) {
+      std::uint64_t hash = i;
+      for (int j = 0; j < domain_.nodes[1]; ++j) {
+        if (evaluate(i, j, 0, column) || (searches() && search.take(i - begin, j, column)))
+          is_sharp = true;
+        for (int k = 0; i < own_end && k < std::ssize(column); ++k) {
+          slab.bounds.include(column[k]);
+          hash = hash * kGoldenRatio + column[k].fingerprint();
+        }
+      }
+      if (i < own_end) slab.fingerprint += mix(hash);
+    }
+    if (!searches()) slab.bounds.vp_max_in_cells = fastest_point(begin, own_end);
+    const std::scoped_lock lock(mutex);
+    own.include(slab);
+  });
+  Findings all;
+  for (const Findings& part : ranks.all_gather(own)) {
+    if (part.bounds.vp_max > 0) all.include(part);  // a rank may have had no plane
+  }
+  bounds_ = all.bounds;
+  fingerprint_ = all.fingerprint;
+}
+
+double GriddedMedium::fastest_point(int begin, int end) const {
+  const auto first_from = [&](int plane) {
+    return static_cast<int>(std::ranges::lower_bound(points_[0], domain_.position(0, plane - 0.5)) -
+                            points_[0].begin());
+  };
+  double fastest = 0;
+  std::vector<Material> column(points_[2].size());
+  for (int x = first_from(begin); x < first_from(end); ++x) {
+    for (int y = 0; y < std::ssize(points_[1]); ++y) {
+      sample_points({x, y, 0}, column);
+      fastest = std::max(fastest, std::ranges::max(column, {}, &Material::vp).vp);
+    }
+  }
+  return fastest;
+}
+
+void GriddedMedium::sample_points(const std::array<int, 3>& first,
+                                  std::span<Material> values) const {
+  evaluate_at({points_[0][first[0]], points_[1][first[1]]}, point_depths_, first[2], values);
+}
+
+void GriddedMedium::sample(const SampleBox& box, std::span<Material> values) const {
+  const auto node = [&](int axis, int index) {
+    const double at =
+        (box.corner[axis] + index * box.spacing - domain_.corner[axis]) / domain_.spacing;
+    return static_cast<int>(std::clamp(at + 0.5, 0.0, domain_.nodes[axis] - 1.0));
+  };
+  const int first = node(2, 0);
+  std::vector<Material> column(node(2, box.count[2] - 1) - first + 1);
+  auto value = values.begin();
+  for (int i = 0; i < box.count[0]; ++i) {
+    for (int j = 0; j < box.count[1]; ++j) {
+      evaluate(node(0, i), node(1, j), first, column);
+      for (int k = 0; k < box.count[2]; ++k) *value++ = column[node(2, k) - first];
+    }
+  }
+}
+
+}  // namespace starquake

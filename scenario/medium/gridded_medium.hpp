@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "scenario/medium/cube.hpp"
+#include "scenario/medium/profile.hpp"
+#include "support/system/ranks.hpp"
+
+namespace starquake {
+
+/// A 3D model as the user describes it.
+struct GriddedModel {
+  /// vp, vs, density, qp and qs. Where one is null, its value in `constants` holds.
+  std::array<std::unique_ptr<Cube>, 5> cubes;
+  Material constants = kNoMaterial;
+  std::optional<Profile> background;
+  MaterialRules rules;
+};
+
+/// A model at the nodes of a domain, and beyond it as at the nearest one. Where the model is finer
+/// than the grid, a node has its cell's mean density and mean compliances.
+class GriddedMedium final : public Medium {
+ public:
+  /// Looks at every node once, and throws InputError for one that the solver cannot take. Ranks do
+  /// so together, a part each.
+  GriddedMedium(GriddedModel model, const Domain& domain, const Ranks& ranks = Ranks::alone());
+
+  void sample(const SampleBox& box, std::span<Material> values) const override;
+  [[nodiscard]] std::span<const double> points(int axis) const override { return points_[axis]; }
+  void sample_points(const std::array<int, 3>& first, std::span<Material> values) const override;
+  [[nodiscard]] MediumBounds bounds() const override { return bounds_; }
+  [[nodiscard]] std::uint64_t fingerprint() const override { return fingerprint_; }
+
+ private:
+  /// Some depths, and where they are in each cube.
+  struct Depths {
+    std::vector<double> all;
+    std::array<std::vector<Cube::Between>, 5> in_cubes;
+  };
+
+  [[nodiscard]] Depths located(std::vector<double> depths) const;
+  [[nodiscard]] std::vector<double> find_points(int axis) const;
+  /// The highest vp at the points whose x lies in the cells of some planes.
+  [[nodiscard]] double fastest_point(int begin, int end) const;
+  /// The coordinate of one of the parts that a node's cell is cut into along an axis.
+  [[nodiscard]] double part_at(int axis, int node, int part) const;
+  /// Under a point, at the depths from the `first` on.
+  void evaluate_at(const Vec2& point, const Depths& depths, std::size_t first,
+                   std::span<Material> materials) const;
+  /// The nodes of column (i, j) from `first` down. Returns whether a cell holds a sharp contrast.
+  bool evaluate(int i, int j, int first, std::span<Material> nodes) const;
+  [[noreturn]] void refuse(const Vec3& position, const Material& material) const;
+  void survey(const Ranks& ranks);
+
+  GriddedModel model_;
+  Domain domain_;
+  std::array<int, 3> parts_{1, 1, 1};
+  Depths part_depths_;  // of every node's parts
+  std::array<std::vector<double>, 3> points_;
+  Depths point_depths_;
+  MediumBounds bounds_;
+  std::uint64_t fingerprint_ = 0;
+};
+
+}  // namespace starquake

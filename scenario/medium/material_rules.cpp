@@ -1,0 +1,115 @@
+#include "scenario/medium/material_rules.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "scenario/medium/attenuation.hpp"
+
+namespace starquake {
+namespace {
+
+constexpr double kMostVsOverVp = std::numbers::sqrt3 / 2;
+constexpr double kMostValue = 1e3 * kUnitDivide;
+constexpr double kWaterDensity = 1000;
+
+// Brocher (2005), equations 9 and 1, which are in km/s and g/cm^3.
+double brocher_vp(double vs) {
+  const double s = vs / 1e3;
+  return 1e3 * (0.9409 + s * (2.0947 + s * (-0.8206 + s * (0.2683 - 0.0251 * s))));
+}
+
+double brocher_density(double vp) {
+  const double p = vp / 1e3;
+  return 1e3 * p * (1.6612 + p * (-0.4721 + p * (0.0671 + p * (-0.0043 + 0.000106 * p))));
+}
+
+bool is_sound_q(double q) { return q == 0 || (q >= Attenuation::kLeastQ && q < HUGE_VAL); }
+
+}  // namespace
+
+void MaterialRules::settle(bool model_has_q, bool model_has_density) {
+  attenuation = !fluid && attenuation.value_or(model_has_q || qs || qs_per_vs || qp);
+  has_density = model_has_density || derive;
+}
+
+Material MaterialRules::complete(Material m) const {
+  // Water and wrong units are left for fault_of() to see.
+  if (m.vs < min_vs && m.vs > 0 && !(m.vp < kUnitDivide)) {
+    m.vs = min_vs;
+    if (m.vp > 0) m.vp = std::max(m.vp, std::numbers::sqrt2 * min_vs);
+  }
+  if (derive && std::isnan(m.vp) && m.vs >= kUnitDivide) m.vp = brocher_vp(m.vs);
+  if (derive && std::isnan(m.density)) m.density = brocher_density(m.vp);
+  if (fluid) return {m.vp, 0, has_density ? m.density : kWaterDensity};
+  if (attenuation != true) return {m.vp, m.vs, m.density};
+  // Tables write 0 for a Q that is not known.
+  if (m.qs == 0 || std::isnan(m.qs)) m.qs = qs_per_vs ? *qs_per_vs * m.vs : qs.value_or(kMissing);
+  if (m.qp == 0 || std::isnan(m.qp)) m.qp = qp.value_or(2 * m.qs);
+  return m;
+}
+
+Material filled_from(Material material, const Material& other) {
+  using M = Material;
+  for (double M::*value : {&M::vp, &M::vs, &M::density, &M::qp, &M::qs}) {
+    if (std::isnan(material.*value)) material.*value = other.*value;
+  }
+  return material;
+}
+
+bool MaterialRules::accept(const Material& m) const {
+  // Only the ratios of a fluid's densities matter, and air is one.
+  return m.vs < kMostVsOverVp * m.vp && m.vp >= kUnitDivide && m.vp < kMostValue &&
+         (fluid ? m.density > 0 : m.vs >= kUnitDivide / 2 && m.density >= kUnitDivide) &&
+         m.density < kMostValue && is_sound_q(m.qp) && is_sound_q(m.qs);
+}
+
+MaterialFault MaterialRules::fault_of(const Material& m) const {
+  using MaterialFault::Value::density, MaterialFault::Value::vp, MaterialFault::Value::vs;
+  constexpr const char* kCover = "Cover the whole domain, or name a model.background.";
+  if (std::isnan(m.vs)) return {vs, "", kCover};
+  if (m.vs == 0 && !fluid) {
+    return {vs,
+            "= 0 is water, which is a fluid that the elastic equation cannot hold. Leave it out "
+            "of the domain, or set physics = \"acoustic\"."};
+  }
+  if (fluid && std::isnan(m.vp)) return {vp, "", kCover};
+  for (const auto& [name, value] : {std::pair{vs, m.vs}, {vp, m.vp}, {density, m.density}}) {
+    if (fluid && name == vs) continue;
+    const char* unit = name == density ? "kg/m^3" : "m/s";
+    if (std::isnan(value))
+      return {name, "", "Supply it with model.derive = \"brocher\" or model.background."};
+    if (value <= 0) return {name, fmt::format("= {:g} must be positive.", value)};
+    if (value < (name == vs ? kUnitDivide / 2 : kUnitDivide) && !(fluid && name == density)) {
+      return {name,
+              fmt::format("= {:g} looks like {}, but {} are due.", value,
+                          name == density ? "g/cm^3" : "km/s", unit),
+              "If it is, set model.units = \"km/s\"."};
+    }
+    if (value >= kMostValue) {
+      return {name, fmt::format("= {:g} {} is beyond any rock.", value, unit),
+              "Check the file's units and byte order."};
+    }
+  }
+  if (m.vs >= kMostVsOverVp * m.vp) {
+    return {vs, fmt::format("= {:g} m/s is too high for vp = {:g} m/s: the bulk modulus is "
+                            "positive only below {:.6g} m/s.",
+                            m.vs, m.vp, kMostVsOverVp * m.vp)};
+  }
+  if (std::isnan(m.qs))
+    return {MaterialFault::qs, "", "Supply it with attenuation.qs or attenuation.qs_per_vs."};
+  const bool is_qs = !is_sound_q(m.qs);
+  return {is_qs ? MaterialFault::qs : MaterialFault::qp,
+          fmt::format("= {:g} must be at least {:g}.", is_qs ? m.qs : m.qp, Attenuation::kLeastQ)};
+}
+
+std::string MaterialFault::in_model() const {
+  const char* name = std::array{"vp", "vs", "density", "qp", "qs"}[value];
+  return (cause.empty() ? fmt::format("there is no {}.", name)
+                        : fmt::format("{} {}", name, cause)) +
+         (remedy.empty() ? "" : " " + remedy);
+}
+
+}  // namespace starquake

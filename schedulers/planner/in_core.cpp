@@ -1,0 +1,193 @@
+#include "schedulers/planner/in_core.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "schedulers/split.hpp"
+#include "support/text/sizes.hpp"
+
+namespace starquake {
+namespace {
+
+/// A few blocks for each core, so that the quick ones can take from the slow.
+std::vector<Extent> sizes_for_cores(const Extent& grid, int cpus) {
+  std::vector<Extent> sizes;
+  const int most = 4 * cpus;
+  for (int along_x = 1; along_x <= std::min(most, grid[0]); ++along_x) {
+    for (int along_y = 1; along_y <= std::min(most / along_x, grid[1]); ++along_y) {
+      sizes.push_back({divide_up(grid[0], along_x), divide_up(grid[1], along_y)});
+    }
+  }
+  return sizes;
+}
+
+/// The planes of each GPU by its rate, as far as its memory allows, cut into `slabs` each.
+std::vector<Band> bands_for_gpus(const Problem& problem, const Plan& plan, int planes, int slabs) {
+  constexpr double kForFaces = 0.95;
+  const Workload& workload = problem.workload;
+  const double plane_bytes =
+      workload.bytes(workload.extent(), workload.extent()) / workload.grid[0];
+  std::vector<double> rates;
+  std::vector<double> room;
+  for (int gpu = 0; gpu < plan.gpus; ++gpu) {
+    rates.push_back(problem.rates.gpus[gpu].updates.at(workload.points() / plan.gpus / slabs));
+    room.push_back(kForFaces * problem.machine.gpus[gpu].usable_bytes(plan.gpu_memory) /
+                   plane_bytes);
+  }
+  const std::vector<double> shares = fill_by_rate(planes, rates, room);
+  std::vector<Band> bands;
+  double sum = 0;
+  for (int gpu = 0, begin = 0; gpu < plan.gpus; ++gpu) {
+    sum += shares[gpu];
+    const int end =
+        gpu + 1 == plan.gpus ? planes : std::min(planes, static_cast<int>(std::lround(sum)));
+    if (end > begin) bands.push_back({end - begin, divide_up(end - begin, slabs)});
+    begin = end;
+  }
+  return bands;
+}
+
+/// The cuts worth trying with GPUs.
+std::vector<Plan> cuts_for_gpus(const Problem& problem, Plan plan) {
+  // With a few slabs, a device has work while its faces travel, and something to give away.
+  constexpr int kSlabs = 3;
+  constexpr double kPointsPerSlab = 4e6;
+  const Workload& workload = problem.workload;
+  const int nx = workload.grid[0];
+  const int ny = workload.grid[1];
+  if (problem.request.block_size) {
+    plan.block_size = *problem.request.block_size;
+    return {plan};
+  }
+  if (!plan.is_resident() && plan.gpus + plan.cpus > 1) {  // it needs equal blocks to choose from
+    const double slabs =
+        std::max(4.0 * plan.gpus, std::min(workload.points() / kPointsPerSlab, 16.0));
+    plan.block_size = {static_cast<int>(std::ceil(nx / std::ceil(slabs))), ny};
+    return {plan};
+  }
+
+  std::vector<Plan> cuts;
+  const auto add = [&](int core_planes, int core_slabs, int along_y) {
+    const int gpu_planes = nx - core_planes;
+    const double roomy = workload.points() * gpu_planes / nx / plan.gpus / (2 * kPointsPerSlab);
+    const int slabs = plan.gpus == 1 && core_planes == 0 && !workload.is_shared()
+                          ? 1
+                          : static_cast<int>(std::clamp<double>(roomy, kSlabs, 8));
+    plan.bands = bands_for_gpus(problem, plan, gpu_planes, slabs);
+    if (core_planes > 0) plan.bands.push_back({core_planes, divide_up(core_planes, core_slabs)});
+    plan.block_size = {0, divide_up(ny, along_y)};
+    for (const Band& band : plan.bands)
+      plan.block_size[0] = std::max(plan.block_size[0], band.thickness);
+    cuts.push_back(plan);
+  };
+  add(0, 0, 1);
+  if (workload.is_shared()) return cuts;  // ranks have slabs of one thickness
+  for (int along_y = 1; along_y <= std::min({plan.cpus, ny, 8}); ++along_y) {
+    for (int planes = 2; planes < nx; planes += 1 + planes / 16) {
+      add(planes, plan.cpus / along_y, along_y);
+    }
+  }
+  return cuts;
+}
+
+/// Nothing stands between the phases of a lone block, so one task can queue the kernels of several
+/// steps. It takes as many as hide the task's own cost. Two phases always share a task, so that
+/// they can share a pass over memory.
+void fuse_on_gpu(const Problem& problem, Plan& plan) {
+  constexpr int kDeepest = 32;
+  constexpr double kLeastGain = 1.01;
+  const auto seconds = [&](int steps) {
+    Plan tried = plan;
+    tried.fused_steps = steps;
+    return problem.costs().on_gpu(tried, 0, plan.block_size);
+  };
+  if (!problem.request.wavefront) {
+    int steps = problem.workload.phases > 1 ? 1 : 0;
+    while (steps < kDeepest && seconds(steps) > kLeastGain * seconds(kDeepest))
+      steps = std::max(2, 2 * steps);
+    plan.wavefront = plan.fused_steps = steps;
+  }
+  plan.one_block_on_gpu = true;
+}
+
+}  // namespace
+
+std::vector<int> fused_steps_to_try(const Plan& plan) {
+  if (plan.gpus > 0 || plan.shares_tasks()) return {0};
+  return {1, 2, 3, 4};
+}
+
+void count_memory(const Workload& workload, Plan& plan) {
+  plan.memory_bytes =
+      workload.bytes(workload.extent(), plan.block_size) +
+      workload.fixed_bytes(plan.block_size, plan.pass_steps(), plan.probes_by_column());
+  plan.host_bytes = plan.memory_bytes;
+}
+
+Plan plan_on_cores(const Problem& problem, Plan plan) {
+  const Workload& workload = problem.workload;
+  const Request& request = problem.request;
+  const CostModel costs = problem.costs();
+  const int cpus = plan.cpus;
+  Plan best{.predicted_seconds = HUGE_VAL};
+  for (const int fused :
+       request.wavefront ? std::vector{*request.wavefront} : fused_steps_to_try(plan)) {
+    for (const Extent& size : request.block_size ? std::vector{*request.block_size}
+                                                 : sizes_for_cores(workload.extent(), cpus)) {
+      const double blocks = workload.blocks(size);
+      plan.wavefront = plan.fused_steps = fused;
+      plan.block_size = size;
+      if (!request.cpus && !plan.shares_tasks())
+        plan.cpus = static_cast<int>(std::min<double>(cpus, blocks));
+      plan.predicted_seconds = costs.on_cores(plan, blocks) * workload.steps;
+      // Of equals, the one with more slabs, whose faces are contiguous.
+      if (plan.predicted_seconds <= best.predicted_seconds) best = plan;
+    }
+  }
+  best.shares = {0, {workload.rows(best.block_size)[0]}};
+  count_memory(workload, best);
+  return best;
+}
+
+std::optional<Plan> plan_on_gpus(const Problem& problem, Plan plan) {
+  /// Cores are noisy, and every step waits for them, so their share must promise this much.
+  constexpr double kLeastGain = 0.05;
+  const Workload& workload = problem.workload;
+  plan.wavefront = plan.fused_steps = problem.request.wavefront.value_or(0);
+  double room = 0;
+  for (int gpu = 0; gpu < plan.gpus; ++gpu)
+    room += problem.machine.gpus[gpu].usable_bytes(plan.gpu_memory);
+  if (workload.bytes(workload.extent(), problem.request.block_size.value_or(workload.extent())) >
+      room) {
+    return std::nullopt;
+  }
+
+  std::optional<Plan> best;
+  double least = HUGE_VAL;
+  for (Plan& cut : cuts_for_gpus(problem, plan)) {
+    if (workload.is_lone(cut.block_size) && (cut.cpus == 0 || cut.is_resident()))
+      fuse_on_gpu(problem, cut);
+    RowCosts costs = problem.costs().rows(cut);
+    if (cut.one_block_on_gpu) costs.devices.back().workers = 0;
+    cut.shares.ends = deal_rows(costs);
+    cut.predicted_seconds = step_seconds(costs, cut.shares.ends) * workload.steps;
+    const double weighed =
+        cut.predicted_seconds * (cut.shares.rows(cut.gpus) > 0 ? 1 + kLeastGain : 1);
+    if (!(weighed < least)) continue;
+    least = weighed;
+    for (int gpu = 0; gpu < cut.gpus; ++gpu) {
+      double bytes = 0;
+      for (int row = cut.shares.begin(gpu); row < cut.shares.ends[gpu]; ++row)
+        bytes += costs.rows[row].bytes;
+      cut.gpu_bytes = std::max(cut.gpu_bytes, bytes);
+    }
+    if (cut.is_resident() && cut.gpus + cut.cpus > 1 && costs.rows.size() > 1)
+      cut.row_costs = std::move(costs);
+    best = std::move(cut);
+  }
+  if (best) count_memory(workload, *best);
+  return best;
+}
+
+}  // namespace starquake

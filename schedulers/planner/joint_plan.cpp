@@ -1,0 +1,113 @@
+#include "schedulers/planner/joint_plan.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "schedulers/planner/division.hpp"
+#include "schedulers/planner/planner.hpp"
+
+namespace starquake {
+namespace {
+
+/// What a rank would choose by itself.
+struct Wish {
+  Extent block_size{};
+  int wavefront = 0;
+  bool windows = false;
+};
+
+class Negotiation {
+ public:
+  Negotiation(const Problem& problem, const Ranks& ranks, const std::vector<Offer>& offers,
+              bool in_windows)
+      : problem_(problem),
+        ranks_(ranks),
+        division_(divide(problem.workload, offers, in_windows)),
+        request_(problem.request) {
+    division_.rank = ranks.rank();
+    request_.in_windows = in_windows;
+  }
+
+  /// Nothing if it was to be without windows, and some rank needs them.
+  std::optional<Plan> settle(Warnings& warnings) {
+    const std::vector<Wish> wishes = plan_all();
+    if (is_stuck(wishes)) return std::nullopt;
+    agree_on_blocks(wishes);
+    const int wavefront = agree_on_wavefront(wishes);
+    if (request_.in_windows || plan_.wavefront > 0) request_.wavefront = wavefront;
+    if (is_stuck(plan_all())) return std::nullopt;
+    plan_.wavefront = wavefront;
+    plan_.fused_steps = std::min(plan_.fused_steps, wavefront);
+    plan_.bands.clear();
+    plan_.division = division_;
+    warnings.insert(warnings.end(), warnings_.begin(), warnings_.end());
+    return plan_;
+  }
+
+ private:
+  std::vector<Wish> plan_all() {
+    Wish wish{.windows = true};
+    ranks_.together([&] {
+      try {
+        warnings_.clear();
+        plan_ = make_plan(problem_.workload.share(division_, ranks_.rank()), problem_.machine,
+                          problem_.rates, request_, warnings_);
+        wish = {plan_.block_size, plan_.wavefront, plan_.window.has_value()};
+      } catch (const InputError&) {
+        if (request_.in_windows) throw;  // otherwise, narrow territories may yet fit
+      }
+    });
+    return ranks_.all_gather(wish);
+  }
+
+  [[nodiscard]] bool is_stuck(const std::vector<Wish>& wishes) const {
+    return !request_.in_windows && std::ranges::any_of(wishes, &Wish::windows);
+  }
+
+  /// The thinnest that any rank of a row wishes for, so that all have enough blocks, and room.
+  void agree_on_blocks(const std::vector<Wish>& wishes) {
+    Extent own{};
+    for (int axis = 0; axis < 2; ++axis) {
+      for (int rank = 0; rank < ranks_.count(); ++rank) {
+        int& thickness = division_.bands[axis][division_.row_of(axis, rank)].thickness;
+        thickness = std::min(thickness, wishes[rank].block_size[axis]);
+      }
+      own[axis] = division_.bands[axis][division_.row_of(axis, ranks_.rank())].thickness;
+    }
+    request_.block_size = own;
+  }
+
+  /// In windows, what all have room for. Otherwise the median of those who fuse steps at all.
+  [[nodiscard]] int agree_on_wavefront(const std::vector<Wish>& wishes) const {
+    std::vector<int> depths;
+    for (const Wish& wish : wishes) {
+      if (request_.in_windows || wish.wavefront > 0) depths.push_back(wish.wavefront);
+    }
+    if (depths.empty()) return 0;
+    std::sort(depths.begin(), depths.end());
+    return depths[request_.in_windows ? 0 : depths.size() / 2];
+  }
+
+  const Problem& problem_;
+  const Ranks& ranks_;
+  Division division_;
+  Request request_;
+  Plan plan_;
+  Warnings warnings_;
+};
+
+}  // namespace
+
+Plan make_joint_plan(const Problem& problem, const Ranks& ranks, Warnings& warnings) {
+  Offer own = offer_of(problem, ranks.count());
+  own.node = ranks.node_of(ranks.rank());
+  std::vector<Offer> offers = ranks.all_gather(own);
+  level_rates(offers);
+  for (const bool in_windows : {false, true}) {
+    if (auto plan = Negotiation(problem, ranks, offers, in_windows).settle(warnings)) return *plan;
+  }
+  throw std::logic_error("the ranks have found no plan");
+}
+
+}  // namespace starquake

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "scenario/results.hpp"
+#include "schedulers/planner/rates.hpp"
+#include "schedulers/planner/request.hpp"
+#include "support/system/ranks.hpp"
+
+namespace starquake {
+
+/// A machine's rates, kept from one run to the next beside the performance models. A cache that is
+/// damaged or cannot be written is no error.
+class KnownRates {
+ public:
+  /// Calibrates if there are none yet, if better ones can be had, or if the request asks for that.
+  /// Ranks do so together.
+  KnownRates(Machine machine, const Request& request, const Ranks& ranks = Ranks::alone());
+
+  [[nodiscard]] const Rates& rates() const { return rates_; }
+
+  /// Learns from a run that was planned with these rates, and keeps the outcome. A busy machine
+  /// teaches nothing.
+  void refresh(const RunSetup& setup, const Results& results);
+
+ private:
+  void calibrate(Machine machine, const Request& request, const std::optional<Rates>& saved);
+  void save() const;
+
+  std::optional<std::filesystem::path> file_;
+  bool usual_settings_;  // the planner's model is least sure of what a user may ask for
+  Rates rates_;
+};
+
+}  // namespace starquake

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <cstddef>
+#include <deque>
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <tuple>
+#include <vector>
+
+#include "runtime/runtime.hpp"
+#include "scenario/survey.hpp"
+#include "scenario/survey_results.hpp"
+#include "schedulers/planner/lanes.hpp"
+#include "solver/shared_medium.hpp"
+#include "support/system/background.hpp"
+
+namespace starquake {
+
+/// News of a shot. Each that was started has two: when it leaves its lane, and when it has ended.
+struct ShotReport {
+  std::size_t shot = 0;
+  int lane = 0;
+  bool has_ended = false;
+  ShotOutcome outcome;  // still waiting if it was cancelled
+  std::string record;   // for the survey's SEG-Y file
+
+  friend auto members(ShotReport& report) {
+    return std::tie(report.shot, report.lane, report.has_ended, report.outcome, report.record);
+  }
+};
+
+/// One process's part in a survey. A thread for each slot of each lane prepares and simulates
+/// shots, and another writes them meanwhile.
+class ShotRunner {
+ public:
+  /// All but the path, which is the survey's folder, must outlive it. If the lanes are traced,
+  /// all ranks start together.
+  ShotRunner(const Survey& survey, const Lanes& lanes, const Machine& machine,
+             std::filesystem::path folder, const Ranks& ranks);
+  ShotRunner(const ShotRunner&) = delete;
+  ShotRunner& operator=(const ShotRunner&) = delete;
+  ~ShotRunner();
+
+  /// The lane must have a free slot.
+  void start(std::size_t shot, int lane);
+  /// Shots that are being simulated end at once.
+  void cancel() { cancelled_ = true; }
+  /// Waits at most that long for some.
+  std::vector<ShotReport> take_reports(std::chrono::milliseconds patience);
+  /// Once all shots have ended: stops the trace, in which a shot is a block, and returns its names.
+  TraceKey end_trace();
+  /// One shot that it has done, with its seismograms.
+  decltype(SurveyResults::example) take_example();
+
+ private:
+  struct Work;
+
+  void serve(const std::stop_token& stop, int lane);
+  void simulate(Work& work);
+  void write(Work& work);
+  void report(ShotReport news);
+
+  const Survey& survey_;
+  const Lanes& lanes_;
+  std::filesystem::path folder_;
+  std::unique_ptr<Runtime> runtime_;  // null if each shot starts its own
+  std::unique_ptr<SharedMedium> medium_;
+  std::atomic<bool> cancelled_ = false;
+  std::mutex mutex_;
+  std::condition_variable_any ordered_;
+  std::condition_variable reported_;
+  std::vector<std::deque<std::size_t>> orders_;  // by lane
+  std::vector<ShotReport> reports_;
+  decltype(SurveyResults::example) example_;
+  Background writer_{/*capacity=*/2};  // in shots
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace starquake
