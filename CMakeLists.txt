@@ -41,13 +41,13 @@ configure_file(report/assets.cpp.in assets.cpp @ONLY)
 # The rooms, from the lowest up. Each may use only those before it.
 include(cmake/Rooms.cmake)
 set(room_below)
-starquake_room(support USES starquake_options PkgConfig::ICU Boost::headers fmt::fmt
+starquake_room(support USES starquake_options PkgConfig::ICU Boost::headers cereal::cereal fmt::fmt
   nlohmann_json::nlohmann_json Threads::Threads)
 starquake_room(scenario USES PkgConfig::GeographicLib PkgConfig::PROJ)
-starquake_room(energy USES ${CMAKE_DL_LIBS})
 starquake_room(traces USES PkgConfig::StarPU)
 starquake_room(mesh)
 starquake_room(runtime USES PkgConfig::hwloc ${cuda_libraries} ${mpi_libraries})
+starquake_room(energy USES ${CMAKE_DL_LIBS})
 starquake_room(codelets USES PkgConfig::Highway)
 starquake_room(schedulers)
 starquake_room(formats USES PkgConfig::mseed PkgConfig::netCDF PkgConfig::pugixml PkgConfig::UDUNITS

@@ -58,7 +58,7 @@ Computation::Computation(Scenario& scenario, Choices choices, const Warnings& wa
       output_.emplace(*choices_.folder, choices_.overwrite || choices_.resume, traced);
   });
   if (traced) {
-    planned_->setup.plan.tracing =
+    planned_->setup.plan.runtime.tracing =
         tracing_for(setup(), ranks.broadcast(output_ ? output_->staged_trace().string() : ""));
   }
 }
@@ -75,7 +75,7 @@ Results Computation::solve(int warm_up_steps, const Keeping* keeping) {
   RunSetup& setup = planned_->setup;
   if (keeping != nullptr && keeping->folder.resumed() != nullptr) {
     setup.first_step = keeping->folder.resumed()->header().step;
-    setup.plan.predicted_seconds *= 1 - 1.0 * setup.first_step / setup.steps;
+    setup.plan.predicted.seconds *= 1 - 1.0 * setup.first_step / setup.steps;
   }
   listener_.start(setup);
   const Observer observer = [&](const Progress& progress) {
@@ -96,12 +96,12 @@ Results Computation::solve(int warm_up_steps, const Keeping* keeping) {
   constexpr double kNegligible = 0.02;
   const bool wrote_files = results.checkpoint_seconds > kNegligible * results.seconds ||
                            !scenario_.output.snapshots.views.empty();
-  if (!setup.plan.tracing && !wrote_files) planned_->known.refresh(setup, results);
+  if (!setup.plan.runtime.tracing && !wrote_files) planned_->known.refresh(setup, results);
   if (choices_.watts && results.energy.joules)
     listener_.warn("--assume-watts is not used: there are meters.");
   if (choices_.watts) results.energy.assume(*choices_.watts * setup.nodes(), results.seconds);
   if (!results.energy.joules) listener_.note("energy", "none. " + results.energy.note);
-  if (setup.plan.tracing) {
+  if (setup.plan.runtime.tracing) {
     listener_.note("trace", "converting");
     std::int64_t tasks = 0;
     for (const auto& [name, count] : results.tasks) tasks += count.cpu + count.cuda;

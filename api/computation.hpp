@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "api/planned.hpp"
-#include "scenario/results.hpp"
 #include "solver/checkpointing.hpp"
+#include "store/results/results.hpp"
 #include "store/results/results_folder.hpp"
 #include "support/system/environment.hpp"
 #include "support/text/json_file.hpp"

@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
-#include "scenario/plan.hpp"
 #include "scenario/scenario.hpp"
 #include "schedulers/planner/request.hpp"
+#include "schedulers/planner/run_setup.hpp"
 #include "studies/calibration/known_rates.hpp"
 
 namespace starquake {

@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include "scenario/results.hpp"
 #include "scenario/scenario.hpp"
+#include "store/results/results.hpp"
 #include "support/system/ranks.hpp"
 
 namespace starquake {

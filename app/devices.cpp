@@ -13,7 +13,6 @@
 #include "energy/metering.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/node_share.hpp"
-#include "scenario/packed_members.hpp"
 #include "schedulers/planner/planner.hpp"
 #include "store/results/run_json.hpp"
 #include "support/text/anonymous.hpp"

@@ -2,8 +2,8 @@
 
 #include <chrono>
 
-#include "scenario/results.hpp"
 #include "solver/simulation.hpp"
+#include "store/results/results.hpp"
 
 namespace starquake {
 

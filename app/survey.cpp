@@ -74,7 +74,7 @@ SurveyWatch watch_of(const Survey& survey, const SurveyFolder* folder, bool quie
 /// The first rank gets the results.
 SurveyResults take_part(const Survey& survey, const PlannedSurvey& planned, const CommandLine& line,
                         SurveyFolder* folder, const Ranks& ranks) {
-  const Plan& workers = planned.lanes.workers ? *planned.lanes.workers : planned.setup.plan;
+  const RuntimeSettings workers = planned.lanes.workers.value_or(planned.setup.plan.runtime);
   std::vector<int> gpus(workers.gpus);
   std::iota(gpus.begin(), gpus.end(), 0);
   const std::string work = ranks.broadcast(folder != nullptr ? folder->work().string() : "");
@@ -231,7 +231,8 @@ void survey_command(const Words& words, const Ranks& ranks) {
     if (!line.has("quiet")) note(describe(survey, planned));
   });
 
-  if (std::optional<Plan>& workers = planned.lanes.workers; workers && line.has("trace")) {
+  if (std::optional<RuntimeSettings>& workers = planned.lanes.workers;
+      workers && line.has("trace")) {
     workers->tracing =
         tracing_for(planned.setup, ranks.broadcast(folder ? folder->stage_trace().string() : ""),
                     survey.shots.size());

@@ -5,8 +5,8 @@
 
 #include "api/planned.hpp"
 #include "scenario/survey.hpp"
-#include "scenario/survey_results.hpp"
 #include "schedulers/planner/lanes.hpp"
+#include "store/results/survey_results.hpp"
 
 namespace starquake {
 

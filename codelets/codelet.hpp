@@ -13,7 +13,7 @@
 #include "runtime/buffer.hpp"
 #include "runtime/pending.hpp"
 #include "runtime/runtime.hpp"
-#include "scenario/results.hpp"
+#include "runtime/usage.hpp"
 
 namespace starquake {
 

@@ -136,24 +136,23 @@ void UpdateJob::run(const DeviceBuffers& buffers, cuda::Stream stream) const {
 #endif
 
 UpdateCodelet::UpdateCodelet(Runtime& runtime, Pending& pending, const Phase& phase, Part part,
-                             const Plan& plan)
-    : Codelet(runtime, pending, phase.name + suffix(part), phase.variant, plan.shares_tasks()),
-      packs_faces_(!plan.halo_tasks),
-      probes_by_column_(plan.probes_by_column()),
-      tile_width_(plan.tile_width) {}
+                             const Options& options)
+    : Codelet(runtime, pending, phase.name + suffix(part), phase.variant, options.parallel),
+      options_(options) {}
 
 void UpdateCodelet::submit(const Visit& visit, std::span<const BlockPhase> block,
                            const Recording& recording, const Exposure& exposure,
                            const Hints& hints) {
   Accesses accesses;
   UpdateJob job{.visit = visit,
-                .tile_width = tile_width_,
-                .probes_by_column = probes_by_column_,
+                .tile_width = options_.tile_width,
+                .probes_by_column = options_.probes_by_column,
                 .phases = static_cast<int>(block.size()),
                 .recording = recording,
                 .exposure = exposure};
   const BlockPhase& own = block[visit.phase];
-  job.bindings.at(visit.phase) = Binding(own, visit.step, accesses, visit.window, packs_faces_);
+  job.bindings.at(visit.phase) =
+      Binding(own, visit.step, accesses, visit.window, options_.packs_faces);
   if (visit.part == Part::fused) {
     for (int phase = 1; phase < job.phases; ++phase) {
       job.bindings.at(phase) =

@@ -49,17 +49,22 @@ struct UpdateJob {
 /// Adds the sources, advances the fields and reads the receivers, all on one device.
 class UpdateCodelet final : public Codelet<UpdateJob> {
  public:
+  struct Options {
+    bool parallel;  // several cores may share a task
+    bool packs_faces;
+    bool probes_by_column;
+    int tile_width;
+  };
+
   UpdateCodelet(Runtime& runtime, Pending& pending, const Phase& phase, Part part,
-                const Plan& plan);
+                const Options& options);
 
   /// `block` holds the visited block's phases.
   void submit(const Visit& visit, std::span<const BlockPhase> block, const Recording& recording,
               const Exposure& exposure, const Hints& hints);
 
  private:
-  bool packs_faces_;
-  bool probes_by_column_;
-  int tile_width_;
+  Options options_;
 };
 
 }  // namespace starquake

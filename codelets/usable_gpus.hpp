@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "scenario/machine.hpp"
+#include "runtime/machine.hpp"
 
 namespace starquake {
 

@@ -10,8 +10,6 @@
 #include <utility>
 #include <vector>
 
-#include "scenario/packed_members.hpp"
-
 namespace starquake {
 namespace {
 

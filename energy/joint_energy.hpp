@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "scenario/energy.hpp"
-#include "scenario/machine.hpp"
+#include "energy/energy.hpp"
+#include "runtime/machine.hpp"
 #include "support/system/ranks.hpp"
 
 namespace starquake {

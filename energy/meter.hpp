@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "scenario/energy.hpp"
+#include "energy/energy.hpp"
 
 namespace starquake {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "energy/meter.hpp"
-#include "scenario/machine.hpp"
+#include "runtime/machine.hpp"
 
 namespace starquake {
 

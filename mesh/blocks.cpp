@@ -17,12 +17,12 @@ int crossing_number(int along, int layer, int side) {
 
 }  // namespace
 
-Partition::Partition(const std::array<int, 3>& grid, const Plan& plan)
+Partition::Partition(const std::array<int, 3>& grid, const GridCut& cut)
     : grid_{grid[0], grid[1]},
-      halo_(plan.halo_width),
-      bands_{plan.bands, {{grid[1], plan.block_size[1]}}} {
-  const Division& division = plan.division;
-  if (bands_[0].empty()) bands_[0] = {{grid[0], plan.block_size[0]}};
+      halo_(cut.halo_width),
+      bands_{cut.bands, {{grid[1], cut.block_size[1]}}} {
+  const Division& division = cut.division;
+  if (bands_[0].empty()) bands_[0] = {{grid[0], cut.block_size[0]}};
   if (division.is_shared()) bands_ = division.bands;
   for (int axis = 0; axis < 2; ++axis) {
     if (!division.is_shared()) {

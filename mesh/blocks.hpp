@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "mesh/block.hpp"
-#include "scenario/plan.hpp"
+#include "mesh/grid_cut.hpp"
 
 namespace starquake {
 
@@ -31,13 +31,15 @@ struct Crossing {
 /// last along an axis takes what is left.
 class Partition {
  public:
-  Partition(const std::array<int, 3>& grid, const Plan& plan);
+  Partition(const std::array<int, 3>& grid, const GridCut& cut);
 
   /// The grid's planes along an axis.
   [[nodiscard]] int planes(int axis) const { return grid_[axis]; }
   [[nodiscard]] int halo_width() const { return halo_; }
+  /// Whether other ranks have parts of the grid.
+  [[nodiscard]] bool is_shared() const { return ranks_[0] * ranks_[1] > 1; }
   /// Whether it is a single block without a neighbour.
-  [[nodiscard]] bool is_lone_block() const { return count() == 1 && ranks_[0] * ranks_[1] == 1; }
+  [[nodiscard]] bool is_lone_block() const { return count() == 1 && !is_shared(); }
   /// All its blocks as one.
   [[nodiscard]] Block territory() const;
   [[nodiscard]] int count(int axis) const { return count_[axis]; }

@@ -20,26 +20,28 @@ std::string describe_devices(const RunSetup& setup) {
     if (!setup.machine.gpus.empty()) parts.back() += " (" + setup.machine.gpus.front().name + ")";
   }
   if (setup.cpus() > 0) parts.push_back(counted(setup.cpus(), "CPU worker"));
-  return fmt::format("{}, scheduler {}", fmt::join(parts, " and "), plan.scheduler);
+  return fmt::format("{}, scheduler {}", fmt::join(parts, " and "), plan.runtime.scheduler);
 }
 
 std::string describe_memory(const RunSetup& setup) {
   const Plan& plan = setup.plan;
   std::vector<std::string> parts;
-  if (plan.window && plan.gpus > 0) parts.push_back(format_bytes(plan.gpu_bytes) + " on a GPU");
-  if (plan.host_block_bytes) parts.push_back(format_bytes(plan.host_bytes) + " on the host");
-  std::string all = format_bytes(plan.memory_bytes);
+  if (plan.order.window && plan.runtime.gpus > 0)
+    parts.push_back(format_bytes(plan.predicted.gpu_bytes) + " on a GPU");
+  if (plan.runtime.host_block_bytes)
+    parts.push_back(format_bytes(plan.predicted.host_bytes) + " on the host");
+  std::string all = format_bytes(plan.predicted.memory_bytes);
   if (parts.empty()) return all;
   return fmt::format(
       "{}, of which at most {}{}", all, fmt::join(parts, " and "),
-      plan.scratch_bytes > 0 ? "; scratch folder " + setup.machine.scratch.path : "");
+      plan.runtime.scratch_bytes > 0 ? "; scratch folder " + setup.machine.scratch.path : "");
 }
 
 std::string describe_shares(const RunSetup& setup) {
   std::vector<std::string> parts;
   for (const Region& region : setup.regions) {
     parts.push_back(fmt::format("{} {}={}..{}", region.device,
-                                setup.plan.shares.axis == 0 ? "i" : "j", region.begin,
+                                setup.plan.owners.shares.axis == 0 ? "i" : "j", region.begin,
                                 region.end - 1));
   }
   return fmt::format("{}", fmt::join(parts, ", "));
@@ -118,31 +120,32 @@ Facts plan_facts(const Scenario& scenario, const RunSetup& setup) {
   }
   line("memory", describe_memory(setup));
   line("blocks", fmt::format("{} of {}{} columns, halo {}, wavefront {}", setup.blocks,
-                             plan.bands.size() > 1 ? "up to "
-                             : setup.ranks.empty() ? ""
-                                                   : "about ",
-                             fmt::join(plan.block_size, " x "),
-                             plan.halo_tasks ? "tasks" : "inline", plan.wavefront));
-  if (plan.window) {
+                             plan.cut.bands.size() > 1 ? "up to "
+                             : setup.ranks.empty()     ? ""
+                                                       : "about ",
+                             fmt::join(plan.cut.block_size, " x "),
+                             plan.order.halo_tasks ? "tasks" : "inline", plan.order.wavefront));
+  if (plan.order.window) {
     line("windows",
-         fmt::format("out of core, {} columns at a time", fmt::join(*plan.window, " x ")));
+         fmt::format("out of core, {} columns at a time", fmt::join(*plan.order.window, " x ")));
   }
-  if (plan.on_demand)
+  if (plan.order.on_demand)
     line("windows", "none fits these blocks: out of core, StarPU evicts on demand");
   line("devices", describe_devices(setup));
   if (!setup.ranks.empty()) {
     line("ranks",
          fmt::format("{} on {}, as {} x {}", setup.ranks.size(), counted(setup.nodes(), "node"),
-                     plan.division.rows(0), plan.division.rows(1)));
+                     plan.cut.division.rows(0), plan.cut.division.rows(1)));
     constexpr std::size_t kMostListed = 8;
     for (std::size_t rank = 0; rank < setup.ranks.size() && setup.ranks.size() <= kMostListed;
          ++rank) {
       facts.emplace_back(fmt::format("rank {}", rank), describe_rank(setup.ranks[rank]));
     }
-  } else if (plan.is_resident() && plan.gpus > 0 && plan.gpus + plan.cpus > 1)
+  } else if (plan.runtime.is_resident() && plan.runtime.gpus > 0 &&
+             plan.runtime.gpus + plan.runtime.cpus > 1)
     line("owners", describe_shares(setup));
   if (!plan.tuning.empty()) line("tuned", "settings from " + plan.tuning);
-  line("predicted", format_duration(plan.predicted_seconds));
+  line("predicted", format_duration(plan.predicted.seconds));
   return facts;
 }
 

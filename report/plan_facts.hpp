@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "scenario/plan.hpp"
 #include "scenario/scenario.hpp"
+#include "schedulers/planner/run_setup.hpp"
 
 namespace starquake {
 

@@ -3,8 +3,8 @@
 #include <filesystem>
 
 #include "report/picture.hpp"
-#include "scenario/results.hpp"
 #include "scenario/scenario.hpp"
+#include "store/results/results.hpp"
 
 namespace starquake {
 

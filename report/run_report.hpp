@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "scenario/results.hpp"
 #include "scenario/scenario.hpp"
+#include "store/results/results.hpp"
 
 namespace starquake {
 

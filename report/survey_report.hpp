@@ -5,7 +5,7 @@
 
 #include "report/plan_facts.hpp"
 #include "scenario/survey.hpp"
-#include "scenario/survey_results.hpp"
+#include "store/results/survey_results.hpp"
 
 namespace starquake {
 

@@ -1,11 +1,71 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <optional>
 #include <string>
+#include <vector>
 
-#include "scenario/machine.hpp"
 #include "support/system/environment.hpp"
 
 namespace starquake {
+
+struct GpuInfo {
+  std::string name;
+  double memory_bytes = 0;
+  int multiprocessors = 0;
+  std::string bus_id;
+  bool shares_host_memory = false;  // as on a Jetson
+  int device = 0;                   // its number in CUDA
+  int sharers = 1;                  // ranks that use it
+  std::string uuid;                 // which, unlike the bus id, tells a card's MIG slices apart
+  // Known once it has been opened:
+  std::optional<double> free_bytes;
+  bool is_busy = false;  // with another process's kernels
+
+  /// What one rank's blocks may take. StarPU leaves a tenth to CUDA, whose kernels also need room
+  /// on a card that others have filled.
+  [[nodiscard]] double usable_bytes(std::optional<double> cap) const {
+    constexpr double kForKernels = 256 << 20;
+    const double free = free_bytes ? std::max(0.0, *free_bytes - kForKernels) : memory_bytes;
+    return std::min({0.9 * memory_bytes, free, cap.value_or(memory_bytes)}) / sharers;
+  }
+
+  void serialize(auto& archive) {
+    archive(name, memory_bytes, multiprocessors, bus_id, shares_host_memory, device, sharers, uuid,
+            free_bytes, is_busy);
+  }
+};
+
+/// Where blocks go that the host's memory cannot hold.
+struct ScratchFolder {
+  std::string path;
+  double free_bytes = 0;
+  bool in_memory = false;  // a file system that is itself held in RAM
+
+  void serialize(auto& archive) { archive(path, free_bytes, in_memory); }
+};
+
+/// The part of a computer that this process may use.
+struct Machine {
+  std::string host;
+  std::string cpu;
+  int cores = 1;
+  int numa_nodes = 1;
+  std::array<double, 3> cache_bytes{};  // one instance each of L1 data, L2 and L3; 0 if unknown
+  int cores_per_l3 = 1;
+  double memory_bytes = 0;
+  std::vector<GpuInfo> gpus;
+  std::string why_no_gpu;
+  ScratchFolder scratch;
+  int sharers = 1;                         // ranks on this computer
+  std::vector<std::string> gpus_left_out;  // each with the cause
+
+  void serialize(auto& archive) {
+    archive(host, cpu, cores, numa_nodes, cache_bytes, cores_per_l3, memory_bytes, gpus, why_no_gpu,
+            scratch, sharers, gpus_left_out);
+  }
+};
 
 /// The cores, caches, memory and GPUs that this process may use, if `sharers` processes divide the
 /// memory and the quotas.

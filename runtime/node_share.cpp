@@ -15,7 +15,6 @@
 #include "runtime/binding.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/process_status.hpp"
-#include "scenario/packed_members.hpp"
 #include "support/system/environment.hpp"
 #include "support/text/text.hpp"
 

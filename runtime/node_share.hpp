@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "scenario/machine.hpp"
+#include "runtime/machine.hpp"
 #include "support/system/ranks.hpp"
 
 namespace starquake {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "scenario/machine.hpp"
+#include "runtime/machine.hpp"
 
 namespace starquake {
 

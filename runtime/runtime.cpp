@@ -27,44 +27,45 @@ Runtime::Started::Session::Session(starpu_conf& conf) {
   }
 }
 
-Runtime::Runtime(const Plan& plan, const Machine& machine,
+Runtime::Runtime(const RuntimeSettings& settings, const Machine& machine,
                  std::optional<starpu_sched_policy> policy, const Ranks& ranks)
-    : ranks_(plan.division.is_shared() ? ranks : Ranks::alone()),
+    : ranks_(settings.shares_grid ? ranks : Ranks::alone()),
       machine_tag_(machine_tag(machine)),
-      model_folder_(plan.saved_models ? model_cache() : std::nullopt, machine_tag_),
+      model_folder_(settings.saved_models ? model_cache() : std::nullopt, machine_tag_),
       policy_(policy),
-      traced_(plan.tracing.has_value()) {
-  if (plan.host_block_bytes) {
-    disk_ = std::make_unique<Disk>(machine.scratch.path, plan.scratch_bytes);
+      traced_(settings.tracing.has_value()) {
+  if (settings.host_block_bytes) {
+    disk_ = std::make_unique<Disk>(machine.scratch.path, settings.scratch_bytes);
     allocations_.emplace();
   }
-  set_variables(plan, machine);
-  if (plan.tracing) prepare_trace(*plan.tracing);
+  set_variables(settings, machine);
+  if (settings.tracing) prepare_trace(*settings.tracing);
 
   starpu_conf conf{};
   starpu_conf_init(&conf);
   starpu_conf_noworker(&conf);
   conf.sched_policy = policy_ ? &*policy_ : nullptr;
-  conf.sched_policy_name = policy_ ? nullptr : plan.scheduler.c_str();
+  conf.sched_policy_name = policy_ ? nullptr : settings.scheduler.c_str();
   conf.global_sched_ctx_min_priority = 0;
   conf.global_sched_ctx_max_priority = kMaxPriority;
-  conf.ncpus = plan.cpus;
-  conf.ncuda = plan.gpus;
+  conf.ncpus = settings.cpus;
+  conf.ncuda = settings.gpus;
   conf.use_explicit_workers_cuda_gpuid = 1;
-  for (int gpu = 0; gpu < plan.gpus; ++gpu)
+  for (int gpu = 0; gpu < settings.gpus; ++gpu)
     conf.workers_cuda_gpuid[gpu] = machine.gpus.at(gpu).device;
-  if (const Hardware seen = hardware_seen_by_starpu(); plan.gpus < seen.gpus) {
+  if (const Hardware seen = hardware_seen_by_starpu(); settings.gpus < seen.gpus) {
     write_bus_model(model_folder_.withhold_bus(), machine_tag_, seen,
-                    std::span(machine.gpus).first(plan.gpus));
+                    std::span(machine.gpus).first(settings.gpus));
   }
   // This makes StarPU time every task. Otherwise, one during which calibration begins is timed
   // from a stale start, which spoils the model or, if the time is negative, aborts.
   conf.start_perf_counter_collection = 1;
   started_ = std::make_unique<Started>(conf);
 
-  if (processors().cpus() != plan.cpus || processors().gpus() != plan.gpus) {
+  if (processors().cpus() != settings.cpus || processors().gpus() != settings.gpus) {
     throw RunError(fmt::format("StarPU started {} CPU workers and {} GPUs instead of {} and {}",
-                               processors().cpus(), processors().gpus(), plan.cpus, plan.gpus));
+                               processors().cpus(), processors().gpus(), settings.cpus,
+                               settings.gpus));
   }
   if (disk_) disk_->attach();
   if (binds_workers_) away_from_gpus_.emplace(processors());
@@ -79,7 +80,7 @@ Runtime::~Runtime() {
   model_folder_.publish();
 }
 
-void Runtime::set_variables(const Plan& plan, const Machine& machine) {
+void Runtime::set_variables(const RuntimeSettings& settings, const Machine& machine) {
   // The plan has taken these into account, and they would beat the configuration.
   for (const char* name :
        {"STARPU_SCHED", "STARPU_NCPU", "STARPU_NCPUS", "STARPU_NCUDA", "STARPU_LIMIT_CUDA_MEM",
@@ -91,8 +92,8 @@ void Runtime::set_variables(const Plan& plan, const Machine& machine) {
   environment_.set("STARPU_CATCH_SIGNALS", "0");
   skip_hwloc_plugins(environment_);
   environment_.set_default("STARPU_SILENT", "1");
-  environment_.set_default("STARPU_NWORKER_PER_CUDA", std::to_string(plan.streams_per_gpu));
-  if (plan.cpus + plan.gpus != machine.cores) {
+  environment_.set_default("STARPU_NWORKER_PER_CUDA", std::to_string(settings.streams_per_gpu));
+  if (settings.cpus + settings.gpus != machine.cores) {
     // Bound workers fill the cores from the first, where runs that share a machine would collide.
     environment_.set_default("STARPU_WORKERS_NOBIND", "1");
   }
@@ -100,23 +101,24 @@ void Runtime::set_variables(const Plan& plan, const Machine& machine) {
 
   environment_.set_default("STARPU_MPI_NOBIND", "1");  // its thread sleeps, and needs no core
   // With a core to spare, it stays awake through a whole transfer, in microseconds.
-  if (plan.cpus + plan.gpus < machine.cores) environment_.set_default("STARPU_MPI_SPIN", "100000");
+  if (settings.cpus + settings.gpus < machine.cores)
+    environment_.set_default("STARPU_MPI_SPIN", "100000");
   environment_.set("STARPU_MPI_CACHE", "0");
   environment_.set("STARPU_MPI_COOP_SENDS", "0");
   // It would write back blocks that are about to change again.
   environment_.set_default("STARPU_MINIMUM_CLEAN_BUFFERS", "0");
   const std::optional<double> gpu_cap =
-      plan.gpu_block_bytes ? plan.gpu_block_bytes : plan.gpu_memory;
-  if (gpu_cap || plan.host_block_bytes) {
+      settings.gpu_block_bytes ? settings.gpu_block_bytes : settings.gpu_memory;
+  if (gpu_cap || settings.host_block_bytes) {
     environment_.set("STARPU_SUBALLOCATOR", "0");  // it takes 32 MiB at a time
   }
-  for (int gpu = 0; gpu < std::min<int>(plan.gpus, machine.gpus.size()); ++gpu) {
+  for (int gpu = 0; gpu < std::min<int>(settings.gpus, machine.gpus.size()); ++gpu) {
     const GpuInfo& info = machine.gpus[gpu];
     environment_.set(fmt::format("STARPU_LIMIT_CUDA_{}_MEM", info.device),
                      whole_mebibytes(info.usable_bytes(gpu_cap)));
   }
-  if (plan.host_block_bytes) {
-    environment_.set("STARPU_LIMIT_CPU_MEM", whole_mebibytes(*plan.host_block_bytes));
+  if (settings.host_block_bytes) {
+    environment_.set("STARPU_LIMIT_CPU_MEM", whole_mebibytes(*settings.host_block_bytes));
   }
 }
 

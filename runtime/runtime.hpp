@@ -14,25 +14,28 @@
 #include "runtime/activity.hpp"
 #include "runtime/disk.hpp"
 #include "runtime/host_memory.hpp"
+#include "runtime/machine.hpp"
 #include "runtime/model_folder.hpp"
 #include "runtime/network.hpp"
 #include "runtime/processors.hpp"
-#include "scenario/results.hpp"
+#include "runtime/settings.hpp"
+#include "runtime/usage.hpp"
 #include "support/system/environment.hpp"
 #include "support/system/ranks.hpp"
+#include "traces/trace_key.hpp"
 
 namespace starquake {
 
-/// StarPU, running with a plan's workers, scheduler and memory caps. One at a time in a process.
+/// StarPU, running with some workers, a scheduler and memory caps. One at a time in a process.
 class Runtime {
  public:
   /// Priorities start at 0. Their range is small because dmda's cost per task grows with it.
   static constexpr int kMaxPriority = 127;
 
-  /// `policy` stands for the plan's scheduler, unless that is one of StarPU's. The ranks, which
-  /// must outlive it, all start together; they share the plan's grid, or else only a trace.
-  Runtime(const Plan& plan, const Machine& machine, std::optional<starpu_sched_policy> policy = {},
-          const Ranks& ranks = Ranks::alone());
+  /// `policy` stands for the settings' scheduler, unless that is one of StarPU's. The ranks, which
+  /// must outlive it, all start together; they share the grid, or else only a trace.
+  Runtime(const RuntimeSettings& settings, const Machine& machine,
+          std::optional<starpu_sched_policy> policy = {}, const Ranks& ranks = Ranks::alone());
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;
   ~Runtime();
@@ -57,7 +60,7 @@ class Runtime {
   [[nodiscard]] bool binds_workers() const { return binds_workers_; }
 
   [[nodiscard]] bool is_traced() const { return traced_; }
-  /// If the plan asks for a trace, starts or stops recording it. It is written at the shutdown.
+  /// If the settings ask for a trace, starts or stops recording it. It is written at the shutdown.
   void record(bool on) const;
   /// The names of the workers and the memories.
   [[nodiscard]] TraceKey names() const;
@@ -84,7 +87,7 @@ class Runtime {
     Activity activity{processors};
   };
 
-  void set_variables(const Plan& plan, const Machine& machine);
+  void set_variables(const RuntimeSettings& settings, const Machine& machine);
   void prepare_trace(const Tracing& tracing);
   [[nodiscard]] std::string memory_name(int node) const;
 

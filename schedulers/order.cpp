@@ -7,19 +7,19 @@
 
 namespace starquake {
 
-PassOrder::PassOrder(const Partition& partition, const Plan& plan, int phases, int first_step,
+PassOrder::PassOrder(const Partition& partition, const TaskOrder& order, int phases, int first_step,
                      int steps)
     : partition_(partition),
       phases_(phases),
       first_step_(first_step),
       stages_(steps * phases),
-      fused_stages_(plan.fused_steps * phases),
+      fused_stages_(order.fused_steps * phases),
       grid_{0, partition.planes(0), 0, partition.planes(1)},
       own_{partition.begin(0, 0), partition.begin(0, partition.count(0)), partition.begin(1, 0),
            partition.begin(1, partition.count(1))},
-      size_(plan.window.value_or(std::array{grid_.i1, grid_.j1})),
+      size_(order.window.value_or(std::array{grid_.i1, grid_.j1})),
       count_{divide_up(grid_.i1, size_[0]),
-             plan.division.is_shared() ? 1 : divide_up(grid_.j1, size_[1])} {}
+             partition.is_shared() ? 1 : divide_up(grid_.j1, size_[1])} {}
 
 Rect PassOrder::columns_of(std::int64_t window) const {
   const auto x = static_cast<int>(window % count_[0]);

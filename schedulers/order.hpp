@@ -6,6 +6,7 @@
 
 #include "codelets/visit.hpp"
 #include "mesh/blocks.hpp"
+#include "schedulers/task_order.hpp"
 
 namespace starquake {
 
@@ -24,7 +25,8 @@ constexpr int batch_steps(int pass_steps) {
 class PassOrder {
  public:
   /// The partition must outlive it.
-  PassOrder(const Partition& partition, const Plan& plan, int phases, int first_step, int steps);
+  PassOrder(const Partition& partition, const TaskOrder& order, int phases, int first_step,
+            int steps);
 
   [[nodiscard]] std::int64_t windows() const { return std::int64_t{count_[0]} * count_[1]; }
   /// They include all that the window's tasks visit.

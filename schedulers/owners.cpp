@@ -6,18 +6,19 @@
 
 namespace starquake {
 
-Owners::Owners(const Partition& partition, const Plan& plan)
+Owners::Owners(const Partition& partition, const Ownership& ownership, int cpus, int gpus,
+               int strip_rows)
     : partition_(partition),
       other_ranks_(partition.territory().has_neighbour),
-      first_processor_(plan.first_processor),
-      gpus_(plan.gpus),
-      cpus_(plan.cpus),
-      strip_rows_(plan.window ? (*plan.window)[1] / plan.block_size[1] : 0),
-      shares_(plan.shares),
-      planned_(plan.row_costs),
+      first_processor_(ownership.first_processor),
+      gpus_(gpus),
+      cpus_(cpus),
+      strip_rows_(strip_rows),
+      shares_(ownership.shares),
+      planned_(ownership.row_costs),
       processors_(partition.count()),
-      reviewed_(plan.gpus + plan.cpus),
-      slowness_(plan.gpus + 1) {
+      reviewed_(gpus + cpus),
+      slowness_(gpus + 1) {
   assign();
 }
 

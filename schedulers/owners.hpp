@@ -7,6 +7,7 @@
 
 #include "mesh/blocks.hpp"
 #include "runtime/activity.hpp"
+#include "schedulers/shares.hpp"
 
 namespace starquake {
 
@@ -14,8 +15,9 @@ namespace starquake {
 /// that the devices show. A task goes to whoever owns its block when it becomes ready.
 class Owners {
  public:
-  /// The partition must outlive it.
-  Owners(const Partition& partition, const Plan& plan);
+  /// The partition must outlive it. `strip_rows` is the blocks across a window, or 0 in core.
+  Owners(const Partition& partition, const Ownership& ownership, int cpus, int gpus,
+         int strip_rows = 0);
 
   [[nodiscard]] const std::atomic<int>& of(std::int64_t block) const { return processors_[block]; }
   /// Whether another device or rank waits for its faces.
@@ -38,7 +40,7 @@ class Owners {
   int first_processor_;
   int gpus_;
   int cpus_;
-  int strip_rows_;  // the blocks across a window; 0 in core
+  int strip_rows_;
   Shares shares_;
   std::optional<RowCosts> planned_;
   std::vector<std::atomic<int>> processors_;

@@ -151,8 +151,8 @@ int priority_of(std::int64_t round, bool awaited) {
   return 2 * (kRounds - 1 - static_cast<int>(round % kRounds)) + (awaited ? 1 : 0);
 }
 
-std::optional<starpu_sched_policy> custom_policy(const Plan& plan) {
-  if (!plan.is_resident()) return std::nullopt;
+std::optional<starpu_sched_policy> custom_policy(const RuntimeSettings& settings) {
+  if (!settings.is_resident()) return std::nullopt;
   starpu_sched_policy policy{};
   policy.policy_name = kResidentScheduler.data();
   policy.policy_description = "blocks stay with their owners";
@@ -160,7 +160,7 @@ std::optional<starpu_sched_policy> custom_policy(const Plan& plan) {
   policy.init_sched = [](unsigned context) noexcept {
     starpu_sched_ctx_set_policy_data(context, std::make_unique<Queues>(false).release());
   };
-  if (plan.division.is_shared()) {
+  if (settings.shares_grid) {
     policy.init_sched = [](unsigned context) noexcept {
       starpu_sched_ctx_set_policy_data(context, std::make_unique<Queues>(true).release());
     };

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "scenario/plan.hpp"
+#include "schedulers/shares.hpp"
 
 namespace starquake {
 

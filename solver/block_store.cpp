@@ -37,8 +37,8 @@ BlockStore::BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetu
       partition_(partition),
       medium_(medium),
       threads_(setup.machine.cores),
-      thickest_(setup.plan.block_size[0]),
-      goes_to_disk_(setup.plan.host_block_bytes.has_value()) {
+      thickest_(setup.plan.cut.block_size[0]),
+      goes_to_disk_(setup.plan.runtime.host_block_bytes.has_value()) {
   const Grid grid(scenario);
   lay_out_blocks(grid, equation, placement);
   if (setup.plan.built_on_gpu) {
@@ -57,7 +57,8 @@ BlockStore::BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetu
     fill(group, scenario, grid, equation, placement, restore);
     if (memory_ && setup.plan.pins_memory()) memory_->pin();
     for (std::int64_t block = group.begin; block < group.end; ++block) {
-      if (setup.plan.is_out_of_core() || !runtime.processors().is_gpu(owners.of(block))) continue;
+      if (setup.plan.order.is_out_of_core() || !runtime.processors().is_gpu(owners.of(block)))
+        continue;
       for (const Buffer* buffer : buffers_of({block, block + 1})) {
         buffer->fetch(runtime.processors().memory_node(owners.of(block)));
       }

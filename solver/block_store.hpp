@@ -10,6 +10,7 @@
 #include "mesh/blocks.hpp"
 #include "mesh/grid.hpp"
 #include "schedulers/owners.hpp"
+#include "schedulers/planner/run_setup.hpp"
 #include "solver/borders.hpp"
 #include "solver/placement.hpp"
 #include "solver/shared_medium.hpp"

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "energy/joint_energy.hpp"
-#include "scenario/packed_members.hpp"
 
 namespace starquake {
 namespace {

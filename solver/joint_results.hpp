@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenario/results.hpp"
+#include "store/results/results.hpp"
 #include "support/system/ranks.hpp"
 
 namespace starquake {

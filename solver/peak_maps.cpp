@@ -44,7 +44,7 @@ PeakMotion gather_peak_maps(const Scenario& scenario, const Block& territory,
   Patch patch = read_patch(
       scenario, Rect{x0, x0 + territory.size[0], y0, y0 + territory.size[1]}.within(all), store);
   if (!ranks.is_first()) {
-    ranks.send(0, Ranks::Topic::kMaps, pack(std::move(patch)));
+    ranks.send(0, Ranks::Topic::kMaps, pack(patch));
     return {};
   }
   const std::vector<float> zeros(all.count());

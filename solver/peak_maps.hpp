@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenario/results.hpp"
+#include "scenario/peak_motion.hpp"
 #include "solver/block_store.hpp"
 
 namespace starquake {

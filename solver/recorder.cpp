@@ -14,8 +14,8 @@ namespace starquake {
 
 Recorder::Recorder(const Placement& placement, int steps, const Plan& plan, const Ranks& ranks)
     : ranks_(ranks),
-      pass_steps_(plan.pass_steps()),
-      batch_steps_(batch_steps(plan.pass_steps())),
+      pass_steps_(plan.order.pass_steps()),
+      batch_steps_(batch_steps(plan.order.pass_steps())),
       channels_(placement.channels.size()) {
   find_rows(placement.channels);
   if (ranks.is_first()) traces_.resize(channels_);
@@ -44,7 +44,7 @@ void Recorder::find_rows(const std::vector<std::vector<Piece>>& channels) {
       rows_.back().push_back(piece);
     }
   }
-  for (const std::vector<Addend>& more : ranks_.gather(std::move(own))) {
+  for (const std::vector<Addend>& more : ranks_.gather(own)) {
     addends_.insert(addends_.end(), more.begin(), more.end());
   }
   std::sort(addends_.begin(), addends_.end(), [](const Addend& a, const Addend& b) {
@@ -97,7 +97,7 @@ std::optional<StepMeasures> Recorder::collect_up_to(int step) {
   for (const auto& [peak, energy] : ranks_.all_gather(std::pair{own.peak, own.energy}))
     take_in({peak, energy});
   if (channels_ == 0) return StepMeasures{total, batch.end_step};
-  const std::vector<std::vector<float>> all = ranks_.gather(std::move(sums));
+  const std::vector<std::vector<float>> all = ranks_.gather(sums);
   for (const Addend& addend : addends_) {
     for (std::size_t n = 0; n < steps; ++n) {
       traces_[addend.channel][batch.first_step + n] += all[addend.rank][addend.row * steps + n];

@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "codelets/update.hpp"
+#include "scenario/seismogram.hpp"
+#include "schedulers/planner/plan.hpp"
 #include "solver/placement.hpp"
 
 namespace starquake {

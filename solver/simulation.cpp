@@ -18,8 +18,8 @@ int steps_ahead(const RunSetup& setup) {
   constexpr double kLeastSteps = 6;
   constexpr double kLeastSeconds = 0.02;
   const double steps =
-      std::max(kLeastSteps, kLeastSeconds * setup.steps / setup.plan.predicted_seconds);
-  return static_cast<int>(std::min<double>(steps, batch_steps(setup.plan.pass_steps())));
+      std::max(kLeastSteps, kLeastSeconds * setup.steps / setup.plan.predicted.seconds);
+  return static_cast<int>(std::min<double>(steps, batch_steps(setup.plan.order.pass_steps())));
 }
 
 }  // namespace
@@ -34,18 +34,18 @@ Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetu
       phases_(static_cast<int>(equation_->phases().size())),
       steps_ahead_(steps_ahead(setup)),
       threads_(setup.machine.cores),
-      partition_(setup.grid, plan_),
-      owners_(partition_, plan_),
+      partition_(setup.grid, plan_.cut),
+      owners_(partition_, plan_.owners, plan_.runtime.cpus, plan_.runtime.gpus, plan_.strip_rows()),
       snapshots_(snapshots),
       stager_(runtime),
       watchdog_(scenario) {
-  if (plan_.halo_tasks && !partition_.is_lone_block()) {
+  if (plan_.order.halo_tasks && !partition_.is_lone_block()) {
     halo_ = std::make_unique<HaloCodelet>(runtime, tasks_);
     codelets_.push_back(halo_.get());
   }
   const Grid grid(scenario);
-  const Placement placement =
-      place_points(scenario, grid, partition_, *equation_, plan_.probes_by_column(), threads_);
+  const Placement placement = place_points(scenario, grid, partition_, *equation_,
+                                           plan_.order.probes_by_column(), threads_);
   recorder_ = std::make_unique<Recorder>(placement, scenario.steps, plan_, ranks());
   const StoredState stored(grid, *equation_, from != nullptr && from->header().is_format_1());
   PlaneVisitor restore;
@@ -113,7 +113,7 @@ void Simulation::advance(int steps, const Observer& observer,
 
   owners_.ignore(activity.tallies());
   for (int end = step_ + steps; step_ < end;) {
-    int pass = std::min(plan_.pass_steps(), end - step_);
+    int pass = std::min(plan_.order.pass_steps(), end - step_);
     if (snapshot_taker_) pass = std::min(pass, snapshot_taker_->longest_pass(step_));
     if (is_last && is_last()) end = step_ + pass;
     recorder_->begin_pass(step_, pass, step_ + pass == end);
@@ -121,8 +121,9 @@ void Simulation::advance(int steps, const Observer& observer,
     submit_pass(pass, waiting);
     step_ += pass;
     // A pass that was cut short must not let a batch begin in the buffer of one that still waits.
-    collect_up_to(std::max(step_ - std::max(steps_ahead_, plan_.pass_steps()), recorder_->due()));
-    if (plan_.row_costs) owners_.review(activity.tallies(), phases_, end - step_);
+    collect_up_to(
+        std::max(step_ - std::max(steps_ahead_, plan_.order.pass_steps()), recorder_->due()));
+    if (plan_.owners.row_costs) owners_.review(activity.tallies(), phases_, end - step_);
     waiting();
   }
   tasks_.wait(0, waiting);
@@ -133,14 +134,15 @@ void Simulation::advance(int steps, const Observer& observer,
 }
 
 void Simulation::submit_pass(int steps, const std::function<void()>& waiting) {
-  const PassOrder order(partition_, plan_, phases_, step_, steps);
+  const PassOrder order(partition_, plan_.order, phases_, step_, steps);
   for (std::int64_t window = 0; window < order.windows(); ++window, ++windows_) {
-    if (plan_.window) stager_.admit(buffers_of(order.blocks_of(window)), waiting);
+    if (plan_.order.window) stager_.admit(buffers_of(order.blocks_of(window)), waiting);
     order.for_each_visit(
         window,
         [&](const Visit& visit) {
           wait_for_room(waiting);
-          submit(visit, plan_.window ? windows_ : std::int64_t{visit.step} * phases_ + visit.phase);
+          submit(visit,
+                 plan_.order.window ? windows_ : std::int64_t{visit.step} * phases_ + visit.phase);
         },
         [&](const Visit& swept, const Rect& columns) {
           store_->borders().exchange(swept.phase, swept.step + 1, columns);
@@ -166,9 +168,13 @@ void Simulation::submit(const Visit& visit, std::int64_t round) {
 }
 
 UpdateCodelet& Simulation::codelet_for(const Visit& visit) {
+  const UpdateCodelet::Options options{.parallel = plan_.runtime.shares_tasks(),
+                                       .packs_faces = !plan_.order.halo_tasks,
+                                       .probes_by_column = plan_.order.probes_by_column(),
+                                       .tile_width = plan_.order.tile_width};
   const auto [entry, fresh] =
       updates_.try_emplace({visit.phase, visit.part}, runtime_, tasks_,
-                           equation_->phases()[visit.phase], visit.part, plan_);
+                           equation_->phases()[visit.phase], visit.part, options);
   if (fresh) codelets_.push_back(&entry->second);
   return entry->second;
 }
@@ -195,11 +201,12 @@ Stager::Window Simulation::buffers_of(const std::vector<std::int64_t>& blocks) c
 void Simulation::wait_for_room(const std::function<void()>& waiting) {
   const std::int64_t tasks_per_step = partition_.count() * phases_ * (halo_ ? 2 : 1);
   // A lone block has no rim, so all the steps of a pass take as many tasks as one.
-  const int steps =
-      partition_.is_lone_block() ? steps_ahead_ : std::max(steps_ahead_, 2 * plan_.pass_steps());
+  const int steps = partition_.is_lone_block()
+                        ? steps_ahead_
+                        : std::max(steps_ahead_, 2 * plan_.order.pass_steps());
   const std::int64_t ahead = steps * tasks_per_step;
   // Out of core, the stager holds the submission back.
-  const std::int64_t limit = plan_.window ? kMaxTasksAhead : std::min(ahead, kMaxTasksAhead);
+  const std::int64_t limit = plan_.order.window ? kMaxTasksAhead : std::min(ahead, kMaxTasksAhead);
   // Waking up takes a core from a worker, so do it for many tasks at a time.
   if (tasks_.count() >= limit) tasks_.wait(limit * 2 / 3, waiting);
 }

@@ -12,8 +12,10 @@
 #include "codelets/halo.hpp"
 #include "codelets/update.hpp"
 #include "runtime/runtime.hpp"
+#include "scenario/peak_motion.hpp"
 #include "schedulers/order.hpp"
 #include "schedulers/owners.hpp"
+#include "schedulers/planner/run_setup.hpp"
 #include "solver/block_store.hpp"
 #include "solver/recorder.hpp"
 #include "solver/snapshot_taker.hpp"
@@ -53,7 +55,7 @@ class Simulation {
   [[nodiscard]] const Ranks& ranks() const { return runtime_.ranks(); }
   /// What a pass is expected to take.
   [[nodiscard]] double pass_seconds() const {
-    return plan_.predicted_seconds / std::max(1, scenario_.steps) * plan_.pass_steps();
+    return plan_.predicted.seconds / std::max(1, scenario_.steps) * plan_.order.pass_steps();
   }
 
   /// Writes a checkpoint. Throws RunError.

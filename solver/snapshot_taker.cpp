@@ -36,7 +36,7 @@ SnapshotTaker::SnapshotTaker(Runtime& runtime, const Scenario& scenario, const P
 
   const bool has_volume =
       std::any_of(views.begin(), views.end(), [](const View& view) { return !view.across; });
-  if (!has_volume || !plan.host_block_bytes) memory_ = std::make_unique<HostMemory>(floats);
+  if (!has_volume || !plan.runtime.host_block_bytes) memory_ = std::make_unique<HostMemory>(floats);
   for (BlockFrame& block : blocks_) {
     if (block.parts.empty()) continue;
     block.buffer = Buffer(memory_.get(), block.parts.back().end());
@@ -107,8 +107,7 @@ void SnapshotTaker::collect_before(int step) {
 }
 
 void SnapshotTaker::pass_on(int frame, Picture picture) {
-  if (file_ == nullptr)
-    return runtime_.ranks().send(0, Ranks::Topic::kPictures, pack(std::move(picture)));
+  if (file_ == nullptr) return runtime_.ranks().send(0, Ranks::Topic::kPictures, pack(picture));
   const double bytes = static_cast<double>(picture.second.size()) * sizeof(float);
   writer_.wait_for_room(bytes);
   writer_.add(bytes, [this, frame, picture = std::move(picture)] {

@@ -8,6 +8,7 @@
 #include "codelets/update.hpp"
 #include "formats/seismograms/snapshot_file.hpp"
 #include "mesh/blocks.hpp"
+#include "schedulers/planner/plan.hpp"
 #include "support/system/background.hpp"
 
 namespace starquake {

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "energy/metering.hpp"
-#include "scenario/packed_members.hpp"
 #include "schedulers/planner/joint_plan.hpp"
 #include "schedulers/resident.hpp"
 #include "solver/joint_results.hpp"
@@ -24,11 +23,11 @@ void calibrate(Runtime& runtime, Scenario scenario, const RunSetup& setup,
 }
 
 std::vector<Region> regions_of(const Plan& plan, const Partition& partition) {
-  const Shares& shares = plan.shares;
+  const Shares& shares = plan.owners.shares;
   std::vector<Region> regions;
-  for (int device = 0; device <= plan.gpus; ++device) {
+  for (int device = 0; device <= plan.runtime.gpus; ++device) {
     if (shares.rows(device) == 0) continue;
-    regions.push_back({device < plan.gpus ? "cuda" + std::to_string(device) : "cpu",
+    regions.push_back({device < plan.runtime.gpus ? "cuda" + std::to_string(device) : "cpu",
                        partition.begin(shares.axis, shares.begin(device)),
                        partition.begin(shares.axis, shares.ends[device])});
   }
@@ -54,19 +53,19 @@ void add_shares(RunSetup& setup, const Partition& partition, const Ranks& ranks)
                                  .node = ranks.node_of(ranks.rank()),
                                  .begin = own.begin,
                                  .end = {own.begin[0] + own.size[0], own.begin[1] + own.size[1]},
-                                 .block_size = plan.block_size,
+                                 .block_size = plan.cut.block_size,
                                  .blocks = setup.blocks,
-                                 .cpus = plan.cpus,
-                                 .gpus = plan.gpus,
-                                 .out_of_core = plan.is_out_of_core(),
-                                 .memory_bytes = plan.memory_bytes,
-                                 .predicted_seconds = plan.predicted_seconds});
+                                 .cpus = plan.runtime.cpus,
+                                 .gpus = plan.runtime.gpus,
+                                 .out_of_core = plan.order.is_out_of_core(),
+                                 .memory_bytes = plan.predicted.memory_bytes,
+                                 .predicted_seconds = plan.predicted.seconds});
   setup.blocks = 0;
-  plan.memory_bytes = 0;
+  plan.predicted.memory_bytes = 0;
   for (const RankShare& share : setup.ranks) {
     setup.blocks += share.blocks;
-    plan.memory_bytes += share.memory_bytes;
-    plan.predicted_seconds = std::max(plan.predicted_seconds, share.predicted_seconds);
+    plan.predicted.memory_bytes += share.memory_bytes;
+    plan.predicted.seconds = std::max(plan.predicted.seconds, share.predicted_seconds);
   }
 }
 
@@ -97,7 +96,7 @@ Results time_loop(Runtime& runtime, Simulation& simulation, const Scenario& scen
                   .energy = metering.finish(elapsed.count()),
                   .tasks = simulation.take_task_counts(),
                   .usage = runtime.take_usage(),
-                  .trace_key = key_of(runtime, Partition(setup.grid, setup.plan)),
+                  .trace_key = key_of(runtime, Partition(setup.grid, setup.plan.cut)),
                   .rebalances = simulation.owners().rebalances(),
                   .slowness = simulation.owners().slowness(),
                   .checksum = simulation.fields().checksum(),
@@ -111,7 +110,7 @@ Results time_loop(Runtime& runtime, Simulation& simulation, const Scenario& scen
 
 int calibration_steps(const Plan& plan) {
   constexpr int kStepsPerKind = 12;  // StarPU trusts a model after ten measurements
-  return kStepsPerKind * (plan.gpus + std::min(plan.cpus, 1));
+  return kStepsPerKind * (plan.runtime.gpus + std::min(plan.runtime.cpus, 1));
 }
 
 Tracing tracing_for(const RunSetup& setup, const std::string& folder, std::size_t runs) {
@@ -119,8 +118,8 @@ Tracing tracing_for(const RunSetup& setup, const std::string& folder, std::size_
   constexpr double kLeast = 64 * kMebibyte;
   const Plan& plan = setup.plan;
   const double tasks = 2.0 * static_cast<double>(runs) * setup.steps *
-                       static_cast<double>(Partition(setup.grid, plan).count()) *
-                       (plan.halo_tasks ? 2 : 1) * (plan.window ? 4 : 1);
+                       static_cast<double>(Partition(setup.grid, plan.cut).count()) *
+                       (plan.order.halo_tasks ? 2 : 1) * (plan.order.window ? 4 : 1);
   const double spare = plan.host_memory.value_or(setup.machine.memory_bytes) - plan.ram_bytes();
   return {folder, std::max(kLeast, std::min({tasks * kTaskBytes, spare / 4, 1024 * kMebibyte}))};
 }
@@ -132,7 +131,7 @@ RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& r
   const Plan plan = ranks.is_alone()
                         ? make_plan(workload, machine, rates, request, warnings)
                         : make_joint_plan({workload, machine, rates, request}, ranks, warnings);
-  const Partition partition(grid.size, plan);
+  const Partition partition(grid.size, plan.cut);
   RunSetup setup{.grid = grid.size,
                  .blocks = partition.count(),
                  .steps = scenario.steps,
@@ -154,9 +153,9 @@ Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& o
   };
   Results results;
   {
-    Runtime runtime(setup.plan, setup.machine, custom_policy(setup.plan), ranks);
-    if (std::ranges::max(ranks.all_gather(int{setup.plan.calibrate && !setup.plan.is_resident()})) >
-        0)
+    Runtime runtime(setup.plan.runtime, setup.machine, custom_policy(setup.plan.runtime), ranks);
+    if (std::ranges::max(
+            ranks.all_gather(int{setup.plan.calibrate && !setup.plan.runtime.is_resident()})) > 0)
       calibrate(runtime, scenario, setup, waiting);
     Simulation simulation(runtime, scenario, setup,
                           keeping != nullptr ? keeping->folder.snapshots() : nullptr,

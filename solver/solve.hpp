@@ -3,11 +3,11 @@
 #include <cstddef>
 #include <string>
 
-#include "scenario/results.hpp"
 #include "scenario/scenario.hpp"
 #include "schedulers/planner/planner.hpp"
 #include "solver/checkpointing.hpp"
 #include "solver/simulation.hpp"
+#include "store/results/results.hpp"
 
 namespace starquake {
 

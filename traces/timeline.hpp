@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "scenario/results.hpp"
+#include "traces/trace_key.hpp"
 
 namespace starquake {
 

@@ -3,8 +3,9 @@
 #include <filesystem>
 #include <vector>
 
-#include "scenario/results.hpp"
+#include "scenario/peak_motion.hpp"
 #include "scenario/scenario.hpp"
+#include "scenario/seismogram.hpp"
 
 namespace starquake {
 

@@ -40,21 +40,22 @@ double CostModel::beside_faces(const Extent& block, int depth) const {
 }
 
 double CostModel::tasks_per_step(const Plan& plan) const {
-  if (workload_.is_lone(plan.block_size))
-    return 1.0 * workload_.phases / std::max(1, plan.fused_steps);
-  return workload_.phases * (plan.halo_tasks ? 2 : 1);
+  if (workload_.is_lone(plan.cut.block_size))
+    return 1.0 * workload_.phases / std::max(1, plan.order.fused_steps);
+  return workload_.phases * (plan.order.halo_tasks ? 2 : 1);
 }
 
 double CostModel::on_core(const Plan& plan, const Extent& block) const {
   const double columns = 1.0 * block[0] * block[1];
   const double depth = workload_.grid[2];
-  const int steps = plan.fused_steps;
-  const double cached = in_cache(plan.cpus * machine_.sharers);
+  const int steps = plan.order.fused_steps;
+  const double cached = in_cache(plan.runtime.cpus * machine_.sharers);
   const double rim = steps > 0
                          ? beside_faces(block, workload_.halo * (steps * workload_.phases - 1) / 2)
                          : 0;  // on average
   double cost = kUnfused * columns;
-  if (workload_.bytes(workload_.extent(), workload_.extent()) <= plan.cpus * cache_bytes()) {
+  if (workload_.bytes(workload_.extent(), workload_.extent()) <=
+      plan.runtime.cpus * cache_bytes()) {
     cost = cached * (columns + (kRim - 1) * rim);
   } else if (steps > 0) {
     // A tile reads again the columns by which its phases trail, and they take room in the cache.
@@ -73,18 +74,20 @@ double CostModel::on_core(const Plan& plan, const Extent& block) const {
                    kTaskUpdates * tasks_per_step(plan) +
                    kRowUpdates * workload_.core_pace * cached * block[0] *
                        divide_up(block[1], tile_width(steps));
-  if (plan.probes_by_column()) {
+  if (plan.order.probes_by_column()) {
     updates += kProbeUpdates * workload_.probe_columns * workload_.channels * columns * depth /
                workload_.points();
   }
 
-  return updates / rates_.per_core(std::max(1, plan.cpus), machine_.cores, workload_.points());
+  return updates /
+         rates_.per_core(std::max(1, plan.runtime.cpus), machine_.cores, workload_.points());
 }
 
 double CostModel::on_cores(const Plan& plan, double at_once) const {
-  const double rounds = plan.shares_tasks() ? at_once / plan.cpus : std::ceil(at_once / plan.cpus);
-  return on_core(plan, plan.block_size) * (rounds + lateness(plan.cpus)) *
-         workload_.blocks(plan.block_size) / at_once;
+  const double rounds = plan.runtime.shares_tasks() ? at_once / plan.runtime.cpus
+                                                    : std::ceil(at_once / plan.runtime.cpus);
+  return on_core(plan, plan.cut.block_size) * (rounds + lateness(plan.runtime.cpus)) *
+         workload_.blocks(plan.cut.block_size) / at_once;
 }
 
 double CostModel::on_gpu(const Plan& plan, int gpu, const Extent& block) const {
@@ -97,33 +100,36 @@ double CostModel::on_gpu(const Plan& plan, int gpu, const Extent& block) const {
 }
 
 RowCosts CostModel::rows(const Plan& plan) const {
-  const Partition partition(workload_.grid, plan);
-  const int axis = plan.shares.axis;
+  const Partition partition(workload_.grid, plan.cut);
+  const int axis = plan.owners.shares.axis;
   const double across = workload_.grid[1 - axis];
   RowCosts costs{.blocks_per_row = partition.count(1 - axis), .bus_bytes_per_second = HUGE_VAL};
   double task_seconds = 0;
-  for (int gpu = 0; gpu < plan.gpus; ++gpu) {
-    costs.devices.push_back({.capacity_bytes = machine_.gpus[gpu].usable_bytes(plan.gpu_memory)});
+  for (int gpu = 0; gpu < plan.runtime.gpus; ++gpu) {
+    costs.devices.push_back(
+        {.capacity_bytes = machine_.gpus[gpu].usable_bytes(plan.runtime.gpu_memory)});
     costs.bus_bytes_per_second =
         std::min(costs.bus_bytes_per_second, rates_.gpus[gpu].bus_bytes_per_second);
     task_seconds = std::max(task_seconds, rates_.gpus[gpu].task_seconds);
   }
-  costs.devices.push_back({.workers = plan.cpus});
+  costs.devices.push_back({.workers = plan.runtime.cpus});
   costs.border_seconds =
       workload_.halo * across * workload_.face_column_bytes / costs.bus_bytes_per_second +
       workload_.phases * task_seconds;
 
-  const double others = workload_.point_bytes(plan.pass_steps(), plan.probes_by_column());
+  const double others =
+      workload_.point_bytes(plan.order.pass_steps(), plan.order.probes_by_column());
   for (int row = 0; row < partition.count(axis); ++row) {
-    Extent block = plan.block_size;
+    Extent block = plan.cut.block_size;
     block[axis] = partition.begin(axis, row + 1) - partition.begin(axis, row);
     const double share = 1.0 * block[axis] / workload_.grid[axis];
-    costs.rows.push_back({block[axis] * across,
-                          share * (workload_.bytes(workload_.extent(), plan.block_size) + others)});
-    for (int device = 0; device <= plan.gpus; ++device) {
+    costs.rows.push_back(
+        {block[axis] * across,
+         share * (workload_.bytes(workload_.extent(), plan.cut.block_size) + others)});
+    for (int device = 0; device <= plan.runtime.gpus; ++device) {
       costs.devices[device].seconds.push_back(
           costs.blocks_per_row *
-          (device < plan.gpus ? on_gpu(plan, device, block) : on_core(plan, block)));
+          (device < plan.runtime.gpus ? on_gpu(plan, device, block) : on_core(plan, block)));
     }
   }
   return costs;

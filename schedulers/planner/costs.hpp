@@ -1,6 +1,7 @@
 #pragma once
 
-#include "scenario/plan.hpp"
+#include "runtime/machine.hpp"
+#include "schedulers/planner/plan.hpp"
 #include "schedulers/planner/rates.hpp"
 #include "schedulers/planner/workload.hpp"
 

@@ -30,18 +30,20 @@ std::vector<Band> bands_for_gpus(const Problem& problem, const Plan& plan, int p
       workload.bytes(workload.extent(), workload.extent()) / workload.grid[0];
   std::vector<double> rates;
   std::vector<double> room;
-  for (int gpu = 0; gpu < plan.gpus; ++gpu) {
-    rates.push_back(problem.rates.gpus[gpu].updates.at(workload.points() / plan.gpus / slabs));
-    room.push_back(kForFaces * problem.machine.gpus[gpu].usable_bytes(plan.gpu_memory) /
+  for (int gpu = 0; gpu < plan.runtime.gpus; ++gpu) {
+    rates.push_back(
+        problem.rates.gpus[gpu].updates.at(workload.points() / plan.runtime.gpus / slabs));
+    room.push_back(kForFaces * problem.machine.gpus[gpu].usable_bytes(plan.runtime.gpu_memory) /
                    plane_bytes);
   }
   const std::vector<double> shares = fill_by_rate(planes, rates, room);
   std::vector<Band> bands;
   double sum = 0;
-  for (int gpu = 0, begin = 0; gpu < plan.gpus; ++gpu) {
+  for (int gpu = 0, begin = 0; gpu < plan.runtime.gpus; ++gpu) {
     sum += shares[gpu];
-    const int end =
-        gpu + 1 == plan.gpus ? planes : std::min(planes, static_cast<int>(std::lround(sum)));
+    const int end = gpu + 1 == plan.runtime.gpus
+                        ? planes
+                        : std::min(planes, static_cast<int>(std::lround(sum)));
     if (end > begin) bands.push_back({end - begin, divide_up(end - begin, slabs)});
     begin = end;
   }
@@ -57,35 +59,38 @@ std::vector<Plan> cuts_for_gpus(const Problem& problem, Plan plan) {
   const int nx = workload.grid[0];
   const int ny = workload.grid[1];
   if (problem.request.block_size) {
-    plan.block_size = *problem.request.block_size;
+    plan.cut.block_size = *problem.request.block_size;
     return {plan};
   }
-  if (!plan.is_resident() && plan.gpus + plan.cpus > 1) {  // it needs equal blocks to choose from
+  if (!plan.runtime.is_resident() &&
+      plan.runtime.gpus + plan.runtime.cpus > 1) {  // it needs equal blocks to choose from
     const double slabs =
-        std::max(4.0 * plan.gpus, std::min(workload.points() / kPointsPerSlab, 16.0));
-    plan.block_size = {static_cast<int>(std::ceil(nx / std::ceil(slabs))), ny};
+        std::max(4.0 * plan.runtime.gpus, std::min(workload.points() / kPointsPerSlab, 16.0));
+    plan.cut.block_size = {static_cast<int>(std::ceil(nx / std::ceil(slabs))), ny};
     return {plan};
   }
 
   std::vector<Plan> cuts;
   const auto add = [&](int core_planes, int core_slabs, int along_y) {
     const int gpu_planes = nx - core_planes;
-    const double roomy = workload.points() * gpu_planes / nx / plan.gpus / (2 * kPointsPerSlab);
-    const int slabs = plan.gpus == 1 && core_planes == 0 && !workload.is_shared()
+    const double roomy =
+        workload.points() * gpu_planes / nx / plan.runtime.gpus / (2 * kPointsPerSlab);
+    const int slabs = plan.runtime.gpus == 1 && core_planes == 0 && !workload.is_shared()
                           ? 1
                           : static_cast<int>(std::clamp<double>(roomy, kSlabs, 8));
-    plan.bands = bands_for_gpus(problem, plan, gpu_planes, slabs);
-    if (core_planes > 0) plan.bands.push_back({core_planes, divide_up(core_planes, core_slabs)});
-    plan.block_size = {0, divide_up(ny, along_y)};
-    for (const Band& band : plan.bands)
-      plan.block_size[0] = std::max(plan.block_size[0], band.thickness);
+    plan.cut.bands = bands_for_gpus(problem, plan, gpu_planes, slabs);
+    if (core_planes > 0)
+      plan.cut.bands.push_back({core_planes, divide_up(core_planes, core_slabs)});
+    plan.cut.block_size = {0, divide_up(ny, along_y)};
+    for (const Band& band : plan.cut.bands)
+      plan.cut.block_size[0] = std::max(plan.cut.block_size[0], band.thickness);
     cuts.push_back(plan);
   };
   add(0, 0, 1);
   if (workload.is_shared()) return cuts;  // ranks have slabs of one thickness
-  for (int along_y = 1; along_y <= std::min({plan.cpus, ny, 8}); ++along_y) {
+  for (int along_y = 1; along_y <= std::min({plan.runtime.cpus, ny, 8}); ++along_y) {
     for (int planes = 2; planes < nx; planes += 1 + planes / 16) {
-      add(planes, plan.cpus / along_y, along_y);
+      add(planes, plan.runtime.cpus / along_y, along_y);
     }
   }
   return cuts;
@@ -99,53 +104,53 @@ void fuse_on_gpu(const Problem& problem, Plan& plan) {
   constexpr double kLeastGain = 1.01;
   const auto seconds = [&](int steps) {
     Plan tried = plan;
-    tried.fused_steps = steps;
-    return problem.costs().on_gpu(tried, 0, plan.block_size);
+    tried.order.fused_steps = steps;
+    return problem.costs().on_gpu(tried, 0, plan.cut.block_size);
   };
   if (!problem.request.wavefront) {
     int steps = problem.workload.phases > 1 ? 1 : 0;
     while (steps < kDeepest && seconds(steps) > kLeastGain * seconds(kDeepest))
       steps = std::max(2, 2 * steps);
-    plan.wavefront = plan.fused_steps = steps;
+    plan.order.wavefront = plan.order.fused_steps = steps;
   }
-  plan.one_block_on_gpu = true;
+  plan.order.one_block_on_gpu = true;
 }
 
 }  // namespace
 
 std::vector<int> fused_steps_to_try(const Plan& plan) {
-  if (plan.gpus > 0 || plan.shares_tasks()) return {0};
+  if (plan.runtime.gpus > 0 || plan.runtime.shares_tasks()) return {0};
   return {1, 2, 3, 4};
 }
 
 void count_memory(const Workload& workload, Plan& plan) {
-  plan.memory_bytes =
-      workload.bytes(workload.extent(), plan.block_size) +
-      workload.fixed_bytes(plan.block_size, plan.pass_steps(), plan.probes_by_column());
-  plan.host_bytes = plan.memory_bytes;
+  plan.predicted.memory_bytes = workload.bytes(workload.extent(), plan.cut.block_size) +
+                                workload.fixed_bytes(plan.cut.block_size, plan.order.pass_steps(),
+                                                     plan.order.probes_by_column());
+  plan.predicted.host_bytes = plan.predicted.memory_bytes;
 }
 
 Plan plan_on_cores(const Problem& problem, Plan plan) {
   const Workload& workload = problem.workload;
   const Request& request = problem.request;
   const CostModel costs = problem.costs();
-  const int cpus = plan.cpus;
-  Plan best{.predicted_seconds = HUGE_VAL};
+  const int cpus = plan.runtime.cpus;
+  Plan best{.predicted = {.seconds = HUGE_VAL}};
   for (const int fused :
        request.wavefront ? std::vector{*request.wavefront} : fused_steps_to_try(plan)) {
     for (const Extent& size : request.block_size ? std::vector{*request.block_size}
                                                  : sizes_for_cores(workload.extent(), cpus)) {
       const double blocks = workload.blocks(size);
-      plan.wavefront = plan.fused_steps = fused;
-      plan.block_size = size;
-      if (!request.cpus && !plan.shares_tasks())
-        plan.cpus = static_cast<int>(std::min<double>(cpus, blocks));
-      plan.predicted_seconds = costs.on_cores(plan, blocks) * workload.steps;
+      plan.order.wavefront = plan.order.fused_steps = fused;
+      plan.cut.block_size = size;
+      if (!request.cpus && !plan.runtime.shares_tasks())
+        plan.runtime.cpus = static_cast<int>(std::min<double>(cpus, blocks));
+      plan.predicted.seconds = costs.on_cores(plan, blocks) * workload.steps;
       // Of equals, the one with more slabs, whose faces are contiguous.
-      if (plan.predicted_seconds <= best.predicted_seconds) best = plan;
+      if (plan.predicted.seconds <= best.predicted.seconds) best = plan;
     }
   }
-  best.shares = {0, {workload.rows(best.block_size)[0]}};
+  best.owners.shares = {0, {workload.rows(best.cut.block_size)[0]}};
   count_memory(workload, best);
   return best;
 }
@@ -154,10 +159,10 @@ std::optional<Plan> plan_on_gpus(const Problem& problem, Plan plan) {
   /// Cores are noisy, and every step waits for them, so their share must promise this much.
   constexpr double kLeastGain = 0.05;
   const Workload& workload = problem.workload;
-  plan.wavefront = plan.fused_steps = problem.request.wavefront.value_or(0);
+  plan.order.wavefront = plan.order.fused_steps = problem.request.wavefront.value_or(0);
   double room = 0;
-  for (int gpu = 0; gpu < plan.gpus; ++gpu)
-    room += problem.machine.gpus[gpu].usable_bytes(plan.gpu_memory);
+  for (int gpu = 0; gpu < plan.runtime.gpus; ++gpu)
+    room += problem.machine.gpus[gpu].usable_bytes(plan.runtime.gpu_memory);
   if (workload.bytes(workload.extent(), problem.request.block_size.value_or(workload.extent())) >
       room) {
     return std::nullopt;
@@ -165,26 +170,28 @@ std::optional<Plan> plan_on_gpus(const Problem& problem, Plan plan) {
 
   std::optional<Plan> best;
   double least = HUGE_VAL;
-  for (Plan& cut : cuts_for_gpus(problem, plan)) {
-    if (workload.is_lone(cut.block_size) && (cut.cpus == 0 || cut.is_resident()))
-      fuse_on_gpu(problem, cut);
-    RowCosts costs = problem.costs().rows(cut);
-    if (cut.one_block_on_gpu) costs.devices.back().workers = 0;
-    cut.shares.ends = deal_rows(costs);
-    cut.predicted_seconds = step_seconds(costs, cut.shares.ends) * workload.steps;
-    const double weighed =
-        cut.predicted_seconds * (cut.shares.rows(cut.gpus) > 0 ? 1 + kLeastGain : 1);
+  for (Plan& tried : cuts_for_gpus(problem, plan)) {
+    if (workload.is_lone(tried.cut.block_size) &&
+        (tried.runtime.cpus == 0 || tried.runtime.is_resident()))
+      fuse_on_gpu(problem, tried);
+    RowCosts costs = problem.costs().rows(tried);
+    if (tried.order.one_block_on_gpu) costs.devices.back().workers = 0;
+    tried.owners.shares.ends = deal_rows(costs);
+    tried.predicted.seconds = step_seconds(costs, tried.owners.shares.ends) * workload.steps;
+    const double weighed = tried.predicted.seconds *
+                           (tried.owners.shares.rows(tried.runtime.gpus) > 0 ? 1 + kLeastGain : 1);
     if (!(weighed < least)) continue;
     least = weighed;
-    for (int gpu = 0; gpu < cut.gpus; ++gpu) {
+    for (int gpu = 0; gpu < tried.runtime.gpus; ++gpu) {
       double bytes = 0;
-      for (int row = cut.shares.begin(gpu); row < cut.shares.ends[gpu]; ++row)
+      for (int row = tried.owners.shares.begin(gpu); row < tried.owners.shares.ends[gpu]; ++row)
         bytes += costs.rows[row].bytes;
-      cut.gpu_bytes = std::max(cut.gpu_bytes, bytes);
+      tried.predicted.gpu_bytes = std::max(tried.predicted.gpu_bytes, bytes);
     }
-    if (cut.is_resident() && cut.gpus + cut.cpus > 1 && costs.rows.size() > 1)
-      cut.row_costs = std::move(costs);
-    best = std::move(cut);
+    if (tried.runtime.is_resident() && tried.runtime.gpus + tried.runtime.cpus > 1 &&
+        costs.rows.size() > 1)
+      tried.owners.row_costs = std::move(costs);
+    best = std::move(tried);
   }
   if (best) count_memory(workload, *best);
   return best;

@@ -35,12 +35,13 @@ class Negotiation {
     if (is_stuck(wishes)) return std::nullopt;
     agree_on_blocks(wishes);
     const int wavefront = agree_on_wavefront(wishes);
-    if (request_.in_windows || plan_.wavefront > 0) request_.wavefront = wavefront;
+    if (request_.in_windows || plan_.order.wavefront > 0) request_.wavefront = wavefront;
     if (is_stuck(plan_all())) return std::nullopt;
-    plan_.wavefront = wavefront;
-    plan_.fused_steps = std::min(plan_.fused_steps, wavefront);
-    plan_.bands.clear();
-    plan_.division = division_;
+    plan_.order.wavefront = wavefront;
+    plan_.order.fused_steps = std::min(plan_.order.fused_steps, wavefront);
+    plan_.cut.bands.clear();
+    plan_.cut.division = division_;
+    plan_.runtime.shares_grid = true;
     warnings.insert(warnings.end(), warnings_.begin(), warnings_.end());
     return plan_;
   }
@@ -53,7 +54,7 @@ class Negotiation {
         warnings_.clear();
         plan_ = make_plan(problem_.workload.share(division_, ranks_.rank()), problem_.machine,
                           problem_.rates, request_, warnings_);
-        wish = {plan_.block_size, plan_.wavefront, plan_.window.has_value()};
+        wish = {plan_.cut.block_size, plan_.order.wavefront, plan_.order.window.has_value()};
       } catch (const InputError&) {
         if (request_.in_windows) throw;  // otherwise, narrow territories may yet fit
       }

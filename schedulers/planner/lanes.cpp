@@ -45,12 +45,12 @@ class LanePlanner {
     if (lanes_.lanes.empty()) return std::nullopt;
     int streams = 1;
     for (const Lane& lane : lanes_.lanes) streams = std::max(streams, lane.slots);
-    lanes_.workers = Plan{.scheduler = std::string(kResidentScheduler),
-                          .cpus = has_cores ? cores : 0,
-                          .gpus = gpus,
-                          .streams_per_gpu = streams,
-                          .gpu_memory = request.gpu_memory,
-                          .saved_models = request.saved_models};
+    lanes_.workers = RuntimeSettings{.scheduler = std::string(kResidentScheduler),
+                                     .cpus = has_cores ? cores : 0,
+                                     .gpus = gpus,
+                                     .streams_per_gpu = streams,
+                                     .gpu_memory = request.gpu_memory,
+                                     .saved_models = request.saved_models};
     return lanes_;
   }
 
@@ -68,8 +68,8 @@ class LanePlanner {
     const Workload& workload = problem_.workload;
     Warnings ignored;
     Plan plan = make_plan(workload, lane.machine, lane.rates, lane.request, ignored);
-    if (plan.is_out_of_core() || plan.host_block_bytes) return std::nullopt;
-    lane.updates_per_second = workload.points() * workload.steps / plan.predicted_seconds;
+    if (plan.order.is_out_of_core() || plan.runtime.host_block_bytes) return std::nullopt;
+    lane.updates_per_second = workload.points() * workload.steps / plan.predicted.seconds;
     return plan;
   }
 
@@ -85,9 +85,10 @@ class LanePlanner {
     const std::optional<Plan> plan = plan_on(lane);
     if (!plan) return false;
 
-    const double bytes = kForRounding * plan->gpu_bytes;
+    const double bytes = kForRounding * plan->predicted.gpu_bytes;
     double room = info.usable_bytes(problem_.request.gpu_memory);
-    lane.builds_on_gpu = plan->one_block_on_gpu && (medium_bytes_ == 0 || lanes_.shares_medium) &&
+    lane.builds_on_gpu = plan->order.one_block_on_gpu &&
+                         (medium_bytes_ == 0 || lanes_.shares_medium) &&
                          medium_bytes_ + bytes <= room;
     if (lane.builds_on_gpu) room -= medium_bytes_;
     lane.slots = static_cast<int>(
@@ -119,8 +120,8 @@ class LanePlanner {
       if (tried != cores / (cores / tried) && tried != shots_) continue;  // the same size as more
       Lane lane = group_of(cores / tried);
       const std::optional<Plan> plan = plan_on(lane);
-      if (!plan || tried * plan->host_bytes > host_left_) break;
-      const double seconds = std::ceil(1.0 * shots_ / tried) * plan->predicted_seconds;
+      if (!plan || tried * plan->predicted.host_bytes > host_left_) break;
+      const double seconds = std::ceil(1.0 * shots_ / tried) * plan->predicted.seconds;
       if (seconds > least) continue;
       least = seconds;
       groups = tried;
@@ -151,7 +152,7 @@ Lanes plan_lanes(const Problem& problem, std::size_t shots, double medium_bytes,
   const auto& [workload, machine, rates, request] = problem;
   const Plan whole = make_plan(workload, machine, rates, request, warnings);
   // StarPU's own policies know nothing of owners, and so nothing of lanes.
-  if (whole.is_resident() && request.gpus.value_or(0) <= std::ssize(machine.gpus)) {
+  if (whole.runtime.is_resident() && request.gpus.value_or(0) <= std::ssize(machine.gpus)) {
     if (std::optional<Lanes> lanes = LanePlanner(problem, shots, medium_bytes).plan())
       return *lanes;
   }
@@ -160,7 +161,7 @@ Lanes plan_lanes(const Problem& problem, std::size_t shots, double medium_bytes,
                      .rates = rates,
                      .request = request,
                      .updates_per_second =
-                         workload.points() * workload.steps / whole.predicted_seconds}}};
+                         workload.points() * workload.steps / whole.predicted.seconds}}};
 }
 
 }  // namespace starquake

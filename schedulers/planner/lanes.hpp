@@ -27,7 +27,7 @@ struct Lanes {
   std::vector<Lane> lanes;
   /// What StarPU is started with for all of them. Without it, each shot is an ordinary run, which
   /// may be split among the devices or go out of core.
-  std::optional<Plan> workers;
+  std::optional<RuntimeSettings> workers;
   bool shares_medium = false;
 };
 

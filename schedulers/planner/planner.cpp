@@ -34,37 +34,39 @@ Plan plan_in_own_memories(const Problem& problem, int gpus) {
   const Request& request = problem.request;
   // A halo task adds a launch and a pass over the faces to what an update does in passing, so
   // only the user chooses it.
-  Plan plan{.halo_width = problem.workload.halo,
-            .scheduler = request.scheduler.value_or(std::string(kResidentScheduler)),
-            .gpus = gpus,
-            .halo_tasks = request.halo_tasks.value_or(false),
-            .gpu_memory = request.gpu_memory,
+  Plan plan{.cut = {.halo_width = problem.workload.halo},
+            .runtime = {.scheduler = request.scheduler.value_or(std::string(kResidentScheduler)),
+                        .gpus = gpus,
+                        .gpu_memory = request.gpu_memory,
+                        .saved_models = request.saved_models},
+            .order = {.halo_tasks = request.halo_tasks.value_or(false)},
             .host_memory = request.host_memory,
-            .saved_models = request.saved_models,
             .calibrate = request.calibrate};
   // Under a stock policy, cores beside a GPU mostly hold it up.
-  const bool spare_cores = gpus == 0 || plan.is_resident();
-  plan.cpus = request.cpus.value_or(spare_cores ? std::max(0, problem.machine.cores - gpus) : 0);
+  const bool spare_cores = gpus == 0 || plan.runtime.is_resident();
+  plan.runtime.cpus =
+      request.cpus.value_or(spare_cores ? std::max(0, problem.machine.cores - gpus) : 0);
 
   std::optional<Plan> in_core;
   if (!request.in_windows)
     in_core = gpus == 0 ? plan_on_cores(problem, plan) : plan_on_gpus(problem, plan);
-  if (in_core && in_core->host_bytes <= host_limit(problem)) {
+  if (in_core && in_core->predicted.host_bytes <= host_limit(problem)) {
     plan = *in_core;
   } else {
     plan = plan_out_of_core(problem, plan);
-    const bool is_leaner = in_core && in_core->host_bytes < plan.host_bytes;
+    const bool is_leaner = in_core && in_core->predicted.host_bytes < plan.predicted.host_bytes;
     if (is_leaner && !fullness_of(problem, plan).fits()) plan = *in_core;
   }
-  if (!request.cpus && plan.shares.rows(gpus) == 0) {  // start no worker that has nothing to do
-    plan.cpus = 0;
-    if (plan.row_costs) plan.row_costs->devices.back().workers = 0;
+  if (!request.cpus &&
+      plan.owners.shares.rows(gpus) == 0) {  // start no worker that has nothing to do
+    plan.runtime.cpus = 0;
+    if (plan.owners.row_costs) plan.owners.row_costs->devices.back().workers = 0;
   }
   return plan;
 }
 
 double seconds_if_it_fits(const Problem& problem, const Plan& plan) {
-  return fullness_of(problem, plan).fits() ? plan.predicted_seconds : HUGE_VAL;
+  return fullness_of(problem, plan).fits() ? plan.predicted.seconds : HUGE_VAL;
 }
 
 /// A GPU that shares the host's memory still gets copies of its own, so the two divide it: evenly
@@ -79,11 +81,12 @@ Plan plan_with(const Problem& problem, int gpus) {
     parts.memory_bytes -= gpu.memory_bytes;
     Plan plan =
         plan_in_own_memories({problem.workload, parts, problem.rates, problem.request}, gpus);
-    plan.gpu_block_bytes = std::max(gpu.usable_bytes(plan.gpu_memory), plan.gpu_bytes);
+    plan.runtime.gpu_block_bytes =
+        std::max(gpu.usable_bytes(plan.runtime.gpu_memory), plan.predicted.gpu_bytes);
     return plan;
   };
   Plan even = divided(0.5);
-  if (!even.is_out_of_core() && !even.host_block_bytes) return even;
+  if (!even.order.is_out_of_core() && !even.runtime.host_block_bytes) return even;
   const Plan uneven = divided(0.875);
   return seconds_if_it_fits(problem, even) < seconds_if_it_fits(problem, uneven) ? even : uneven;
 }
@@ -97,13 +100,13 @@ Plan choose_devices(const Problem& problem, Warnings& warnings) {
   const auto seconds = [&](const Plan& plan) { return seconds_if_it_fits(problem, plan); };
   Plan best = plan_with(problem, 1);
   for (int gpus = 2; gpus <= std::ssize(problem.machine.gpus); ++gpus) {
-    if (!best.is_resident() && !best.is_out_of_core())
+    if (!best.runtime.is_resident() && !best.order.is_out_of_core())
       break;  // a stock policy gets the fewest that hold it
     Plan more = plan_with(problem, gpus);
     if (seconds(more) * kGainForGpu < seconds(best)) best = std::move(more);
   }
   // In core, the cores have had their chance of a share.
-  if (request.cpus == 0 || (!best.is_out_of_core() && seconds(best) < HUGE_VAL)) return best;
+  if (request.cpus == 0 || (!best.order.is_out_of_core() && seconds(best) < HUGE_VAL)) return best;
   Plan cores = plan_with(problem, 0);
   if (!(seconds(cores) * kGainForCores < seconds(best))) return best;
   if (!request.gpu_memory) return cores;
@@ -149,18 +152,20 @@ Plan make_plan(const Workload& workload, Machine machine, Rates rates, Request r
   const Problem problem{workload, machine, rates, request};
 
   Plan plan = choose_devices(problem, warnings);
-  refuse_small_cap("--gpu-memory", request.gpu_memory, plan.gpu_bytes, request);
-  refuse_small_cap("--host-memory", request.host_memory, plan.host_bytes, request);
-  plan.tile_width = request.tile_width.value_or(problem.costs().tile_width(plan.fused_steps));
+  refuse_small_cap("--gpu-memory", request.gpu_memory, plan.predicted.gpu_bytes, request);
+  refuse_small_cap("--host-memory", request.host_memory, plan.predicted.host_bytes, request);
+  plan.order.tile_width =
+      request.tile_width.value_or(problem.costs().tile_width(plan.order.fused_steps));
   plan.tuning = request.tuning;
-  plan.streams_per_gpu = workload.blocks(plan.block_size) > 1 && !plan.on_demand ? 2 : 1;
+  plan.runtime.streams_per_gpu =
+      workload.blocks(plan.cut.block_size) > 1 && !plan.order.on_demand ? 2 : 1;
 
   for (const std::string& cause : machine.gpus_left_out) warnings.push_back(cause + ".");
-  if (plan.cpus > 0 && plan.cpus + plan.gpus > machine.cores) {
+  if (plan.runtime.cpus > 0 && plan.runtime.cpus + plan.runtime.gpus > machine.cores) {
     warnings.push_back(fmt::format("{} threads will share {} cores, which slows the run.",
-                                   plan.cpus + plan.gpus, machine.cores));
+                                   plan.runtime.cpus + plan.runtime.gpus, machine.cores));
   }
-  if (plan.scratch_bytes > 0 && machine.scratch.in_memory) {
+  if (plan.runtime.scratch_bytes > 0 && machine.scratch.in_memory) {
     warnings.push_back(
         fmt::format("the scratch folder {} is itself held in memory. Choose a disk with --scratch.",
                     machine.scratch.path));
@@ -172,36 +177,38 @@ Warnings find_shortages(const RunSetup& setup, const Place& grid_place) {
   const Plan& plan = setup.plan;
   const Machine& machine = setup.machine;
   Warnings shortages;
-  if (plan.ram_bytes() > machine.memory_bytes || plan.scratch_bytes > machine.scratch.free_bytes) {
+  if (plan.ram_bytes() > machine.memory_bytes ||
+      plan.runtime.scratch_bytes > machine.scratch.free_bytes) {
     shortages.push_back(grid_place.describe(fmt::format(
         "{}the grid of {} points needs {} with its seismograms, but this machine has {} of "
         "memory{}, "
         "and {} free in the scratch folder {}. Choose a larger disk with --scratch, or use a "
         "smaller domain or a wider spacing.",
-        plan.division.is_shared() ? "this rank's part of " : "", fmt::join(setup.grid, " x "),
-        format_bytes(setup.ranks.empty() ? plan.memory_bytes
-                                         : setup.ranks[plan.division.rank].memory_bytes),
+        plan.cut.division.is_shared() ? "this rank's part of " : "", fmt::join(setup.grid, " x "),
+        format_bytes(setup.ranks.empty() ? plan.predicted.memory_bytes
+                                         : setup.ranks[plan.cut.division.rank].memory_bytes),
         format_bytes(machine.memory_bytes),
         plan.host_memory ? " with a cap of " + format_bytes(*plan.host_memory) : "",
         format_bytes(machine.scratch.free_bytes), machine.scratch.path)));
   }
-  if (plan.gpus > std::ssize(machine.gpus)) {
+  if (plan.runtime.gpus > std::ssize(machine.gpus)) {
     shortages.push_back(
         machine.gpus.empty()
             ? fmt::format("--gpus {}: there is no GPU to use ({}). Leave the flag out, and "
                           "STARPU_NCUDA unset, to run on the cores.",
-                          plan.gpus, machine.why_no_gpu)
-            : fmt::format("--gpus {}: this machine has only {}.", plan.gpus, machine.gpus.size()));
+                          plan.runtime.gpus, machine.why_no_gpu)
+            : fmt::format("--gpus {}: this machine has only {}.", plan.runtime.gpus,
+                          machine.gpus.size()));
     return shortages;
   }
   double room = 0;
-  for (int gpu = 0; gpu < plan.gpus; ++gpu)
-    room = std::max(room, machine.gpus[gpu].usable_bytes(plan.gpu_memory));
-  if (plan.gpu_bytes > room) {
+  for (int gpu = 0; gpu < plan.runtime.gpus; ++gpu)
+    room = std::max(room, machine.gpus[gpu].usable_bytes(plan.runtime.gpu_memory));
+  if (plan.predicted.gpu_bytes > room) {
     shortages.push_back(fmt::format(
         "the blocks in use at once take {}, which is too much for a GPU that offers {}. Use a "
         "smaller --block-size or --wavefront.",
-        format_bytes(plan.gpu_bytes), format_bytes(room)));
+        format_bytes(plan.predicted.gpu_bytes), format_bytes(room)));
   }
   return shortages;
 }

@@ -3,8 +3,8 @@
 #include <string_view>
 #include <vector>
 
-#include "scenario/results.hpp"
 #include "schedulers/planner/request.hpp"
+#include "schedulers/planner/run_setup.hpp"
 #include "support/error.hpp"
 
 namespace starquake {

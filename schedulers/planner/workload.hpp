@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "scenario/plan.hpp"
+#include "mesh/grid_cut.hpp"
 
 namespace starquake {
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "scenario/survey_results.hpp"
+#include "store/results/survey_results.hpp"
 #include "support/error.hpp"
 
 namespace starquake {

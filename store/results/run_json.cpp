@@ -30,7 +30,7 @@ Json owners_json(const RunSetup& setup) {
   Json owners = Json::array();
   for (const Region& region : setup.regions) {
     Json owner{{"device", region.device}, {"x", {0, setup.grid[0]}}, {"y", {0, setup.grid[1]}}};
-    owner[setup.plan.shares.axis == 0 ? "x" : "y"] = {region.begin, region.end};
+    owner[setup.plan.owners.shares.axis == 0 ? "x" : "y"] = {region.begin, region.end};
     owners.push_back(owner);
   }
   return owners;
@@ -158,49 +158,50 @@ Json plan_json(const Scenario& scenario, const RunSetup& setup) {
   for (const Format format : scenario.output.formats)
     formats.push_back(kFormatNames[static_cast<int>(format)]);
   Json json = versioned_json();
-  json.update({{"physics", scenario.equation_name()},
-               {"grid", setup.grid},
-               {"spacing", scenario.domain.spacing},
-               {"block_size", plan.block_size},
-               {"blocks", setup.blocks},
-               {"steps", setup.steps},
-               {"time_step", setup.time_step},
-               {"start_time", scenario.first_sample_time()},
-               {"origin_time", scenario.epoch ? Json(format_instant(*scenario.epoch)) : Json()},
-               {"lowpass", or_null(scenario.lowpass)},
-               {"quantity", names_of(scenario.output.quantity).name},
-               {"formats", formats},
-               {"output_interval", scenario.output_interval},
-               {"fingerprint", fingerprint_of(scenario)},
-               {"sources", scenario.source_points()},
-               {"max_frequency", scenario.max_frequency()},
-               {"expected_error", or_null(expected_error(scenario))},
-               {"absorbing_cells", scenario.boundaries.absorbing_cells},
-               {"moment", moment},
-               {"magnitude", moment > 0 ? Json(magnitude_of_moment(moment)) : Json()},
-               {"memory_bytes", bytes_json(plan.memory_bytes)},
-               {"scheduler", plan.scheduler},
-               {"cpus", setup.cpus()},
-               {"gpus", setup.gpus()},
-               {"ranks", std::max<std::size_t>(1, setup.ranks.size())},
-               {"nodes", setup.nodes()},
-               {"shares", shares_json(setup)},
-               {"halo", plan.halo_tasks ? "tasks" : "inline"},
-               {"wavefront", plan.wavefront},
-               {"cpu_tile", plan.tile_width},
-               {"out_of_core", plan.is_out_of_core()},
-               {"window", plan.window ? Json(*plan.window) : Json()},
-               {"streams_per_gpu", plan.streams_per_gpu},
-               {"owners", plan.is_resident() && setup.ranks.empty() ? owners_json(setup) : Json()},
-               {"gpu_memory", cap_json(plan.gpu_memory)},
-               {"host_memory", cap_json(plan.host_memory)},
-               {"scratch_bytes", bytes_json(plan.scratch_bytes)},
-               {"predicted_seconds", plan.predicted_seconds},
-               {"tuned", !plan.tuning.empty()},
-               {"tuning_file", tuning_file_json(plan.tuning)},
-               {"calibrated", plan.calibrate},
-               {"machine", machine_json(setup.machine)},
-               {"receivers", receivers_json(scenario)}});
+  json.update(
+      {{"physics", scenario.equation_name()},
+       {"grid", setup.grid},
+       {"spacing", scenario.domain.spacing},
+       {"block_size", plan.cut.block_size},
+       {"blocks", setup.blocks},
+       {"steps", setup.steps},
+       {"time_step", setup.time_step},
+       {"start_time", scenario.first_sample_time()},
+       {"origin_time", scenario.epoch ? Json(format_instant(*scenario.epoch)) : Json()},
+       {"lowpass", or_null(scenario.lowpass)},
+       {"quantity", names_of(scenario.output.quantity).name},
+       {"formats", formats},
+       {"output_interval", scenario.output_interval},
+       {"fingerprint", fingerprint_of(scenario)},
+       {"sources", scenario.source_points()},
+       {"max_frequency", scenario.max_frequency()},
+       {"expected_error", or_null(expected_error(scenario))},
+       {"absorbing_cells", scenario.boundaries.absorbing_cells},
+       {"moment", moment},
+       {"magnitude", moment > 0 ? Json(magnitude_of_moment(moment)) : Json()},
+       {"memory_bytes", bytes_json(plan.predicted.memory_bytes)},
+       {"scheduler", plan.runtime.scheduler},
+       {"cpus", setup.cpus()},
+       {"gpus", setup.gpus()},
+       {"ranks", std::max<std::size_t>(1, setup.ranks.size())},
+       {"nodes", setup.nodes()},
+       {"shares", shares_json(setup)},
+       {"halo", plan.order.halo_tasks ? "tasks" : "inline"},
+       {"wavefront", plan.order.wavefront},
+       {"cpu_tile", plan.order.tile_width},
+       {"out_of_core", plan.order.is_out_of_core()},
+       {"window", plan.order.window ? Json(*plan.order.window) : Json()},
+       {"streams_per_gpu", plan.runtime.streams_per_gpu},
+       {"owners", plan.runtime.is_resident() && setup.ranks.empty() ? owners_json(setup) : Json()},
+       {"gpu_memory", cap_json(plan.runtime.gpu_memory)},
+       {"host_memory", cap_json(plan.host_memory)},
+       {"scratch_bytes", bytes_json(plan.runtime.scratch_bytes)},
+       {"predicted_seconds", plan.predicted.seconds},
+       {"tuned", !plan.tuning.empty()},
+       {"tuning_file", tuning_file_json(plan.tuning)},
+       {"calibrated", plan.calibrate},
+       {"machine", machine_json(setup.machine)},
+       {"receivers", receivers_json(scenario)}});
   return json;
 }
 
@@ -219,7 +220,7 @@ Json run_json(const Scenario& scenario, const RunSetup& setup, const Results& re
                {"checksum", fmt::format("{:016x}", results.checksum)},
                {"energy", energy_json(results.energy, results.seconds, setup.updates(),
                                       setup.operations_per_update)},
-               {"traced", setup.plan.tracing.has_value()},
+               {"traced", setup.plan.runtime.tracing.has_value()},
                {"rebalances", results.rebalances}});
   json.update(usage_json(results.usage, results.seconds));
   return json;

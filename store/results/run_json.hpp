@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "scenario/results.hpp"
 #include "scenario/scenario.hpp"
 #include "scenario/survey.hpp"
-#include "scenario/survey_results.hpp"
+#include "store/results/results.hpp"
 #include "store/results/run_summary.hpp"
+#include "store/results/survey_results.hpp"
 #include "support/text/json_file.hpp"
 
 namespace starquake {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "scenario/energy.hpp"
+#include "energy/energy.hpp"
 
 namespace starquake {
 

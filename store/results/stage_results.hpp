@@ -1,7 +1,7 @@
 #pragma once
 
-#include "scenario/results.hpp"
 #include "scenario/scenario.hpp"
+#include "store/results/results.hpp"
 #include "store/results/results_folder.hpp"
 
 namespace starquake {

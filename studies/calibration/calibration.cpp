@@ -23,7 +23,7 @@ class Trial {
     scenario_.initial_state = nullptr;  // zeros take as long, and are much quicker to set up
     Warnings ignored;
     setup_ = set_up(scenario_, machine, assumed, request, ignored);
-    setup_.plan.first_processor = first_processor;
+    setup_.plan.owners.first_processor = first_processor;
     simulation_ = std::make_unique<Simulation>(runtime, scenario_, setup_);
     simulation_->advance(1);
   }
@@ -40,7 +40,7 @@ class Trial {
   /// The rate with which the planner would have predicted that.
   [[nodiscard]] Curve curve(const Curve& assumed) const {
     return {
-        {{setup_.points(), assumed.at(setup_.points()) * setup_.plan.predicted_seconds / best_}}};
+        {{setup_.points(), assumed.at(setup_.points()) * setup_.plan.predicted.seconds / best_}}};
   }
 
  private:
@@ -115,10 +115,10 @@ GpuRates measure_gpu(Runtime& runtime, const Machine& machine, int gpu) {
 
 Rates measure_rates(const Machine& machine, bool saved_models) {
   const auto gpus = static_cast<int>(machine.gpus.size());
-  const Plan workers{.scheduler = std::string(kResidentScheduler),
-                     .cpus = std::max(1, machine.cores - gpus),
-                     .gpus = gpus,
-                     .saved_models = saved_models};
+  const RuntimeSettings workers{.scheduler = std::string(kResidentScheduler),
+                                .cpus = std::max(1, machine.cores - gpus),
+                                .gpus = gpus,
+                                .saved_models = saved_models};
   Runtime runtime(workers, machine, custom_policy(workers));
   Rates rates = typical_rates(machine.cores, 0);
   measure_one_core(runtime, machine, rates);

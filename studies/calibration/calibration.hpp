@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenario/machine.hpp"
+#include "runtime/machine.hpp"
 #include "schedulers/planner/rates.hpp"
 
 namespace starquake {

@@ -105,18 +105,18 @@ void KnownRates::calibrate(Machine machine, const Request& request,
 void KnownRates::refresh(const RunSetup& setup, const Results& results) {
   const Plan& plan = setup.plan;
   // With several ranks, the time may be that of a neighbour or of the network.
-  if (!file_ || plan.division.is_shared()) return;
-  const bool is_usual = usual_settings_ && plan.tuning.empty() && plan.is_resident();
-  if (is_usual && plan.predicted_seconds >= kLeastSeconds && !rates_.calibration.is_repeated &&
-      results.seconds < kDoubtfulShare * plan.predicted_seconds) {
+  if (!file_ || plan.cut.division.is_shared()) return;
+  const bool is_usual = usual_settings_ && plan.tuning.empty() && plan.runtime.is_resident();
+  if (is_usual && plan.predicted.seconds >= kLeastSeconds && !rates_.calibration.is_repeated &&
+      results.seconds < kDoubtfulShare * plan.predicted.seconds) {
     rates_.calibration.is_doubted = true;
     return save();
   }
-  const auto gpus = std::span(setup.machine.gpus).first(plan.gpus);
+  const auto gpus = std::span(setup.machine.gpus).first(plan.runtime.gpus);
   if (results.seconds < kLeastSeconds || std::ranges::any_of(gpus, &GpuInfo::is_busy) ||
-      measure_core_share(plan.cpus + plan.gpus) < kIdleShare)
+      measure_core_share(plan.runtime.cpus + plan.runtime.gpus) < kIdleShare)
     return;
-  if (plan.scratch_bytes > 0 && results.usage.disk_seconds > 0) {
+  if (plan.runtime.scratch_bytes > 0 && results.usage.disk_seconds > 0) {
     double bytes = 0;
     for (const Usage::Transfer& transfer : results.usage.transfers) {
       if (transfer.from == "disk" || transfer.to == "disk") bytes += transfer.bytes;
@@ -124,16 +124,18 @@ void KnownRates::refresh(const RunSetup& setup, const Results& results) {
     rates_.disk_bytes_per_second = bytes / results.usage.disk_seconds;
     return save();
   }
-  if (!is_usual || !setup.is_elastic || plan.is_out_of_core()) return;
+  if (!is_usual || !setup.is_elastic || plan.order.is_out_of_core()) return;
 
   std::vector<double> slowness = results.slowness;
-  if (!plan.row_costs) slowness[0] = results.seconds / plan.predicted_seconds;  // it worked alone
-  const double block_points = 1.0 * plan.block_size[0] * plan.block_size[1] * setup.grid[2];
-  for (int gpu = 0; gpu < plan.gpus; ++gpu)
+  if (!plan.owners.row_costs)
+    slowness[0] = results.seconds / plan.predicted.seconds;  // it worked alone
+  const double block_points = 1.0 * plan.cut.block_size[0] * plan.cut.block_size[1] * setup.grid[2];
+  for (int gpu = 0; gpu < plan.runtime.gpus; ++gpu)
     slow_down(rates_.gpus[gpu].updates, block_points, slowness[gpu]);
-  if (plan.cpus == 1) {
+  if (plan.runtime.cpus == 1) {
     slow_down(rates_.one_core, setup.points(), slowness.back());
-  } else if (plan.cpus > 1 && plan.cpus + plan.gpus == setup.machine.cores) {
+  } else if (plan.runtime.cpus > 1 &&
+             plan.runtime.cpus + plan.runtime.gpus == setup.machine.cores) {
     slow_down(rates_.all_cores, setup.points(), slowness.back());
   }
   save();

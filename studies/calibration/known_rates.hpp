@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <optional>
 
-#include "scenario/results.hpp"
 #include "schedulers/planner/rates.hpp"
 #include "schedulers/planner/request.hpp"
+#include "store/results/results.hpp"
 #include "support/system/ranks.hpp"
 
 namespace starquake {

@@ -25,14 +25,16 @@ int bytes_per_update(const Equation& equation) {
 
 double own_bandwidth(const Plan& plan, const Machine& machine) {
   double sum = 0;
-  for (int gpu = 0; gpu < plan.gpus; ++gpu) {
+  for (int gpu = 0; gpu < plan.runtime.gpus; ++gpu) {
     const GpuInfo& info = machine.gpus[gpu];
-    sum += gpu_bandwidth(info.device, std::min(kTimedBytes, info.usable_bytes(plan.gpu_memory)));
+    sum += gpu_bandwidth(info.device,
+                         std::min(kTimedBytes, info.usable_bytes(plan.runtime.gpu_memory)));
   }
-  const bool cores_idle = plan.gpus > 0 && plan.is_resident() && plan.shares.rows(plan.gpus) == 0;
-  if (plan.cpus > 0 && !cores_idle) {
+  const bool cores_idle = plan.runtime.gpus > 0 && plan.runtime.is_resident() &&
+                          plan.owners.shares.rows(plan.runtime.gpus) == 0;
+  if (plan.runtime.cpus > 0 && !cores_idle) {
     const double room = plan.host_memory.value_or(machine.memory_bytes) / 2;
-    sum += host_bandwidth(plan.cpus, std::min(kTimedBytes, room));
+    sum += host_bandwidth(plan.runtime.cpus, std::min(kTimedBytes, room));
   }
   return sum;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "scenario/plan.hpp"
 #include "scenario/scenario.hpp"
+#include "schedulers/planner/run_setup.hpp"
 #include "support/system/ranks.hpp"
 
 namespace starquake {

@@ -65,7 +65,7 @@ struct ShotRunner::Work {
 ShotRunner::ShotRunner(const Survey& survey, const Lanes& lanes, const Machine& machine,
                        std::filesystem::path folder, const Ranks& ranks)
     : survey_(survey), lanes_(lanes), folder_(std::move(folder)), orders_(lanes.lanes.size()) {
-  if (const std::optional<Plan>& workers = lanes.workers) {
+  if (const std::optional<RuntimeSettings>& workers = lanes.workers) {
     runtime_ = std::make_unique<Runtime>(*workers, machine, custom_policy(*workers),
                                          workers->tracing ? ranks : Ranks::alone());
     runtime_->record(true);
@@ -131,9 +131,9 @@ void ShotRunner::simulate(Work& work) {
 
   if (runtime_) {
     Plan& plan = work.setup.plan;
-    plan.first_processor = lane.first_processor;
+    plan.owners.first_processor = lane.first_processor;
     plan.among_others = work.news.shot;
-    plan.built_on_gpu = lane.builds_on_gpu && plan.one_block_on_gpu;
+    plan.built_on_gpu = lane.builds_on_gpu && plan.order.one_block_on_gpu;
     work.results = solve_among_others(*runtime_, work.scenario, work.setup, observer,
                                       work.unfinished ? work.unfinished->snapshots() : nullptr,
                                       medium_.get(), /*with_checksum=*/work.folder.has_value());

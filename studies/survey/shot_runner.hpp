@@ -10,14 +10,13 @@
 #include <mutex>
 #include <string>
 #include <thread>
-#include <tuple>
 #include <vector>
 
 #include "runtime/runtime.hpp"
 #include "scenario/survey.hpp"
-#include "scenario/survey_results.hpp"
 #include "schedulers/planner/lanes.hpp"
 #include "solver/shared_medium.hpp"
+#include "store/results/survey_results.hpp"
 #include "support/system/background.hpp"
 
 namespace starquake {
@@ -30,9 +29,7 @@ struct ShotReport {
   ShotOutcome outcome;  // still waiting if it was cancelled
   std::string record;   // for the survey's SEG-Y file
 
-  friend auto members(ShotReport& report) {
-    return std::tie(report.shot, report.lane, report.has_ended, report.outcome, report.record);
-  }
+  void serialize(auto& archive) { archive(shot, lane, has_ended, outcome, record); }
 };
 
 /// One process's part in a survey. A thread for each slot of each lane prepares and simulates

@@ -149,7 +149,7 @@ std::vector<std::vector<SurveyDevice>> gather_devices(const Lanes& lanes, const 
     own.push_back({ranks.is_alone() ? lane.name : on_rank(lane.name, ranks.rank()), lane.slots,
                    lane.updates_per_second});
   }
-  return ranks.gather(std::move(own));
+  return ranks.gather(own);
 }
 
 SurveyResults lead_survey(const Survey& survey,

@@ -61,7 +61,7 @@ Settings usable_settings(const Tuning& tuning, const Scenario& scenario, const P
         tuning.grid[axis]));
   }
   const RunSetup setup{.plan = plan_with(problem, settings), .machine = problem.machine};
-  if (setup.plan.is_out_of_core() != tuning.out_of_core || !find_shortages(setup, {}).empty())
+  if (setup.plan.order.is_out_of_core() != tuning.out_of_core || !find_shortages(setup, {}).empty())
     throw InputError("it is stale, since this run fits the memory differently");
   return settings;
 }
@@ -98,7 +98,7 @@ std::optional<fs::path> save_tuning(const Scenario& scenario, const Problem& pro
   const Plan plan = plan_with(problem, settings);
   write_tuning_file(*file, {hardware_of(problem.machine), kKernelRevision,
                             problem_class(scenario, problem.machine, problem.request), objective,
-                            problem.workload.grid, plan.is_out_of_core(), settings,
+                            problem.workload.grid, plan.order.is_out_of_core(), settings,
                             measure_core_share(problem.machine.cores)});
   return file;
 }

@@ -55,11 +55,12 @@ std::vector<std::string> ShortRuns::middle_names() const {
 
 void ShortRuns::start_runtime(const Plan& plan) {
   const std::string workers = fmt::format(
-      "{} {} {} {} {} {} {}", plan.scheduler, plan.cpus, plan.gpus, plan.streams_per_gpu,
-      plan.gpu_block_bytes.value_or(0), plan.host_block_bytes.value_or(0), plan.scratch_bytes);
-  if (runtime_ && workers == workers_ && plan.scratch_bytes == 0) return;
+      "{} {} {} {} {} {} {}", plan.runtime.scheduler, plan.runtime.cpus, plan.runtime.gpus,
+      plan.runtime.streams_per_gpu, plan.runtime.gpu_block_bytes.value_or(0),
+      plan.runtime.host_block_bytes.value_or(0), plan.runtime.scratch_bytes);
+  if (runtime_ && workers == workers_ && plan.runtime.scratch_bytes == 0) return;
   runtime_.reset();
-  runtime_ = std::make_unique<Runtime>(plan, problem_.machine, custom_policy(plan));
+  runtime_ = std::make_unique<Runtime>(plan.runtime, problem_.machine, custom_policy(plan.runtime));
   workers_ = workers;
 }
 
@@ -68,11 +69,12 @@ Measurement ShortRuns::measure(const Settings& settings, double seconds) {
   const RunSetup setup = set_up(scenario_, problem_.machine, problem_.rates,
                                 completed(problem_.request, settings), ignored);
   const auto covers_gpu = [](const Meter& meter) { return meter.covers == "gpu"; };
-  if (setup.plan.gpus == 0 && !meters_.found.empty() &&
+  if (setup.plan.runtime.gpus == 0 && !meters_.found.empty() &&
       std::ranges::all_of(meters_.found, covers_gpu))
     throw RunError("the cores would do all the work, and no meter covers them");
-  const int pass = setup.plan.pass_steps();
-  const int stretches = meters_.found.empty() && !setup.plan.is_out_of_core() ? kStretches : 1;
+  const int pass = setup.plan.order.pass_steps();
+  const int stretches =
+      meters_.found.empty() && !setup.plan.order.is_out_of_core() ? kStretches : 1;
   const double least_seconds = shortest_metering(meters_);
   const double stretch = std::max(seconds / stretches, 1.5 * least_seconds);
   const auto steps_for = [&](double step_seconds) {
@@ -83,8 +85,9 @@ Measurement ShortRuns::measure(const Settings& settings, double seconds) {
       scenario_.steps, std::min(kMostSteps, kMostReadings / (problem_.workload.channels + 1)));
   const int room_steps = pass * std::max(1, static_cast<int>(room / (stretches * pass)));
   const int most_steps =
-      std::min(steps_for(setup.plan.predicted_seconds / setup.steps / kMostSurprise), room_steps);
-  const int warm_up = needs_models(setup.plan.scheduler) ? calibration_steps(setup.plan) : 0;
+      std::min(steps_for(setup.plan.predicted.seconds / setup.steps / kMostSurprise), room_steps);
+  const int warm_up =
+      needs_models(setup.plan.runtime.scheduler) ? calibration_steps(setup.plan) : 0;
 
   Scenario scenario = scenario_;
   scenario.steps = warm_up + pass + stretches * (least_seconds > 0 ? room_steps : most_steps);
@@ -93,8 +96,9 @@ Measurement ShortRuns::measure(const Settings& settings, double seconds) {
   Simulation simulation(*runtime_, scenario, setup);
   simulation.advance(warm_up, observer_);
   // Out of core, no pass leaves anything warm for the next.
-  double step_seconds = setup.plan.is_out_of_core() ? setup.plan.predicted_seconds / setup.steps
-                                                    : time(simulation, pass).seconds;
+  double step_seconds = setup.plan.order.is_out_of_core()
+                            ? setup.plan.predicted.seconds / setup.steps
+                            : time(simulation, pass).seconds;
   std::optional<Measurement> best;
   for (int done = 0; done < stretches; ++done) {
     const Measurement run = time(simulation, std::min(most_steps, steps_for(step_seconds)),

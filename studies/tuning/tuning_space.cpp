@@ -31,14 +31,14 @@ std::vector<Settings> usual_blocks(const Workload& workload, const Plan& plan) {
     levels.push_back({.block_size = {{divide_up(workload.grid[0], along_x),
                                       divide_up(workload.grid[1], along_y)}}});
   };
-  if (plan.is_out_of_core()) {
-    const Extent rows = workload.rows(plan.block_size);
+  if (plan.order.is_out_of_core()) {
+    const Extent rows = workload.rows(plan.cut.block_size);
     cut(divide_up(rows[0], 2), rows[1]);
     cut(2 * rows[0], rows[1]);
     cut(rows[0], 2 * rows[1]);
     return levels;
   }
-  const int workers = plan.gpus > 0 ? plan.gpus : plan.cpus;
+  const int workers = plan.runtime.gpus > 0 ? plan.runtime.gpus : plan.runtime.cpus;
   for (const int blocks : {workers, 2 * workers, 4 * workers}) {
     for (const int along_y : {1, 2, 4}) {
       if (blocks % along_y == 0 && along_y * along_y <= 2 * blocks) cut(blocks / along_y, along_y);
@@ -49,7 +49,7 @@ std::vector<Settings> usual_blocks(const Workload& workload, const Plan& plan) {
 
 /// The first of each list is the planner's own choice.
 TuningSpace::Lists usual_lists(const Problem& problem, const Plan& plan) {
-  const bool on_gpus = plan.gpus > 0;
+  const bool on_gpus = plan.runtime.gpus > 0;
   TuningSpace::Lists lists{
       {"block-size", usual_blocks(problem.workload, plan)},
       {"scheduler", {{.scheduler = "resident"}, {.scheduler = on_gpus ? "dmdar" : "lws"}}},
@@ -61,21 +61,21 @@ TuningSpace::Lists usual_lists(const Problem& problem, const Plan& plan) {
   };
   add("cpu-tile", &Settings::tile_width, {16, 32, 64, 128});
   add("wavefront", &Settings::wavefront,
-      plan.is_out_of_core()
-          ? std::vector{divide_up(plan.wavefront, 2), std::min(2 * plan.wavefront, kMaxWavefront)}
-      : on_gpus ? std::vector{0, 4, 16}
-                : std::vector{0, 1, 2, 3, 4, 6});
+      plan.order.is_out_of_core() ? std::vector{divide_up(plan.order.wavefront, 2),
+                                                std::min(2 * plan.order.wavefront, kMaxWavefront)}
+      : on_gpus                   ? std::vector{0, 4, 16}
+                                  : std::vector{0, 1, 2, 3, 4, 6});
 
   const auto is_slower = [&](int gpus, double times) {
     Request request = problem.request;
     request.gpus = gpus;
     const std::optional<Plan> other =
         feasible_plan({problem.workload, problem.machine, problem.rates, request}, {});
-    return !other || other->predicted_seconds > times * plan.predicted_seconds;
+    return !other || other->predicted.seconds > times * plan.predicted.seconds;
   };
   // One block on a core holds up a much faster GPU, and such runs would eat the budget.
   constexpr double kTooSlowToHelp = 10;
-  const int spare = problem.machine.cores - plan.gpus;
+  const int spare = problem.machine.cores - plan.runtime.gpus;
   std::vector<int> cpus{on_gpus ? 0 : divide_up(spare, 2)};
   if (on_gpus && spare > 0 && !is_slower(0, kTooSlowToHelp)) cpus.push_back(spare);
   add("cpus", &Settings::cpus, problem.request.cpus ? std::vector<int>() : cpus);
@@ -83,7 +83,7 @@ TuningSpace::Lists usual_lists(const Problem& problem, const Plan& plan) {
   constexpr double kTooSlowToWin = 3;
   std::vector<int> gpus;
   for (int count = 0; !problem.request.gpus && count <= std::ssize(problem.machine.gpus); ++count) {
-    if (count != plan.gpus && !is_slower(count, kTooSlowToWin)) gpus.push_back(count);
+    if (count != plan.runtime.gpus && !is_slower(count, kTooSlowToWin)) gpus.push_back(count);
   }
   add("gpus", &Settings::gpus, gpus);
   return lists;
@@ -91,32 +91,32 @@ TuningSpace::Lists usual_lists(const Problem& problem, const Plan& plan) {
 
 /// A tile matters only to cores, and only up to a block's width with what trails it.
 int tile_in_effect(const Plan& plan) {
-  if (plan.shares.rows(plan.gpus) == 0 && plan.is_resident()) return 0;
-  return plan.cpus == 0 ? 0 : std::min(plan.tile_width, 2 * plan.block_size[1]);
+  if (plan.owners.shares.rows(plan.runtime.gpus) == 0 && plan.runtime.is_resident()) return 0;
+  return plan.runtime.cpus == 0 ? 0 : std::min(plan.order.tile_width, 2 * plan.cut.block_size[1]);
 }
 
 bool has_halo_tasks(const Workload& workload, const Plan& plan) {
-  return plan.halo_tasks && !workload.is_lone(plan.block_size);
+  return plan.order.halo_tasks && !workload.is_lone(plan.cut.block_size);
 }
 
 std::string identity_of(const Workload& workload, const Plan& plan) {
-  return fmt::format("{} {} {} {} {} {} {} {}", plan.block_size, plan.shares.ends,
-                     tile_in_effect(plan), plan.scheduler, plan.cpus, plan.gpus,
-                     has_halo_tasks(workload, plan), plan.wavefront);
+  return fmt::format("{} {} {} {} {} {} {} {}", plan.cut.block_size, plan.owners.shares.ends,
+                     tile_in_effect(plan), plan.runtime.scheduler, plan.runtime.cpus,
+                     plan.runtime.gpus, has_halo_tasks(workload, plan), plan.order.wavefront);
 }
 
 Features features_of(const Workload& workload, const Plan& plan) {
-  Features features{std::log(plan.block_size[0]),
-                    std::log(plan.block_size[1]),
-                    std::log(workload.blocks(plan.block_size)),
-                    std::log1p(std::min(tile_in_effect(plan), plan.block_size[1])),
-                    std::log1p(plan.cpus),
-                    std::log1p(plan.gpus),
+  Features features{std::log(plan.cut.block_size[0]),
+                    std::log(plan.cut.block_size[1]),
+                    std::log(workload.blocks(plan.cut.block_size)),
+                    std::log1p(std::min(tile_in_effect(plan), plan.cut.block_size[1])),
+                    std::log1p(plan.runtime.cpus),
+                    std::log1p(plan.runtime.gpus),
                     has_halo_tasks(workload, plan) ? 1.0 : 0.0,
-                    std::log1p(plan.wavefront),
-                    std::log(plan.predicted_seconds)};
+                    std::log1p(plan.order.wavefront),
+                    std::log(plan.predicted.seconds)};
   for (const std::string_view name : scheduler_names())
-    features.push_back(plan.scheduler == name ? 1 : 0);
+    features.push_back(plan.runtime.scheduler == name ? 1 : 0);
   return features;
 }
 

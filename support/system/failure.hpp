@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <string>
-#include <tuple>
 
 namespace starquake {
 
@@ -19,7 +18,7 @@ struct Failure {
   [[noreturn]] void raise() const;
   void print() const;
 
-  friend auto members(Failure& failure) { return std::tie(failure.status, failure.message); }
+  void serialize(auto& archive) { archive(status, message); }
 };
 
 }  // namespace starquake

@@ -7,10 +7,16 @@
 #include <utility>
 #include <vector>
 
+#include "support/error.hpp"
 #include "support/system/failure.hpp"
 #include "support/system/packing.hpp"
 
 namespace starquake {
+
+/// In a job of several ranks, workers, memories and meters have names like "cuda0@3".
+inline std::string on_rank(const std::string& name, int rank) {
+  return name + "@" + std::to_string(rank);
+}
 
 /// The processes of a job, as one of them sees them. This base class is a process on its own.
 ///
@@ -43,18 +49,18 @@ class Ranks {
 
   /// Every rank's value.
   template <class T>
-  [[nodiscard]] std::vector<T> all_gather(T value) const {
-    return unpack_all<T>(collect(pack(std::move(value)), true));
+  [[nodiscard]] std::vector<T> all_gather(const T& value) const {
+    return unpack_all<T>(collect(pack(value), true));
   }
   /// The same on the first rank, and nothing on the others.
   template <class T>
-  [[nodiscard]] std::vector<T> gather(T value) const {
-    return unpack_all<T>(collect(pack(std::move(value)), false));
+  [[nodiscard]] std::vector<T> gather(const T& value) const {
+    return unpack_all<T>(collect(pack(value), false));
   }
   /// The first rank's value.
   template <class T>
-  [[nodiscard]] T broadcast(T value) const {
-    return all_gather(is_first() ? std::move(value) : T{}).front();
+  [[nodiscard]] T broadcast(const T& value) const {
+    return all_gather(is_first() ? value : T{}).front();
   }
   void wait_for_all() const { static_cast<void>(collect({}, true)); }
   /// Does `work` on every rank. If it fails on any, all throw the first failure, so that they can

@@ -28,24 +28,24 @@ Cut random_cut(Dice& dice, int widest) {
 }
 
 Lab::Lab(int cpus, int gpus, const std::string& scheduler)
-    : plan_{.scheduler = scheduler, .cpus = cpus, .gpus = gpus, .streams_per_gpu = 2},
-      runtime_(plan_, this_machine(), custom_policy(plan_)) {}
+    : settings_{.scheduler = scheduler, .cpus = cpus, .gpus = gpus, .streams_per_gpu = 2},
+      runtime_(settings_, this_machine(), custom_policy(settings_)) {}
 
 std::unique_ptr<Simulation> Lab::start(const Scenario& scenario, const Cut& cut,
                                        SnapshotFile* snapshots, const CheckpointReader* from) {
   RunSetup setup = set_up_here(scenario, {.block_size = cut.block_size,
-                                          .scheduler = plan_.scheduler,
-                                          .cpus = plan_.cpus,
-                                          .gpus = plan_.gpus,
+                                          .scheduler = settings_.scheduler,
+                                          .cpus = settings_.cpus,
+                                          .gpus = settings_.gpus,
                                           .halo_tasks = cut.halo_tasks,
                                           .wavefront = cut.wavefront});
   Plan& plan = setup.plan;
-  plan.tile_width = 7;  // so that small grids have several tiles
+  plan.order.tile_width = 7;  // so that small grids have several tiles
   if (cut.window_blocks[0] > 0) {
-    plan.window = {cut.window_blocks[0] * plan.block_size[0],
-                   cut.window_blocks[1] * plan.block_size[1]};
-    plan.fused_steps = cut.fused_steps;
-    plan.row_costs.reset();
+    plan.order.window = {cut.window_blocks[0] * plan.cut.block_size[0],
+                         cut.window_blocks[1] * plan.cut.block_size[1]};
+    plan.order.fused_steps = cut.fused_steps;
+    plan.owners.row_costs.reset();
   }
   return std::make_unique<Simulation>(runtime_, scenario, setup, snapshots, from);
 }

@@ -7,6 +7,7 @@
 #include "runtime/runtime.hpp"
 #include "schedulers/planner/planner.hpp"
 #include "solver/simulation.hpp"
+#include "store/results/results.hpp"
 #include "tests/helpers/fields.hpp"
 #include "tests/helpers/scenarios.hpp"
 
@@ -48,7 +49,7 @@ class Lab {
   Usage take_usage() { return runtime_.take_usage(); }
 
  private:
-  Plan plan_;
+  RuntimeSettings settings_;
   Runtime runtime_;
 };
 

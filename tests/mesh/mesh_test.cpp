@@ -29,11 +29,11 @@ TEST(Partition, GivesEachColumnToOneBlock) {
   Dice dice(1);
   for (int trial = 0; trial < 100; ++trial) {
     const std::array grid{dice.between(1, 30), dice.between(1, 30), 8};
-    Plan plan{.block_size = {dice.between(1, 35), dice.between(1, 35)}};
+    GridCut cut{.block_size = {dice.between(1, 35), dice.between(1, 35)}};
     if (const int first = dice.between(0, grid[0] - 1); first > 0 && dice.coin()) {
-      plan.bands = {{first, dice.between(1, 35)}, {grid[0] - first, dice.between(1, 35)}};
+      cut.bands = {{first, dice.between(1, 35)}, {grid[0] - first, dice.between(1, 35)}};
     }
-    const Partition partition(grid, plan);
+    const Partition partition(grid, cut);
     int columns = 0;
     for (std::int64_t index = 0; index < partition.count(); ++index) {
       const auto [begin, size, sides, halo] = partition.block(index);

@@ -117,16 +117,16 @@ TEST(Division, CoversTheGridWithFacesThatMatch) {
     const std::array grid{dice.between(18, 40), dice.between(4, 40), 8};
     std::vector<double> rates(dice.between(2, 9));
     for (double& rate : rates) rate = dice.real(1, trial % 2 == 0 ? 1.1 : 20);
-    Plan plan{.division = divide(grid_of(grid), offers_of(rates), false)};
-    for (std::vector<Band>& bands : plan.division.bands) {
+    GridCut cut{.division = divide(grid_of(grid), offers_of(rates), false)};
+    for (std::vector<Band>& bands : cut.division.bands) {
       for (Band& band : bands) band.thickness = dice.between(1, band.planes);
     }
     std::vector<Partition> ranks;
     int columns = 0;
     std::size_t sent = 0;
     std::size_t received = 0;
-    for (; plan.division.rank < std::ssize(rates); ++plan.division.rank) {
-      const Block own = ranks.emplace_back(grid, plan).territory();
+    for (; cut.division.rank < std::ssize(rates); ++cut.division.rank) {
+      const Block own = ranks.emplace_back(grid, cut).territory();
       columns += own.size[0] * own.size[1];
       sent += ranks.back().outgoing().size();
       received += ranks.back().incoming().size();

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "schedulers/planner/plan.hpp"
 #include "schedulers/resident.hpp"
 #include "tests/helpers/lab.hpp"
 
@@ -46,15 +47,15 @@ TEST(Order, TakesEachColumnThroughEachPhaseOnceAndInTurn) {
     Dice dice(seed);
     const std::array grid{dice.between(1, 40), dice.between(1, 40), 8};
     const int steps = dice.between(1, 7);
-    Plan plan{.block_size = {dice.between(1, 25), dice.between(1, 25)},
-              .fused_steps = dice.between(0, 4)};
+    Plan plan{.cut = {.block_size = {dice.between(1, 25), dice.between(1, 25)}},
+              .order = {.fused_steps = dice.between(0, 4)}};
     const int phases = seed % 2 == 0 ? 2 : 1;
-    plan.halo_width = phases == 2 ? kStaggeredHalo : dice.between(1, kMaxHaloWidth);
+    plan.cut.halo_width = phases == 2 ? kStaggeredHalo : dice.between(1, kMaxHaloWidth);
     if (dice.coin())
-      plan.window = {plan.block_size[0] * dice.between(1, 2),
-                     plan.block_size[1] * dice.between(1, 3)};
-    const Partition partition(grid, plan);
-    const PassOrder order(partition, plan, phases, 100, steps);
+      plan.order.window = {plan.cut.block_size[0] * dice.between(1, 2),
+                           plan.cut.block_size[1] * dice.between(1, 3)};
+    const Partition partition(grid, plan.cut);
+    const PassOrder order(partition, plan.order, phases, 100, steps);
 
     Ledger ledger(grid[0], grid[1]);
     std::vector<bool> ended(partition.count());

@@ -48,12 +48,12 @@ struct Described {
 
 /// Each device's share of the grid.
 std::vector<double> shares_of(const Plan& plan, const Grid3& grid) {
-  const Partition partition(grid, plan);
-  const int axis = plan.shares.axis;
+  const Partition partition(grid, plan.cut);
+  const int axis = plan.owners.shares.axis;
   std::vector<double> shares;
-  for (int device = 0; device <= plan.gpus; ++device) {
-    const int planes = partition.begin(axis, plan.shares.ends[device]) -
-                       partition.begin(axis, plan.shares.begin(device));
+  for (int device = 0; device <= plan.runtime.gpus; ++device) {
+    const int planes = partition.begin(axis, plan.owners.shares.ends[device]) -
+                       partition.begin(axis, plan.owners.shares.begin(device));
     shares.push_back(1.0 * planes / grid[axis]);
   }
   return shares;
@@ -64,76 +64,77 @@ constexpr Grid3 kCube{480, 480, 480};
 TEST(Planner, GivesEveryCoreAnEqualShare) {
   for (const int cores : {1, 2, 6, 16, 64}) {
     const Plan plan = Described(cores).plan(kCube);
-    EXPECT_EQ(plan.cpus, cores);
-    EXPECT_EQ(plan.scheduler, "resident");
-    EXPECT_EQ(Partition(kCube, plan).count() % cores, 0) << cores;
-    EXPECT_NEAR(1000 * std::pow(480, 3) / plan.predicted_seconds / cores, 1.2e8, 0.7e8) << cores;
+    EXPECT_EQ(plan.runtime.cpus, cores);
+    EXPECT_EQ(plan.runtime.scheduler, "resident");
+    EXPECT_EQ(Partition(kCube, plan.cut).count() % cores, 0) << cores;
+    EXPECT_NEAR(1000 * std::pow(480, 3) / plan.predicted.seconds / cores, 1.2e8, 0.7e8) << cores;
   }
 }
 
 TEST(Planner, StartsNoMoreWorkersThanBlocksUnlessTheyCanShareOne) {
-  EXPECT_EQ(Described(16).plan({100, 100, 100}, {.block_size = {{50, 50}}}).cpus, 4);
-  EXPECT_EQ(
-      Described(16).plan({100, 100, 100}, {.block_size = {{50, 50}}, .scheduler = "pheft"}).cpus,
-      16);
+  EXPECT_EQ(Described(16).plan({100, 100, 100}, {.block_size = {{50, 50}}}).runtime.cpus, 4);
+  EXPECT_EQ(Described(16)
+                .plan({100, 100, 100}, {.block_size = {{50, 50}}, .scheduler = "pheft"})
+                .runtime.cpus,
+            16);
 }
 
 TEST(Planner, TakesSeveralStepsPerPassOverMemoryButNotInCache) {
   Described node(2);
   node.rates.tiles_in_l3 = true;
-  EXPECT_GT(node.plan({400, 400, 100}).fused_steps, 1);
-  EXPECT_EQ(node.plan({32, 32, 32}).fused_steps, 1);
+  EXPECT_GT(node.plan({400, 400, 100}).order.fused_steps, 1);
+  EXPECT_EQ(node.plan({32, 32, 32}).order.fused_steps, 1);
 }
 
 TEST(Planner, FusesNoMoreStepsThanTheCacheHolds) {
-  EXPECT_EQ(Described(2).plan({384, 384, 512}).fused_steps, 1);
-  EXPECT_LE(Described(2).plan({384, 384, 256}).fused_steps, 2);
+  EXPECT_EQ(Described(2).plan({384, 384, 512}).order.fused_steps, 1);
+  EXPECT_LE(Described(2).plan({384, 384, 256}).order.fused_steps, 2);
 }
 
 TEST(Planner, FitsTilesToTheCacheThatProvedFaster) {
   Described node(8);
-  EXPECT_EQ(node.plan({128, 128, 128}, {.wavefront = 2}).tile_width, 17);
+  EXPECT_EQ(node.plan({128, 128, 128}, {.wavefront = 2}).order.tile_width, 17);
   node.rates.tiles_in_l3 = true;
-  EXPECT_EQ(node.plan({128, 128, 128}, {.wavefront = 2}).tile_width, 68);
+  EXPECT_EQ(node.plan({128, 128, 128}, {.wavefront = 2}).order.tile_width, 68);
 }
 
 TEST(Planner, WidensTilesWithTheCache) {
   Described larger(2);
   larger.machine.cache_bytes[1] *= 2;
-  EXPECT_GT(larger.plan({100, 100, 100}, {.wavefront = 1}).tile_width,
-            Described(2).plan({100, 100, 100}, {.wavefront = 1}).tile_width);
+  EXPECT_GT(larger.plan({100, 100, 100}, {.wavefront = 1}).order.tile_width,
+            Described(2).plan({100, 100, 100}, {.wavefront = 1}).order.tile_width);
 }
 
 TEST(Planner, LeavesTheCoresOutBesideAFastGpu) {
   const Plan plan = Described(8, {24}).plan(kCube);
-  EXPECT_EQ(plan.gpus, 1);
-  EXPECT_EQ(plan.cpus, 0);
-  EXPECT_THAT(plan.block_size, ElementsAre(480, 480));
-  EXPECT_EQ(plan.streams_per_gpu, 1);
+  EXPECT_EQ(plan.runtime.gpus, 1);
+  EXPECT_EQ(plan.runtime.cpus, 0);
+  EXPECT_THAT(plan.cut.block_size, ElementsAre(480, 480));
+  EXPECT_EQ(plan.runtime.streams_per_gpu, 1);
 
   const Plan asked = Described(8, {24}).plan(kCube, {.cpus = 7});
-  EXPECT_EQ(asked.cpus, 7);
+  EXPECT_EQ(asked.runtime.cpus, 7);
   EXPECT_THAT(shares_of(asked, kCube), ElementsAre(1, 0));
 }
 
 TEST(Planner, QueuesSeveralStepsOfASmallGridInOneGpuTask) {
   const Described node(8, {24});
-  EXPECT_EQ(node.plan(kCube).wavefront, 1);
+  EXPECT_EQ(node.plan(kCube).order.wavefront, 1);
   const Plan small = node.plan({100, 100, 50});
-  EXPECT_GE(small.wavefront, 16);
-  EXPECT_FALSE(small.probes_by_column());
+  EXPECT_GE(small.order.wavefront, 16);
+  EXPECT_FALSE(small.order.probes_by_column());
 }
 
 TEST(Planner, GivesTheCoresSmallerBlocksBesideASlowGpu) {
   const Described desktop(16, {3});
   const Plan plan = desktop.plan(kCube);
-  EXPECT_EQ(plan.cpus, 15);
+  EXPECT_EQ(plan.runtime.cpus, 15);
   EXPECT_NEAR(shares_of(plan, kCube)[1], 0.25, 0.08);
-  const Partition partition(kCube, plan);
-  EXPECT_GE(plan.shares.rows(1) * partition.count(1), 15);
-  EXPECT_LT(plan.bands.back().thickness, plan.bands.front().thickness);
-  EXPECT_LT(plan.predicted_seconds, 0.85 * desktop.plan(kCube, {.cpus = 0}).predicted_seconds);
-  EXPECT_LT(plan.predicted_seconds, desktop.plan(kCube, {.gpus = 0}).predicted_seconds);
+  const Partition partition(kCube, plan.cut);
+  EXPECT_GE(plan.owners.shares.rows(1) * partition.count(1), 15);
+  EXPECT_LT(plan.cut.bands.back().thickness, plan.cut.bands.front().thickness);
+  EXPECT_LT(plan.predicted.seconds, 0.85 * desktop.plan(kCube, {.cpus = 0}).predicted.seconds);
+  EXPECT_LT(plan.predicted.seconds, desktop.plan(kCube, {.gpus = 0}).predicted.seconds);
 }
 
 TEST(Planner, GivesEqualGpusEqualShares) {
@@ -143,10 +144,10 @@ TEST(Planner, GivesEqualGpusEqualShares) {
     const Plan plan = server.plan(kGrid, {.cpus = 0, .gpus = gpus});
     for (int gpu = 0; gpu < gpus; ++gpu)
       EXPECT_NEAR(shares_of(plan, kGrid)[gpu] * gpus, 1, 0.02) << gpus;
-    EXPECT_LT(plan.predicted_seconds * gpus,
-              1.4 * server.plan(kGrid, {.cpus = 0, .gpus = 1}).predicted_seconds)
+    EXPECT_LT(plan.predicted.seconds * gpus,
+              1.4 * server.plan(kGrid, {.cpus = 0, .gpus = 1}).predicted.seconds)
         << gpus;
-    EXPECT_GE(server.plan(kGrid).gpus, gpus - 1);
+    EXPECT_GE(server.plan(kGrid).runtime.gpus, gpus - 1);
   }
 }
 
@@ -166,13 +167,13 @@ TEST(Planner, GivesAFastGpuNoMoreThanItHolds) {
   Described server(16, {20, 10});
   server.machine.gpus[0].memory_bytes = 2 * kGiB;
   const Plan plan = server.plan(kCube, {.cpus = 0, .gpus = 2});
-  EXPECT_FALSE(plan.window);
-  EXPECT_THAT(shares_of(plan, kCube)[0] * plan.memory_bytes,
+  EXPECT_FALSE(plan.order.window);
+  EXPECT_THAT(shares_of(plan, kCube)[0] * plan.predicted.memory_bytes,
               testing::AllOf(testing::Gt(1.5 * kGiB), testing::Le(1.8 * kGiB)));
 }
 
 TEST(Planner, UsesOneOfSeveralGpusForASmallGrid) {
-  EXPECT_EQ(Described(16, {20, 20, 20, 20}).plan({100, 100, 50}).gpus, 1);
+  EXPECT_EQ(Described(16, {20, 20, 20, 20}).plan({100, 100, 50}).runtime.gpus, 1);
 }
 
 TEST(Planner, StreamsAGridThatOutgrowsTheGpu) {
@@ -180,20 +181,20 @@ TEST(Planner, StreamsAGridThatOutgrowsTheGpu) {
   const Described large(16, {20}, 400 * kGiB);
   for (const Grid3& grid : {Grid3{4096, 512, 512}, Grid3{2500, 2500, 400}}) {
     const Plan plan = small.plan(grid);
-    ASSERT_TRUE(plan.window);
-    EXPECT_EQ(plan.gpus, 1);
-    EXPECT_GE(plan.wavefront, 30);
-    EXPECT_LE(plan.gpu_bytes, 0.9 * 16 * kGiB);
-    EXPECT_EQ(plan.scratch_bytes, 0);
-    EXPECT_LT(plan.predicted_seconds, 2.5 * large.plan(grid).predicted_seconds);
+    ASSERT_TRUE(plan.order.window);
+    EXPECT_EQ(plan.runtime.gpus, 1);
+    EXPECT_GE(plan.order.wavefront, 30);
+    EXPECT_LE(plan.predicted.gpu_bytes, 0.9 * 16 * kGiB);
+    EXPECT_EQ(plan.runtime.scratch_bytes, 0);
+    EXPECT_LT(plan.predicted.seconds, 2.5 * large.plan(grid).predicted.seconds);
   }
 }
 
 TEST(Planner, StreamsThroughSeveralGpusSideBySide) {
   constexpr Grid3 kGrid{8192, 1200, 256};
   const Plan plan = Described(16, {20, 10}).plan(kGrid);
-  ASSERT_TRUE(plan.window);
-  EXPECT_EQ(plan.shares.axis, 1);
+  ASSERT_TRUE(plan.order.window);
+  EXPECT_EQ(plan.owners.shares.axis, 1);
   EXPECT_NEAR(shares_of(plan, kGrid)[0], 2.0 / 3, 0.1);
 }
 
@@ -201,9 +202,9 @@ TEST(Planner, StreamsFromDiskWhatOutgrowsTheHost) {
   constexpr Grid3 kGrid{4096, 4096, 512};
   for (const Described& node : {Described(16), Described(16, {20})}) {
     const Plan plan = node.plan(kGrid);
-    EXPECT_TRUE(plan.window);
-    EXPECT_LT(plan.host_bytes, 256 * kGiB);
-    EXPECT_GT(plan.scratch_bytes, 384 * kGiB);
+    EXPECT_TRUE(plan.order.window);
+    EXPECT_LT(plan.predicted.host_bytes, 256 * kGiB);
+    EXPECT_GT(plan.runtime.scratch_bytes, 384 * kGiB);
     EXPECT_THAT(node.shortages(kGrid, {}), ElementsAre());
   }
   Described cramped(16);
@@ -213,9 +214,9 @@ TEST(Planner, StreamsFromDiskWhatOutgrowsTheHost) {
 
 TEST(Planner, NeedsNoDiskIfTheGpuHoldsWhatTheHostCannot) {
   const Plan plan = Described(16, {20}).plan(kCube, {.host_memory = kGiB});
-  EXPECT_FALSE(plan.window);
-  EXPECT_EQ(plan.scratch_bytes, 0);
-  EXPECT_LE(plan.host_bytes, kGiB);
+  EXPECT_FALSE(plan.order.window);
+  EXPECT_EQ(plan.runtime.scratch_bytes, 0);
+  EXPECT_LE(plan.predicted.host_bytes, kGiB);
 }
 
 TEST(Planner, RefusesASmallCapWithTheLeastThatWouldDo) {
@@ -252,36 +253,37 @@ TEST(Planner, LeavesBlocksTooLargeForAWindowToStarPu) {
     return machine.plan({768, 768, 54},
                         {.block_size = {{256, 256}}, .gpus = 1, .gpu_memory = cap * kMebibyte});
   };
-  EXPECT_TRUE(plan(760).on_demand);
-  EXPECT_FALSE(plan(2000).is_out_of_core());
+  EXPECT_TRUE(plan(760).order.on_demand);
+  EXPECT_FALSE(plan(2000).order.is_out_of_core());
   EXPECT_THAT(error_of([&] { return plan(300); }),
               testing::ContainsRegex("least .* --gpu-memory 3..M"));
   EXPECT_TRUE(machine
                   .plan({768, 768, 54},
                         {.block_size = {{64, 64}}, .gpus = 1, .gpu_memory = 760 * kMebibyte})
-                  .window);
+                  .order.window);
 }
 
 TEST(Planner, CountsAMemoryThatTheGpuSharesOnce) {
   Described jetson(6, {0.8}, 8 * kGiB);
   jetson.machine.memory_bytes = 8 * kGiB;
   const Grid3 large{1024, 512, 200};  // 4.7 GiB, which fits in either but not in both at once
-  EXPECT_FALSE(jetson.plan(large, {.gpus = 1}).host_block_bytes);
+  EXPECT_FALSE(jetson.plan(large, {.gpus = 1}).runtime.host_block_bytes);
   jetson.machine.gpus[0].shares_host_memory = true;
 
   for (const int nx : {64, 512, 700, 800, 1024, 1400, 2048, 8192}) {
     const Plan plan = jetson.plan({nx, 512, 200}, {.gpus = 1});
-    const double host = std::max(plan.host_bytes, plan.host_block_bytes.value_or(0));
-    EXPECT_LE(plan.gpu_bytes, plan.gpu_block_bytes.value());
-    EXPECT_LE(host + *plan.gpu_block_bytes, 0.9001 * 8 * kGiB) << nx;
-    EXPECT_EQ(plan.scratch_bytes > 0, nx >= 1400) << nx;
+    const double host =
+        std::max(plan.predicted.host_bytes, plan.runtime.host_block_bytes.value_or(0));
+    EXPECT_LE(plan.predicted.gpu_bytes, plan.runtime.gpu_block_bytes.value());
+    EXPECT_LE(host + *plan.runtime.gpu_block_bytes, 0.9001 * 8 * kGiB) << nx;
+    EXPECT_EQ(plan.runtime.scratch_bytes > 0, nx >= 1400) << nx;
   }
-  EXPECT_FALSE(jetson.plan({512, 512, 200}).host_block_bytes);
+  EXPECT_FALSE(jetson.plan({512, 512, 200}).runtime.host_block_bytes);
   const Plan plan = jetson.plan(large);
-  EXPECT_EQ(plan.gpus, 1);
-  EXPECT_FALSE(plan.window);
+  EXPECT_EQ(plan.runtime.gpus, 1);
+  EXPECT_FALSE(plan.order.window);
   EXPECT_EQ(jetson.plan(large, {.gpus = 0}).ram_bytes(),
-            jetson.plan(large, {.gpus = 0}).memory_bytes);
+            jetson.plan(large, {.gpus = 0}).predicted.memory_bytes);
 }
 
 }  // namespace

@@ -23,16 +23,16 @@ TEST(Resident, RunsOnCoresAndTheGpuAndMovesOnlyFaces) {
   SKIP_WITHOUT_GPU();
   const Scenario scenario = wide_earthquake();
   RunSetup setup = with_a_slow_gpu(scenario);
-  setup.plan.row_costs.reset();
+  setup.plan.owners.row_costs.reset();
 
   const Results results = solve(scenario, setup);
 
   EXPECT_EQ(answer_of(results), answer_on_one_core(scenario));
-  const std::int64_t per_row = scenario.steps * setup.blocks / setup.plan.shares.ends.back();
+  const std::int64_t per_row = scenario.steps * setup.blocks / setup.plan.owners.shares.ends.back();
   for (const char* codelet : {"velocity", "stress"}) {
     EXPECT_GT(results.tasks.at(codelet).cpu, 0);
     EXPECT_GT(results.tasks.at(codelet).cuda, 0);
-    EXPECT_EQ(results.tasks.at(codelet).cuda, per_row * setup.plan.shares.rows(0));
+    EXPECT_EQ(results.tasks.at(codelet).cuda, per_row * setup.plan.owners.shares.rows(0));
   }
   const double faces = scenario.steps * 2.0 * 6 * setup.grid[1] * setup.grid[2] * sizeof(float);
   EXPECT_NEAR(bytes_moved(results.usage, "host", "cuda0") / faces, 1, 0.25);
@@ -55,17 +55,20 @@ TEST(Resident, HandsBlocksToAGpuThatProvesFaster) {
   const RunSetup setup = set_up(synthetic_scenario({256, 128, 128}, 4, 10'000), machine, rates,
                                 {.cpus = 3, .gpus = 1}, ignored);
   const Plan& plan = setup.plan;
-  const Partition partition(setup.grid, plan);
+  const Partition partition(setup.grid, plan.cut);
   const auto blocks_on_gpu = [&](double gpu_slowness, int rebalances) {
     std::vector<Activity::Tally> tallies(4);
     for (const int device : {0, 1}) {
-      for (int row = plan.shares.begin(device); row < plan.shares.ends[device]; ++row) {
-        tallies[device].columns += std::llround(kSteps * 2 * plan.row_costs->rows[row].columns);
-        tallies[device].busy_seconds += kSteps * plan.row_costs->devices[device].seconds[row] *
+      for (int row = plan.owners.shares.begin(device); row < plan.owners.shares.ends[device];
+           ++row) {
+        tallies[device].columns +=
+            std::llround(kSteps * 2 * plan.owners.row_costs->rows[row].columns);
+        tallies[device].busy_seconds += kSteps *
+                                        plan.owners.row_costs->devices[device].seconds[row] *
                                         (device == 0 ? gpu_slowness : 1);
       }
     }
-    Owners owners(partition, plan);
+    Owners owners(partition, plan.owners, plan.runtime.cpus, plan.runtime.gpus, plan.strip_rows());
     owners.review(tallies, /*phases=*/2, setup.steps - kSteps);
     EXPECT_NEAR(owners.slowness()[0], gpu_slowness, 1e-9);
     EXPECT_EQ(owners.rebalances(), rebalances);
@@ -94,10 +97,10 @@ struct Meeting {
 };
 
 TEST(Resident, LetsAnIdleCoreTakeFromABusyOne) {
-  const Plan plan{.scheduler = "resident", .cpus = 2, .saved_models = false};
+  const RuntimeSettings settings{.scheduler = "resident", .cpus = 2, .saved_models = false};
   Meeting meeting;
   std::atomic<int> owner = 0;
-  Runtime runtime(plan, this_machine(), custom_policy(plan));
+  Runtime runtime(settings, this_machine(), custom_policy(settings));
   starpu_codelet& codelet = runtime.codelet("meeting", "", [](starpu_codelet& fresh) {
     fresh.cpu_funcs[0] = Meeting::attend;
     fresh.model = nullptr;

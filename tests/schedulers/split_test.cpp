@@ -89,21 +89,17 @@ std::vector<int> processors_of(const Owners& owners, const Partition& partition)
 }
 
 TEST(Owners, HoldContiguousRegions) {
-  const Plan plan{.block_size = {10, 5}, .shares = {0, {1, 2, 5}}, .cpus = 3, .gpus = 2};
-  const Partition partition({50, 10, 8}, plan);
-  const Owners owners(partition, plan);
+  const Partition partition({50, 10, 8}, {.block_size = {10, 5}});
+  const Owners owners(partition, {.shares = {0, {1, 2, 5}}}, /*cpus=*/3, /*gpus=*/2);
   EXPECT_THAT(processors_of(owners, partition), ElementsAre(0, 0, 1, 1, 2, 2, 3, 3, 4, 4));
   EXPECT_TRUE(owners.is_at_border(4));
   EXPECT_FALSE(owners.is_at_border(6));
 }
 
 TEST(Owners, FollowAThrottledGpuAndItsRecovery) {
-  const Plan plan{.block_size = {10, 10},
-                  .shares = {0, {3, 6, 6}},
-                  .row_costs = equal_rows(6, {0.01, 0.01, 1}, 0),
-                  .gpus = 2};
-  const Partition partition({60, 10, 8}, plan);
-  Owners owners(partition, plan);
+  const Ownership planned{{0, {3, 6, 6}}, equal_rows(6, {0.01, 0.01, 1}, 0)};
+  const Partition partition({60, 10, 8}, {.block_size = {10, 10}});
+  Owners owners(partition, planned, /*cpus=*/0, /*gpus=*/2);
   std::vector<Activity::Tally> tallies(2);
   const auto take_ten_steps = [&](double first_gpus_slowness) {
     for (const int processor : processors_of(owners, partition)) {

@@ -51,17 +51,17 @@ TEST(UsableGpus, NoMoreAreOpenedThanAreWanted) {
 
 TEST(UsableGpus, TheCoresTakeOverFromFullAndUnsupportedOnes) {
   Server server({-1, 0.1 * kGiB}, std::nullopt);
-  EXPECT_EQ(server.plan({}).gpus, 0);
+  EXPECT_EQ(server.plan({}).runtime.gpus, 0);
   EXPECT_THAT(server.warnings, ElementsAre("GPU 0, Card, is left out: it is too old.",
                                            HasSubstr("GPU 1, Card, is left out: only 102 MiB")));
   EXPECT_THAT(server.machine.why_no_gpu, HasSubstr("too old"));
 }
 
 TEST(UsableGpus, ThePlanKeepsWithinWhatIsFree) {
-  EXPECT_FALSE(Server({79 * kGiB}, 1).plan({.gpus = 1}).is_out_of_core());
+  EXPECT_FALSE(Server({79 * kGiB}, 1).plan({.gpus = 1}).order.is_out_of_core());
   const Plan plan = Server({2 * kGiB}, 1).plan({.gpus = 1});
-  EXPECT_TRUE(plan.is_out_of_core());
-  EXPECT_LE(plan.gpu_bytes, 1.75 * kGiB);
+  EXPECT_TRUE(plan.order.is_out_of_core());
+  EXPECT_LE(plan.predicted.gpu_bytes, 1.75 * kGiB);
 }
 
 TEST(UsableGpus, ARealOneTellsItsFreeMemory) {

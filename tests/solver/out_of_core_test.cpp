@@ -20,7 +20,7 @@ void expect_every_scheduler_agrees(Request request) {
     request.scheduler = scheduler;
     request.halo_tasks = scheduler.size() % 2 == 0;
     const RunSetup setup = set_up_here(scenario, request);
-    ASSERT_TRUE(setup.plan.window) << scheduler;
+    ASSERT_TRUE(setup.plan.order.window) << scheduler;
     EXPECT_EQ(answer_of(solve(scenario, setup)), expected) << scheduler;
   }
 }
@@ -50,7 +50,7 @@ void expect_one_crossing_per_pass(Request request, const char* slow, const char*
   const Results results = solve(scenario, setup);
   EXPECT_EQ(answer_of(results), answer_on_one_core(scenario));
   const double in = bytes_moved(results.usage, slow, fast);
-  EXPECT_NEAR(in / setup.plan.memory_bytes, 2, 0.1);
+  EXPECT_NEAR(in / setup.plan.predicted.memory_bytes, 2, 0.1);
   EXPECT_NEAR(bytes_moved(results.usage, fast, slow) / in, 0.7, 0.08) << "the material stays";
   if (request.gpu_memory) {
     EXPECT_LE(results.usage.peak_bytes.at(fast), *request.gpu_memory);
@@ -85,9 +85,10 @@ TEST(OutOfCore, TheGpuEvictsBlocksTooLargeForAWindow) {
     request.cpus = request.scheduler == "resident" ? 0 : 2;
     request.halo_tasks = request.scheduler == "dmdar";
     request.gpu_memory = 56 * kMebibyte;
-    request.gpu_memory = set_up_here(scenario, request).plan.gpu_bytes;  // the least that will do
+    request.gpu_memory =
+        set_up_here(scenario, request).plan.predicted.gpu_bytes;  // the least that will do
     const RunSetup setup = set_up_here(scenario, request);
-    ASSERT_TRUE(setup.plan.on_demand);
+    ASSERT_TRUE(setup.plan.order.on_demand);
 
     const Results results = solve(scenario, setup);
 
@@ -100,7 +101,7 @@ TEST(OutOfCore, AGpuThatSharesTheHostsMemoryKeepsToItsPart) {
   SKIP_WITHOUT_GPU();
   const Scenario scenario = wide_earthquake();
   const Answer expected = answer_on_one_core(scenario);
-  const double bytes = set_up_here(scenario, {.gpus = 1}).plan.memory_bytes;
+  const double bytes = set_up_here(scenario, {.gpus = 1}).plan.predicted.memory_bytes;
   for (const double times : {3.0, 1.8, 0.9}) {
     Machine board = this_machine();
     board.memory_bytes = board.gpus[0].memory_bytes = times * bytes;
@@ -112,7 +113,8 @@ TEST(OutOfCore, AGpuThatSharesTheHostsMemoryKeepsToItsPart) {
     const Results results = solve(scenario, setup);
 
     EXPECT_EQ(answer_of(results), expected) << times;
-    EXPECT_LE(results.usage.peak_bytes.at("cuda0") + setup.plan.host_bytes, board.memory_bytes)
+    EXPECT_LE(results.usage.peak_bytes.at("cuda0") + setup.plan.predicted.host_bytes,
+              board.memory_bytes)
         << times;
   }
 }

@@ -70,7 +70,7 @@ void expect_resumes_out_of_core(const std::vector<Request>& requests) {
         folder, [&] { return saved > 0 && !is_last ? Demand::stop : Demand::none; },
         [&](int) { ++saved; }, [](const std::string& cause) { ADD_FAILURE() << cause; }};
     const RunSetup setup = set_up_here(scenario, request);
-    ASSERT_TRUE(setup.plan.window);
+    ASSERT_TRUE(setup.plan.order.window);
     if (!is_last) {
       EXPECT_THROW(solve(scenario, setup, {}, 0, &keeping), Interrupted);
       continue;

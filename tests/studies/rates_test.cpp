@@ -58,9 +58,10 @@ class KeptRates : public testing::Test {
   }
   /// After a run on one core that was predicted to take 10 s.
   static void learn(const Request& request, double seconds) {
-    const RunSetup setup{.grid = {400, 500, 500},
-                         .plan = {.scheduler = "resident", .cpus = 1, .predicted_seconds = 10},
-                         .machine = this_machine()};
+    const RunSetup setup{
+        .grid = {400, 500, 500},
+        .plan = {.runtime = {.scheduler = "resident", .cpus = 1}, .predicted = {.seconds = 10}},
+        .machine = this_machine()};
     KnownRates(this_machine(), request).refresh(setup, {.seconds = seconds, .slowness = {0}});
   }
 

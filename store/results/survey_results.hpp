@@ -5,12 +5,11 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <tuple>
 #include <utility>
 #include <vector>
 
-#include "scenario/results.hpp"
 #include "scenario/seismogram.hpp"
+#include "store/results/results.hpp"
 #include "support/numerics/hash.hpp"
 
 namespace starquake {
@@ -28,9 +27,8 @@ struct ShotOutcome {
   [[nodiscard]] bool is_done() const {
     return state == State::done || state == State::done_earlier;
   }
-  friend auto members(ShotOutcome& shot) {
-    return std::tie(shot.state, shot.device, shot.seconds, shot.checksum, shot.error,
-                    shot.is_of_older_scheme);
+  void serialize(auto& archive) {
+    archive(state, device, seconds, checksum, error, is_of_older_scheme);
   }
 };
 
@@ -41,9 +39,7 @@ struct SurveyDevice {
   double planned_rate = 0;  // updates per second
   int shots = 0;            // that it has finished
 
-  friend auto members(SurveyDevice& device) {
-    return std::tie(device.name, device.slots, device.planned_rate, device.shots);
-  }
+  void serialize(auto& archive) { archive(name, slots, planned_rate, shots); }
 };
 
 struct SurveyResults {

@@ -10,6 +10,8 @@ struct MeterInfo {
   std::string name;      // "nvml:cuda0", "rapl:package-0", "ina3221:VDD_IN"
   std::string covers;    // "gpu", "cpu", "dram", or "board" for all of a Jetson module
   bool sampled = false;  // it gives power, and not a running total
+
+  void serialize(auto& archive) { archive(name, covers, sampled); }
 };
 
 /// What the time loop took.
@@ -17,6 +19,8 @@ struct Energy {
   struct Reading {
     MeterInfo meter;
     std::optional<double> joules;
+
+    void serialize(auto& archive) { archive(meter, joules); }
   };
 
   std::optional<double> joules;  // nothing unless it is assumed, or every meter gave a reading
@@ -34,6 +38,8 @@ struct Energy {
     assumed_watts = watts;
     note = "Assumed from --assume-watts, not measured. " + note;
   }
+
+  void serialize(auto& archive) { archive(joules, assumed_watts, too_short, readings, note); }
 };
 
 /// What follows from a run's joules.
