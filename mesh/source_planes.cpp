@@ -20,14 +20,6 @@ void add_scaled(float* __restrict sum, const float* __restrict values, std::size
   for (std::size_t n = 0; n < count; ++n) sum[n] += weight * values[n];
 }
 
-/// Consecutive sources that reach the same levels of a column, as those of a fault's row do.
-struct Bundle {
-  Interpolation levels;
-  std::vector<std::pair<double, int>> strands;  // weights and series
-  int first_step = kMaxSteps;
-  int end_step = 0;
-};
-
 /// For each source that drives one of the fields within the region.
 std::vector<std::optional<SpreadSource>> spread(const Scenario& scenario, const Grid& grid,
                                                 const std::vector<Field>& fields,
@@ -76,6 +68,14 @@ class SourcePlanes::Gatherer {
   }
 
  private:
+  /// Consecutive sources that reach the same levels of a column, as those of a fault's row do.
+  struct Bundle {
+    Interpolation levels;
+    std::vector<std::pair<double, int>> strands;  // weights and series
+    int first_step = kMaxSteps;
+    int end_step = 0;
+  };
+
   template <class Body>
   void for_each_bundle(Field field, const Body& body) {
     const auto close = [&](int j, Bundle& bundle) {

@@ -11,17 +11,17 @@
 namespace starquake {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
 /// Watches the clock for gaps. Unlike a thread's own CPU time, they also show a hypervisor's turns.
 double watch_clock() {
   // The system needs a moment to spread new threads over the cores.
-  const Clock::time_point start = Clock::now() + 10ms;
-  Clock::time_point last = start;
-  Clock::duration lost{};
+  const std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now() + 10ms;
+  std::chrono::steady_clock::time_point last = start;
+  std::chrono::steady_clock::duration lost{};
   while (last < start + 30ms) {
-    const Clock::time_point now = std::max(start, Clock::now());
+    const std::chrono::steady_clock::time_point now =
+        std::max(start, std::chrono::steady_clock::now());
     if (now - last > 200us) lost += now - last;
     last = now;
   }

@@ -17,7 +17,7 @@ namespace starquake {
 namespace {
 
 // A handler can reach nothing but a global.
-std::atomic<pid_t> launcher = 0;       // NOLINT(*-avoid-non-const-global-variables)
+std::atomic<pid_t> launcher_id = 0;    // NOLINT(*-avoid-non-const-global-variables)
 std::atomic<bool> is_holding = false;  // NOLINT(*-avoid-non-const-global-variables)
 
 bool is_open_mpi(const std::string& process) {
@@ -44,11 +44,11 @@ void find_launcher() {
   std::int64_t process = getppid();
   while (process > 1 && !is_open_mpi(std::to_string(process)))
     process = process_status(std::to_string(process), "PPid:").value_or(0);
-  if (process > 1) launcher = static_cast<pid_t>(process);
+  if (process > 1) launcher_id = static_cast<pid_t>(process);
 }
 
 bool hold_launcher(pid_t sender) {
-  if (sender <= 0 || sender != launcher) return false;
+  if (sender <= 0 || sender != launcher_id) return false;
   if (!is_holding.exchange(true) && continue_at_exit(sender)) kill(sender, SIGSTOP);
   return true;
 }
