@@ -53,34 +53,8 @@ fetch_starpu() {
 }
 
 patch_starpu() {
-  # CUDA 13 has no cudaDeviceProp::computeMode.
-  sed -i 's/if (props\[devid\]\.computeMode == /int compute_mode = cudaComputeModeDefault;\
-\tcudaDeviceGetAttribute(\&compute_mode, cudaDevAttrComputeMode, devid);\
-\tif (compute_mode == /' src/drivers/cuda/driver_cuda.c
-  # Without these helpers, which we never call, it needs libcudart and not 1 GB of libraries.
-  truncate -s 0 src/drivers/cuda/starpu_{cublas,cublas_v2,cusparse,cusolver}.c
-  sed -i 's/ -lcudart -lcublas"/ -lcudart"/' configure
-  # A bundle would warn at every start that the folder of its installation is gone.
-  sed -i '/_perf_model_add_dir(STARPU_SAMPLING_DIR/d' src/core/perfmodel/perfmodel.c
-  # peager and pheft leave a list behind in each worker, which LeakSanitizer reports.
-  sed -i '/STARPU_ASSERT(starpu_task_prio_list_empty(&worker->local_tasks));/a\
-\t\tstarpu_task_prio_list_deinit(&worker->local_tasks);' src/core/workers.c
-  # The MPI thread would spin on a worker's core whenever a face is awaited. With this it spins for
-  # the first STARPU_MPI_SPIN microseconds of a transfer, and otherwise naps for 10 to 250.
-  sed -i '/We release the lock to avoid monopolizing it while polling/i\
-static int was_moving, spin = -1; static double since;\
-if (spin < 0) spin = starpu_getenv_number_default("STARPU_MPI_SPIN", 500);\
-const int moving = !_starpu_mpi_req_list_empty(&detached_requests);\
-if (moving != was_moving) since = starpu_timing_now();\
-was_moving = moving;\
-const double waited = starpu_timing_now() - since;\
-if (_starpu_mpi_req_list_empty(&ready_recv_requests) && (moving ? waited > spin :\
-    _starpu_mpi_req_prio_list_empty(&ready_send_requests))) {\
-  struct timespec end; clock_gettime(CLOCK_REALTIME, &end);\
-  end.tv_nsec += 1000 * STARPU_MIN(250, 10 + (long) waited / (moving ? 256 : 16));\
-  end.tv_sec += end.tv_nsec / 1000000000; end.tv_nsec %= 1000000000;\
-  pthread_cond_timedwait(&progress_cond, &progress_mutex, &end);\
-}' mpi/src/mpi/starpu_mpi_mpi.c
+  cat "$root"/scripts/lib/starpu-patches/*.patch | patch --strip=1 --quiet
+  truncate -s 0 src/drivers/cuda/starpu_{cublas,cublas_v2,cusparse,cusolver}.c # see no-cublas.patch
 }
 
 # build_starpu PREFIX NVCC [OPTION...]
