@@ -43,6 +43,7 @@ include(cmake/Rooms.cmake)
 set(room_below)
 starquake_room(support USES starquake_options PkgConfig::ICU Boost::headers cereal::cereal fmt::fmt
   nlohmann_json::nlohmann_json Threads::Threads)
+target_link_libraries(starquake_support PRIVATE Eigen3::Eigen)
 starquake_room(scenario USES PkgConfig::GeographicLib PkgConfig::PROJ)
 starquake_room(traces USES PkgConfig::StarPU)
 starquake_room(mesh)

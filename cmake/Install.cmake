@@ -44,6 +44,8 @@ if(EXISTS ${StarPU_PREFIX}/complete AND EXISTS ${StarPU_PREFIX}/COPYING.LGPL)
   endif()
   install(FILES /usr/share/doc/libkissfft-dev/copyright DESTINATION ${licence_dir}
           RENAME KISS-FFT.txt OPTIONAL)
+  install(FILES /usr/share/doc/libcereal-dev/copyright DESTINATION ${licence_dir} RENAME cereal.txt OPTIONAL)
+  install(FILES /usr/share/doc/libeigen3-dev/copyright DESTINATION ${licence_dir} RENAME Eigen.txt OPTIONAL)
   install(FILES cmake/carried.txt DESTINATION ${licence_dir} RENAME README.txt)
   # An MPI from a module, for one, is found where it was at build time.
   set(outside)
