@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "support/numerics/least_squares.hpp"
+
 namespace starquake {
 namespace {
 
@@ -18,20 +20,6 @@ constexpr double kWidestBand = 4;
 constexpr int kTableSteps = 256;
 /// The losses at which the polynomials equal the least-squares weights.
 constexpr std::array kFittedLosses{1.0 / 100, 1.0 / 12, 1.0 / 5.5};
-
-/// By elimination. The last column is the right side, and the matrices here need no pivots.
-template <std::size_t kSize>
-std::array<double, kSize> solve_linear(std::array<std::array<double, kSize + 1>, kSize> rows) {
-  for (std::size_t pivot = 0; pivot < kSize; ++pivot) {
-    for (std::size_t row = 0; row < kSize; ++row) {
-      const double factor = row == pivot ? 0 : rows[row][pivot] / rows[pivot][pivot];
-      for (std::size_t n = 0; n <= kSize; ++n) rows[row][n] -= factor * rows[pivot][n];
-    }
-  }
-  std::array<double, kSize> solution{};
-  for (std::size_t n = 0; n < kSize; ++n) solution[n] = rows[n][kSize] / rows[n][n];
-  return solution;
-}
 
 /// Kjartansson's modulus of a constant Q, over that of the phase speed at the reference frequency.
 Complex constant_q(double loss, double over_reference) {
@@ -65,21 +53,21 @@ std::vector<Sample> samples_of(SourceBand band, const Attenuation::Frequencies& 
 /// The Y_l that bring the complex modulus nearest to that of a constant Q.
 Attenuation::Frequencies fit_weights(const std::vector<Sample>& samples,
                                      const Attenuation::Frequencies& mechanisms, double loss) {
-  constexpr std::size_t kUnknowns = Attenuation::kMechanisms + 1;  // the last is the modulus
-  std::array<std::array<double, kUnknowns + 1>, kUnknowns> normal{};
+  // The unknowns are the weights times the modulus, and the modulus. Each sample gives an equation
+  // for the real part and one for the imaginary.
+  std::vector<double> rows;
+  std::vector<double> targets;
   for (const auto& [frequency, weight] : samples) {
-    const Complex inverse = 1.0 / constant_q(loss, frequency / mechanisms[1]);
-    std::array<Complex, kUnknowns + 1> row;
-    for (std::size_t l = 0; l < mechanisms.size(); ++l)
-      row[l] = -inverse * mechanisms[l] / Complex(mechanisms[l], frequency);
-    row[kUnknowns - 1] = inverse;
-    row[kUnknowns] = 1;
-    for (std::size_t a = 0; a < kUnknowns; ++a) {
-      for (std::size_t b = 0; b <= kUnknowns; ++b)
-        normal[a][b] += weight * (std::conj(row[a]) * row[b]).real();
+    const double root = std::sqrt(weight);
+    const Complex inverse = root / constant_q(loss, frequency / mechanisms[1]);
+    for (const Complex part : {inverse, inverse * Complex(0, -1)}) {
+      for (const double mechanism : mechanisms)
+        rows.push_back((-part * mechanism / Complex(mechanism, frequency)).real());
+      rows.push_back(part.real());
     }
+    targets.insert(targets.end(), {root, 0});
   }
-  const std::array found = solve_linear<kUnknowns>(normal);
+  const std::vector<double> found = least_squares(rows, targets).solution;
   return {found[0] / found[3], found[1] / found[3], found[2] / found[3]};
 }
 
@@ -95,13 +83,15 @@ Attenuation::Attenuation(double reference_frequency, const SourceBand& band,
                          const Frequencies& frequencies)
     : reference_frequency_(reference_frequency), frequencies_(frequencies) {
   const std::vector<Sample> samples = samples_of(band, frequencies);
-  std::array<std::array<std::array<double, 4>, 3>, kMechanisms> powers{};
-  for (std::size_t n = 0; n < kFittedLosses.size(); ++n) {
-    const double loss = kFittedLosses[n];
+  std::vector<double> powers;
+  std::array<std::vector<double>, kMechanisms> per_loss;
+  for (const double loss : kFittedLosses) {
+    powers.insert(powers.end(), {1, loss, loss * loss});
     const Frequencies weights = fit_weights(samples, frequencies, loss);
-    for (int l = 0; l < kMechanisms; ++l) powers[l][n] = {1, loss, loss * loss, weights[l] / loss};
+    for (int l = 0; l < kMechanisms; ++l) per_loss[l].push_back(weights[l] / loss);
   }
-  for (int l = 0; l < kMechanisms; ++l) polynomials_[l] = solve_linear<3>(powers[l]);
+  for (int l = 0; l < kMechanisms; ++l)
+    std::ranges::copy(least_squares(powers, per_loss[l]).solution, polynomials_[l].begin());
 
   for (int n = 0; n <= kTableSteps + 1; ++n) {
     const double loss = std::max(1e-6, n / (kLeastQ * kTableSteps));
