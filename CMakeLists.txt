@@ -56,7 +56,7 @@ starquake_room(formats USES PkgConfig::mseed PkgConfig::netCDF PkgConfig::pugixm
 starquake_room(store)
 starquake_room(solver)
 starquake_room(studies USES ${svm_library})
-starquake_room(report SOURCES ${PROJECT_BINARY_DIR}/assets.cpp)
+starquake_room(report USES PkgConfig::PNG SOURCES ${PROJECT_BINARY_DIR}/assets.cpp)
 starquake_room(api)
 starquake_room(app USES Boost::program_options SOURCES ${PROJECT_BINARY_DIR}/starter.cpp)
 
