@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Repeats the experiments of Martinez et al. (2015) on this machine, with their algorithm and with
 our defaults. It prints the figures, and writes a plot of each experiment and its sweeps. The same
-command resumes it. Without a GPU, it does what the cores can."""
+command resumes it. Without a GPU, it does what the cores can. It needs Matplotlib."""
 
 import argparse
 import json
@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from charts import Groups, bar_chart
+from charts import Groups, save_bar_chart
 from program import parser_for, report_of
 
 THEIRS, OURS = "their algorithm", "our defaults"
@@ -156,7 +156,7 @@ def speed_ups(rates: Groups) -> Groups:
 def show(folder: Path, name: str, title: str, groups: Groups) -> None:
     if not groups:
         return
-    (folder / f"{name}.svg").write_text(bar_chart(title, groups))
+    save_bar_chart(folder / f"{name}.svg", title, groups)
     (folder / f"{name}.json").write_text(json.dumps(groups, indent=2))
     print(f"\n{title}")
     for group, bars in groups.items():
