@@ -1,6 +1,6 @@
 #pragma once
 
-// A solid's absorbing layers and rigid walls; docs/method.md gives the formulas.
+// A solid's absorbing layers and rigid walls; docs/seismology/method.md gives the formulas.
 
 #include "mesh/grid.hpp"
 

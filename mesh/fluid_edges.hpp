@@ -17,7 +17,7 @@ struct FluidDamping {
   [[nodiscard]] double slope_at_rest() const { return (a_slope + a * b_slope / (1 - b)) / (1 - b); }
 };
 
-/// The absorbing layers of a fluid; docs/acoustics.md gives the formulas.
+/// The absorbing layers of a fluid; docs/exploration/acoustics.md gives the formulas.
 class FluidEdges {
  public:
   FluidEdges(const Grid& grid, const MediumBounds& bounds);

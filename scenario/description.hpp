@@ -1,8 +1,8 @@
 #pragma once
 
 // A case as its user gives it, with every key typed and nothing checked. A case file and a Recipe
-// each fill one, and validate() turns it into what is simulated. docs/case-file.md has the
-// meanings.
+// each fill one, and validate() turns it into what is simulated. docs/seismology/case-file.md has
+// the meanings.
 
 #include <array>
 #include <string>

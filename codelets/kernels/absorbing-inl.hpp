@@ -1,5 +1,5 @@
-// What a solid's absorbing layers add to an update; docs/method.md gives the formulas. Include it
-// after staggered-inl.hpp.
+// What a solid's absorbing layers add to an update; docs/seismology/method.md gives the formulas.
+// Include it after staggered-inl.hpp.
 //
 // The filter is a sixth difference of the velocity, taken as two third ones so that the halo stays
 // 2 wide. The stress phase stores the first as memory variables, and the velocity phase applies
