@@ -9,7 +9,7 @@
 #include "app/computing_flags.hpp"
 #include "app/console.hpp"
 #include "app/terminal.hpp"
-#include "scenario/synthetic.hpp"
+#include "codelets/equations/synthetic.hpp"
 #include "studies/calibration/roofline.hpp"
 #include "support/text/sizes.hpp"
 #include "support/text/suggest.hpp"

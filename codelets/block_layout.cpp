@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "codelets/equations/elastic/vertical.hpp"
 #include "codelets/kernels/cuda/tiles.hpp"
 #include "mesh/blocks.hpp"
-#include "mesh/vertical.hpp"
 #include "support/text/sizes.hpp"
 
 namespace starquake {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "codelets/equations/elastic/vertical.hpp"
 #include "mesh/backus.hpp"
-#include "mesh/vertical.hpp"
 #include "scenario/survey.hpp"
 
 namespace starquake {

@@ -3,9 +3,9 @@
 #include <array>
 #include <vector>
 
+#include "codelets/equations/elastic/solid_cell.hpp"
 #include "mesh/cell_filter.hpp"
 #include "mesh/grid.hpp"
-#include "mesh/solid_cell.hpp"
 
 namespace starquake {
 

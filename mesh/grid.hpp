@@ -4,8 +4,8 @@
 #include <array>
 #include <cstddef>
 
+#include "codelets/equations/elastic/differences.hpp"
 #include "mesh/mirror.hpp"
-#include "scenario/differences.hpp"
 #include "scenario/scenario.hpp"
 
 namespace starquake {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "mesh/edges.hpp"
-#include "mesh/vertical.hpp"
+#include "codelets/equations/elastic/edges.hpp"
+#include "codelets/equations/elastic/vertical.hpp"
 
 namespace starquake {
 namespace {

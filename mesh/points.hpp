@@ -5,8 +5,8 @@
 #include <map>
 #include <vector>
 
+#include "codelets/equations/acoustic/fluid.hpp"
 #include "mesh/averaging.hpp"
-#include "mesh/fluid.hpp"
 #include "mesh/grid.hpp"
 #include "support/numerics/lagrange.hpp"
 

@@ -6,7 +6,7 @@
 #include <numbers>
 #include <vector>
 
-#include "scenario/differences.hpp"
+#include "codelets/equations/elastic/differences.hpp"
 #include "support/numerics/filters.hpp"
 
 namespace starquake {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "mesh/edges.hpp"
-#include "mesh/fluid_edges.hpp"
+#include "codelets/equations/acoustic/edges.hpp"
+#include "codelets/equations/elastic/edges.hpp"
 
 namespace starquake {
 namespace {

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <cmath>
 
-#include "scenario/synthetic.hpp"
+#include "codelets/equations/synthetic.hpp"
 #include "schedulers/resident.hpp"
 #include "solver/solve.hpp"
 

@@ -5,8 +5,8 @@
 #include <atomic>
 #include <cmath>
 
+#include "codelets/equations/synthetic.hpp"
 #include "mesh/step_dispersion.hpp"
-#include "scenario/synthetic.hpp"
 #include "tests/helpers/lab.hpp"
 #include "tests/helpers/scalar_reference.hpp"
 

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "mesh/vertical.hpp"
+#include "codelets/equations/elastic/vertical.hpp"
 
 namespace starquake::test {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "mesh/edges.hpp"
+#include "codelets/equations/elastic/edges.hpp"
 #include "mesh/points.hpp"
 #include "mesh/step_integrals.hpp"
 #include "tests/helpers/fields.hpp"

@@ -3,8 +3,8 @@
 #include <array>
 #include <vector>
 
-#include "mesh/fluid.hpp"
-#include "mesh/fluid_edges.hpp"
+#include "codelets/equations/acoustic/edges.hpp"
+#include "codelets/equations/acoustic/fluid.hpp"
 #include "tests/helpers/fields.hpp"
 
 namespace starquake::test {

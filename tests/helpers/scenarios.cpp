@@ -4,7 +4,7 @@
 #include <cmath>
 #include <string>
 
-#include "scenario/synthetic.hpp"
+#include "codelets/equations/synthetic.hpp"
 #include "support/numerics/hash.hpp"
 
 namespace starquake::test {

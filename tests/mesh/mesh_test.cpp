@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "codelets/equations/elastic/vertical.hpp"
 #include "mesh/blocks.hpp"
 #include "mesh/points.hpp"
-#include "mesh/vertical.hpp"
 #include "tests/helpers/scenarios.hpp"
 
 namespace starquake::test {

@@ -11,9 +11,9 @@
 #include <string>
 #include <vector>
 
+#include "codelets/equations/synthetic.hpp"
 #include "mesh/blocks.hpp"
 #include "runtime/node_share.hpp"
-#include "scenario/synthetic.hpp"
 #include "solver/workload.hpp"
 #include "tests/helpers/scenarios.hpp"
 

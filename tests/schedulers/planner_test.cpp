@@ -2,8 +2,8 @@
 
 #include <numeric>
 
+#include "codelets/equations/synthetic.hpp"
 #include "mesh/blocks.hpp"
-#include "scenario/synthetic.hpp"
 #include "solver/workload.hpp"
 #include "support/text/sizes.hpp"
 #include "tests/helpers/places.hpp"

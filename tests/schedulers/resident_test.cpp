@@ -4,7 +4,7 @@
 #include <condition_variable>
 #include <set>
 
-#include "scenario/synthetic.hpp"
+#include "codelets/equations/synthetic.hpp"
 #include "schedulers/owners.hpp"
 #include "solver/solve.hpp"
 #include "tests/helpers/lab.hpp"

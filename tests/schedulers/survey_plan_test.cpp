@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-#include "scenario/synthetic.hpp"
+#include "codelets/equations/synthetic.hpp"
 #include "schedulers/dispatcher.hpp"
 #include "schedulers/planner/lanes.hpp"
 #include "solver/workload.hpp"

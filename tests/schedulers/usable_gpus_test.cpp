@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "scenario/synthetic.hpp"
+#include "codelets/equations/synthetic.hpp"
 #include "solver/solve.hpp"
 #include "support/text/sizes.hpp"
 #include "tests/helpers/lab.hpp"

@@ -5,10 +5,10 @@
 #include <iostream>
 #include <numbers>
 
+#include "codelets/equations/synthetic.hpp"
 #include "formats/case/case_file.hpp"
 #include "formats/seismograms/seismogram_csv.hpp"
 #include "scenario/expected_error.hpp"
-#include "scenario/synthetic.hpp"
 #include "store/results/results_folder.hpp"
 #include "tests/helpers/field_files.hpp"
 #include "tests/helpers/full_space.hpp"

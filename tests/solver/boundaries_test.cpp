@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "codelets/equations/synthetic.hpp"
 #include "formats/case/case_file.hpp"
-#include "scenario/synthetic.hpp"
 #include "support/numerics/hash.hpp"
 #include "tests/helpers/case_text.hpp"
 #include "tests/helpers/lab.hpp"

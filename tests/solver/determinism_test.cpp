@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "scenario/synthetic.hpp"
+#include "codelets/equations/synthetic.hpp"
 #include "tests/helpers/lab.hpp"
 #include "tests/helpers/scenarios.hpp"
 

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "scenario/synthetic.hpp"
+#include "codelets/equations/synthetic.hpp"
 #include "tests/helpers/lab.hpp"
 #include "tests/helpers/places.hpp"
 #include "tests/helpers/scenarios.hpp"

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <functional>
 
-#include "scenario/synthetic.hpp"
+#include "codelets/equations/synthetic.hpp"
 #include "tests/helpers/lab.hpp"
 #include "tests/helpers/places.hpp"
 #include "tests/helpers/reference.hpp"

@@ -6,7 +6,7 @@
 #include <set>
 #include <thread>
 
-#include "scenario/synthetic.hpp"
+#include "codelets/equations/synthetic.hpp"
 #include "solver/workload.hpp"
 #include "studies/tuning/short_runs.hpp"
 #include "support/numerics/hash.hpp"

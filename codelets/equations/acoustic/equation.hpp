@@ -3,9 +3,9 @@
 #include <mutex>
 #include <optional>
 
+#include "codelets/equations/acoustic/edges.hpp"
+#include "codelets/equations/acoustic/fluid.hpp"
 #include "codelets/equations/equation.hpp"
-#include "mesh/fluid.hpp"
-#include "mesh/fluid_edges.hpp"
 
 namespace starquake {
 

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "codelets/equations/elastic/kernels.hpp"
+#include "codelets/equations/elastic/kernels/kernels.hpp"
 #include "codelets/equations/equation.hpp"
 #include "mesh/averaging.hpp"
 

@@ -1,4 +1,4 @@
-#include "mesh/fluid.hpp"
+#include "codelets/equations/acoustic/fluid.hpp"
 
 #include <array>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "mesh/edges.hpp"
+#include "codelets/equations/elastic/edges.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "mesh/vertical.hpp"
+#include "codelets/equations/elastic/vertical.hpp"
 
 #include <array>
 

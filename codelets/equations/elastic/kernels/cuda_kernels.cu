@@ -1,8 +1,8 @@
-#include "codelets/equations/elastic/kernels.hpp"
-#include "codelets/kernels/cuda/step.cuh"
+#include "codelets/equations/elastic/kernels/kernels.hpp"
+#include "codelets/equations/elastic/kernels/step.cuh"
 
-#include "codelets/equations/elastic/update-inl.hpp"
-#include "codelets/equations/elastic/viscoelastic-inl.hpp"
+#include "codelets/equations/elastic/kernels/update-inl.hpp"
+#include "codelets/equations/elastic/kernels/viscoelastic-inl.hpp"
 
 namespace starquake {
 

@@ -1,6 +1,6 @@
 // The stress update with attenuation. Include it after elastic-inl.hpp.
 
-#include "codelets/equations/elastic/kernels.hpp"
+#include "codelets/equations/elastic/kernels/kernels.hpp"
 
 namespace starquake::STARQUAKE_TARGET {
 

@@ -5,9 +5,9 @@
 #include "codelets/kernels/cuda/quad.cuh"
 #include "codelets/kernels/cuda/tiles.hpp"
 
-#include "codelets/kernels/staggered-inl.hpp"
+#include "codelets/equations/elastic/kernels/staggered-inl.hpp"
 
-#include "codelets/kernels/absorbing-inl.hpp"
+#include "codelets/equations/elastic/kernels/absorbing-inl.hpp"
 
 namespace starquake::cuda {
 

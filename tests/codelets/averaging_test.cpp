@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "mesh/vertical.hpp"
+#include "codelets/equations/elastic/vertical.hpp"
 #include "tests/helpers/scenarios.hpp"
 
 namespace starquake::test {

@@ -1,4 +1,4 @@
-#include "mesh/fluid_edges.hpp"
+#include "codelets/equations/acoustic/edges.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -11,7 +11,7 @@
 
 #include <algorithm>
 
-#include "codelets/kernels/cuda/rect.cuh"
+#include "codelets/equations/elastic/kernels/rect.cuh"
 
 namespace starquake::cuda {
 

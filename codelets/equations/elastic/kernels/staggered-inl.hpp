@@ -8,8 +8,8 @@
 // A Rule says what is differentiated and what is done with it; see elastic-inl.hpp. What the
 // absorbing layers add is in absorbing-inl.hpp, which is included after this.
 
+#include "codelets/equations/elastic/differences.hpp"
 #include "codelets/kernels/layout.hpp"
-#include "scenario/differences.hpp"
 
 // Offsets within a column or a table fit in an int, which saves registers.
 // NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result)

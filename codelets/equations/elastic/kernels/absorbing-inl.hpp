@@ -5,7 +5,7 @@
 // 2 wide. The stress phase stores the first as memory variables, and the velocity phase applies
 // the second. Each brings the root of its own material, which together make the wave's speed.
 
-#include "codelets/equations/elastic/kernels.hpp"
+#include "codelets/equations/elastic/kernels/kernels.hpp"
 
 // NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): as in staggered-inl.hpp
 

@@ -1,6 +1,6 @@
 // The elastic velocity-stress equations as rules for staggered-inl.hpp, and included like it.
 
-#include "codelets/equations/elastic/kernels.hpp"
+#include "codelets/equations/elastic/kernels/kernels.hpp"
 
 namespace starquake::STARQUAKE_TARGET {
 

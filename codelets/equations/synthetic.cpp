@@ -1,4 +1,4 @@
-#include "scenario/synthetic.hpp"
+#include "codelets/equations/synthetic.hpp"
 
 #include <algorithm>
 #include <cmath>

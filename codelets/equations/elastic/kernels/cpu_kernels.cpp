@@ -3,23 +3,23 @@
 #include <cstddef>
 #include <type_traits>
 
-#include "codelets/equations/elastic/kernels.hpp"
+#include "codelets/equations/elastic/kernels/kernels.hpp"
 
 // Highway compiles the rest of this file once per instruction set.
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "codelets/equations/elastic/cpu_kernels.cpp"
+#define HWY_TARGET_INCLUDE "codelets/equations/elastic/kernels/cpu_kernels.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
 #include "codelets/kernels/cpu/lanes-inl.hpp"
 
-#include "codelets/kernels/staggered-inl.hpp"
+#include "codelets/equations/elastic/kernels/staggered-inl.hpp"
 
-#include "codelets/equations/elastic/update-inl.hpp"
-#include "codelets/equations/elastic/viscoelastic-inl.hpp"
-#include "codelets/kernels/absorbing-inl.hpp"
-#include "codelets/kernels/cpu/row-inl.hpp"
+#include "codelets/equations/elastic/kernels/absorbing-inl.hpp"
+#include "codelets/equations/elastic/kernels/row-inl.hpp"
+#include "codelets/equations/elastic/kernels/update-inl.hpp"
+#include "codelets/equations/elastic/kernels/viscoelastic-inl.hpp"
 
 namespace starquake::HWY_NAMESPACE {
 

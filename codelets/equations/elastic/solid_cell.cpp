@@ -1,4 +1,4 @@
-#include "mesh/solid_cell.hpp"
+#include "codelets/equations/elastic/solid_cell.hpp"
 
 #include <algorithm>
 
