@@ -3,42 +3,34 @@
 #include <array>
 #include <vector>
 
-#include "codelets/equations/elastic/solid_cell.hpp"
 #include "mesh/cell_filter.hpp"
 #include "mesh/grid.hpp"
 
 namespace starquake {
 
-struct FluidCell {
-  double density = 0;
-  double vp = 0;
+/// What an equation's differences ask of the averages.
+struct AveragingRule {
+  Smoothing smoothing;
+  /// A flux may take this share of anything positive from a cell, which has two faces.
+  double most_taken;
+  bool sharpens = true;  // otherwise they are plain means
+  bool is_staggered = false;
+  bool mirrors_closed_sides = false;  // beside the free surface
+  /// Where a level's share begins, in cells below node 0, if the shares are unequal.
+  double (*level_top)(const Grid& grid, bool half, int k) = nullptr;
 };
 
 /// A medium as the grid's points feel it: averaged by Backus's rule along z, then y, then x, so
 /// that an interface lies where it is. No value depends on the box that is asked for.
 class Averaging {
  public:
-  /// The scenario must outlive it.
-  explicit Averaging(const Scenario& scenario);
-
-  // A box may reach beyond the grid: past a closed side lies its mirror image.
-  /// For layers and sharp models. The kernels average a smooth one themselves.
-  [[nodiscard]] std::vector<SolidCell> solid(const NodeBox& box) const;
-  [[nodiscard]] std::vector<FluidCell> fluid(const NodeBox& box) const;
-
-  /// Whether a solid is such a smooth model.
-  [[nodiscard]] bool is_smooth() const { return is_smooth_; }
-  /// Its materials at the nodes of a column, from `first` down.
-  void sample_nodes(int i, int j, int first, std::span<Material> nodes) const;
-
-  /// The densities that the updates use for a velocity along an axis.
-  [[nodiscard]] std::vector<double> densities(const NodeBox& box, int axis) const;
-  /// c13 / c33 or c23 / c33, by the axis: lambda / (lambda + 2 mu) in a single material.
-  [[nodiscard]] std::vector<double> couplings(const NodeBox& box, int axis) const;
-
- private:
+  /// The averages in a box; see averaging_region.hpp. Past a mirror lies the medium's image.
   class Region;
 
+  /// The scenario must outlive it.
+  Averaging(const Scenario& scenario, const AveragingRule& rule);
+
+ private:
   /// The node of the whole model that a grid index takes its medium from.
   [[nodiscard]] int node_of(int axis, int index) const;
   [[nodiscard]] CellFilter::Cell cell_at(int axis, bool half, int node) const;
@@ -49,8 +41,7 @@ class Averaging {
   const Medium& medium_;
   const Domain& whole_;
   std::array<int, 3> offset_{};  // from a grid index to a node of that
-  bool is_fluid_;
-  bool is_smooth_;
+  AveragingRule rule_;
   bool has_points_;
   double top_speed_;  // that the time step allows
   std::array<std::vector<double>, 3> joints_;

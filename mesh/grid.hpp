@@ -4,7 +4,6 @@
 #include <array>
 #include <cstddef>
 
-#include "codelets/equations/elastic/differences.hpp"
 #include "mesh/mirror.hpp"
 #include "scenario/scenario.hpp"
 
@@ -54,10 +53,6 @@ struct Grid {
     }
   }
 
-  /// The weight of the nearer points in a solid's differences along x and y.
-  [[nodiscard]] double horizontal_near() const {
-    return has_older_scheme ? kVerticalNear : kHorizontalNear;
-  }
   [[nodiscard]] double position(int axis, double index) const {
     return corner[axis] + index * spacing;
   }
@@ -75,18 +70,5 @@ struct Grid {
             boundaries.cells_after() == 0};
   }
 };
-
-/// Whether a field lies on the half nodes of an axis.
-constexpr bool on_half_nodes(Field field, int axis) {
-  switch (field) {
-    case Field::vx: return axis == 0;
-    case Field::vy: return axis == 1;
-    case Field::vz: return axis == 2;
-    case Field::sxy: return axis != 2;
-    case Field::sxz: return axis != 1;
-    case Field::syz: return axis != 0;
-    default: return false;
-  }
-}
 
 }  // namespace starquake

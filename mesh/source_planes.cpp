@@ -1,7 +1,6 @@
 #include "mesh/source_planes.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <tuple>
 
 #include "support/numerics/cloned.hpp"
@@ -21,24 +20,18 @@ void add_scaled(float* __restrict sum, const float* __restrict values, std::size
 }
 
 /// For each source that drives one of the fields within the region.
-std::vector<std::optional<SpreadSource>> spread(const Scenario& scenario, const Grid& grid,
-                                                const std::vector<Field>& fields,
+std::vector<std::unique_ptr<SpreadSource>> spread_within(const Scenario& scenario, const SourcePlanes::Spread& spread,
                                                 const Block& region, int threads) {
-  std::vector<std::optional<SpreadSource>> spreads(scenario.sources.size());
-  if (spreads.empty()) return spreads;
-  const Averaging solid(scenario);
-  const Fluid fluid(scenario);
+  std::vector<std::unique_ptr<SpreadSource>> spreads(scenario.sources.size());
+  const Grid grid(scenario);
   parallel_for(spreads.size(), threads, [&](std::size_t n) {
     const Source& source = scenario.sources[n];
-    const auto drives = [&](Field field) { return strength_of(source, field) != 0; };
     const auto misses = [&](int axis) {
       const double index = (source.position[axis] - grid.corner[axis]) / grid.spacing;
       return index + kMostLagrangePoints < region.begin[axis] ||
              index - kMostLagrangePoints > region.begin[axis] + region.size[axis];
     };
-    if (std::ranges::none_of(fields, drives) || misses(0) || misses(1)) return;
-    spreads[n] = scenario.is_acoustic() ? SpreadSource(grid, fluid, source)
-                                        : SpreadSource(grid, solid, source);
+    if (!misses(0) && !misses(1)) spreads[n] = spread(source);
   });
   return spreads;
 }
@@ -52,8 +45,8 @@ class SourcePlanes::Gatherer {
       : series_(series), steps_(steps), i_(i), plane_(plane) {
     for (const Placed* source : plane.sources) {
       for (const int axis : {1, 2}) {
-        begin_[axis] = std::min(begin_[axis], source->spread.begin(axis));
-        end_[axis] = std::max(end_[axis], source->spread.end(axis));
+        begin_[axis] = std::min(begin_[axis], source->box.first[axis]);
+        end_[axis] = std::max(end_[axis], source->box.end(axis));
       }
     }
     bundles_.resize(end_[1] - begin_[1]);
@@ -86,7 +79,7 @@ class SourcePlanes::Gatherer {
     };
     for (const Placed* source : plane_.sources) {
       const StepIntegrals& series = series_[source->series];
-      source->spread.in_plane(field, i_, [&](int j, double weight, const Interpolation& levels) {
+      const auto add = [&](int j, double weight, const Interpolation& levels) {
         Bundle& bundle = bundles_[j - begin_[1]];
         if (bundle.levels != levels) {
           close(j, bundle);
@@ -95,7 +88,8 @@ class SourcePlanes::Gatherer {
         bundle.strands.emplace_back(weight, source->series);
         bundle.first_step = std::min(bundle.first_step, series.first_step);
         bundle.end_step = std::max(bundle.end_step, series.end_step);
-      });
+      };
+      source->spread.in_plane(field, i_, std::cref(add));
     }
     for (int j = begin_[1]; j < end_[1]; ++j) close(j, bundles_[j - begin_[1]]);
   }
@@ -181,11 +175,10 @@ class SourcePlanes::Gatherer {
   std::vector<float> row_;  // a bundle's sum
 };
 
-SourcePlanes::SourcePlanes(const Scenario& scenario, const Grid& grid,
+SourcePlanes::SourcePlanes(const Scenario& scenario, const Spread& spread,
                            const std::vector<Field>& fields, double time_offset,
                            const Block& region, int threads) {
-  const std::vector<std::optional<SpreadSource>> spreads =
-      spread(scenario, grid, fields, region, threads);
+  const auto spreads = spread_within(scenario, spread, region, threads);
   std::map<std::pair<TimeFunction, bool>, int> series_of;
   std::vector<const Source*> distinct;
   std::vector<Placed> placed;
@@ -195,7 +188,7 @@ SourcePlanes::SourcePlanes(const Scenario& scenario, const Grid& grid,
     const auto [entry, fresh] =
         series_of.try_emplace({source.time_function, source.may_precede_zero}, distinct.size());
     if (fresh) distinct.push_back(&source);
-    placed.push_back({*spreads[n], entry->second});
+    placed.push_back({*spreads[n], spreads[n]->box(), entry->second});
   }
   series_.resize(distinct.size());
   const StepDispersion dispersion(scenario);
@@ -204,8 +197,8 @@ SourcePlanes::SourcePlanes(const Scenario& scenario, const Grid& grid,
   });
 
   for (const Placed& source : placed) {
-    const int end = std::min(source.spread.end(0), region.begin[0] + region.size[0]);
-    for (int i = std::max(source.spread.begin(0), region.begin[0]); i < end; ++i)
+    const int end = std::min(source.box.end(0), region.begin[0] + region.size[0]);
+    for (int i = std::max(source.box.first[0], region.begin[0]); i < end; ++i)
       planes_[i].sources.push_back(&source);
   }
   std::vector<int> order;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -35,9 +37,12 @@ class SourcePlanes {
     std::span<float> sum;  // for each step, in place of the terms
   };
 
+  /// Returns null for a source that drives none of the fields.
+  using Spread = std::function<std::unique_ptr<SpreadSource>(const Source&)>;
+
   /// `time_offset` is that of integrate_over_steps(). Only the targets within `region` are
   /// right.
-  SourcePlanes(const Scenario& scenario, const Grid& grid, const std::vector<Field>& fields,
+  SourcePlanes(const Scenario& scenario, const Spread& spread, const std::vector<Field>& fields,
                double time_offset, const Block& region, int threads);
 
   [[nodiscard]] const std::vector<StepIntegrals>& series() const { return series_; }
@@ -47,6 +52,7 @@ class SourcePlanes {
  private:
   struct Placed {
     const SpreadSource& spread;
+    NodeBox box;
     int series;
   };
   struct Plane {

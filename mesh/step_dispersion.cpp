@@ -12,11 +12,6 @@ namespace {
 
 using std::numbers::pi;
 
-/// The transforms are exact for waves with this many points in the fastest material, which is more
-/// than the grid can carry. Above that they bend no further, or the high frequencies of a late
-/// source would come ever earlier, and its table would grow with the run.
-constexpr double kLeastPointsInSolid = 6;
-constexpr double kLeastPointsInFluid = 3;
 constexpr double kFarOrigin = 1 << 22;
 constexpr double kFadeWidth = 0.5;  // of the band
 
@@ -56,8 +51,10 @@ StepDispersion::StepDispersion(const Scenario& scenario)
       is_kept_(scenario.has_older_scheme),
       corner_(2 * pi * scenario.lowpass.value_or(HUGE_VAL) * scenario.time_step),
       band_(2 * pi * scenario.top_speed() * scenario.time_step / scenario.domain.spacing /
-            (scenario.is_acoustic() ? kLeastPointsInFluid : kLeastPointsInSolid)) {}
+            (scenario.physics->waves ? scenario.physics->waves->least_points : 2)) {}
 
+// Above the band the transforms bend no further, or the high frequencies of a late source would
+// come ever earlier, and its table would grow with the run.
 double StepDispersion::true_frequency(double own) const {
   if (own <= band_) return 2 * std::sin(own / 2);
   const double width = kFadeWidth * band_;

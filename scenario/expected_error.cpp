@@ -6,7 +6,6 @@
 #include <numbers>
 #include <vector>
 
-#include "codelets/equations/elastic/differences.hpp"
 #include "support/numerics/filters.hpp"
 
 namespace starquake {
@@ -14,38 +13,16 @@ namespace {
 
 using std::numbers::pi;
 
-/// The error that the surface, interfaces and the interpolation of sources and receivers cause
-/// whatever the distance, over (k h)^3 in a solid and (k h)^6 in a fluid; fitted to the references.
-constexpr double kLocalInSolid = 0.03;
-constexpr double kLocalInFluid = 0.003;
 /// What the absorbing layers echo.
 constexpr double kEcho = 0.001;
-constexpr double kRayleighOverShear = 0.92;
-
-/// What a difference along an axis takes a wavenumber for. Both are times the spacing.
-double differenced(bool is_fluid, int axis, double kh) {
-  if (!is_fluid) {
-    return 2 * ((axis < 2 ? kHorizontalNear : kVerticalNear) * std::sin(kh / 2) +
-                (axis < 2 ? kHorizontalFar : kVerticalFar) * std::sin(1.5 * kh));
-  }
-  // A difference of the twelfth order has the first six terms of the series of the arcsine squared.
-  const double base = 4 * std::pow(std::sin(kh / 2), 2);
-  double term = base;
-  double sum = 0;
-  for (int n = 1; n <= 6; ++n) {
-    sum += term;
-    term *= base * n * n / ((2 * n + 1) * (2 * n + 2));
-  }
-  return std::sqrt(sum);
-}
 
 double length_of(const Vec3& path) { return std::hypot(path[0], path[1], path[2]); }
 
 /// The grid's speed over the true one, less 1, for a wave that runs along a path.
-double speed_error(bool is_fluid, const Vec3& path, double kh) {
+double speed_error(const Physics::Waves& waves, const Vec3& path, double kh) {
   Vec3 felt{};
   for (int axis = 0; axis < 3; ++axis)
-    felt[axis] = differenced(is_fluid, axis, kh * path[axis] / length_of(path));
+    felt[axis] = waves.differenced(axis, kh * path[axis] / length_of(path));
   return length_of(felt) / kh - 1;
 }
 
@@ -113,11 +90,9 @@ const Source& sharpest_of(const std::vector<Source>& sources) {
 
 double error_of(const Scenario& scenario, const Source& source, const Vec3& path) {
   constexpr int kFrequencies = 200;
-  const bool is_fluid = scenario.is_acoustic();
-  const MediumBounds bounds = scenario.medium->bounds();
-  const double speed =
-      is_fluid ? bounds.vp_min
-               : bounds.vs_min * (scenario.boundaries.free_surface ? kRayleighOverShear : 1);
+  const Physics::Waves& waves = *scenario.physics->waves;
+  const double speed = scenario.physics->slow_speeds(scenario.medium->bounds()).least *
+                       (scenario.boundaries.free_surface ? waves.surface_wave_share : 1);
   const double h = scenario.domain.spacing;
   const double cells =
       std::min(length_of(path), speed * (scenario.duration - scenario.onset())) / h;
@@ -137,9 +112,8 @@ double error_of(const Scenario& scenario, const Source& source, const Vec3& path
     const double kh = 2 * pi * frequency * h / speed;
     const double passed = low_pass_gain(frequency / scenario.lowpass.value_or(HUGE_VAL));
     const double share = std::pow(spectrum[n] * passed * std::pow(kh, derivatives), 2);
-    const double lag = cells * kh * speed_error(is_fluid, path, kh);
-    const double local =
-        is_fluid ? kLocalInFluid * std::pow(kh, 6) : kLocalInSolid * std::pow(kh, 3);
+    const double lag = cells * kh * speed_error(waves, path, kh);
+    const double local = waves.local_error(kh);
     energy += share;
     wrong += share * std::min(2.0, lag * lag + local * local);  // 2 for unrelated waves
   }

@@ -39,7 +39,7 @@ void add_sources(const Scenario& scenario, Fingerprints& parts) {
                    hash_rounded(size, size + m.xx / 2, size + m.yy / 2, size + m.zz / 2,
                                 size + m.xy / 2, size + m.xz / 2, size + m.yz / 2),
                    time_function.fingerprint());
-    if (scenario.is_acoustic()) hash = hash_of(hash, hash_rounded(pressure));
+    if (scenario.physics->waves->has_pressure_sources) hash = hash_of(hash, hash_rounded(pressure));
     times = hash_of(times, may_precede_zero, origin_time ? hash_rounded(*origin_time) : 0);
   }
 }
@@ -78,7 +78,7 @@ Fingerprints Scenario::fingerprints() const {
                free_longest_interval, free_samples, free_lead_samples, own_output, free_checkpoints,
                derived_has_older_scheme] = *this;
   Fingerprints parts{
-      {"physics", hash_of(own_physics)},
+      {"physics", hash_of(own_physics->number)},
       {"boundaries", of_boundaries(own_boundaries)},
       {"medium", own_medium->fingerprint()},
       {"attenuation", hash_rounded(own_attenuation ? own_attenuation->reference_frequency() : 0)},

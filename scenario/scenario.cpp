@@ -7,35 +7,6 @@
 #include "support/numerics/lagrange.hpp"
 
 namespace starquake {
-namespace {
-
-struct Scheme {
-  double default_courant;  // dt vp / h
-  double max_courant;
-  double points_per_wavelength;
-};
-
-constexpr Scheme kSolid{0.45, 0.49, 8};  // its own limit is 0.4932
-constexpr Scheme kFluid{0.39, 0.43, 5};  // 0.4342
-
-const Scheme& scheme_of(const Scenario& scenario) {
-  return scenario.physics == Physics::elastic ? kSolid : kFluid;
-}
-
-double time_step_for(const Scenario& scenario, double courant) {
-  if (scenario.has_density_term()) {
-    // Along each axis, the density's term raises the highest eigenvalue by at most this share.
-    const MediumBounds bounds = scenario.medium->bounds();
-    const double share = (std::sqrt(bounds.density_max / bounds.density_min) - 1) / 6;
-    courant /= std::sqrt(1 + (scenario.medium->layers().empty() ? 3 : 1) * share);
-  }
-  return courant * scenario.domain.spacing / scenario.top_speed();
-}
-
-/// Velocities lie half a step after the stresses that see them.
-double snapshot_offset(const Scenario& scenario) { return scenario.is_acoustic() ? 0 : 0.5; }
-
-}  // namespace
 
 std::optional<int> Domain::outside_along(const Vec3& point) const {
   const double rounding = 1e-6 * spacing;
@@ -71,29 +42,15 @@ void Scenario::set_duration(double seconds) {
 
 int Scenario::snapshot_step(int frame) const {
   const double steps_in = frame * output.snapshots.interval / time_step;
-  return lead_steps + static_cast<int>(steps_in + (0.5 - snapshot_offset(*this)) + 1e-6);
+  return lead_steps + static_cast<int>(steps_in + (0.5 - physics->snapshot_offset) + 1e-6);
 }
 
 double Scenario::snapshot_time(int frame) const {
-  return time_at(snapshot_step(frame) + snapshot_offset(*this));
-}
-
-bool Scenario::has_density_term() const {
-  constexpr double kRounding = 1e-6;
-  return is_acoustic() &&
-         medium->bounds().density_max > (1 + kRounding) * medium->bounds().density_min;
-}
-
-const char* Scenario::equation_name() const {
-  if (physics == Physics::heat) return "heat";
-  if (is_acoustic()) return has_density_term() ? "acoustic-density" : "acoustic";
-  return attenuation ? "viscoelastic" : "elastic";
+  return time_at(snapshot_step(frame) + physics->snapshot_offset);
 }
 
 double Scenario::max_frequency() const {
-  const MediumBounds bounds = medium->bounds();
-  return (physics == Physics::elastic ? bounds.vs_min : bounds.vp_min) /
-         (scheme_of(*this).points_per_wavelength * domain.spacing);
+  return physics->slow_speeds(medium->bounds()).least / (physics->points_per_wavelength * domain.spacing);
 }
 
 SourceBand Scenario::source_band() const {
@@ -115,7 +72,7 @@ SourceBand Scenario::source_band() const {
 double Scenario::fastest_vp() const {
   constexpr double kSpare = 1.005;  // the longest step is that far from the scheme's own limit
   const MediumBounds bounds = medium->bounds();
-  const bool feels_points = has_sharp_model() || (is_acoustic() && !has_older_scheme);
+  const bool feels_points = physics->waves && physics->waves->feels_points(*this);
   return feels_points && bounds.vp_max_in_cells > kSpare * bounds.vp_max ? bounds.vp_max_in_cells
                                                                          : bounds.vp_max;
 }
@@ -130,19 +87,11 @@ double Scenario::top_speed() const {
 }
 
 double Scenario::default_time_step() const {
-  double courant = scheme_of(*this).default_courant;
-  if (physics == Physics::elastic) {
-    // A difference's far points join the stiffness of rock to the mass of something like air.
-    const MediumBounds bounds = medium->bounds();
-    const double share = bounds.density_max / bounds.density_min / 800;
-    courant = std::min(
-        courant, kSolid.max_courant / std::sqrt(1 + (medium->layers().empty() ? 3 : 1) * share));
-  }
-  return time_step_for(*this, courant);
+  return physics->courant(*this).usual * domain.spacing / top_speed();
 }
 
 double Scenario::longest_time_step() const {
-  return time_step_for(*this, scheme_of(*this).max_courant);
+  return physics->courant(*this).most * domain.spacing / top_speed();
 }
 
 double Scenario::moment() const {

@@ -16,19 +16,12 @@
 #include "scenario/medium/medium.hpp"
 #include "scenario/moment_tensor.hpp"
 #include "scenario/output.hpp"
+#include "scenario/physics.hpp"
 #include "scenario/time_function.hpp"
 #include "support/error.hpp"
 #include "support/text/instant.hpp"
 
 namespace starquake {
-
-/// Heat is only a yardstick for `bench`.
-enum class Physics : std::uint8_t { elastic, acoustic, heat };
-
-/// The acoustic scheme is stable for any arrangement of densities within a ratio of 10.
-inline constexpr double kMaxDensityRatio = 8;
-/// With fewer absorbing cells, an acoustic layer must be weak to be stable.
-inline constexpr int kLeastAcousticCells = 8;
 
 /// The surface rows of the derivatives and a six-point stencil must fit in a column.
 inline constexpr int kMinDepthPoints = 8;
@@ -55,12 +48,11 @@ struct Domain {
 
 struct Boundaries {
   bool free_surface = true;  // otherwise the top absorbs
-  /// The four sides and the bottom are rigid for a solid, and free of pressure for a fluid.
-  /// Otherwise they absorb.
+  /// The recorded field is 0 on the four sides and the bottom. Otherwise they absorb.
   bool closed_sides = false;
   int absorbing_cells = 16;
   bool has_given_cells = false;  // otherwise the medium and the sources decide
-  double stretch = 200;          // by which a solid's layer is to widen its last cell
+  double stretch = 200;          // by which a layer that stretches is to widen its last cell
 
   [[nodiscard]] int cells_before(int axis) const {
     return (axis == 2 ? free_surface : closed_sides) ? 0 : absorbing_cells;
@@ -90,22 +82,15 @@ struct Receiver {
   Vec3 position{};
 };
 
-/// The numbers enter checksums, so they never change. The last two are the pressure, or the
-/// temperature, after the latest even and odd number of steps.
-enum class Field : std::uint8_t { vx, vy, vz, sxx, syy, szz, sxy, sxz, syz, even, odd };
-
-constexpr const char* name_of(Field field) {
-  constexpr std::array kNames{"vx",  "vy",  "vz",  "sxx",  "syy", "szz",
-                              "sxy", "sxz", "syz", "even", "odd"};
-  return kNames[static_cast<std::size_t>(field)];
-}
+/// Each equation numbers its own. The numbers enter checksums, so they never change.
+enum class Field : std::uint8_t {};
 
 /// Fills one field's column (i, j) of the grid, absorbing cells included. Called from any thread.
 using InitialState = std::function<void(Field field, int i, int j, std::span<float> column)>;
 
 /// What to simulate. Whoever makes one has validated it.
 struct Scenario {
-  Physics physics = Physics::elastic;
+  const Physics* physics = nullptr;
   Domain domain;
   std::optional<Domain> whole_domain;  // of the medium, if a shot has only a part of it
   Boundaries boundaries;
@@ -147,20 +132,18 @@ struct Scenario {
   void set_duration(double seconds);
   /// At a number of steps from the start.
   [[nodiscard]] double time_at(double step) const { return (step - lead_steps) * time_step; }
+  [[nodiscard]] double step_at(double time) const { return time / time_step + lead_steps; }
   [[nodiscard]] double first_sample_time() const { return -lead_samples * output_interval; }
   /// The step that sees the field nearest to a snapshot's time, and that field's time.
   [[nodiscard]] int snapshot_step(int frame) const;
   [[nodiscard]] double snapshot_time(int frame) const;
 
-  [[nodiscard]] bool is_acoustic() const { return physics == Physics::acoustic; }
-  /// Whether it is acoustic, and its density varies.
-  [[nodiscard]] bool has_density_term() const;
-  /// Whether it is a solid whose 3D model needs an array for each modulus.
+  /// Whether its 3D model needs an array for each modulus.
   [[nodiscard]] bool has_sharp_model() const {
     return medium->bounds().is_sharp && !has_older_scheme;
   }
   /// As `bench --physics` has it.
-  [[nodiscard]] const char* equation_name() const;
+  [[nodiscard]] std::string_view equation_name() const { return physics->variant_of(*this); }
 
   /// The highest frequency that the grid resolves.
   [[nodiscard]] double max_frequency() const;

@@ -65,7 +65,7 @@ Warnings warnings_about(const Scenario& scenario) {
       });
   doubt([&](const Source& source) { return source.begin() >= scenario.time_at(scenario.steps); },
         [](const Source&) { return "the source starts after the run has ended."; });
-  const bool has_surface = scenario.is_acoustic() && scenario.boundaries.free_surface;
+  const bool has_surface = scenario.output.is_pressure() && scenario.boundaries.free_surface;
   const auto is_on_surface = [&](const auto& point) {
     return has_surface && point.position[2] < 1e-6 * scenario.domain.spacing;
   };

@@ -21,7 +21,7 @@ class ProbePlacer {
         tables_(tables) {}
 
   std::vector<Piece> add_channel(std::ptrdiff_t field, const Vec3& position, bool by_column) {
-    const PointStencil stencil = point_stencil(grid_, phase_.fields[field], position);
+    const PointStencil stencil = equation_.stencil(grid_, phase_.fields[field], position);
     const auto& [x, y, z] = stencil;
     const std::array last{x.first + x.count - 1, y.first + y.count - 1};
     const bool is_own = partition_.holds(x.first, y.first) && partition_.holds(last[0], last[1]);
@@ -50,7 +50,7 @@ class ProbePlacer {
     const auto& [x, y, z] = stencil;
     std::vector<Interpolation> columns(std::size_t{1} * x.count * y.count, z);
     const std::vector<double> gains =
-        equation_.gains({{x.first, y.first, z.first}, {x.count, y.count, z.count}});
+        equation_.gains(box_of(stencil));
     for (std::size_t n = 0; n < gains.size(); ++n)
       columns[n / z.count].weights[n % z.count] *= gains[n];
     return columns;
@@ -107,8 +107,8 @@ Placement place_points(const Scenario& scenario, const Grid& grid, const Partiti
                        const Equation& equation, bool probes_by_column, int threads) {
   static_assert(Probe::kWidth == kMostLagrangePoints);
   Placement placement;
-  for (const Phase& phase : equation.phases())
-    placement.tables.push_back(place_sources(scenario, grid, partition, phase, threads));
+  for (int phase = 0; phase < std::ssize(equation.phases()); ++phase)
+    placement.tables.push_back(place_sources(scenario, grid, partition, equation, phase, threads));
   ProbePlacer placer(grid, partition, equation, placement.tables[0]);
   for (const Receiver& receiver : scenario.receivers) {
     for (std::ptrdiff_t field = 0; field < equation.phases()[0].components(); ++field) {

@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "codelets/equations/acoustic/edges.hpp"
-#include "codelets/equations/elastic/edges.hpp"
+#include "codelets/equations/equation.hpp"
 
 namespace starquake {
 namespace {
@@ -19,21 +18,11 @@ constexpr double kNegligible = 1e-5;
 
 /// In steps: there and back across the domain at the lowest speed, and the layers at the highest.
 double slowest_swing(const Scenario& scenario) {
-  const MediumBounds bounds = scenario.medium->bounds();
-  const bool is_solid = scenario.physics == Physics::elastic;
-  const Grid grid(scenario);
-  // To a slow wave, a layer of either kind is far thicker than its cells.
-  const int axis = grid.boundaries.closed_sides ? 2 : 0;
-  const FluidEdges fluid(grid, bounds);
-  double layer = 0;
-  for (int index = 0; index < grid.boundaries.cells_before(axis); ++index)
-    layer +=
-        is_solid ? edge_at(grid, axis, index, true).stretch : 1 / fluid.at(axis, index).at_rest();
+  const SpeedRange speeds = scenario.physics->slow_speeds(scenario.medium->bounds());
+  const double layer = make_equation(scenario)->layer_thickness(scenario.boundaries.closed_sides ? 2 : 0);
   const std::array<int, 3>& nodes = scenario.domain.nodes;
-  const double across =
-      std::hypot(nodes[0], nodes[1], nodes[2]) / (is_solid ? bounds.vs_min : bounds.vp_min) +
-      2 * layer / (is_solid ? bounds.vs_max : bounds.vp_max);
-  return 2 * across * grid.spacing / grid.time_step;
+  const double across = std::hypot(nodes[0], nodes[1], nodes[2]) / speeds.least + 2 * layer / speeds.most;
+  return 2 * across * scenario.domain.spacing / scenario.time_step;
 }
 
 }  // namespace
@@ -41,8 +30,7 @@ double slowest_swing(const Scenario& scenario) {
 Watchdog::Watchdog(const Scenario& scenario)
     : scenario_(scenario), slowest_swing_(slowest_swing(scenario)) {
   for (const Source& source : scenario.sources) {
-    const double end = (source.time_function.end() + scenario.ringing()) / scenario.time_step +
-                       scenario.lead_steps;
+    const double end = scenario.step_at(source.time_function.end() + scenario.ringing());
     sources_end_ = std::max(sources_end_, end + Scenario::tail_steps(std::abs(end)));
   }
 }

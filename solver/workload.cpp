@@ -8,21 +8,13 @@
 #include "mesh/blocks.hpp"
 #include "mesh/step_dispersion.hpp"
 #include "solver/snapshot_taker.hpp"
-#include "support/numerics/lagrange.hpp"
 
 namespace starquake {
 namespace {
 
-/// An update with attenuation, beside one without: as measured, and near the ratio of the bytes.
-constexpr double kAttenuationEffort = 2.4;
-
-int stencil_width(const Scenario& scenario) {
-  return scenario.is_acoustic() ? kMostLagrangePoints : kLagrangePoints;
-}
-
 /// A source spreads over a box of each of its fields, and sources close together share theirs.
-double source_bytes(const Scenario& scenario) {
-  const double values = std::pow(stencil_width(scenario), 3) * (scenario.is_acoustic() ? 1 : 6);
+double source_bytes(const Scenario& scenario, const Costs& costs) {
+  const double values = std::pow(costs.stencil_points, 3) * costs.source_fields;
   constexpr double kMostBoxes = 2.5;  // that the sources within one reach, along a fault
   struct Cluster {
     double sources = 0;
@@ -32,18 +24,15 @@ double source_bytes(const Scenario& scenario) {
   };
   const StepDispersion dispersion(scenario);
   const auto steps_between = [&](double begin, double end) {
-    const auto step_at = [&](double time) {
-      return time / scenario.time_step + scenario.lead_steps;
-    };
     const auto [first, last] =
-        dispersion.reach(step_at(begin - scenario.ringing()), step_at(end + scenario.ringing()));
+        dispersion.reach(scenario.step_at(begin - scenario.ringing()), scenario.step_at(end + scenario.ringing()));
     return std::clamp<double>(last - first, 0, scenario.steps);
   };
   std::map<Vec3, Cluster> clusters;
   for (const Source& source : scenario.sources) {
     Vec3 box = source.position;
     for (double& along : box)
-      along = std::floor(along / (stencil_width(scenario) * scenario.domain.spacing));
+      along = std::floor(along / (costs.stencil_points * scenario.domain.spacing));
     Cluster& cluster = clusters[box];
     const double end = source.time_function.end();
     cluster = {cluster.sources + 1, std::min(cluster.begin, source.begin()),
@@ -82,16 +71,17 @@ Workload workload_of(const Scenario& scenario) {
   const Grid grid(scenario);
   const std::unique_ptr<Equation> equation = make_equation(scenario);
   const std::vector<Phase>& phases = equation->phases();
+  const Costs costs = equation->costs();
   Workload workload{.grid = grid.size,
                     .steps = std::max(1, scenario.steps),
                     .phases = static_cast<int>(phases.size()),
                     .halo = phases[0].halo,
                     .copies = phases[0].layout.copies,
                     .absorbing_cells = grid.boundaries.cells_after(),
-                    .core_pace = equation->pace().on_core,
-                    .gpu_pace = equation->pace().on_gpu,
-                    .face_effort = equation->pace().in_face,
-                    .probe_columns = std::pow(stencil_width(scenario), 2)};
+                    .core_pace = costs.on_core,
+                    .gpu_pace = costs.on_gpu,
+                    .face_effort = costs.in_face,
+                    .probe_columns = std::pow(costs.stencil_points, 2)};
 
   const double array = 1.0 * column_pitch(grid.size[2]) * sizeof(float);  // one column of it
   for (int phase = 0; phase < workload.phases; ++phase) {
@@ -117,9 +107,9 @@ Workload workload_of(const Scenario& scenario) {
     workload.effort += kAbsorbingEffort * cells / grid.size[axis];
   }
   if (!scenario.medium->layers().empty()) workload.effort *= 0.9;  // a layered medium moves less
-  if (scenario.attenuation) workload.effort += kAttenuationEffort - 1;
+  workload.effort += costs.more_effort;
 
-  workload.source_bytes = source_bytes(scenario);
+  workload.source_bytes = source_bytes(scenario, costs);
   workload.channels = static_cast<double>(scenario.receivers.size() * phases[0].components());
   workload.result_bytes =
       workload.channels * (1.0 * scenario.steps + scenario.output_samples) * sizeof(float);

@@ -1,9 +1,5 @@
 #include "codelets/equations/equation.hpp"
 
-#include "codelets/equations/acoustic/equation.hpp"
-#include "codelets/equations/elastic/equation.hpp"
-#include "codelets/equations/heat/equation.hpp"
-
 namespace starquake {
 
 void for_each_tile(const std::array<int, 3>& all, const std::array<int, 3>& size, int i,
@@ -18,15 +14,6 @@ void for_each_tile(const std::array<int, 3>& all, const std::array<int, 3>& size
       body({{first, j, k}, {planes, std::min(size[1], all[1] - j), std::min(size[2], all[2] - k)}});
     }
   }
-}
-
-std::unique_ptr<Equation> make_equation(const Scenario& scenario) {
-  switch (scenario.physics) {
-    case Physics::acoustic: return std::make_unique<AcousticEquation>(scenario);
-    case Physics::heat: return std::make_unique<HeatEquation>();
-    case Physics::elastic: break;
-  }
-  return std::make_unique<ElasticEquation>(scenario);
 }
 
 }  // namespace starquake

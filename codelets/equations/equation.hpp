@@ -12,6 +12,7 @@
 #include "codelets/kernels/layout.hpp"
 #include "mesh/block.hpp"
 #include "mesh/grid.hpp"
+#include "mesh/points.hpp"
 #include "scenario/scenario.hpp"
 
 namespace starquake {
@@ -50,13 +51,21 @@ struct Phase {
   [[nodiscard]] int components() const { return layout.count / layout.copies; }
 };
 
-/// The time of an update, where that of a plain elastic one in a gridded medium is 1.
-struct Pace {
+/// What the planner needs beside the phases.
+struct Costs {
+  /// The time of a plain update, where that of the default equation in a gridded medium is 1.
   double on_core = 1;
   double on_gpu = 1;
   /// What a column adds on a core if it lies in a face across x, and across y, in updates.
   std::array<double, 2> in_face{1.1, 0.4};
+  double more_effort = 0;                    // that this variant adds to each update, in plain ones
+  int stencil_points = kMostLagrangePoints;  // of sources and receivers, along each axis
+  int source_fields = 1;                     // that a source drives
 };
+
+/// A scalar after the latest even and odd number of steps.
+inline constexpr Field kEven{9};
+inline constexpr Field kOdd{10};
 
 /// The scalar kernels take the columns beside a y face one by one.
 inline constexpr std::array kScalarFaceCosts{0.6, 1.3};
@@ -69,12 +78,15 @@ class Equation {
   virtual ~Equation() = default;
 
   [[nodiscard]] virtual const std::vector<Phase>& phases() const = 0;
-  [[nodiscard]] virtual Pace pace() const { return {}; }
+  [[nodiscard]] virtual Costs costs() const { return {}; }
 
   /// A phase's entries in the edge table of an axis, at an index of the grid.
   [[nodiscard]] virtual EdgeRows edges_at(int /*phase*/, int /*axis*/, int /*index*/) const {
     return {};
   }
+
+  /// How thick an absorbing layer before the domain is to a slow wave, in cells.
+  [[nodiscard]] virtual double layer_thickness(int /*axis*/) const { return 0; }
 
   /// Writes the part of every phase's material that belongs to the block's plane i, or leaves it to
   /// the call for another plane. Called from any thread, once for each i up to and including the
@@ -84,6 +96,15 @@ class Equation {
   /// Whether a column's material depends on no other, so that a part can be cut from a whole.
   [[nodiscard]] virtual bool has_local_medium() const { return true; }
 
+  /// A source's weights, or null if it drives none of a phase's fields. The source must outlive
+  /// them. Called from any thread.
+  [[nodiscard]] virtual std::unique_ptr<SpreadSource> spread(const Source& /*source*/, int /*phase*/) const {
+    return nullptr;
+  }
+  /// The weights that read a field between its points.
+  [[nodiscard]] virtual PointStencil stencil(const Grid& grid, Field /*field*/, const Vec3& position) const {
+    return nodal_stencil(grid, position);
+  }
   /// What receivers multiply the stored field by, at the nodes of a box.
   [[nodiscard]] virtual std::vector<double> gains(const NodeBox& box) const {
     return std::vector<double>(box.size(), 1);
@@ -95,7 +116,15 @@ class Equation {
 void for_each_tile(const std::array<int, 3>& all, const std::array<int, 3>& size, int i,
                    const std::function<void(const NodeBox&)>& body);
 
+/// For Physics::make_equation.
+template <class Own>
+std::unique_ptr<Equation> make(const Scenario& scenario) {
+  return std::make_unique<Own>(scenario);
+}
+
 /// The one that a scenario calls for. The scenario must outlive it.
-std::unique_ptr<Equation> make_equation(const Scenario& scenario);
+inline std::unique_ptr<Equation> make_equation(const Scenario& scenario) {
+  return scenario.physics->make_equation(scenario);
+}
 
 }  // namespace starquake

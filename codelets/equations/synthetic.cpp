@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "codelets/equations/registry.hpp"
+#include "mesh/grid.hpp"
 #include "support/numerics/hash.hpp"
 
 namespace starquake {
 namespace {
 
-constexpr Material kRock{.vp = 5200, .vs = 3000, .density = 2600, .qp = 120, .qs = 60};
 constexpr double kVariation = 0.05;
 constexpr double kSpacing = 100;
 
@@ -21,8 +22,8 @@ double uniform(std::uint64_t hash, unsigned part) {
 
 class SpeckledMedium final : public Medium {
  public:
-  SpeckledMedium(const Material& mean, double density_variation)
-      : mean_(mean), density_variation_(density_variation) {}
+  SpeckledMedium(const Material& mean, bool has_density)
+      : mean_(mean), density_variation_(has_density ? kVariation : 0) {}
 
   void sample(const SampleBox& box, std::span<Material> values) const override {
     const auto node = [&](int axis, int index) {
@@ -66,45 +67,39 @@ class SpeckledMedium final : public Medium {
   double density_variation_;
 };
 
-void fill_with_noise(Field field, int i, int j, std::span<float> column) {
-  const double scale = field <= Field::vz || field >= Field::even ? 1 : kRock.density * kRock.vs;
-  std::uint64_t position = hash_of(field, i, j);
-  for (float& value : column) value = static_cast<float>(scale * uniform(mix(position++), 0));
-  if (field == Field::szz) column[0] = 0;  // the free surface
+}  // namespace
+
+std::shared_ptr<const Medium> speckled_medium(const Material& mean, bool has_density) {
+  return std::make_shared<SpeckledMedium>(mean, has_density);
 }
 
-/// A scalar is 0 on the free surface and on closed sides.
-InitialState scalar_noise(const std::array<int, 3>& grid, bool closed) {
-  return [=](Field field, int i, int j, std::span<float> column) {
-    fill_with_noise(field, i, j, column);
+void fill_with_noise(Field field, int i, int j, double scale, std::span<float> column) {
+  std::uint64_t position = hash_of(field, i, j);
+  for (float& value : column) value = static_cast<float>(scale * uniform(mix(position++), 0));
+}
+
+void make_synthetic_scalar(bool has_density, Scenario& scenario) {
+  scenario.medium = speckled_medium({kSyntheticRock.vp, 0, kSyntheticRock.density}, has_density);
+  scenario.initial_state = [grid = Grid(scenario)](Field field, int i, int j, std::span<float> column) {
+    fill_with_noise(field, i, j, 1, column);
     column.front() = 0;
-    if (!closed) return;
+    if (!grid.boundaries.closed_sides) return;
     column.back() = 0;
-    if (i == 0 || j == 0 || i + 1 == grid[0] || j + 1 == grid[1]) std::ranges::fill(column, 0.0F);
+    if (i == 0 || j == 0 || i + 1 == grid.size[0] || j + 1 == grid.size[1]) std::ranges::fill(column, 0.0F);
   };
 }
 
-}  // namespace
-
 Scenario synthetic_scenario(const std::array<int, 3>& grid, int absorbing_cells, int steps,
-                            std::string_view equation) {
-  const bool viscoelastic = equation == "viscoelastic";
-  Scenario scenario{.physics = equation.ends_with("elastic") ? Physics::elastic
-                               : equation == "heat"          ? Physics::heat
-                                                             : Physics::acoustic};
-  const bool solid = scenario.physics == Physics::elastic;
+                            std::string_view variant) {
+  Scenario scenario{.physics = variant.empty() ? &default_physics() : &physics_of(variant)};
   scenario.boundaries = {.closed_sides = absorbing_cells == 0, .absorbing_cells = absorbing_cells};
   scenario.domain.spacing = kSpacing;
   for (int axis = 0; axis < 3; ++axis) {
     scenario.domain.nodes[axis] =
         grid[axis] - scenario.boundaries.cells_before(axis) - scenario.boundaries.cells_after();
   }
-  scenario.medium = std::make_shared<SpeckledMedium>(
-      viscoelastic ? kRock : Material{kRock.vp, solid ? kRock.vs : 0, kRock.density},
-      equation == "acoustic" ? 0 : kVariation);
-  if (viscoelastic) scenario.attenuation.emplace(1, scenario.source_band());
-  scenario.initial_state = solid ? fill_with_noise : scalar_noise(grid, absorbing_cells == 0);
-  if (!solid) scenario.output.quantity = Quantity::pressure;
+  scenario.physics->make_synthetic(variant, scenario);
+  scenario.output.quantity = scenario.physics->field;
   scenario.time_step = scenario.default_time_step();
   scenario.steps = steps;
   return scenario;

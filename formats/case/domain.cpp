@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "formats/common/location.hpp"
+#include "formats/case/physics.hpp"
 #include "support/text/sizes.hpp"
 
 namespace starquake {
@@ -21,14 +22,16 @@ Frame read_frame(const OriginKeys& keys) {
 
 }  // namespace
 
-Boundaries read_boundaries(const BoundaryKeys& keys, bool acoustic, Warnings& warnings) {
+Boundaries read_boundaries(const BoundaryKeys& keys, const Physics::Waves& waves, Warnings& warnings) {
   Boundaries boundaries;
   if (keys.top) boundaries.free_surface = choice(keys.top, {"free", "absorbing"}) == "free";
   if (keys.sides) {
-    const char* closed = acoustic ? "free" : "rigid";
-    if (lower_case(*keys.sides) == (acoustic ? "rigid" : "free")) {
-      keys.sides.refuse(fmt::format(R"(= "{}" needs physics = "{}". Use "{}" or "absorbing".)",
-                                    *keys.sides, acoustic ? "elastic" : "acoustic", closed));
+    const char* closed = waves.closed_sides;
+    const std::string given = lower_case(*keys.sides);
+    if (given != closed && (given == "free" || given == "rigid")) {
+      keys.sides.refuse(fmt::format(
+          R"(= "{}" {}. Use "{}" or "absorbing".)", *keys.sides,
+          needs_physics([&](const Physics& other) { return given == other.waves->closed_sides; }), closed));
     }
     boundaries.closed_sides = choice(keys.sides, {"absorbing", closed}) == closed;
   }
@@ -36,11 +39,9 @@ Boundaries read_boundaries(const BoundaryKeys& keys, bool acoustic, Warnings& wa
     boundaries.has_given_cells = true;
     const bool used = !boundaries.free_surface || !boundaries.closed_sides;
     boundaries.absorbing_cells = whole(keys.absorbing_cells, used ? 1 : 0, kMaxAbsorbingCells);
-    if (acoustic && used && boundaries.absorbing_cells < kLeastAcousticCells) {
-      warnings.push_back(keys.absorbing_cells.place.describe(
-          fmt::format("an acoustic layer of fewer than {} cells must be weak to be stable, so "
-                      "the edges will reflect.",
-                      kLeastAcousticCells)));
+    if (used && waves.doubt_about_layers != nullptr) {
+      if (const auto doubt = waves.doubt_about_layers(boundaries.absorbing_cells))
+        warnings.push_back(keys.absorbing_cells.place.describe(*doubt));
     }
   }
   return boundaries;

@@ -5,7 +5,7 @@
 
 namespace starquake {
 
-Boundaries read_boundaries(const BoundaryKeys& keys, bool acoustic, Warnings& warnings);
+Boundaries read_boundaries(const BoundaryKeys& keys, const Physics::Waves& waves, Warnings& warnings);
 Domain read_domain(const DomainKeys& keys, const Boundaries& boundaries);
 
 }  // namespace starquake

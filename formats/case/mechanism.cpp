@@ -7,6 +7,7 @@
 #include <cmath>
 #include <string>
 
+#include "formats/case/physics.hpp"
 #include "formats/sources/time_function_file.hpp"
 
 namespace starquake {
@@ -84,18 +85,19 @@ bool has_mechanism(const SourceKeys& keys) {
 }
 
 void require_kind_of_source(const SourceKeys& keys, const Scenario& scenario) {
-  if (!scenario.is_acoustic()) {
-    if (keys.pressure) keys.pressure.refuse("needs physics = \"acoustic\"");
+  const bool takes_pressure = scenario.physics->waves->has_pressure_sources;
+  const auto is_other = [&](const Physics& physics) { return physics.waves->has_pressure_sources != takes_pressure; };
+  if (!takes_pressure) {
+    if (keys.pressure) keys.pressure.refuse(needs_physics(is_other));
     return;
   }
   for (const Entry* key :
        std::initializer_list<const Entry*>{&keys.moment_tensor, &keys.force, &keys.strike,
                                            &keys.dip, &keys.rake, &keys.moment, &keys.magnitude}) {
-    if (*key) key->refuse("needs physics = \"elastic\". In a fluid, use pressure.");
+    if (*key) key->refuse(needs_physics(is_other) + ". In a fluid, use pressure.");
   }
   if (!keys.pressure)
-    keys.pressure.refuse(
-        "is missing: it gives an acoustic source its strength, as in pressure = 1");
+    keys.pressure.refuse("is missing: it gives the source its strength, as in pressure = 1");
 }
 
 Source read_unplaced_source(const SourceKeys& keys) {

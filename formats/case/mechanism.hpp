@@ -12,7 +12,7 @@ Source timed_source(const SourceKeys& keys);
 
 /// Whether there is a moment tensor, a force, a pressure or a fault plane.
 bool has_mechanism(const SourceKeys& keys);
-/// Refuses a solid's source in a fluid, and the reverse.
+/// Refuses a kind of source that the scenario's equation lacks.
 void require_kind_of_source(const SourceKeys& keys, const Scenario& scenario);
 
 /// A typed source, but for its position.

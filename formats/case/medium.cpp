@@ -6,6 +6,7 @@
 
 #include "formats/case/model.hpp"
 #include "formats/models/properties.hpp"
+#include "formats/case/physics.hpp"
 #include "scenario/medium/profile.hpp"
 
 namespace starquake {
@@ -41,16 +42,17 @@ Material read_material(const LayerKeys& layer, const MaterialRules& rules) {
   keys[fault.value]->refuse("is missing. Give it in every layer.");
 }
 
-std::vector<Layer> read_layers(const Description& keys, const Domain& domain, MaterialRules rules,
+std::vector<Layer> read_layers(const Description& keys, const Scenario& scenario, MaterialRules rules,
                                Warnings& warnings) {
+  const Domain& domain = scenario.domain;
   const std::vector<LayerKeys>& all = keys.layer.value;
   if (all.empty())
     keys.layer.refuse("is missing: a case needs a [model] or at least one [[layer]]");
   const bool has_q =
       std::ranges::any_of(all, [](const LayerKeys& one) { return one.qs || one.qp; });
-  if (rules.fluid && has_q && rules.attenuation != false) {
+  if (!rules.needs.q && has_q && rules.attenuation != false) {
     warnings.push_back(keys.physics.place.describe(
-        "the acoustic equation has no attenuation, so the layers' Q is left out."));
+        fmt::format("the {} equation has no attenuation, so the layers' Q is left out.", scenario.physics->name)));
   }
   rules.settle(has_q,
                std::ranges::any_of(all, [](const LayerKeys& one) { return one.density.is_given; }));
@@ -81,15 +83,6 @@ std::vector<Layer> read_layers(const Description& keys, const Domain& domain, Ma
   return layers;
 }
 
-void refuse_wide_densities(const Place& place, const MediumBounds& bounds) {
-  if (bounds.density_max <= kMaxDensityRatio * bounds.density_min) return;
-  throw InputError(
-      place,
-      fmt::format("the density runs from {:g} to {:g} kg/m^3, but the acoustic scheme is stable "
-                  "only within a ratio of {:g}. Check the units; for air, use the free surface.",
-                  bounds.density_min, bounds.density_max, kMaxDensityRatio));
-}
-
 }  // namespace
 
 std::optional<double> read_medium(const Description& keys, Scenario& scenario, Warnings& warnings,
@@ -99,24 +92,28 @@ std::optional<double> read_medium(const Description& keys, Scenario& scenario, W
   const double reference_frequency =
       attenuation.reference_frequency ? within(attenuation.reference_frequency, 1e-6, 1e9) : 1;
   const bool asks_for_q = attenuation && rules.attenuation != false;
-  rules.fluid = scenario.is_acoustic();
-  if (rules.fluid && asks_for_q)
-    attenuation.refuse("needs physics = \"elastic\": the acoustic equation has none");
+  const Physics& physics = *scenario.physics;
+  rules.needs = physics.materials;
+  if (!rules.needs.q && asks_for_q) {
+    attenuation.refuse(fmt::format("{}: the {} equation has none",
+        needs_physics([](const Physics& other) { return other.materials.q; }), physics.name));
+  }
   if (keys.model) {
     exclude("[model]", keys.layer);
     scenario.medium = read_model(keys.model, scenario.domain, rules, ranks);
   } else {
     scenario.medium =
-        std::make_shared<LayeredMedium>(read_layers(keys, scenario.domain, rules, warnings));
+        std::make_shared<LayeredMedium>(read_layers(keys, scenario, rules, warnings));
   }
-  if (rules.fluid)
-    refuse_wide_densities(keys.model ? keys.model.place : keys.layer.place,
-                          scenario.medium->bounds());
+  if (physics.waves->fault_of_medium != nullptr) {
+    if (const auto fault = physics.waves->fault_of_medium(scenario.medium->bounds()))
+      throw InputError(keys.model ? keys.model.place : keys.layer.place, *fault);
+  }
   if (scenario.medium->bounds().q_min > 0) return reference_frequency;
   if (asks_for_q) {
     warnings.push_back(attenuation.place.describe(
-        "the medium has no Q, so the run is elastic. Give it qs, or set attenuation.qs or "
-        "attenuation.qs_per_vs."));
+        fmt::format("the medium has no Q, so the run is {}. Give it qs, or set attenuation.qs or "
+        "attenuation.qs_per_vs.", physics.name)));
   }
   return std::nullopt;
 }

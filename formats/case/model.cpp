@@ -178,11 +178,11 @@ void add_netcdf(const ModelKeys& keys, const Domain& domain, const MaterialRules
   }
   const bool has_vp = model.cubes[0] || keys.vp;
   const bool has_vs = model.cubes[1] || keys.vs;
-  if (!(rules.fluid ? has_vp || (has_vs && rules.derive)
+  if (!(!rules.needs.vs ? has_vp || (has_vs && rules.derive)
                     : has_vs || (model.cubes[0] && model.background))) {
     keys.file.refuse(
         fmt::format("has no {0}, but {1}. Name it, as in model.variables = {{ {0} = \"{0}v\" }}.",
-                    rules.fluid ? "vp" : "vs", fmt::join(variables, ", ")));
+                    rules.needs.vs ? "vs" : "vp", fmt::join(variables, ", ")));
   }
   refuse_unused(keys, *file, rules, unused, model);
 }
@@ -220,8 +220,8 @@ std::shared_ptr<const Medium> read_model(const ModelKeys& keys, const Domain& do
               keys.byte_order, keys.inline_byte, keys.crossline_byte);
       return layered(read_profile(path, speed_unit_of(keys), rules, domain));
     }
-    if (!keys.vs && !(rules.fluid && keys.vp) && background == nullptr)
-      keys.refuse(rules.fluid ? "needs a file, or vp" : "needs a file, or vp, vs and density");
+    if (!keys.vs && (rules.needs.vs || !keys.vp) && background == nullptr)
+      keys.refuse(rules.needs.vs ? "needs a file, or vp, vs and density" : "needs a file, or vp");
   }
   add_properties(keys, domain, model);
   if (std::ranges::all_of(model.cubes, [](const auto& cube) { return cube == nullptr; }))

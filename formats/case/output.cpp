@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "formats/seismograms/channels.hpp"
+#include "formats/case/physics.hpp"
 #include "formats/seismograms/segy_seismograms.hpp"
 
 namespace starquake {
@@ -50,10 +51,10 @@ Snapshots read_snapshots(const SnapshotKeys& keys, const Scenario& scenario) {
   snapshots.frames = static_cast<int>(scenario.duration / snapshots.interval * (1 + 1e-12)) + 1;
   const bool volume = keys.volume.value_or(false);
   if (volume) snapshots.views.push_back({std::nullopt, {}, scenario.domain.nodes});
-  // Nothing happens on a fluid's free surface, so a fluid shows a section through the source.
+  // A pressure is 0 on the free surface, so it is shown in a section through the source.
   const std::vector<std::string> planes = keys.planes.value_or(std::vector<std::string>(
       volume ? 0 : 1,
-      scenario.is_acoustic() ? fmt::format("y={}", scenario.hypocentre().position[1]) : "z=0"));
+      scenario.output.is_pressure() ? fmt::format("y={}", scenario.hypocentre().position[1]) : "z=0"));
   if (planes.size() > kMostPlanes)
     keys.planes.refuse(fmt::format("has more than {}. Use volume = true.", kMostPlanes));
   for (const std::string& text : planes) {
@@ -77,12 +78,12 @@ std::string read_channel(const Text& key) {
   return channel;
 }
 
-void read_choices(const OutputKeys& keys, Output& output) {
-  if (output.quantity == Quantity::pressure) {
+void read_choices(const OutputKeys& keys, const Physics& physics, Output& output) {
+  if (output.is_pressure()) {
     if (lower_case(keys.quantity.value_or("pressure")) != "pressure")
-      keys.quantity.refuse("can only be \"pressure\" for the acoustic equation");
+      keys.quantity.refuse(fmt::format(R"(can only be "pressure" for the {} equation)", physics.name));
     if (keys.peak_motion.value_or(false))
-      keys.peak_motion.refuse("needs physics = \"elastic\": a fluid has only pressure");
+      keys.peak_motion.refuse(needs_physics([](const Physics& other) { return other.field == Quantity::velocity; }) + ": a fluid has only pressure");
   } else if (keys.quantity) {
     output.quantity = chosen<Quantity>(keys.quantity, *keys.quantity,
                                        {"displacement", "velocity", "acceleration"});
@@ -117,7 +118,7 @@ void warn_of_numbered_stations(const Place& place, const std::vector<Receiver>& 
 void read_output(const Description& description, Scenario& scenario, Warnings& warnings) {
   const OutputKeys& keys = description.output;
   Output& output = scenario.output;
-  read_choices(keys, output);
+  read_choices(keys, *scenario.physics, output);
   const bool has_segy = output.formats.contains(Format::segy);
   if (keys.interval) {
     scenario.output_interval = positive(keys.interval);

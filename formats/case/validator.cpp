@@ -12,6 +12,7 @@
 #include "formats/case/shots.hpp"
 #include "formats/case/sources.hpp"
 #include "scenario/absorbing_layers.hpp"
+#include "formats/case/physics.hpp"
 #include "scenario/warnings.hpp"
 
 namespace starquake {
@@ -37,7 +38,7 @@ double read_time_step(const Number& step, const Scenario& scenario) {
         fmt::format("= {:g} s is unstable: the limit for vp = {:g} m/s at {:g} m "
                     "spacing{} is {:.4g} s. Leave it out to get a stable step.",
                     *step, scenario.top_speed(), scenario.domain.spacing,
-                    scenario.has_density_term() ? ", with this range of densities," : "", limit));
+                    scenario.physics->other_limit(scenario), limit));
   }
   return *step;
 }
@@ -97,12 +98,10 @@ Survey validate(Description description, Use use, Warnings& warnings, const Rank
 
   Survey survey;
   Scenario& scenario = survey.common;
-  if (keys.physics && choice(keys.physics, {"elastic", "acoustic"}) == "acoustic") {
-    scenario.physics = Physics::acoustic;
-    scenario.output.quantity = Quantity::pressure;
-    scenario.output.channel = "HD";  // SEED's code for pressure
-  }
-  scenario.boundaries = read_boundaries(keys.boundaries, scenario.is_acoustic(), warnings);
+  scenario.physics = &read_physics(keys.physics);
+  scenario.output.quantity = scenario.physics->field;
+  if (scenario.output.is_pressure()) scenario.output.channel = "HD";  // SEED's code for it
+  scenario.boundaries = read_boundaries(keys.boundaries, *scenario.physics->waves, warnings);
   scenario.domain = read_domain(keys.domain, scenario.boundaries);
   const TimeKeys& time = keys.time;
   scenario.duration = positive(time.duration);
@@ -120,7 +119,7 @@ Survey validate(Description description, Use use, Warnings& warnings, const Rank
     scenario.output.formats = {Format::segy};
     warn_of_unused(keys, warnings);
   } else {
-    scenario.output.peak_motion = !scenario.is_acoustic();
+    scenario.output.peak_motion = !scenario.output.is_pressure();
   }
 
   // The filter, the time axis, the fit of Q and the absorbing layers serve all shots' sources.

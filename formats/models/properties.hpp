@@ -19,8 +19,8 @@ struct Property {
   [[nodiscard]] std::string_view name() const { return names().front(); }
   /// Whether it has any effect under those rules.
   [[nodiscard]] bool matters(const MaterialRules& rules) const {
-    if (dimension == Dimension::none) return !rules.fluid && rules.attenuation != false;
-    return value != &Material::vs || !rules.fluid;
+    if (dimension == Dimension::none) return rules.needs.q && rules.attenuation != false;
+    return value != &Material::vs || rules.needs.vs;
   }
 };
 

@@ -73,14 +73,14 @@ void add_response(Node channel, Quantity quantity) {
 void add_channels(Node station, const Scenario& scenario, const Receiver& receiver,
                   const std::string& location, const std::string& start) {
   const auto [x, y, z] = receiver.position;
-  for (const char code : std::string_view(scenario.is_acoustic() ? "H" : "NEZ")) {
+  for (const char code : std::string_view(scenario.output.is_pressure() ? "H" : "NEZ")) {
     Node channel = add_coded(station, "Channel", scenario.output.channel + code, start);
     channel.append_attribute("locationCode") = location.c_str();
     add(channel, "Description",
         fmt::format("{}, at x = {:.10g}, y = {:.10g}, z = {:.10g} m", receiver.name, x, y, z));
     add_place(channel, place_of(scenario, receiver.position), 0 - z);
     add(channel, "Depth", z);
-    if (!scenario.is_acoustic()) {
+    if (!scenario.output.is_pressure()) {
       add(channel, "Azimuth", orientation_of(code).azimuth);
       add(channel, "Dip", orientation_of(code).dip);
     }

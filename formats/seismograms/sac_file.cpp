@@ -164,7 +164,7 @@ std::vector<std::string> format_sac(const Scenario& scenario, const SacEvent& ev
   for (const auto& [letter, samples] :
        sensors_of(seismogram, scenario.domain.frame, receiver.position)) {
     header.set(kcmpnm, scenario.output.channel + letter);
-    if (!scenario.is_acoustic()) {
+    if (!scenario.output.is_pressure()) {
       header.set(cmpaz, orientation_of(letter).azimuth);
       header.set(cmpinc, orientation_of(letter).dip + 90);
     }

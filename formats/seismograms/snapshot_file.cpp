@@ -51,7 +51,7 @@ SnapshotFile::SnapshotFile(const std::filesystem::path& path, const Scenario& sc
     : path_(path),
       scenario_(scenario),
       file_(path, scenario,
-            scenario.is_acoustic() ? "Snapshots of the pressure"
+            scenario.output.is_pressure() ? "Snapshots of the pressure"
                                    : "Snapshots of the particle velocity",
             largest_frame_bytes(scenario)) {
   const int time = file_.add_time(0);

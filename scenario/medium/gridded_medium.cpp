@@ -181,7 +181,7 @@ bool GriddedMedium::evaluate(int i, int j, int first, std::span<Material> nodes)
     for (std::size_t n = 0; n < parts.size(); ++n) mixtures[n / parts_[2]].add(parts[n]);
   }
   std::ranges::transform(mixtures, nodes.begin(), &Mixture::mean);
-  return !model_.rules.fluid && std::ranges::any_of(mixtures, &Mixture::is_sharp);
+  return model_.rules.needs.vs && std::ranges::any_of(mixtures, &Mixture::is_sharp);
 }
 
 void GriddedMedium::refuse(const Vec3& position, const Material& material) const {
@@ -224,7 +224,7 @@ void GriddedMedium::survey(const Ranks& ranks) {
     Findings slab;
     bool& is_sharp = slab.bounds.is_sharp;
     BendSearch search(domain_.nodes[1], domain_.nodes[2]);
-    const auto searches = [&] { return !model_.rules.fluid && !is_sharp; };
+    const auto searches = [&] { return model_.rules.needs.vs && !is_sharp; };
     std::vector<Material> column(domain_.nodes[2]);
     // A bend may end in one of the next slab's first two planes.
     for (int i = begin; i < (searches() ? std::min(own_end + 2, domain_.nodes[0]) : own_end); ++i) {

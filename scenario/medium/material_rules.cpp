@@ -31,7 +31,7 @@ bool is_sound_q(double q) { return q == 0 || (q >= Attenuation::kLeastQ && q < H
 }  // namespace
 
 void MaterialRules::settle(bool model_has_q, bool model_has_density) {
-  attenuation = !fluid && attenuation.value_or(model_has_q || qs || qs_per_vs || qp);
+  attenuation = needs.q && attenuation.value_or(model_has_q || qs || qs_per_vs || qp);
   has_density = model_has_density || derive;
 }
 
@@ -43,7 +43,7 @@ Material MaterialRules::complete(Material m) const {
   }
   if (derive && std::isnan(m.vp) && m.vs >= kUnitDivide) m.vp = brocher_vp(m.vs);
   if (derive && std::isnan(m.density)) m.density = brocher_density(m.vp);
-  if (fluid) return {m.vp, 0, has_density ? m.density : kWaterDensity};
+  if (!needs.vs) return {m.vp, 0, has_density ? m.density : kWaterDensity};
   if (attenuation != true) return {m.vp, m.vs, m.density};
   // Tables write 0 for a Q that is not known.
   if (m.qs == 0 || std::isnan(m.qs)) m.qs = qs_per_vs ? *qs_per_vs * m.vs : qs.value_or(kMissing);
@@ -60,9 +60,9 @@ Material filled_from(Material material, const Material& other) {
 }
 
 bool MaterialRules::accept(const Material& m) const {
-  // Only the ratios of a fluid's densities matter, and air is one.
+  // Where only the ratios of densities matter, that of air is one to take.
   return m.vs < kMostVsOverVp * m.vp && m.vp >= kUnitDivide && m.vp < kMostValue &&
-         (fluid ? m.density > 0 : m.vs >= kUnitDivide / 2 && m.density >= kUnitDivide) &&
+         (needs.vs ? m.vs >= kUnitDivide / 2 && m.density >= kUnitDivide : m.density > 0) &&
          m.density < kMostValue && is_sound_q(m.qp) && is_sound_q(m.qs);
 }
 
@@ -70,19 +70,15 @@ MaterialFault MaterialRules::fault_of(const Material& m) const {
   using MaterialFault::Value::density, MaterialFault::Value::vp, MaterialFault::Value::vs;
   constexpr const char* kCover = "Cover the whole domain, or name a model.background.";
   if (std::isnan(m.vs)) return {vs, "", kCover};
-  if (m.vs == 0 && !fluid) {
-    return {vs,
-            "= 0 is water, which is a fluid that the elastic equation cannot hold. Leave it out "
-            "of the domain, or set physics = \"acoustic\"."};
-  }
-  if (fluid && std::isnan(m.vp)) return {vp, "", kCover};
+  if (m.vs == 0 && needs.vs) return {vs, needs.against_water};
+  if (!needs.vs && std::isnan(m.vp)) return {vp, "", kCover};
   for (const auto& [name, value] : {std::pair{vs, m.vs}, {vp, m.vp}, {density, m.density}}) {
-    if (fluid && name == vs) continue;
+    if (!needs.vs && name == vs) continue;
     const char* unit = name == density ? "kg/m^3" : "m/s";
     if (std::isnan(value))
       return {name, "", "Supply it with model.derive = \"brocher\" or model.background."};
     if (value <= 0) return {name, fmt::format("= {:g} must be positive.", value)};
-    if (value < (name == vs ? kUnitDivide / 2 : kUnitDivide) && !(fluid && name == density)) {
+    if (value < (name == vs ? kUnitDivide / 2 : kUnitDivide) && !(!needs.vs && name == density)) {
       return {name,
               fmt::format("= {:g} looks like {}, but {} are due.", value,
                           name == density ? "g/cm^3" : "km/s", unit),

@@ -20,11 +20,18 @@ struct MaterialFault {
   [[nodiscard]] std::string in_model() const;
 };
 
+/// What an equation reads of a material, beside vp and the density.
+struct MaterialNeeds {
+  bool vs = true;  // without it only the ratios of densities matter, and that of water will do
+  bool q = true;
+  const char* against_water = "";  // why it takes no vs of 0, and what to do
+};
+
 /// What makes an incomplete model usable. In the materials that these take, NaN stands for a
 /// missing value.
 struct MaterialRules {
-  bool fluid = false;       // for the acoustic equation, which takes no vs and no Q
-  bool has_density = true;  // a fluid without one gets that of water
+  MaterialNeeds needs;
+  bool has_density = true;
   bool derive = false;      // vp and density, by Brocher (2005)
   double min_vs = 0;
   std::optional<bool> attenuation;  // by default, whether there is Q

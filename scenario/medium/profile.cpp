@@ -44,7 +44,7 @@ Material Profile::at(double depth) const {
 Material completed(const Material& found, const Profile* background, double depth,
                    const MaterialRules& rules) {
   if (background == nullptr) return rules.complete(found);
-  const bool is_hole = std::isnan(found.vs) && (!rules.fluid || std::isnan(found.vp));
+  const bool is_hole = std::isnan(found.vs) && (rules.needs.vs || std::isnan(found.vp));
   const Material own = is_hole ? found : rules.complete(found);
   if (!std::isnan(own.vp + own.vs + own.density + own.qp + own.qs)) return own;
   return rules.complete(filled_from(own, background->at(depth)));
@@ -84,7 +84,7 @@ std::vector<Layer> layers_of(const Profile& profile, const Profile* background,
   };
   for (auto top = bounds.begin(); *top < bottom; ++top) {
     // A gradient that starts from water is as unstable as water.
-    if (!rules.fluid && profile.at(*top).vs == 0) add(*top, *top);
+    if (rules.needs.vs && profile.at(*top).vs == 0) add(*top, *top);
     const double span = *std::next(top) - *top;
     const double count = std::ceil(span / thickest);
     for (int n = 0; n < count; ++n) add(*top + span * n / count, *top + span * (n + 0.5) / count);

@@ -139,7 +139,7 @@ void CheckpointFolder::resume(Warnings& warnings) {
                       "readings are carried over, and it keeps its step of {:.6g} s and that "
                       "scheme's accuracy{}. --overwrite starts again with the new scheme.",
                       scenario_.time_step,
-                      scenario_.is_acoustic() || scenario_.boundaries.closed_sides
+                      scenario_.physics->waves->keeps_older_layers || scenario_.boundaries.closed_sides
                           ? ""
                           : ", but what was in the absorbing layers then echoes once")));
     }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "codelets/equations/acoustic/fluid.hpp"
+
 namespace starquake {
 namespace {
 

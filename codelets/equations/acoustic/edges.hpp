@@ -4,6 +4,9 @@
 
 namespace starquake {
 
+/// With fewer absorbing cells, a layer must be weak to be stable.
+inline constexpr int kLeastAcousticCells = 8;
+
 /// The convolutional PML at one node of an axis: a derivative d gains psi = b psi + a d. A second
 /// derivative also needs the slopes of a and b, per cell.
 struct FluidDamping {

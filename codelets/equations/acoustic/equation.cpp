@@ -70,6 +70,27 @@ class DensityTerm {
   std::vector<float> values_;
 };
 
+class FluidSource final : public SpreadSource {
+ public:
+  FluidSource(const Grid& grid, const Fluid& fluid, const Source& source)
+      : pressure_(source.pressure), stencil_(nodal_stencil(grid, source.position)) {
+    // It adds to the older of the two pressures, which the update subtracts.
+    const double scale =
+        -grid.time_step / (std::pow(grid.spacing, 3) * fluid.relative_density(source.position));
+    for (const auto& [vp, gain] : fluid.nodes(box_of(stencil_))) factors_.push_back(scale * vp * vp * gain);
+  }
+
+  [[nodiscard]] NodeBox box() const override { return box_of(stencil_); }
+  void in_plane(Field field, int i, const Add& add) const override {
+    if (field == kEven) add_scaled(stencil_, pressure_, factors_, i, add);
+  }
+
+ private:
+  double pressure_;
+  PointStencil stencil_;
+  std::vector<double> factors_;
+};
+
 }  // namespace
 
 AcousticEquation::AcousticEquation(const Scenario& scenario)
@@ -77,12 +98,12 @@ AcousticEquation::AcousticEquation(const Scenario& scenario)
       grid_(scenario),
       edges_(grid_, scenario.medium->bounds()),
       gridded_(scenario.medium->layers().empty()),
-      with_density_(scenario.has_density_term()) {
+      with_density_(has_density_term(scenario)) {
   const bool with_gain = with_density_ && !scenario.output.snapshots.views.empty();
   const int media = 1 + (with_density_ ? 1 : 0) + (with_gain ? 1 : 0);
   const acoustic::Kernel kernel{gridded_, with_density_};
   phases_.push_back({
-    .name = "pressure", .fields = {Field::even, Field::odd}, .layout = kScalarFields,
+    .name = "pressure", .fields = {kEven, kOdd}, .layout = kScalarFields,
     .halo = kReach, .memory = Memory::keeps, .inertia = Inertia::inverse,
     .medium_arrays = gridded_ ? media : 0, .medium_tables = gridded_ ? 0 : media,
     .gain = with_gain ? acoustic::gain : -1,
@@ -96,9 +117,9 @@ AcousticEquation::AcousticEquation(const Scenario& scenario)
   });
 }
 
-Pace AcousticEquation::pace() const {
-  return gridded_ && with_density_ ? Pace{0.3, 0.19, kScalarFaceCosts}
-                                   : Pace{0.24, 0.165, kScalarFaceCosts};
+Costs AcousticEquation::costs() const {
+  return gridded_ && with_density_ ? Costs{0.3, 0.19, kScalarFaceCosts}
+                                   : Costs{0.24, 0.165, kScalarFaceCosts};
 }
 
 const Fluid& AcousticEquation::fluid() const {
@@ -109,6 +130,18 @@ const Fluid& AcousticEquation::fluid() const {
 Equation::EdgeRows AcousticEquation::edges_at(int /*phase*/, int axis, int index) const {
   const FluidDamping damping = edges_.at(axis, index);
   return {damping.a, damping.a_slope, damping.b, damping.b_slope};
+}
+
+double AcousticEquation::layer_thickness(int axis) const {
+  double cells = 0;
+  for (int index = 0; index < grid_.boundaries.cells_before(axis); ++index)
+    cells += 1 / edges_.at(axis, index).at_rest();
+  return cells;
+}
+
+std::unique_ptr<SpreadSource> AcousticEquation::spread(const Source& source, int /*phase*/) const {
+  if (source.pressure == 0) return nullptr;
+  return std::make_unique<FluidSource>(grid_, fluid(), source);
 }
 
 void AcousticEquation::fill_medium(const Block& block, const Layout& layout, int i,

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "codelets/equations/elastic/edges.hpp"
+#include "codelets/equations/elastic/points.hpp"
 #include "codelets/equations/elastic/vertical.hpp"
 
 namespace starquake {
@@ -48,11 +49,11 @@ ElasticEquation::ElasticEquation(const Scenario& scenario)
       grid_(scenario),
       attenuation_(scenario.attenuation),
       storage_(storage_for(scenario)),
-      scale_(grid_.horizontal_near() * grid_.time_step / grid_.spacing) {
-  using enum Field;
+      scale_(horizontal_near(grid_) * grid_.time_step / grid_.spacing) {
+  using F = SolidField;
   phases_.push_back(with_kernel(
       {.name = "velocity",
-       .fields = {vx, vy, vz},
+       .fields = {F::vx, F::vy, F::vz},
        .layout = elastic::velocity_fields(),
        .halo = kStaggeredHalo,
        .memory = Memory::reads,
@@ -65,7 +66,7 @@ ElasticEquation::ElasticEquation(const Scenario& scenario)
       Rule::velocity, storage_));
   phases_.push_back(
       with_kernel({.name = "stress",
-                   .fields = {sxx, sxz, sxy, syz, syy, szz},
+                   .fields = {F::sxx, F::sxz, F::sxy, F::syz, F::syy, F::szz},
                    .layout = elastic::stress_fields(),
                    .halo = kStaggeredHalo,
                    .memory = Memory::shares,
@@ -78,10 +79,22 @@ ElasticEquation::ElasticEquation(const Scenario& scenario)
   if (attenuation_) add_attenuation(phases_[kStress]);
 }
 
-Pace ElasticEquation::pace() const {
-  // By the bytes that an update moves.
-  if (storage_ != Storage::sharp) return {};
-  return {1.3, 1.3};
+Costs ElasticEquation::costs() const {
+  // Both as measured, and near the ratios of the bytes that the updates move.
+  const double pace = storage_ == Storage::sharp ? 1.3 : 1;
+  constexpr double kWithAttenuation = 2.4;
+  return {.on_core = pace, .on_gpu = pace, .more_effort = attenuation_ ? kWithAttenuation - 1 : 0,
+          .stencil_points = kLagrangePoints, .source_fields = 6};
+}
+
+std::unique_ptr<SpreadSource> ElasticEquation::spread(const Source& source, int phase) const {
+  const auto drives = [&](Field field) { return strength_of(source, field) != 0; };
+  if (std::ranges::none_of(phases_[phase].fields, drives)) return nullptr;
+  return std::make_unique<SolidSource>(grid_, solid(), source);
+}
+
+PointStencil ElasticEquation::stencil(const Grid& grid, Field field, const Vec3& position) const {
+  return staggered_stencil(grid, field, position);
 }
 
 void ElasticEquation::add_attenuation(Phase& stress) const {
@@ -105,9 +118,9 @@ double ElasticEquation::drive_factor(int mechanism) const {
   return half_step / (1 + half_step);
 }
 
-const Averaging& ElasticEquation::averaging() const {
-  std::call_once(averaging_is_made_, [&] { averaging_.emplace(scenario_); });
-  return *averaging_;
+const Solid& ElasticEquation::solid() const {
+  std::call_once(solid_is_made_, [&] { solid_.emplace(scenario_); });
+  return *solid_;
 }
 
 const std::vector<SolidCell>& ElasticEquation::levels() const {
@@ -128,11 +141,18 @@ Equation::EdgeRows ElasticEquation::edges_at(int phase, int axis, int index) con
   return rows;
 }
 
+double ElasticEquation::layer_thickness(int axis) const {
+  double cells = 0;
+  for (int index = 0; index < grid_.boundaries.cells_before(axis); ++index)
+    cells += edge_at(grid_, axis, index, true).stretch;
+  return cells;
+}
+
 double ElasticEquation::filter_response(int axis, int index, bool half) const {
-  if (axis < 2) return 1 / grid_.horizontal_near();
+  if (axis < 2) return 1 / horizontal_near(grid_);
   // The filter only ever takes energy if it divides by a point's mass. The kernel has the root of
   // the density, which is enough where that is the same all through a layer.
-  const double response = 1 / (grid_.horizontal_near() * level_weight(grid_, half, index));
+  const double response = 1 / (horizontal_near(grid_) * level_weight(grid_, half, index));
   if (storage_ != Storage::layered) return response;
   const std::span<const Layer> layers = scenario_.medium->layers();
   const bool is_above = !grid_.boundaries.free_surface && index <= grid_.in_domain(2, 0);
@@ -155,7 +175,7 @@ void ElasticEquation::fill_medium(const Block& block, const Layout& layout, int 
 }
 
 std::vector<SolidCell> ElasticEquation::unrelaxed_cells(const NodeBox& box) const {
-  std::vector<SolidCell> cells = averaging().solid(box);
+  std::vector<SolidCell> cells = solid().cells(box);
   if (attenuation_) {
     for (SolidCell& cell : cells) cell = cell.unrelaxed(*attenuation_);
   }
@@ -207,7 +227,7 @@ void ElasticEquation::fill_nodes(const Block& block, const Layout& layout, int i
                                  float* stress) const {
   std::vector<Material> column(layout.nz);
   for (int j = 0; j <= layout.ny; ++j) {
-    averaging().sample_nodes(block.begin[0] + i, block.begin[1] + j, 0, column);
+    solid().sample_nodes(block.begin[0] + i, block.begin[1] + j, 0, column);
     float* inertia = velocity + layout.medium_column(i, j, elastic::velocity_arrays);
     float* moduli = stress + layout.medium_column(i, j, phases_[kStress].medium_arrays);
     if (attenuation_) {

@@ -4,7 +4,7 @@
 
 #include "codelets/equations/elastic/kernels/kernels.hpp"
 #include "codelets/equations/equation.hpp"
-#include "mesh/averaging.hpp"
+#include "codelets/equations/elastic/solid.hpp"
 
 namespace starquake {
 
@@ -14,10 +14,13 @@ class ElasticEquation final : public Equation {
   explicit ElasticEquation(const Scenario& scenario);
 
   [[nodiscard]] const std::vector<Phase>& phases() const override { return phases_; }
-  [[nodiscard]] Pace pace() const override;
+  [[nodiscard]] Costs costs() const override;
   [[nodiscard]] EdgeRows edges_at(int phase, int axis, int index) const override;
+  [[nodiscard]] double layer_thickness(int axis) const override;
   void fill_medium(const Block& block, const Layout& layout, int i,
                    std::span<float* const> per_phase) const override;
+  [[nodiscard]] std::unique_ptr<SpreadSource> spread(const Source& source, int phase) const override;
+  [[nodiscard]] PointStencil stencil(const Grid& grid, Field field, const Vec3& position) const override;
 
  private:
   void add_attenuation(Phase& stress) const;
@@ -26,7 +29,7 @@ class ElasticEquation final : public Equation {
   /// What the velocity phase multiplies the filter's second half by, but for the stretch.
   [[nodiscard]] double filter_response(int axis, int index, bool half) const;
   // These two are made when they are first needed, since a plan must not pay for them.
-  [[nodiscard]] const Averaging& averaging() const;
+  [[nodiscard]] const Solid& solid() const;
   [[nodiscard]] const std::vector<SolidCell>& levels() const;
   [[nodiscard]] std::vector<SolidCell> unrelaxed_cells(const NodeBox& box) const;
   void fill_tables(int pitch, std::span<float* const> per_phase) const;
@@ -41,8 +44,8 @@ class ElasticEquation final : public Equation {
   elastic::Storage storage_;
   double scale_;
   std::vector<Phase> phases_;
-  mutable std::optional<Averaging> averaging_;
-  mutable std::once_flag averaging_is_made_;
+  mutable std::optional<Solid> solid_;
+  mutable std::once_flag solid_is_made_;
   mutable std::vector<SolidCell> levels_;  // of a layered medium
   mutable std::once_flag levels_are_made_;
 };

@@ -3,9 +3,15 @@
 // The derivatives in z. Under a free surface they form a summation-by-parts pair, which conserves
 // a discrete energy and is reciprocal.
 
+#include "codelets/equations/elastic/differences.hpp"
 #include "mesh/grid.hpp"
 
 namespace starquake {
+
+/// The weight of the nearer points along x and y, which the material carries for all axes.
+inline double horizontal_near(const Grid& grid) {
+  return grid.has_older_scheme ? kVerticalNear : kHorizontalNear;
+}
 
 /// The share of a cell that level k stands for.
 double level_weight(const Grid& grid, bool half, int k);

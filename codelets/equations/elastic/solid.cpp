@@ -1,0 +1,94 @@
+#include "codelets/equations/elastic/solid.hpp"
+
+#include "codelets/equations/elastic/normal_form.hpp"
+#include "codelets/equations/elastic/vertical.hpp"
+#include "mesh/averaging_region.hpp"
+
+namespace starquake {
+
+Solid::Solid(const Scenario& scenario)
+    : grid_(scenario),
+      medium_(*scenario.medium),
+      averaging_(scenario, {.smoothing = Smoothing::cubic, .most_taken = 0.25, .sharpens = !scenario.has_older_scheme,
+                            .is_staggered = true, .level_top = scenario.has_older_scheme ? nullptr : level_top}),
+      is_smooth_(medium_.layers().empty() && !scenario.has_sharp_model()) {}
+
+std::vector<SolidCell> Solid::cells(const NodeBox& box) const {
+  using Region = Averaging::Region;
+  using Single = Region::Channel<ModulusForm>;
+  const Region region(averaging_, box);
+  const auto at_velocity = [&](int axis) {
+    return Single(region, {}, {axis == 0, axis == 1, axis == 2});
+  };
+  const auto at_shear = [&](int axis) {
+    return Single(region, {.is_shear = true, .parallel_axis = axis},
+                  {axis != 0, axis != 1, axis != 2});
+  };
+  Region::Channel<NormalForm> normal(region, {}, {});
+  std::array inertia{at_velocity(0), at_velocity(1), at_velocity(2)};
+  std::array shear{at_shear(0), at_shear(1), at_shear(2)};
+  region.fill(normal, inertia[0], inertia[1], inertia[2], shear[0], shear[1], shear[2]);
+
+  return region.collect([&](std::size_t place) {
+    SolidCell cell{.pressure_loss = normal[place][NormalForm::kPressureLoss],
+                   .shear_loss = normal[place][NormalForm::kShearLoss]};
+    const NormalModuli c = NormalForm::moduli(normal[place], 0);
+    for (int n = 0; n < 3; ++n) {
+      cell.density[n] = inertia[n][place][0];
+      const auto set = [&](std::array<double, 3> Moduli::*kind, Lossy modulus) {
+        (cell.moduli.*kind)[n] = modulus.value;
+        (cell.losses.*kind)[n] = modulus.loss;
+      };
+      set(&Moduli::along, c.along[n]);
+      set(&Moduli::between, c.between[n]);
+      set(&Moduli::shear, shear[n].form().modulus(shear[n][place], 0));
+    }
+    if (cell.shear_loss > 0) cell.bound_losses();
+    return cell;
+  });
+}
+
+void Solid::sample_nodes(int i, int j, int first, std::span<Material> nodes) const {
+  const int top = grid_.in_domain(2, first);
+  const int count = grid_.in_domain(2, first + static_cast<int>(nodes.size()) - 1) - top + 1;
+  std::vector<Material> inside(count);
+  medium_.sample({grid_.position(grid_.in_domain(0, i), grid_.in_domain(1, j), top),
+                  grid_.spacing,
+                  {1, 1, count}},
+                 inside);
+  for (int k = 0; k < std::ssize(nodes); ++k)
+    nodes[k] = inside[grid_.in_domain(2, first + k) - top];
+}
+
+std::vector<double> Solid::densities(const NodeBox& box, int axis) const {
+  std::vector<double> values;
+  if (!is_smooth_) {
+    for (const SolidCell& cell : cells(box)) values.push_back(cell.density[axis]);
+    return values;
+  }
+  box.for_each([&](int i, int j, int k) {
+    std::array<Material, 2> ends;
+    sample_nodes(i, j, k, std::span(ends).first(1));
+    sample_nodes(i + (axis == 0 ? 1 : 0), j + (axis == 1 ? 1 : 0), k + (axis == 2 ? 1 : 0),
+                 std::span(ends).last(1));
+    values.push_back((ends[0].density + ends[1].density) / 2);
+  });
+  return values;
+}
+
+std::vector<double> Solid::couplings(const NodeBox& box, int axis) const {
+  std::vector<double> values;
+  if (!is_smooth_) {
+    for (const SolidCell& cell : cells(box))
+      values.push_back(cell.moduli.between[1 - axis] / cell.moduli.along[2]);
+    return values;
+  }
+  box.for_each([&](int i, int j, int k) {
+    Material node;
+    sample_nodes(i, j, k, {&node, 1});
+    values.push_back(node.lambda() / node.p_modulus());
+  });
+  return values;
+}
+
+}  // namespace starquake

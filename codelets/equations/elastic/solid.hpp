@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "codelets/equations/elastic/solid_cell.hpp"
+#include "mesh/averaging.hpp"
+
+namespace starquake {
+
+/// A solid medium at the points of the staggered grid.
+class Solid {
+ public:
+  /// The scenario must outlive it.
+  explicit Solid(const Scenario& scenario);
+
+  /// For layers and sharp models. The kernels average a smooth one themselves.
+  [[nodiscard]] std::vector<SolidCell> cells(const NodeBox& box) const;
+
+  [[nodiscard]] bool is_smooth() const { return is_smooth_; }
+  /// Its materials at the nodes of a column, from `first` down.
+  void sample_nodes(int i, int j, int first, std::span<Material> nodes) const;
+
+  /// The densities that the updates use for a velocity along an axis.
+  [[nodiscard]] std::vector<double> densities(const NodeBox& box, int axis) const;
+  /// c13 / c33 or c23 / c33, by the axis: lambda / (lambda + 2 mu) in a single material.
+  [[nodiscard]] std::vector<double> couplings(const NodeBox& box, int axis) const;
+
+ private:
+  Grid grid_;
+  const Medium& medium_;
+  Averaging averaging_;
+  bool is_smooth_;
+};
+
+}  // namespace starquake

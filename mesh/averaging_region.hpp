@@ -1,0 +1,186 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "mesh/averaging.hpp"
+
+namespace starquake {
+
+/// Cuts a flux to what leaves both cells well inside what is physical and stable.
+template <class Form>
+struct FluxLimit {
+  using Values = typename Form::Values;
+
+  /// `most_taken` holds for cells whose squared speed could be this much higher under the time
+  /// step, as at the default one. It falls to nothing at the step's limit.
+  static constexpr double kFullHeadroom = 0.16;
+  static constexpr int kHalvings = 6;
+
+  const Form& form;
+  int axis;
+  double most_taken;
+  double top_speed;
+
+  double operator()(const Values& before, const Values& after, const Values& change_before,
+                    const Values& change_after) const {
+    const double top = top_speed * top_speed;
+    const double headroom =
+        top * std::min(form.slowness_squared(before, axis), form.slowness_squared(after, axis)) - 1;
+    if (headroom <= 0) return 0;
+    const double kept = 1 - 2 * most_taken * std::min(1.0, headroom / kFullHeadroom);
+    const auto bears = [&](const Values& mean, const Values& change, double share) {
+      Values changed = mean;
+      for (std::size_t n = 0; n < Form::kSharpened; ++n) changed[n] += 2 * share * change[n];
+      const auto own = Form::sizes(mean);
+      const auto sizes = Form::sizes(changed);
+      for (std::size_t n = 0; n < sizes.size(); ++n) {
+        if (sizes[n] < kept * own[n]) return false;
+      }
+      return top * form.slowness_squared(changed, axis) >= 1;
+    };
+    const auto fits = [&](double share) {
+      return bears(before, change_before, share) && bears(after, change_after, share);
+    };
+    if (fits(1)) return 1;
+    double share = 0;
+    for (int n = 1; n <= kHalvings; ++n) {
+      if (const double more = share + std::ldexp(1.0, -n); fits(more)) share = more;
+    }
+    return share;
+  }
+};
+
+/// The nodes of the model that a box takes its medium from, and the pieces around them.
+class Averaging::Region {
+ public:
+  /// One form's averages at one staggering.
+  template <class Form>
+  class Channel {
+   public:
+    using Values = typename Form::Values;
+
+    Channel(const Region& region, Form form, const std::array<bool, 3>& half)
+        : region_(region),
+          form_(form),
+          half_(half),
+          count_(region.nodes_.count),
+          plane_(std::size_t{1} * region.pieces_.count[1] * count_[2]),
+          volume_(std::size_t{1} * region.pieces_.count[0] * count_[1] * count_[2]) {}
+
+    void take_column(int y, std::span<const Material> materials) {
+      column_.resize(materials.size());
+      for (std::size_t n = 0; n < materials.size(); ++n) column_[n] = form_.of(materials[n]);
+      pass(2, column_.data(), 1, &plane_[std::size_t{1} * y * count_[2]]);
+    }
+    void end_plane(int x) {
+      for (int k = 0; k < count_[2]; ++k)
+        pass(1, &plane_[k], count_[2], &volume_[std::size_t{1} * x * count_[1] * count_[2] + k]);
+    }
+    void end_volume() {
+      const std::ptrdiff_t plane = std::ptrdiff_t{count_[1]} * count_[2];
+      cells_.resize(region_.nodes_.size());
+      for (std::ptrdiff_t n = 0; n < plane; ++n) pass(0, &volume_[n], plane, &cells_[n]);
+    }
+
+    [[nodiscard]] const Form& form() const { return form_; }
+    /// For the x axis.
+    [[nodiscard]] const Values& operator[](std::size_t place) const { return cells_[place]; }
+
+   private:
+    void pass(int axis, const Values* pieces, std::ptrdiff_t step, Values* cells) const {
+      const Averaging& owner = region_.owner_;
+      const CellFilter& filter = region_.filters_[2 * axis + (half_[axis] ? 1 : 0)];
+      pieces += (filter.begin() - region_.pieces_.first[axis]) * step;
+      filter.apply<Form::kSharpened>(
+          [&](int n) -> const Values& { return pieces[n * step]; },
+          FluxLimit<Form>{form_, axis, owner.rule_.most_taken, owner.rule_.sharpens ? owner.top_speed_ : 0},
+          [&](int n, const Values& values) {
+            cells[n * step] = axis > 0 ? form_.turned(values, axis) : values;
+          });
+    }
+
+    const Region& region_;
+    Form form_;
+    std::array<bool, 3> half_;
+    std::array<int, 3> count_;
+    std::vector<Values> column_;
+    std::vector<Values> plane_;   // after z
+    std::vector<Values> volume_;  // after y
+    std::vector<Values> cells_;
+  };
+
+  Region(const Averaging& owner, const NodeBox& box) : owner_(owner), box_(box) {
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int index = box.first[axis]; index < box.end(axis); ++index)
+        node_at_[axis].push_back(owner.node_of(axis, index));
+      const auto [first, last] = std::ranges::minmax(node_at_[axis]);
+      nodes_.first[axis] = first;
+      nodes_.count[axis] = last - first + 1;
+      filters_.push_back(owner.filter(axis, false, first, nodes_.count[axis]));
+      filters_.push_back(owner.rule_.is_staggered ? owner.filter(axis, true, first, nodes_.count[axis]) : filters_.back());
+      const std::span both = std::span(filters_).last(2);
+      pieces_.first[axis] = std::min(both[0].begin(), both[1].begin());
+      pieces_.count[axis] = std::max(both[0].end(), both[1].end()) - pieces_.first[axis];
+    }
+  }
+
+  template <class... Channels>
+  void fill(Channels&... channels) const {
+    std::vector<Material> column;
+    for (int x = 0; x < pieces_.count[0]; ++x) {
+      for (int y = 0; y < pieces_.count[1]; ++y) {
+        const std::span<const Material> materials = sample(x, y, column);
+        (channels.take_column(y, materials), ...);
+      }
+      (channels.end_plane(x), ...);
+    }
+    (channels.end_volume(), ...);
+  }
+
+  /// make(place in a channel) for each index of the box.
+  template <class Make>
+  [[nodiscard]] auto collect(const Make& make) const {
+    std::vector<decltype(make(0))> cells;
+    cells.reserve(box_.size());
+    for (const int i : node_at_[0]) {
+      for (const int j : node_at_[1]) {
+        for (const int k : node_at_[2]) cells.push_back(make(nodes_.place(i, j, k)));
+      }
+    }
+    return cells;
+  }
+
+ private:
+  [[nodiscard]] std::span<const Material> sample(int x, int y, std::vector<Material>& room) const {
+    const Medium& medium = owner_.medium_;
+    if (!medium.layers().empty()) {
+      room.clear();
+      for (const Layer& layer : medium.layers().subspan(pieces_.first[2], pieces_.count[2]))
+        room.push_back(layer.material);
+      return room;
+    }
+    const Domain& whole = owner_.whole_;
+    const std::array first{pieces_.first[0] + x, pieces_.first[1] + y, pieces_.first[2]};
+    room.resize(pieces_.count[2]);
+    if (owner_.has_points_) {
+      medium.sample_points(first, room);
+    } else {
+      medium.sample(
+          {{whole.position(0, first[0]), whole.position(1, first[1]), whole.position(2, first[2])},
+           whole.spacing,
+           {1, 1, pieces_.count[2]}},
+          room);
+    }
+    return room;
+  }
+
+  const Averaging& owner_;
+  NodeBox box_;
+  std::array<std::vector<int>, 3> node_at_;  // for each of the box's indices
+  NodeBox nodes_;
+  NodeBox pieces_;
+  std::vector<CellFilter> filters_;  // by axis, for nodes and for half nodes
+};
+
+}  // namespace starquake
