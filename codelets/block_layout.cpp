@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "codelets/equations/elastic/vertical.hpp"
 #include "codelets/kernels/cuda/tiles.hpp"
 #include "mesh/blocks.hpp"
 #include "support/text/sizes.hpp"
@@ -37,15 +36,15 @@ void find_absorbing_range(const Grid& grid, int axis, int begin, int size, const
                           AxisLayout& edges) {
   const int before = grid.boundaries.cells_before(axis);
   const int after = grid.boundaries.cells_after();
-  // A solid's layers reach the domain's outermost nodes.
+  // Layers whose memory variables are differentiated reach the domain's outermost nodes.
   const int reach = phase.memory == Memory::shares || phase.memory == Memory::reads ? 1 : 0;
   edges.mirrors = grid.mirrors(axis, begin);
   edges.first = before - begin;
   edges.last = grid.size[axis] - after - 1 - begin;
   edges.low = std::clamp(edges.first, 0, size);
   edges.high = std::clamp(edges.last + 1, 0, size);
-  edges.plain_begin = std::max(before + reach, phase.halo) - begin;
-  edges.plain_end = grid.size[axis] - std::max(after + reach, phase.halo) - begin;
+  edges.plain_begin = std::max(before + reach, phase.halo()) - begin;
+  edges.plain_end = grid.size[axis] - std::max(after + reach, phase.halo()) - begin;
   if (axis == 2) {  // a GPU thread takes four levels at a time
     size = round_up(size, 4);
     edges.high = after == 0 ? size : (edges.high - reach) / 4 * 4;
@@ -55,42 +54,28 @@ void find_absorbing_range(const Grid& grid, int axis, int begin, int size, const
   edges.absorbing = edges.low + size - edges.high;
 }
 
-void write_surface_rows(const Grid& grid, float* rows) {
-  for (const auto coefficient : {backward_coefficient, forward_coefficient}) {
-    for (int tap = 0; tap < kSurfaceLevels; ++tap, rows += kMaxLanes) {
-      for (int level = 0; level < kSurfaceLevels; ++level) {
-        rows[level] = static_cast<float>(coefficient(grid, level, tap) / grid.horizontal_near());
-      }
-    }
-  }
-}
-
 }  // namespace
 
 Layout block_shape(const Grid& grid, const Block& block, const Phase& phase) {
   const int pitch = column_pitch(grid.size[2]);
-  const auto scaled = [&](double weight) {
-    return static_cast<float>(weight / grid.horizontal_near());
-  };
-  Layout shape{.nx = block.size[0],
-               .ny = block.size[1],
-               .nz = grid.size[2],
-               .halo = phase.halo,
-               .pitch = pitch,
-               .stride = field_stride(block.size[1], pitch),
-               .y_face_stride = field_stride(block.size[0], pitch),
-               .medium_stride = field_stride(block.size[1] + 1, pitch),
-               .fields = phase.layout,
-               .memory = phase.memory,
-               .inertia = phase.inertia,
-               .free_surface = grid.boundaries.free_surface,
-               .weights = {scaled((1 - grid.horizontal_near()) / 3), scaled(kVerticalNear),
-                           scaled(kVerticalFar)},
-               .coefficients = phase.coefficients,
-               .motion_level = grid.boundaries.cells_before(2),
-               .motion_steps = phase.motion_steps,
-               .medium_arrays = phase.medium_arrays,
-               .gain = phase.gain};
+  Layout shape{{.nx = block.size[0],
+                .ny = block.size[1],
+                .nz = grid.size[2],
+                .face_width = phase.face_width,
+                .pitch = pitch,
+                .stride = field_stride(block.size[1], pitch),
+                .y_face_stride = field_stride(block.size[0], pitch),
+                .fields = phase.layout}};
+  shape.halo = phase.halo();
+  shape.memory = phase.memory;
+  shape.free_surface = grid.boundaries.free_surface;
+  shape.coefficients = phase.coefficients;
+  shape.medium = {.arrays = phase.medium_arrays,
+                  .pitch = pitch,
+                  .stride = field_stride(block.size[1] + 1, pitch),
+                  .gain = phase.gain,
+                  .inertia = phase.inertia};
+  shape.motion = {.level = grid.boundaries.cells_before(2), .steps = phase.motion_steps};
   const std::array sizes{shape.nx, shape.ny, shape.nz};
   for (int axis = 0; axis < 3; ++axis)
     find_absorbing_range(grid, axis, first_index(block, axis), sizes[axis], phase,
@@ -131,18 +116,18 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
         append_state(own.has_memory() ? per_index[axis] * kMemoryFields * edges.absorbing : 0);
   }
   if (own.memory == Memory::reads) {
-    const SizedLayout input = lay_out(grid, block, equation, own.input, {});
+    const SizedLayout input = lay_out(grid, block, equation, own.inputs[0].phase, {});
     for (int axis = 0; axis < 3; ++axis) layout.axes[axis].memory = input.axes[axis].memory;
   }
   layout.inner = append_state(layout.column(layout.nx, 0, own.inner_fields));
-  layout.motion =
+  layout.motion.kept =
       append_state(own.motion_steps > 0 ? std::size_t{motion_values} * layout.nx * layout.ny : 0);
   const bool is_lone = block.has_neighbour == std::array<bool, kSides>{};
   layout.tile_flag_count = own.cuda_step != nullptr && is_lone ? most_step_tiles(layout) : 0;
   layout.tile_flags = {append_state(layout.tile_flag_count).floats};
 
   layout.zeros = append<float>(constants, layout.pitch);
-  layout.surface = append<float>(constants, std::size_t{2} * kSurfaceLevels * kMaxLanes);
+  layout.table = append<float>(constants, own.table.size());
 
   layout.probe_count = static_cast<int>(points.probes.size());
   layout.probes = append<Probe>(constants, points.probes.size());
@@ -153,8 +138,8 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
   sources.terms = append<SourceTerm>(constants, points.terms.size());
   sources.series = append<SourceSeries>(constants, points.series.size());
   sources.amplitudes = append<float>(constants, points.amplitude_count());
-  layout.medium =
-      append<float>(constants, layout.medium_column(layout.nx + 1, 0, own.medium_arrays) +
+  layout.medium.values =
+      append<float>(constants, layout.medium.column(layout.nx + 1, 0, own.medium_arrays) +
                                    std::ptrdiff_t{own.medium_tables} * layout.pitch);
   sources.first_step = kMaxSteps;
   if (!points.targets.empty()) {
@@ -205,10 +190,10 @@ void write_constants(const Grid& grid, const Block& block, const Equation& equat
       }
     }
   }
-  write_surface_rows(grid, layout.surface.in(constants));
   const auto copy = [&](const auto& values, const auto& offset) {
     std::copy(values.begin(), values.end(), offset.in(constants));
   };
+  copy(equation.phases()[phase].table, layout.table);
   copy(points.probes, layout.probes);
   copy(points.targets, layout.sources.targets);
   copy(points.terms, layout.sources.terms);

@@ -30,8 +30,6 @@ struct PointTables {
 struct SizedLayout : Layout {
   std::size_t state_floats = 0;
   std::size_t constant_floats = 0;
-
-  [[nodiscard]] std::size_t face_floats(int side) const { return in_face(side, halo, 0); }
 };
 
 /// All but the arrays' places, which is enough to address the fields and the faces.

@@ -1,6 +1,23 @@
 #include "codelets/block_phase.hpp"
 
+#include <algorithm>
+
 namespace starquake {
+namespace {
+
+/// Where an index lies along an axis of a block.
+struct Beyond {
+  Beyond(int index, int size)
+      : is_outside(index < 0 || index >= size),
+        high(index >= size ? 1 : 0),
+        distance(index < 0 ? -1 - index : index - size) {}
+
+  bool is_outside;
+  int high;
+  int distance;  // from 0
+};
+
+}  // namespace
 
 bool BlockPhase::meets_a_face(const Rect& columns) const {
   for (int side = 0; side < kSides; ++side) {
@@ -28,51 +45,62 @@ Update BlockPhase::on_host(int copy) const {
   return update;
 }
 
-Binding::Binding(const BlockPhase& data, int step, Accesses& accesses, bool with_faces)
-    : data_(&data), state_(accesses.add(data.state, STARPU_R)) {
-  if (!with_faces) constants_ = accesses.add(data.constants, STARPU_R);
-  for (int side = 0; with_faces && side < kSides; ++side) {
-    faces_[side] =
-        accesses.add(data.faces[data.layout.fields.copy_after(step + 1)][side], STARPU_W);
+void BlockPhase::add_inside(Accesses& accesses) const {
+  accesses.add(&state, STARPU_RW);
+  for (const Feed& feed : feeds) accesses.add(&feed.inside->state, STARPU_R);
+  accesses.add(&constants, STARPU_R);
+}
+
+void BlockPhase::add_neighbours(int step, const Rect& columns, Accesses& accesses) const {
+  for (const Feed& feed : feeds) {
+    for (const Neighbour& neighbour : feed.neighbours[feed.copy_in(step)]) {
+      Rect readers = columns;
+      if (const Beyond x(neighbour.i, layout.nx); x.is_outside)
+        readers = readers.within(layout.near(x.high, feed.reach));
+      if (const Beyond y(neighbour.j, layout.ny); y.is_outside)
+        readers = readers.within(layout.near(2 + y.high, feed.reach));
+      if (!readers.empty()) accesses.add(neighbour.face, STARPU_R);
+    }
   }
 }
 
-Binding::Binding(const BlockPhase& data, int step, Accesses& accesses, const Rect& at_faces,
-                 bool with_faces)
-    : data_(&data),
-      state_(accesses.add(data.state, STARPU_RW)),
-      input_(accesses.add(data.input->state, STARPU_R)),
-      constants_(accesses.add(data.constants, STARPU_R)),
-      read_copy_(data.layout.fields.copy_after(step)) {
+void BlockPhase::add_faces(int step, const Rect& columns, Accesses& accesses) const {
   for (int side = 0; side < kSides; ++side) {
-    const Rect face = data.layout.face(side);
-    const std::int64_t met = face.within(at_faces).count();
-    if (met == 0) continue;
-    for (const BlockPhase::HaloPlane& beyond : data.halo[read_copy_][side]) {
-      if (beyond.face != nullptr)
-        halo_[side][halo_planes_[side]++] = accesses.add(*beyond.face, STARPU_R);
-    }
-    if (with_faces) {
-      faces_[side] = accesses.add(data.faces[data.layout.fields.copy_after(step + 1)][side],
-                                  met == face.count() ? STARPU_W : STARPU_RW);
+    const Rect face = layout.face(side);
+    if (const std::int64_t met = face.within(columns).count(); met > 0) {
+      accesses.add(&faces[layout.fields.copy_after(step + 1)][side],
+                   met == face.count() ? STARPU_W : STARPU_RW);
     }
   }
 }
 
-Update Binding::resolve(const DeviceBuffers& buffers, int step) const {
-  const Layout& layout = data_->layout;
+Update BlockPhase::in_task(const DeviceBuffers& buffers, int step,
+                           std::deque<Corners>* corners) const {
+  const int written = layout.fields.copy_after(step + 1);
   Update update{.layout = layout,
                 .step = step,
-                .state = buffers[state_],
-                .written = layout.fields.copy_after(step + 1) * layout.stride,
-                .input = buffers[input_],
-                .constants = buffers[constants_]};
-  if (update.input != nullptr) update.input += layout.fields.copy_after(step) * layout.stride;
-  for (int side = 0; side < kSides; ++side) {
-    update.faces[side] = buffers[faces_[side]];
-    for (int plane = 0; plane < halo_planes_[side]; ++plane) {
-      update.halo[side][plane] =
-          buffers[halo_[side][plane]] + data_->halo[read_copy_][side][plane].offset;
+                .state = buffers[&state],
+                .written = written * layout.stride,
+                .constants = buffers[&constants]};
+  for (int side = 0; side < kSides; ++side) update.faces[side] = buffers[&faces[written][side]];
+  for (std::size_t n = 0; corners != nullptr && n < feeds.size(); ++n) {
+    const int copy = feeds[n].copy_in(step);
+    Input& input = update.inputs[n];
+    input.state = buffers[&feeds[n].inside->state] + copy * layout.stride;
+    if (phase->inputs[n].has_corners) input.corners = &corners->emplace_back();
+    for (const Neighbour& neighbour : feeds[n].neighbours[copy]) {
+      const float* face = buffers[neighbour.face];
+      if (face == nullptr) continue;
+      const Beyond x(neighbour.i, layout.nx);
+      const Beyond y(neighbour.j, layout.ny);
+      if (!y.is_outside) {
+        input.halo[x.high][x.distance] = face + neighbour.offset;
+      } else if (!x.is_outside) {
+        input.halo[2 + y.high][y.distance] = face + neighbour.offset;
+      } else {
+        corners->back().beyond[x.high][y.high][x.distance][y.distance] = {face + neighbour.offset,
+                                                                          neighbour.stride};
+      }
     }
   }
   return update;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <vector>
 
 #include "codelets/block_layout.hpp"
@@ -14,10 +15,26 @@ namespace starquake {
 struct BlockPhase {
   static constexpr int kMaxCopies = 2;
 
-  /// A plane of the input phase in a neighbour's face.
-  struct HaloPlane {
-    const Buffer* face = nullptr;  // null outside the grid
-    std::ptrdiff_t offset = 0;
+  /// A column outside the block, in a neighbour's face. Beyond one side it stands for its plane.
+  struct Neighbour {
+    int i;  // from the block's first column
+    int j;
+    const Buffer* face;
+    std::ptrdiff_t offset;
+    std::ptrdiff_t stride;  // from one field to the next
+  };
+
+  /// What it reads through one of its phase's stencils.
+  struct Feed {
+    const BlockPhase* inside;
+    int reach;
+    int steps_ahead;  // 1 if that phase comes earlier in a step
+    /// By the copy of the fields that they hold. Those outside the grid are missing.
+    std::array<std::vector<Neighbour>, kMaxCopies> neighbours;
+
+    [[nodiscard]] int copy_in(int step) const {
+      return inside->layout.fields.copy_after(step + steps_ahead);
+    }
   };
 
   const Phase* phase = nullptr;
@@ -28,41 +45,30 @@ struct BlockPhase {
   /// By the copy of the fields that they hold; empty where there is no neighbour. With one copy for
   /// both, a block would replace a face that its neighbour has yet to read.
   std::array<std::array<Buffer, kSides>, kMaxCopies> faces;
-  const BlockPhase* input = nullptr;  // in the same block
-  std::array<std::array<std::array<HaloPlane, kMaxHaloWidth>, kSides>, kMaxCopies> halo;
+  std::vector<Feed> feeds;
 
   [[nodiscard]] int copies() const { return layout.fields.copies; }
+  [[nodiscard]] bool has_face(int side) const {
+    return block.has_neighbour[side] && layout.face_width > 0;
+  }
   [[nodiscard]] bool meets_a_face(const Rect& columns) const;
   /// Those of its own buffers that exist.
   [[nodiscard]] std::vector<const Buffer*> buffers() const;
   /// Its own buffers on the host, while they are held there.
   [[nodiscard]] Update on_host(int copy) const;
-};
 
-/// Where a task finds a BlockPhase's buffers.
-class Binding {
- public:
-  Binding() = default;
-  /// For reading the state after a step, either to pack all the faces or to measure it.
-  Binding(const BlockPhase& data, int step, Accesses& accesses, bool with_faces);
-  /// For the update of a step. It reads the halo, and perhaps packs the faces, where `at_faces`
-  /// meets them.
-  Binding(const BlockPhase& data, int step, Accesses& accesses, const Rect& at_faces,
-          bool with_faces);
+  // These list what a task needs.
+  /// To update any columns, but for the neighbours' faces.
+  void add_inside(Accesses& accesses) const;
+  /// To update those columns in that step.
+  void add_neighbours(int step, const Rect& columns, Accesses& accesses) const;
+  /// To pack those columns after that step.
+  void add_faces(int step, const Rect& columns, Accesses& accesses) const;
 
-  [[nodiscard]] const BlockPhase& data() const { return *data_; }
-  [[nodiscard]] Update resolve(const DeviceBuffers& buffers, int step) const;
-
- private:
-  static constexpr int kNone = Accesses::kNone;
-  const BlockPhase* data_ = nullptr;
-  int state_ = kNone;
-  int input_ = kNone;
-  int constants_ = kNone;
-  std::array<int, kSides> faces_{kNone, kNone, kNone, kNone};
-  int read_copy_ = 0;
-  std::array<int, kSides> halo_planes_{};  // that it has on each side
-  std::array<std::array<int, kMaxHaloWidth>, kSides> halo_{};
+  /// The running task's buffers, for that step. It has the inputs only if there is room for their
+  /// `corners`, which must outlive it.
+  [[nodiscard]] Update in_task(const DeviceBuffers& buffers, int step,
+                               std::deque<Corners>* corners = nullptr) const;
 };
 
 }  // namespace starquake

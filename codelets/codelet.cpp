@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <mutex>
@@ -37,13 +38,19 @@ int submit_labelled(starpu_task* task, const Hints& hints) {
 
 }  // namespace
 
-int Accesses::add(const Buffer& buffer, starpu_data_access_mode mode) {
-  if (!buffer) return kNone;
-  std::size_t slot = 0;
-  while (slot < list_.size() && list_[slot].handle != buffer.handle()) ++slot;
-  if (slot == list_.size()) list_.push_back({buffer.handle(), mode});
-  list_[slot].mode = static_cast<starpu_data_access_mode>(list_[slot].mode | mode);
-  return static_cast<int>(slot);
+void Accesses::add(const Buffer* buffer, starpu_data_access_mode mode) {
+  if (buffer == nullptr || !*buffer) return;
+  const auto listed = std::ranges::find(list_, buffer->handle(), &starpu_data_descr::handle);
+  if (listed == list_.end()) return list_.push_back({buffer->handle(), mode});
+  listed->mode = static_cast<starpu_data_access_mode>(listed->mode | mode);
+}
+
+float* DeviceBuffers::operator[](const Buffer* buffer) const {
+  for (int slot = 0; buffer != nullptr && slot < task_->nbuffers; ++slot) {
+    if (STARPU_TASK_GET_HANDLE(task_, slot) == buffer->handle())
+      return Buffer::on_device(interfaces_[slot]);
+  }
+  return nullptr;
 }
 
 void Accesses::attach_to(starpu_task& task) const {

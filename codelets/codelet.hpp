@@ -20,26 +20,25 @@ namespace starquake {
 /// The buffers of one task, each listed once.
 class Accesses {
  public:
-  static constexpr int kNone = -1;
-
-  /// The buffer's slot among the task's, or kNone for an empty buffer.
-  int add(const Buffer& buffer, starpu_data_access_mode mode);
+  /// It passes over a buffer that is missing or empty.
+  void add(const Buffer* buffer, starpu_data_access_mode mode);
   void attach_to(starpu_task& task) const;
 
  private:
   std::vector<starpu_data_descr> list_;
 };
 
-/// Those buffers on the device that runs the task.
+/// Those of the running task, on its device.
 class DeviceBuffers {
  public:
-  explicit DeviceBuffers(void** interfaces) : interfaces_(interfaces) {}
+  explicit DeviceBuffers(void** interfaces)
+      : task_(starpu_task_get_current()), interfaces_(interfaces) {}
 
-  float* operator[](int slot) const {
-    return slot == Accesses::kNone ? nullptr : Buffer::on_device(interfaces_[slot]);
-  }
+  /// Null for one that the task does not have.
+  float* operator[](const Buffer* buffer) const;
 
  private:
+  starpu_task* task_;
   void** interfaces_;
 };
 

@@ -6,7 +6,7 @@
 namespace starquake {
 
 struct HaloJob {
-  Binding binding;
+  const BlockPhase* data;
   int step;
 
   void run(const DeviceBuffers& buffers, Team& team) const;

@@ -7,39 +7,33 @@
 namespace starquake {
 
 void PrepareJob::run(const DeviceBuffers& buffers, Team& /*team*/) const {
-  const auto start = [&](int slot) { return buffers[slot] - Buffer::kMargin; };
-  std::fill_n(start(state_slot), state_floats, 0.0F);
-  std::fill_n(start(constants_slot), constant_floats, 0.0F);
-  std::copy_n(start(tables_slot), table_floats, start(constants_slot));
+  float* constants = buffers[&data->constants];
+  for (const Buffer* buffer : {&data->state, &data->constants})
+    std::fill_n(buffers[buffer] - Buffer::kMargin, buffer->floats(), 0.0F);
+  std::copy_n(buffers[tables] - Buffer::kMargin, tables->floats(), constants - Buffer::kMargin);
   for (int i = 0; i < copy.planes; ++i)
-    copy.copy_plane(buffers[medium_slot], medium.in(buffers[constants_slot]), i);
+    copy.copy_plane(buffers[medium], data->layout.medium.values.in(constants), i);
 }
 
 #if STARQUAKE_CUDA
 void PrepareJob::run(const DeviceBuffers& buffers, cuda::Stream stream) const {
-  const auto start = [&](int slot) { return buffers[slot] - Buffer::kMargin; };
-  cuda::clear(start(state_slot), state_floats, stream);
-  cuda::clear(start(constants_slot), constant_floats, stream);
-  cuda::copy(start(tables_slot), table_floats, start(constants_slot), stream);
+  float* constants = buffers[&data->constants];
+  for (const Buffer* buffer : {&data->state, &data->constants})
+    cuda::clear(buffers[buffer] - Buffer::kMargin, buffer->floats(), stream);
+  cuda::copy(buffers[tables] - Buffer::kMargin, tables->floats(), constants - Buffer::kMargin, stream);
   if (copy.planes > 0)
-    cuda::copy_medium(copy, buffers[medium_slot], medium.in(buffers[constants_slot]), stream);
+    cuda::copy_medium(copy, buffers[medium], data->layout.medium.values.in(constants), stream);
 }
 #endif
 
 void PrepareCodelet::submit(const BlockPhase& data, const Buffer& tables, const Buffer* medium,
                             const MediumCopy& copy, const Hints& hints) {
   Accesses accesses;
-  const PrepareJob job{
-      .state_slot = accesses.add(data.state, STARPU_W),
-      .constants_slot = accesses.add(data.constants, STARPU_W),
-      .tables_slot = accesses.add(tables, STARPU_R),
-      .medium_slot = medium != nullptr ? accesses.add(*medium, STARPU_R) : Accesses::kNone,
-      .state_floats = data.state.floats(),
-      .constant_floats = data.constants.floats(),
-      .table_floats = tables.floats(),
-      .medium = data.layout.medium,
-      .copy = copy};
-  submit_job(job, hash_of(job.state_floats), /*columns=*/0, accesses, hints);
+  accesses.add(&data.state, STARPU_W);
+  accesses.add(&data.constants, STARPU_W);
+  accesses.add(&tables, STARPU_R);
+  accesses.add(medium, STARPU_R);
+  submit_job({&data, &tables, medium, copy}, hash_of(data.state.floats()), /*columns=*/0, accesses, hints);
 }
 
 }  // namespace starquake

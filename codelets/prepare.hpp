@@ -8,14 +8,9 @@
 namespace starquake {
 
 struct PrepareJob {
-  int state_slot;
-  int constants_slot;
-  int tables_slot;
-  int medium_slot;
-  std::size_t state_floats;  // these three with their margins
-  std::size_t constant_floats;
-  std::size_t table_floats;
-  Offset<float> medium;
+  const BlockPhase* data;
+  const Buffer* tables;
+  const Buffer* medium;
   MediumCopy copy;
 
   void run(const DeviceBuffers& buffers, Team& team) const;

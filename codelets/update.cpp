@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <optional>
+#include <utility>
 
 #include "support/numerics/hash.hpp"
 
@@ -31,7 +31,7 @@ void sweep_together(const cpu::Pass& pass, int tile_width, Team& team) {
       cpu::Pass own = pass;
       own.columns.i0 = pass.columns.i0 + static_cast<int>(planes * piece / pieces);
       own.columns.i1 = pass.columns.i0 + static_cast<int>(planes * (piece + 1) / pieces);
-      cpu::sweep({own}, tile_width);
+      cpu::sweep({own}, 0, tile_width);
     }
     team.meet();
   }
@@ -70,67 +70,65 @@ void queue_recording(const cpu::Pass& pass, cuda::Stream stream) {
 
 }  // namespace
 
-template <class Body>
-void UpdateJob::for_each_pass(const DeviceBuffers& buffers, const Body& body) const {
-  float* record = buffers[record_slot];
-  for_each_rect(visit, bindings[visit.phase].data().block, [&](int n, const Rect& columns) {
+std::vector<cpu::Pass> UpdateJob::passes(const DeviceBuffers& buffers,
+                                         std::deque<Corners>& corners) const {
+  std::vector<cpu::Pass> all;
+  for_each_rect(visit, block->block, [&](int n, const Rect& columns) {
     const int steps = (visit.phase + n) / phases;
-    const int phase = (visit.phase + n) % phases;
-    const BlockPhase& data = bindings[phase].data();
-    const std::size_t probes = phase == 0 ? data.layout.probe_count : 0;
-    cpu::Pass pass{data.phase->cpu, bindings[phase].resolve(buffers, visit.step + steps), columns,
-                   probes > 0 ? record + recording.readings_at + steps * probes : nullptr,
-                   data.phase->cpu_planes};
-    if (exposure.frame != nullptr && data.phase->input == 0 && pass.update.step == exposure.step) {
+    const BlockPhase& data = phase(n);
+    cpu::Pass& pass = all.emplace_back(cpu::Pass{
+        data.phase->cpu, data.in_task(buffers, visit.step + steps, &corners), columns});
+    pass.planes = data.phase->cpu_planes;
+    if (const std::size_t probes = data.layout.probe_count; probes > 0)
+      pass.readings = buffers[recording.buffer] + recording.readings_at + steps * probes;
+    if (exposure.frame != nullptr && &data == &block[exposure.phase] &&
+        pass.update.step == exposure.step) {
       pass.views = exposure.views;
-      pass.frame = buffers[frame_slot];
+      pass.frame = buffers[exposure.frame];
     }
-    body(*data.phase, pass);
   });
+  return all;
 }
 
 void UpdateJob::run(const DeviceBuffers& buffers, Team& team) const {
-  std::vector<cpu::Pass> passes;
-  for_each_pass(buffers, [&](const Phase&, const cpu::Pass& pass) { passes.push_back(pass); });
+  std::deque<Corners> corners;
+  std::vector<cpu::Pass> all = passes(buffers, corners);
   // A probe of several columns has to wait for them all.
-  float* late_readings = probes_by_column ? nullptr : std::exchange(passes[0].readings, nullptr);
+  float* late_readings = probes_by_column ? nullptr : std::exchange(all[0].readings, nullptr);
 
   if (team.size() > 1) {
-    for (const cpu::Pass& pass : passes) sweep_together(pass, tile_width, team);
+    for (const cpu::Pass& pass : all) sweep_together(pass, tile_width, team);
   } else if (visit.part == Part::fused) {
-    cpu::sweep(passes, tile_width);
+    cpu::sweep(all, block->block.halo, tile_width);
   } else {
-    for (const cpu::Pass& pass : passes) cpu::sweep({pass}, tile_width);
+    for (const cpu::Pass& pass : all) cpu::sweep({pass}, 0, tile_width);
   }
   if (team.rank() != 0) return;
-  if (late_readings != nullptr) cpu::read_probes(passes[0].update, late_readings);
-  if (recording.measures)
-    cpu::measure(bindings[0].resolve(buffers, 0), Offset<Measures>().in(buffers[record_slot]));
+  if (late_readings != nullptr) cpu::read_probes(all[0].update, late_readings);
+  if (recording.measures) {
+    cpu::measure(block[recording.phase].in_task(buffers, 0),
+                 Offset<Measures>().in(buffers[recording.buffer]));
+  }
 }
 
 #if STARQUAKE_CUDA
 void UpdateJob::run(const DeviceBuffers& buffers, cuda::Stream stream) const {
-  const BlockPhase* last = visit.part == Part::fused ? &bindings[phases - 1].data() : nullptr;
-  const cuda::StepKernel step =
-      last != nullptr && last->layout.tile_flag_count > 0 ? last->phase->cuda_step : nullptr;
-  std::optional<cpu::Pass> leading;
-  for_each_pass(buffers, [&](const Phase& phase, const cpu::Pass& pass) {
-    if (step == nullptr) {
-      cuda::inject_sources(pass.update, pass.columns, stream);
-      phase.cuda(pass.update, pass.columns, stream);
-    } else if (!leading) {
-      leading = pass;
-      return;
+  std::deque<Corners> corners;
+  const std::vector<cpu::Pass> all = passes(buffers, corners);
+  const bool is_fused = visit.part == Part::fused;
+  for (int n = 0; n < std::ssize(all); ++n) {
+    if (is_fused && n + 1 < std::ssize(all) && phase(n + 1).layout.tile_flag_count > 0) {
+      queue_step(phase(n + 1).phase->cuda_step, all[n], all[n + 1], stream);
+      queue_recording(all[n++], stream);
     } else {
-      queue_step(step, *leading, pass, stream);
-      queue_recording(*leading, stream);
-      leading.reset();
+      cuda::inject_sources(all[n].update, all[n].columns, stream);
+      phase(is_fused ? n : 0).phase->cuda(all[n].update, all[n].columns, stream);
     }
-    queue_recording(pass, stream);
-  });
+    queue_recording(all[n], stream);
+  }
   if (recording.measures) {
-    cuda::measure(bindings[0].resolve(buffers, 0), Offset<Measures>().in(buffers[record_slot]),
-                  stream);
+    cuda::measure(block[recording.phase].in_task(buffers, 0),
+                  Offset<Measures>().in(buffers[recording.buffer]), stream);
   }
 }
 #endif
@@ -144,28 +142,26 @@ void UpdateCodelet::submit(const Visit& visit, std::span<const BlockPhase> block
                            const Recording& recording, const Exposure& exposure,
                            const Hints& hints) {
   Accesses accesses;
-  UpdateJob job{.visit = visit,
-                .tile_width = options_.tile_width,
-                .probes_by_column = options_.probes_by_column,
-                .phases = static_cast<int>(block.size()),
-                .recording = recording,
-                .exposure = exposure};
   const BlockPhase& own = block[visit.phase];
-  job.bindings.at(visit.phase) =
-      Binding(own, visit.step, accesses, visit.window, options_.packs_faces);
+  own.add_inside(accesses);
+  own.add_neighbours(visit.step, visit.window, accesses);
+  if (options_.packs_faces) own.add_faces(visit.step, visit.window, accesses);
   if (visit.part == Part::fused) {
-    for (int phase = 1; phase < job.phases; ++phase) {
-      job.bindings.at(phase) =
-          Binding(block[phase], visit.step, accesses, Rect{}, /*with_faces=*/false);
-    }
-  } else if (recording.measures && visit.phase != 0) {
-    job.bindings[0] = Binding(block[0], visit.step, accesses, /*with_faces=*/false);
+    for (const BlockPhase& later : block) later.add_inside(accesses);
+  } else if (recording.measures) {
+    accesses.add(&block[recording.phase].state, STARPU_R);
+    accesses.add(&block[recording.phase].constants, STARPU_R);
   }
-  job.record_slot =
-      recording.buffer != nullptr ? accesses.add(*recording.buffer, STARPU_RW) : Accesses::kNone;
-  job.frame_slot =
-      exposure.frame != nullptr ? accesses.add(*exposure.frame, STARPU_RW) : Accesses::kNone;
+  accesses.add(recording.buffer, STARPU_RW);
+  accesses.add(exposure.frame, STARPU_RW);
 
+  const UpdateJob job{.visit = visit,
+                      .tile_width = options_.tile_width,
+                      .probes_by_column = options_.probes_by_column,
+                      .block = block.data(),
+                      .phases = static_cast<int>(block.size()),
+                      .recording = recording,
+                      .exposure = exposure};
   const std::int64_t columns = columns_in(visit, own.block);
   submit_job(job, hash_of(size_class(columns), own.layout.nz, own.layout.state_floats), columns,
              accesses, hints);

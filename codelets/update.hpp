@@ -1,7 +1,7 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <deque>
 #include <span>
 #include <vector>
 
@@ -11,39 +11,40 @@
 
 namespace starquake {
 
-/// Where a task writes what it measures of the first phase.
+/// Where a task writes what it measures of the recorded phase.
 struct Recording {
   const Buffer* buffer = nullptr;  // null for no measurement
   std::size_t readings_at = 0;     // of the task's first step; those of later steps follow
   bool measures = false;           // also write the Measures, at the buffer's start
+  int phase = 0;
 };
 
-/// Where a task puts a snapshot. The phase that differentiates the first takes it.
+/// Where a task puts a snapshot.
 struct Exposure {
   const Buffer* frame = nullptr;  // null for none
   int step = 0;
+  int phase = 0;  // that takes it
   const std::vector<ViewPart>* views = nullptr;
 };
 
 struct UpdateJob {
-  static constexpr int kMaxPhases = 2;
-
   Visit visit;
   int tile_width;
   bool probes_by_column;
-  int phases;                                // in a step
-  std::array<Binding, kMaxPhases> bindings;  // by phase; only those that it uses
+  const BlockPhase* block;
+  int phases;  // that it has
   Recording recording;
-  int record_slot;
   Exposure exposure;
-  int frame_slot;
 
   void run(const DeviceBuffers& buffers, Team& team) const;
   void run(const DeviceBuffers& buffers, cuda::Stream stream) const;
 
-  /// Calls body(phase, pass) for each rectangle of the visit, in order.
-  template <class Body>
-  void for_each_pass(const DeviceBuffers& buffers, const Body& body) const;
+ private:
+  /// The nth from the visit's own.
+  [[nodiscard]] const BlockPhase& phase(int n) const { return block[(visit.phase + n) % phases]; }
+  /// One for each rectangle of the visit, in order.
+  [[nodiscard]] std::vector<cpu::Pass> passes(const DeviceBuffers& buffers,
+                                              std::deque<Corners>& corners) const;
 };
 
 /// Adds the sources, advances the fields and reads the receivers, all on one device.

@@ -14,7 +14,7 @@ struct Block {
   std::array<int, 2> begin{};
   std::array<int, 2> size{};
   std::array<bool, kSides> has_neighbour{};
-  int halo = 0;  // the planes beyond it that its updates read
+  int halo = 0;  // the most planes beyond it that an update reads
 };
 
 }  // namespace starquake

@@ -10,9 +10,12 @@ namespace starquake {
 
 namespace {
 
-/// Of the face of a block that is `layer` rows from the border, and in row `along` beside it.
-int crossing_number(int along, int layer, int side) {
-  return (along * kMaxHaloWidth + layer) * kSides + side;
+/// Of a face that crosses between two ranks. Along each axis, `places` has its block's row or, if the
+/// border lies across that axis, how many rows from it the block is. `lies` is then -1 if the block
+/// is before the border and 1 if it is after it, and otherwise 0.
+int crossing_number(const std::array<int, 2>& places, const std::array<int, 2>& lies) {
+  const int across = lies[1] != 0 ? 1 : 0;
+  return (places[1 - across] * kMaxHaloWidth + places[across]) * 9 + 3 * lies[0] + lies[1] + 4;
 }
 
 }  // namespace
@@ -92,45 +95,56 @@ bool Partition::holds(int i, int j) const {
 
 std::int64_t Partition::owner(int i, int j) const { return index(row_at(0, i), row_at(1, j)); }
 
-std::optional<FacePlane> Partition::beyond(std::int64_t index, int side, int distance) const {
-  const int axis = side / 2;
-  const bool high = side % 2 == 1;
+std::optional<FaceColumn> Partition::beyond(std::int64_t index, int i, int j) const {
   const Block from = block(index);
-  std::array<int, 2> column = from.begin;
-  column[axis] += high ? from.size[axis] - 1 + distance : -distance;
-  if (column[axis] < 0 || column[axis] >= grid_[axis]) return std::nullopt;
-
-  const std::array rows{row_at(0, column[0]), row_at(1, column[1])};
+  const std::array column{from.begin[0] + i, from.begin[1] + j};
+  std::array<int, 2> rows{};
+  std::array<int, 2> lies{};
+  std::array<int, 2> places{};
+  for (int axis = 0; axis < 2; ++axis) {
+    if (column[axis] < 0 || column[axis] >= grid_[axis]) return std::nullopt;
+    rows[axis] = row_at(axis, column[axis]);
+    lies[axis] = rows[axis] < 0 ? -1 : rows[axis] >= count_[axis] ? 1 : 0;
+    places[axis] = lies[axis] < 0 ? -1 - rows[axis] : rows[axis] - lies[axis] * count_[axis];
+  }
+  // A corner is in a face of either kind. One that crosses between the ranks anyway is taken.
+  const int axis = lies[1] != 0 || rows[0] == row_of(0, index) ? 1 : 0;
+  const bool is_after = column[axis] >= from.begin[axis];
   const Block to = block_at(rows);
   const int local = column[axis] - to.begin[axis];
-  FacePlane plane{this->index(rows[0], rows[1]), side ^ 1,
-                  high ? local : to.size[axis] - 1 - local};
-  if (const int layer = high ? rows[axis] - count_[axis] : -1 - rows[axis]; layer >= 0) {
-    plane.block = crossing_number(rows[1 - axis], layer, plane.side);
-    plane.remote = true;
+  const bool remote = lies != std::array{0, 0};
+  return FaceColumn{remote ? crossing_number(places, lies) : this->index(rows[0], rows[1]),
+                    2 * axis + (is_after ? 0 : 1), is_after ? local : to.size[axis] - 1 - local,
+                    column[1 - axis] - to.begin[1 - axis], remote};
+}
+
+std::vector<int> Partition::rows_towards(int axis, int direction, bool incoming) const {
+  int nearest = 0;
+  int farthest = count_[axis] - 1;
+  if (direction != 0) {
+    const int border = begin(axis, direction > 0 ? count_[axis] : 0);
+    if (border == 0 || border == grid_[axis]) return {};
+    // The face's side of the border may be cut thinner than the halo.
+    const bool is_before = incoming == (direction < 0);
+    nearest = row_at(axis, is_before ? border - 1 : border);
+    farthest = row_at(axis, is_before ? border - halo_ : border + halo_ - 1);
   }
-  return plane;
+  std::vector<int> rows{nearest};
+  while (rows.back() != farthest) rows.push_back(rows.back() + (farthest > nearest ? 1 : -1));
+  return rows;
 }
 
 std::vector<Crossing> Partition::crossings(bool incoming) const {
-  const Block own = territory();
   std::vector<Crossing> all;
-  for (int side = 0; side < kSides; ++side) {
-    if (!own.has_neighbour[side]) continue;
-    const int axis = side / 2;
-    const bool high = side % 2 == 1;
-    const int other = rank_ + (high ? 1 : -1) * (axis == 0 ? ranks_[1] : 1);
-    const int face = incoming ? side ^ 1 : side;
-    const int border = own.begin[axis] + (high ? own.size[axis] : 0);
-    // The face's side of the border may be cut thinner than the halo.
-    const bool below = face % 2 == 1;
-    const int nearest = row_at(axis, below ? border - 1 : border);
-    const int farthest = row_at(axis, below ? border - halo_ : border + halo_ - 1);
-    for (int layer = 0; layer <= std::abs(farthest - nearest); ++layer) {
-      for (int along = 0; along < count_[1 - axis]; ++along) {
-        std::array rows{along, along};
-        rows[axis] = nearest + (below ? -layer : layer);
-        all.push_back({crossing_number(along, layer, face), other, block_at(rows), face});
+  for (const auto [x, y] : {std::array{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, -1}, {-1, 1}, {1, -1}, {1, 1}}) {
+    const std::array lies{incoming ? x : -x, incoming ? y : -y};
+    const int axis = y != 0 ? 1 : 0;
+    const std::vector<int> x_rows = rows_towards(0, x, incoming);
+    const std::vector<int> y_rows = rows_towards(1, y, incoming);
+    for (int a = 0; a < std::ssize(x_rows); ++a) {
+      for (int b = 0; b < std::ssize(y_rows); ++b) {
+        all.push_back({crossing_number({a, b}, lies), rank_ + x * ranks_[1] + y,
+                       block_at({x_rows[a], y_rows[b]}), 2 * axis + (lies[axis] < 0 ? 1 : 0), x * y != 0});
       }
     }
   }

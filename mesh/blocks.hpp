@@ -10,11 +10,12 @@
 
 namespace starquake {
 
-/// A plane of columns in a neighbour's face. Depth 0 is the neighbour's outermost.
-struct FacePlane {
+/// A column in a neighbour's face. Depth 0 is the neighbour's outermost.
+struct FaceColumn {
   std::int64_t block = 0;
   int side = 0;
   int depth = 0;
+  int along = 0;
   bool remote = false;  // another rank has the block, and `block` is the number of a Crossing
 };
 
@@ -24,6 +25,7 @@ struct Crossing {
   int rank = 0;    // the other
   Block block;     // whose face it is
   int side = 0;
+  bool is_diagonal = false;  // the ranks meet at a corner only
 };
 
 /// The cut of the grid, or of one rank's part of it, in x and y. Planes and columns count from the
@@ -69,8 +71,9 @@ class Partition {
   [[nodiscard]] bool holds(int i, int j) const;
   /// The block that holds column (i, j).
   [[nodiscard]] std::int64_t owner(int i, int j) const;
-  /// Who holds the plane `distance` (from 1) beyond a block's side; nobody outside the grid.
-  [[nodiscard]] std::optional<FacePlane> beyond(std::int64_t index, int side, int distance) const;
+  /// Who holds column (i, j), which counts from a block's first and lies outside that block, within
+  /// the halo's width; nobody outside the grid.
+  [[nodiscard]] std::optional<FaceColumn> beyond(std::int64_t index, int i, int j) const;
 
   /// The faces that other ranks need, and those that this one does.
   [[nodiscard]] std::vector<Crossing> outgoing() const { return crossings(false); }
@@ -78,6 +81,9 @@ class Partition {
 
  private:
   [[nodiscard]] Block block_at(const std::array<int, 2>& rows) const;
+  /// Its own rows along an axis or, in a direction of -1 or 1, those within the halo's width of that
+  /// border, on the far side if `incoming`. The nearest comes first.
+  [[nodiscard]] std::vector<int> rows_towards(int axis, int direction, bool incoming) const;
   [[nodiscard]] std::vector<Crossing> crossings(bool incoming) const;
 
   std::array<int, 2> grid_;

@@ -1,13 +1,10 @@
 #include "solver/block_store.hpp"
 
-#include <algorithm>
-#include <atomic>
-#include <bit>
+#include <array>
 #include <cstddef>
 #include <deque>
 
-#include "solver/device_block.hpp"
-#include "support/numerics/hash.hpp"
+#include "solver/new_block.hpp"
 #include "support/system/parallel.hpp"
 
 namespace starquake {
@@ -20,11 +17,29 @@ std::size_t floats_of(std::span<const BlockPhase> block) {
     const SizedLayout& layout = data.layout;
     floats += Buffer::footprint(layout.state_floats) + Buffer::footprint(layout.constant_floats);
     for (int side = 0; side < kSides; ++side) {
-      if (data.block.has_neighbour[side])
+      if (data.has_face(side))
         floats += data.copies() * Buffer::footprint(layout.face_floats(side));
     }
   }
   return floats;
+}
+
+/// The first column of each plane that a stencil reads beyond a block, and those in its corners.
+std::vector<std::array<int, 2>> columns_beyond(const Block& block, const Stencil& stencil) {
+  std::array<std::vector<int>, 2> outside;
+  std::vector<std::array<int, 2>> columns;
+  for (int side = 0; side < kSides; ++side) {
+    for (int distance = 0; distance < stencil.reach; ++distance) {
+      const int index = side % 2 == 0 ? -1 - distance : block.size[side / 2] + distance;
+      outside[side / 2].push_back(index);
+      columns.emplace_back()[side / 2] = index;
+    }
+  }
+  if (!stencil.has_corners) return columns;
+  for (const int i : outside[0]) {
+    for (const int j : outside[1]) columns.push_back({i, j});
+  }
+  return columns;
 }
 
 }  // namespace
@@ -50,7 +65,7 @@ BlockStore::BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetu
   }
   borders_ = std::make_unique<Borders>(runtime, grid, partition, data_, setup.plan.pins_memory());
   for (std::int64_t block = 0; block < blocks(); ++block) {
-    for (BlockPhase& data : data_[block]) connect(block, data);
+    for (int phase = 0; phase < std::ssize(data_[block]); ++phase) connect(block, phase);
   }
   if (setup.plan.built_on_gpu) return;
   for_each_group([&](const Group& group) {
@@ -94,7 +109,7 @@ void BlockStore::allocate(const RunSetup& setup, const Owners& owners) {
       data.state = Buffer(memory_.get(), data.layout.state_floats);
       data.constants = Buffer(memory_.get(), data.layout.constant_floats);
       for (int side = 0; side < kSides; ++side) {
-        for (int copy = 0; data.block.has_neighbour[side] && copy < data.copies(); ++copy) {
+        for (int copy = 0; data.has_face(side) && copy < data.copies(); ++copy) {
           data.faces[copy][side] = Buffer(memory_.get(), data.layout.face_floats(side));
         }
       }
@@ -102,22 +117,27 @@ void BlockStore::allocate(const RunSetup& setup, const Owners& owners) {
   }
 }
 
-void BlockStore::connect(std::int64_t block, BlockPhase& data) {
-  const int input = data.phase->input;
-  data.input = &data_[block][input];
-  for (int side = 0; side < kSides; ++side) {
-    for (int plane = 0; plane < data.layout.halo; ++plane) {
-      const std::optional<FacePlane> from = partition_.beyond(block, side, plane + 1);
-      for (int copy = 0; from && copy < data.copies(); ++copy) {
+void BlockStore::connect(std::int64_t block, int phase) {
+  BlockPhase& data = data_[block][phase];
+  for (const Stencil& stencil : data.phase->inputs) {
+    BlockPhase::Feed feed{&data_[block][stencil.phase], stencil.reach, stencil.phase < phase ? 1 : 0};
+    for (const std::array<int, 2>& column : columns_beyond(data.block, stencil)) {
+      const std::optional<FaceColumn> from = partition_.beyond(block, column[0], column[1]);
+      for (int copy = 0; from && copy < feed.inside->copies(); ++copy) {
+        const auto add = [&](const Buffer& face, const Shape& shape) {
+          feed.neighbours[copy].push_back({column[0], column[1], &face, shape.in_face(from->side, from->depth, from->along),
+                                           shape.face_stride(from->side)});
+        };
         if (from->remote) {
-          data.halo[copy][side][plane] = borders_->halo(input, copy, *from);
-          continue;
+          const Borders::Copy& arrived = borders_->arrival(stencil.phase, copy, *from);
+          add(arrived.buffer, arrived.shape);
+        } else {
+          const BlockPhase& neighbour = data_[from->block][stencil.phase];
+          add(neighbour.faces[copy][from->side], neighbour.layout);
         }
-        const BlockPhase& neighbour = data_[from->block][input];
-        data.halo[copy][side][plane] = {&neighbour.faces[copy][from->side],
-                                        neighbour.layout.in_face(from->side, from->depth, 0)};
       }
     }
+    data.feeds.push_back(std::move(feed));
   }
 }
 
@@ -127,7 +147,7 @@ void BlockStore::fill(const Group& group, const Scenario& scenario, const Grid& 
   std::deque<HostView> views;
   for (const Buffer* buffer : buffers_of(group)) views.emplace_back(*buffer, STARPU_W);
   for_each_plane(group, [&](std::int64_t block, int i) {
-    fill_plane(scenario, equation, block, i);
+    fill_plane(scenario, equation, medium_, data_[block], i);
     if (restore && i < data_[block][0].block.size[0]) restore(data_[block], i);
   });
 
@@ -140,37 +160,6 @@ void BlockStore::fill(const Group& group, const Scenario& scenario, const Grid& 
       for (int copy = 0; copy < data.copies(); ++copy) cpu::pack_faces(data.on_host(copy));
     }
   });
-}
-
-void BlockStore::fill_plane(const Scenario& scenario, const Equation& equation, std::int64_t block,
-                            int i) {
-  const Block& where = data_[block][0].block;
-  std::vector<float*> media;
-  for (const BlockPhase& data : data_[block]) {
-    const Layout& layout = data.layout;
-    media.push_back(layout.medium.in(data.constants.host()));
-    float* state = data.state.host();
-    for (int j = 0; i < layout.nx && j < layout.ny; ++j) {
-      float* column = state + layout.column(i, j);
-      for (const Field field : data.phase->fields) {
-        if (scenario.initial_state) {
-          scenario.initial_state(field, where.begin[0] + i, where.begin[1] + j,
-                                 std::span(column, layout.nz));
-        } else {
-          column[0] = 0;  // maps the page now, and not in the time loop
-        }
-        column += layout.stride;
-      }
-      float* inner = layout.inner.in(state) + layout.column(i, j, data.phase->inner_fields);
-      for (int field = 0; field < data.phase->inner_fields; ++field)
-        inner[field * layout.stride] = 0;
-    }
-  }
-  for (int phase = 0; medium_ != nullptr && phase < std::ssize(media); ++phase) {
-    medium_->copy_for(scenario, phase, data_[block][phase])
-        .copy_plane(medium_->buffer(phase).host(), media[phase], i);
-  }
-  if (medium_ == nullptr) equation.fill_medium(where, data_[block][0].layout, i, media);
 }
 
 std::vector<const Buffer*> BlockStore::buffers_of(const Group& group) const {
@@ -215,43 +204,6 @@ void BlockStore::visit_planes(const PlaneVisitor& visit) const {
       if (i < data_[block][0].block.size[0]) visit(data_[block], i);
     });
   });
-}
-
-void BlockStore::visit_columns(const ColumnVisitor& visit) const {
-  visit_planes([&](std::span<const BlockPhase> block, int i) {
-    for (const BlockPhase& data : block) {
-      const Block& where = data.block;
-      const float* state = data.state.host();
-      for (int j = 0; j < where.size[1]; ++j) {
-        const float* column = state + data.layout.column(i, j);
-        for (const Field field : data.phase->fields) {
-          visit(field, where.begin[0] + i, where.begin[1] + j, std::span(column, data.layout.nz));
-          column += data.layout.stride;
-        }
-      }
-    }
-  });
-}
-
-std::uint64_t BlockStore::checksum() const {
-  // A sum does not depend on the order of its terms. Threads work on different planes, so these
-  // keep them from contending.
-  struct alignas(64) Partial {
-    std::atomic<std::uint64_t> sum = 0;
-  };
-  std::array<Partial, 256> partials;
-  visit_columns([&](Field field, int i, int j, std::span<const float> column) {
-    std::uint64_t position = hash_of(field, i, j);
-    std::uint64_t sum = 0;
-    for (const float value : column) {
-      sum += mix(position + (value == 0 ? 0 : std::bit_cast<std::uint32_t>(value)));
-      position += std::uint64_t{1} << 32U;
-    }
-    partials[i % partials.size()].sum += sum;
-  });
-  std::uint64_t total = 0;
-  for (const Partial& partial : partials) total += partial.sum;
-  return total;
 }
 
 }  // namespace starquake

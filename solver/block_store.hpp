@@ -17,9 +17,6 @@
 
 namespace starquake {
 
-/// Called with the global column (i, j) of a field, from several threads at once.
-using ColumnVisitor = std::function<void(Field field, int i, int j, std::span<const float> column)>;
-
 /// Called with a block's phases, held on the host, and one of its x planes, from several threads.
 using PlaneVisitor = std::function<void(std::span<const BlockPhase> block, int i)>;
 
@@ -40,12 +37,8 @@ class BlockStore {
 
   [[nodiscard]] Borders& borders() { return *borders_; }
 
-  // These wait for the submitted tasks.
+  /// It waits for the submitted tasks.
   void visit_planes(const PlaneVisitor& visit) const;
-  void visit_columns(const ColumnVisitor& visit) const;
-  /// A hash of every field's bits by global position, with -0 counted as 0. Those of all ranks add
-  /// up to the grid's.
-  [[nodiscard]] std::uint64_t checksum() const;
 
  private:
   /// Consecutive blocks.
@@ -56,10 +49,9 @@ class BlockStore {
 
   void lay_out_blocks(const Grid& grid, const Equation& equation, const Placement& placement);
   void allocate(const RunSetup& setup, const Owners& owners);
-  void connect(std::int64_t block, BlockPhase& data);
+  void connect(std::int64_t block, int phase);
   void fill(const Group& group, const Scenario& scenario, const Grid& grid,
             const Equation& equation, const Placement& placement, const PlaneVisitor& restore);
-  void fill_plane(const Scenario& scenario, const Equation& equation, std::int64_t block, int i);
   /// Calls body for each group that the host can hold, and then makes room for the next.
   void for_each_group(const std::function<void(const Group&)>& body) const;
   /// Calls body(block, i) for i up to and including each block's size, in parallel.

@@ -21,8 +21,12 @@ class Borders {
   Borders& operator=(const Borders&) = delete;
   ~Borders() { pending_.wait(); }
 
-  /// Where a remote plane of a phase arrives.
-  [[nodiscard]] BlockPhase::HaloPlane halo(int phase, int copy, const FacePlane& plane) const;
+  /// A remote face of a phase, as it arrives.
+  struct Copy {
+    Shape shape;  // of the block that it comes from
+    Buffer buffer;
+  };
+  [[nodiscard]] const Copy& arrival(int phase, int copy, const FaceColumn& column) const;
 
   /// Sends and receives a phase's faces after that many steps that meet these columns of the grid,
   /// once the tasks submitted so far are done with them. The neighbours must make the same calls.
@@ -37,13 +41,9 @@ class Borders {
     Rect columns;  // of the face
     const Buffer* buffer;
   };
-  struct Copy {
-    Layout shape;  // of the block that it comes from
-    Buffer buffer;
-  };
 
   Network* network_;
-  FieldSet fields_;  // all phases have as many copies
+  std::vector<FieldSet> fields_;  // by phase
   std::unique_ptr<HostMemory> memory_;
   std::map<int, Copy> copies_;               // by tag
   std::vector<std::vector<Link>> outgoing_;  // by phase, and then by copy

@@ -17,7 +17,7 @@ class ProbePlacer {
       : grid_(grid),
         partition_(partition),
         equation_(equation),
-        phase_(equation.phases()[0]),
+        phase_(equation.phases()[equation.recorded()]),
         tables_(tables) {}
 
   std::vector<Piece> add_channel(std::ptrdiff_t field, const Vec3& position, bool by_column) {
@@ -83,7 +83,7 @@ class ProbePlacer {
 
 void sort_probes(Placement& placement) {
   std::vector<std::vector<int>> moved_to;  // [block][probe]
-  for (PointTables& tables : placement.tables[0]) {
+  for (PointTables& tables : placement.tables[placement.recorded]) {
     const std::vector<Probe> probes = tables.probes;
     std::vector<int> order(probes.size());
     std::iota(order.begin(), order.end(), 0);
@@ -106,12 +106,12 @@ void sort_probes(Placement& placement) {
 Placement place_points(const Scenario& scenario, const Grid& grid, const Partition& partition,
                        const Equation& equation, bool probes_by_column, int threads) {
   static_assert(Probe::kWidth == kMostLagrangePoints);
-  Placement placement;
+  Placement placement{.recorded = equation.recorded()};
   for (int phase = 0; phase < std::ssize(equation.phases()); ++phase)
     placement.tables.push_back(place_sources(scenario, grid, partition, equation, phase, threads));
-  ProbePlacer placer(grid, partition, equation, placement.tables[0]);
+  ProbePlacer placer(grid, partition, equation, placement.tables[placement.recorded]);
   for (const Receiver& receiver : scenario.receivers) {
-    for (std::ptrdiff_t field = 0; field < equation.phases()[0].components(); ++field) {
+    for (std::ptrdiff_t field = 0; field < equation.phases()[equation.recorded()].components(); ++field) {
       placement.channels.push_back(
           scenario.domain.outside_along(receiver.position)
               ? std::vector<Piece>()

@@ -14,6 +14,7 @@ namespace starquake {
 
 Recorder::Recorder(const Placement& placement, int steps, const Plan& plan, const Ranks& ranks)
     : ranks_(ranks),
+      phase_(placement.recorded),
       pass_steps_(plan.order.pass_steps()),
       batch_steps_(batch_steps(plan.order.pass_steps())),
       channels_(placement.channels.size()) {
@@ -22,7 +23,7 @@ Recorder::Recorder(const Placement& placement, int steps, const Plan& plan, cons
   for (std::vector<float>& trace : traces_) trace.resize(steps);
   const int longest = std::min(batch_steps_, steps);
   std::size_t floats = 0;
-  for (const PointTables& tables : placement.tables[0]) {
+  for (const PointTables& tables : placement.tables[phase_]) {
     blocks_.push_back({tables.probes.size(), {}});
     floats += 2 * Buffer::footprint(blocks_.back().readings_at(longest));
   }
@@ -62,8 +63,9 @@ void Recorder::begin_pass(int first_step, int steps, bool last) {
 Recording Recorder::recording(const Visit& visit) const {
   const BlockRecord& record = blocks_[visit.block];
   const bool measures = visit.ends_pass && current_is_closed_;
-  if (!measures && (record.probes == 0 || visit.phase != 0)) return {};
-  return {&buffer(visit.block), record.readings_at(visit.step - current_.first_step), measures};
+  const bool reads = record.probes > 0 && (visit.phase == phase_ || visit.part == Part::fused);
+  if (!measures && !reads) return {};
+  return {&buffer(visit.block), record.readings_at(visit.step - current_.first_step), measures, phase_};
 }
 
 std::optional<StepMeasures> Recorder::collect_up_to(int step) {

@@ -82,6 +82,7 @@ class Recorder {
   void find_rows(const std::vector<std::vector<Piece>>& channels);
 
   const Ranks& ranks_;
+  int phase_;
   int pass_steps_;
   int batch_steps_;
   std::size_t channels_;

@@ -18,7 +18,7 @@ Block block_of_nodes(const Scenario& scenario) {
 
 std::size_t floats_of(const Scenario& scenario, const Phase& phase) {
   const Layout shape = block_shape(Grid(scenario), block_of_nodes(scenario), phase);
-  return shape.medium_column(shape.nx + 1, 0, phase.medium_arrays);
+  return shape.medium.column(shape.nx + 1, 0, phase.medium_arrays);
 }
 
 }  // namespace
@@ -39,7 +39,7 @@ SharedMedium::SharedMedium(const Scenario& whole, int threads)
   const Layout shape = block_shape(Grid(whole), block, equation->phases()[0]);
   std::vector<float*> arrays;
   for (const Phase& phase : equation->phases()) {
-    phases_.push_back({shape.medium_stride, Buffer(&memory_, floats_of(whole, phase))});
+    phases_.push_back({shape.medium.stride, Buffer(&memory_, floats_of(whole, phase))});
     arrays.push_back(phases_.back().buffer.host());
   }
   parallel_for(domain_.nodes[0], threads, [&](std::size_t i) {
@@ -56,7 +56,7 @@ MediumCopy SharedMedium::copy_for(const Scenario& part, int phase, const BlockPh
           .planes = data.layout.nx + 1,
           .columns = data.layout.ny + 1,
           .from_stride = phases_[phase].stride,
-          .to_stride = data.layout.medium_stride,
+          .to_stride = data.layout.medium.stride,
           .first_x = x + data.block.begin[0] - cells,
           .first_y = y + data.block.begin[1] - cells,
           .nodes = {x, x + part.domain.nodes[0], y, y + part.domain.nodes[1]}};

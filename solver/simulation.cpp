@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <ranges>
 #include <span>
 
 #include "schedulers/resident.hpp"
@@ -32,6 +33,8 @@ Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetu
       plan_(setup.plan),
       equation_(make_equation(scenario)),
       phases_(static_cast<int>(equation_->phases().size())),
+      // A fused task leaves the rims of all phases but the first.
+      probes_by_column_(plan_.order.probes_by_column() || (plan_.order.fused_steps > 0 && equation_->recorded() > 0)),
       steps_ahead_(steps_ahead(setup)),
       threads_(setup.machine.cores),
       partition_(setup.grid, plan_.cut),
@@ -45,7 +48,7 @@ Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetu
   }
   const Grid grid(scenario);
   const Placement placement = place_points(scenario, grid, partition_, *equation_,
-                                           plan_.order.probes_by_column(), threads_);
+                                           probes_by_column_, threads_);
   recorder_ = std::make_unique<Recorder>(placement, scenario.steps, plan_, ranks());
   const StoredState stored(grid, *equation_, from != nullptr && from->header().is_format_1());
   PlaneVisitor restore;
@@ -160,7 +163,7 @@ void Simulation::submit(const Visit& visit, std::int64_t round) {
   const std::span<const BlockPhase> block = store_->at(visit.block);
   codelet_for(visit).submit(
       visit, block, recorder_->recording(visit),
-      snapshot_taker_ ? snapshot_taker_->exposure(visit, phases_) : Exposure{}, hints);
+      snapshot_taker_ ? snapshot_taker_->exposure(visit, *equation_) : Exposure{}, hints);
   if (halo_ && block[visit.phase].meets_a_face(visit.window)) {
     hints.priority = priority_of(round, /*awaited=*/true);
     halo_->submit(block[visit.phase], visit.step, hints);
@@ -170,7 +173,7 @@ void Simulation::submit(const Visit& visit, std::int64_t round) {
 UpdateCodelet& Simulation::codelet_for(const Visit& visit) {
   const UpdateCodelet::Options options{.parallel = plan_.runtime.shares_tasks(),
                                        .packs_faces = !plan_.order.halo_tasks,
-                                       .probes_by_column = plan_.order.probes_by_column(),
+                                       .probes_by_column = probes_by_column_,
                                        .tile_width = plan_.order.tile_width};
   const auto [entry, fresh] =
       updates_.try_emplace({visit.phase, visit.part}, runtime_, tasks_,
@@ -188,10 +191,9 @@ Stager::Window Simulation::buffers_of(const std::vector<std::int64_t>& blocks) c
       window[frame] = processor;
     for (const BlockPhase& data : store_->at(block)) {
       for (const Buffer* buffer : data.buffers()) window[buffer] = processor;
-      for (int n = 0; n < data.copies() * kSides; ++n) {
-        for (const BlockPhase::HaloPlane& plane : data.halo[n / kSides][n % kSides]) {
-          if (plane.face != nullptr) window.try_emplace(plane.face, processor);
-        }
+      for (const BlockPhase::Feed& feed : data.feeds) {
+        for (const BlockPhase::Neighbour& neighbour : feed.neighbours | std::views::join)
+          window.try_emplace(neighbour.face, processor);
       }
     }
   }
@@ -228,7 +230,7 @@ std::map<std::string, TaskCount> Simulation::take_task_counts() {
 }
 
 std::vector<Seismogram> Simulation::seismograms() const {
-  return recorder_->seismograms(scenario_, equation_->phases()[0], threads_);
+  return recorder_->seismograms(scenario_, equation_->phases()[equation_->recorded()], threads_);
 }
 
 PeakMotion Simulation::peak_motion() const {

@@ -16,7 +16,7 @@
 #include "schedulers/order.hpp"
 #include "schedulers/owners.hpp"
 #include "schedulers/planner/run_setup.hpp"
-#include "solver/block_store.hpp"
+#include "solver/field_values.hpp"
 #include "solver/recorder.hpp"
 #include "solver/snapshot_taker.hpp"
 #include "solver/stager.hpp"
@@ -63,7 +63,8 @@ class Simulation {
 
   /// Per codelet, since the last call.
   std::map<std::string, TaskCount> take_task_counts();
-  [[nodiscard]] const BlockStore& fields() const { return *store_; }
+  void visit_columns(const ColumnVisitor& visit) const { starquake::visit_columns(*store_, visit); }
+  [[nodiscard]] std::uint64_t checksum() const { return checksum_of(*store_); }
   [[nodiscard]] const Owners& owners() const { return owners_; }
   // These are empty but on the first rank.
   [[nodiscard]] std::vector<Seismogram> seismograms() const;
@@ -84,6 +85,7 @@ class Simulation {
   Plan plan_;
   std::unique_ptr<Equation> equation_;
   int phases_;
+  bool probes_by_column_;
   int steps_ahead_;
   int threads_;
   Partition partition_;

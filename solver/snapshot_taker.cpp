@@ -72,14 +72,14 @@ const Buffer* SnapshotTaker::buffer_in_pass(std::int64_t block) const {
   return is_in_pass_ && blocks_[block].buffer ? &blocks_[block].buffer : nullptr;
 }
 
-Exposure SnapshotTaker::exposure(const Visit& visit, int phases) const {
+Exposure SnapshotTaker::exposure(const Visit& visit, const Equation& equation) const {
   const Buffer* frame = buffer_in_pass(visit.block);
   if (frame == nullptr) return {};
   const int step = step_of(next_frame_ - 1);
-  const std::int64_t later =
-      std::int64_t{step - visit.step + 1} * phases - 1 - visit.phase;  // phases
+  const int phase = equation.viewer();
+  const std::int64_t later = (step - visit.step) * std::ssize(equation.phases()) + phase - visit.phase;
   if (later < 0 || later >= (visit.part == Part::fused ? visit.depth : 1)) return {};
-  return {frame, step, &blocks_[visit.block].parts};
+  return {frame, step, phase, &blocks_[visit.block].parts};
 }
 
 void SnapshotTaker::collect_before(int step) {

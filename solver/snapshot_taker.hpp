@@ -30,7 +30,7 @@ class SnapshotTaker {
   /// Starts the next pass. If that holds a frame, it first waits for the one before.
   void begin_pass(int first_step, int steps);
   /// What a task of that pass is to take, of an equation with that many phases.
-  [[nodiscard]] Exposure exposure(const Visit& visit, int phases) const;
+  [[nodiscard]] Exposure exposure(const Visit& visit, const Equation& equation) const;
   /// Where a block's tasks write in that pass; null if nowhere.
   [[nodiscard]] const Buffer* buffer_in_pass(std::int64_t block) const;
   [[nodiscard]] const Buffer& buffer(std::int64_t block) const { return blocks_[block].buffer; }

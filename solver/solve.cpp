@@ -99,7 +99,7 @@ Results time_loop(Runtime& runtime, Simulation& simulation, const Scenario& scen
                   .trace_key = key_of(runtime, Partition(setup.grid, setup.plan.cut)),
                   .rebalances = simulation.owners().rebalances(),
                   .slowness = simulation.owners().slowness(),
-                  .checksum = simulation.fields().checksum(),
+                  .checksum = simulation.checksum(),
                   .seismograms = simulation.seismograms(),
                   .peak_motion = simulation.peak_motion()};
   results.usage.peak_bytes["host"] = peak_resident_bytes();  // the checksum counts too
@@ -179,7 +179,7 @@ Results solve_among_others(Runtime& runtime, const Scenario& scenario, const Run
   return {.seconds = elapsed.count(),
           .energy = {.note = "Shots run side by side, so only the whole survey is measured."},
           .tasks = simulation.take_task_counts(),
-          .checksum = with_checksum ? simulation.fields().checksum() : 0,
+          .checksum = with_checksum ? simulation.checksum() : 0,
           .seismograms = simulation.seismograms(),
           .peak_motion = simulation.peak_motion()};
 }

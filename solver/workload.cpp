@@ -71,12 +71,12 @@ Workload workload_of(const Scenario& scenario) {
   const Grid grid(scenario);
   const std::unique_ptr<Equation> equation = make_equation(scenario);
   const std::vector<Phase>& phases = equation->phases();
+  const Phase& recorded = phases[equation->recorded()];
   const Costs costs = equation->costs();
   Workload workload{.grid = grid.size,
                     .steps = std::max(1, scenario.steps),
                     .phases = static_cast<int>(phases.size()),
-                    .halo = phases[0].halo,
-                    .copies = phases[0].layout.copies,
+                    .halo = equation->halo(),
                     .absorbing_cells = grid.boundaries.cells_after(),
                     .core_pace = costs.on_core,
                     .gpu_pace = costs.on_gpu,
@@ -90,12 +90,13 @@ Workload workload_of(const Scenario& scenario) {
     const double arrays = column.fields.count + phases[phase].inner_fields + medium;
     const double motion = phases[phase].motion_steps > 0 ? motion_values : 0;
     const double memories = phases[phase].has_memory() ? kMemoryFields : 0;
+    workload.copies = std::max(workload.copies, column.fields.copies);
     workload.operations += phases[phase].operations;
     workload.column_bytes += arrays * array + motion * sizeof(float) +
                              memories * column.axes[2].absorbing * sizeof(float);
     workload.absorbing_column_bytes += memories * array;
     if (phases[phase].memory == Memory::shares) workload.absorbing_face_bytes += memories * array;
-    workload.face_column_bytes += column.fields.in_face * array;
+    workload.face_column_bytes += column.fields.in_face * array * column.face_width / workload.halo;
     workload.border_column_bytes += medium * array;
     workload.plane_bytes += arrays * kPadding;
     workload.block_bytes += static_cast<double>(column.constant_floats * sizeof(float)) + (8 << 10);
@@ -110,7 +111,7 @@ Workload workload_of(const Scenario& scenario) {
   workload.effort += costs.more_effort;
 
   workload.source_bytes = source_bytes(scenario, costs);
-  workload.channels = static_cast<double>(scenario.receivers.size() * phases[0].components());
+  workload.channels = static_cast<double>(scenario.receivers.size() * recorded.components());
   workload.result_bytes =
       workload.channels * (1.0 * scenario.steps + scenario.output_samples) * sizeof(float);
   if (scenario.output.peak_motion)

@@ -1,6 +1,33 @@
 #include "codelets/equations/equation.hpp"
 
+#include <algorithm>
+
 namespace starquake {
+
+int Phase::halo() const {
+  int widest = face_width;
+  for (const Stencil& input : inputs) widest = std::max(widest, input.reach);
+  return widest;
+}
+
+void Equation::set_phases(std::vector<Phase> phases, int recorded) {
+  phases_ = std::move(phases);
+  recorded_ = recorded;
+  for (const Phase& reader : phases_) {
+    for (const Stencil& input : reader.inputs) {
+      Phase& read = phases_.at(input.phase);
+      read.face_width = std::max(read.face_width, input.reach);
+      read.has_corners |= input.has_corners;
+    }
+  }
+}
+
+int Equation::viewer() const {
+  const auto views = [&](const Phase& phase) { return phase.inputs.at(0).phase == recorded_; };
+  return static_cast<int>(std::ranges::find_if(phases_, views) - phases_.begin());
+}
+
+int Equation::halo() const { return std::ranges::max(phases_, {}, &Phase::face_width).face_width; }
 
 void for_each_tile(const std::array<int, 3>& all, const std::array<int, 3>& size, int i,
                    const std::function<void(const NodeBox&)>& body) {

@@ -17,36 +17,49 @@
 
 namespace starquake {
 
-/// A part of a time step: it advances its own fields from the derivatives of a phase's.
+/// How a phase reads another, or itself, as that was last written.
+struct Stencil {
+  int phase;
+  int reach;  // in columns along x and y
+  /// Whether it reaches along both at once. The faces across x and y must then hold the same fields.
+  bool has_corners = false;
+};
+
+/// A part of a time step: it advances its own fields from those of its inputs.
 struct Phase {
   std::string name;
   std::vector<Field> fields;  // in the order of storage
   FieldSet layout;
-  int halo = 0;          // the planes beyond a block that it reads; the same for all phases
+  std::vector<Stencil> inputs;  // up to kMaxInputs. Memory::reads means those of the first
   int inner_fields = 0;  // which no other point reads, and no checksum covers
   Memory memory = Memory::none;
   Inertia inertia = Inertia::unrelated;
   int medium_arrays = 0;  // of a gridded medium
   int medium_tables = 0;  // along z, of a layered one
-  int gain = -1;          // as in Layout
+  int gain = -1;          // as in MediumLayout
   /// Floating-point operations at a point, with a fused multiply-add as two. Averaging a gridded
   /// medium and absorbing are left out, so that all runs count alike.
   int operations = 0;
   bool overwrites = false;   // its fields, without reading them
-  int input = 0;             // the phase that it differentiates
   double time_offset = 0;    // step n takes it from (n + time_offset) dt to one dt later
   double source_offset = 0;  // likewise, the span over which the step integrates the sources
   Coefficients coefficients{};
-  int motion_steps = 0;  // in which it follows the motion of its input, at the top of the domain
+  std::vector<float> table;  // more such numbers, in each block's constants
+  int motion_steps = 0;  // in which it follows the motion of its first input, at the domain's top
   cpu::RectKernel cpu = nullptr;
   cuda::RectKernel cuda = nullptr;
   cuda::StepKernel cuda_step = nullptr;  // for the phase before and this one, if there is one
   int cpu_planes = 1;                    // that its kernel takes best at once
   std::string variant;                   // tells apart the performance models of a phase's kernels
+  // Equation::set_phases() finds these from the stencils that read it.
+  int face_width = 0;
+  bool has_corners = false;
 
   [[nodiscard]] bool has_memory() const {
     return memory == Memory::keeps || memory == Memory::shares;
   }
+  /// The larger of its faces' width and of how far it reads.
+  [[nodiscard]] int halo() const;
   /// The fields that receivers record.
   [[nodiscard]] int components() const { return layout.count / layout.copies; }
 };
@@ -70,14 +83,22 @@ inline constexpr Field kOdd{10};
 /// The scalar kernels take the columns beside a y face one by one.
 inline constexpr std::array kScalarFaceCosts{0.6, 1.3};
 
-/// All that the solver knows of the physics. Receivers record the first phase's fields.
+/// All that the solver knows of the physics.
 class Equation {
  public:
   using EdgeRows = std::array<double, AxisLayout::rows>;
 
   virtual ~Equation() = default;
 
-  [[nodiscard]] virtual const std::vector<Phase>& phases() const = 0;
+  /// In the order of a step.
+  [[nodiscard]] const std::vector<Phase>& phases() const { return phases_; }
+  /// The phase whose fields receivers, snapshots and the watchdog see.
+  [[nodiscard]] int recorded() const { return recorded_; }
+  /// The phase that takes the snapshots: the first whose first input is the recorded one.
+  [[nodiscard]] int viewer() const;
+  /// The widest of all phases.
+  [[nodiscard]] int halo() const;
+
   [[nodiscard]] virtual Costs costs() const { return {}; }
 
   /// A phase's entries in the edge table of an axis, at an index of the grid.
@@ -109,6 +130,13 @@ class Equation {
   [[nodiscard]] virtual std::vector<double> gains(const NodeBox& box) const {
     return std::vector<double>(box.size(), 1);
   }
+
+ protected:
+  void set_phases(std::vector<Phase> phases, int recorded);
+
+ private:
+  std::vector<Phase> phases_;
+  int recorded_ = 0;
 };
 
 /// For a fill_medium() that reads all around each point. It cuts all the points into boxes up

@@ -122,11 +122,11 @@ TEST(Kernels, GiveTheSameBitsWithEveryInstructionSet) {
     Dice dice(seed);
     const Scenario scenario =
         random_scenario(dice, /*gridded=*/seed % 2 == 0, /*lossy=*/seed % 3 == 0);
-    const std::uint64_t expected = lab.run(scenario)->fields().checksum();
+    const std::uint64_t expected = lab.run(scenario)->checksum();
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
       hwy::SetSupportedTargetsForTest(target);
       EXPECT_STREQ(cpu::instruction_set(), hwy::TargetName(target));
-      EXPECT_EQ(lab.run(scenario)->fields().checksum(), expected)
+      EXPECT_EQ(lab.run(scenario)->checksum(), expected)
           << hwy::TargetName(target) << ", seed " << seed;
     }
     hwy::SetSupportedTargetsForTest(0);

@@ -36,7 +36,7 @@ void compare_with_scalar_reference(Lab& lab, unsigned seed) {
 
   const auto simulation = lab.run(scenario, cut);
   std::atomic<int> wrong = 0;
-  simulation->fields().visit_columns([&](Field field, int i, int j, std::span<const float> column) {
+  simulation->visit_columns([&](Field field, int i, int j, std::span<const float> column) {
     if (field != (scenario.steps % 2 == 0 ? Field::even : Field::odd)) return;
     for (int k = 0; k < std::ssize(column); ++k) {
       const double expected = reference.at({i, j, k});
@@ -70,10 +70,10 @@ TEST(ScalarKernels, GiveTheSameBitsWithEveryInstructionSet) {
   for (unsigned seed = 100; seed < 140; ++seed) {
     Dice dice(seed);
     const Scenario scenario = random_scalar_scenario(dice, seed);
-    const std::uint64_t expected = lab.run(scenario)->fields().checksum();
+    const std::uint64_t expected = lab.run(scenario)->checksum();
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
       hwy::SetSupportedTargetsForTest(target);
-      EXPECT_EQ(lab.run(scenario)->fields().checksum(), expected)
+      EXPECT_EQ(lab.run(scenario)->checksum(), expected)
           << hwy::TargetName(target) << ", seed " << seed;
     }
     hwy::SetSupportedTargetsForTest(0);

@@ -58,7 +58,7 @@ std::unique_ptr<Simulation> Lab::run(const Scenario& scenario, const Cut& cut) {
 
 Fields fields_of(const Simulation& simulation, const Scenario& scenario) {
   Fields fields(Grid(scenario).size);
-  simulation.fields().visit_columns([&](Field field, int i, int j, std::span<const float> column) {
+  simulation.visit_columns([&](Field field, int i, int j, std::span<const float> column) {
     for (int k = 0; k < std::ssize(column); ++k) fields(field, {i, j, k}) = column[k];
   });
   return fields;
@@ -97,7 +97,7 @@ Answer answer_of(const Results& results) {
 }
 
 Answer answer_of(const Simulation& simulation) {
-  return answer_of(Results{.checksum = simulation.fields().checksum(),
+  return answer_of(Results{.checksum = simulation.checksum(),
                            .seismograms = simulation.seismograms(),
                            .peak_motion = simulation.peak_motion()});
 }

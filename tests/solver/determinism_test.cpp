@@ -159,7 +159,7 @@ TEST(Checksum, SeesEveryBitAndPositionButNotTheSignOfZero) {
     scenario.initial_state = [=](Field field, int i, int j, std::span<float> column) {
       if (field == where && i == p[0] && j == p[1]) column[p[2]] = value;
     };
-    return lab.start(scenario)->fields().checksum();
+    return lab.start(scenario)->checksum();
   };
   const std::uint64_t base = checksum(Field::vx, {1, 2, 3}, 1);
   EXPECT_NE(checksum(Field::vx, {1, 2, 3}, std::nextafter(1.0F, 2.0F)), base);

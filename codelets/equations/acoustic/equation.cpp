@@ -102,9 +102,9 @@ AcousticEquation::AcousticEquation(const Scenario& scenario)
   const bool with_gain = with_density_ && !scenario.output.snapshots.views.empty();
   const int media = 1 + (with_density_ ? 1 : 0) + (with_gain ? 1 : 0);
   const acoustic::Kernel kernel{gridded_, with_density_};
-  phases_.push_back({
+  Phase pressure{
     .name = "pressure", .fields = {kEven, kOdd}, .layout = kScalarFields,
-    .halo = kReach, .memory = Memory::keeps, .inertia = Inertia::inverse,
+    .inputs = {{0, kReach}}, .memory = Memory::keeps, .inertia = Inertia::inverse,
     .medium_arrays = gridded_ ? media : 0, .medium_tables = gridded_ ? 0 : media,
     .gain = with_gain ? acoustic::gain : -1,
     .operations = 1 + 3 * 3 * kReach + 2 + 4 + (with_density_ ? 2 : 0), .source_offset = -0.5,
@@ -114,7 +114,8 @@ AcousticEquation::AcousticEquation(const Scenario& scenario)
 #endif
     .cpu_planes = cpu::kScalarPlanes,
     .variant = std::string(gridded_ ? "gridded" : "layered") + (with_density_ ? "_density" : "")
-  });
+  };
+  set_phases({std::move(pressure)}, /*recorded=*/0);
 }
 
 Costs AcousticEquation::costs() const {
@@ -164,14 +165,14 @@ void AcousticEquation::fill_box(const Block& block, const Layout& layout, const 
 
   own.for_each([&](int i, int j, int k) {
     const auto set = [&](int array, double value) {
-      medium[layout.in_medium(i - block.begin[0], j - block.begin[1], array) + k] =
+      medium[layout.medium.at(i - block.begin[0], j - block.begin[1], array) + k] =
           static_cast<float>(value);
     };
     const auto& [vp, gain] = nodes[sampled.place(i, j, k)];
     const double courant = vp * grid_.time_step / grid_.spacing;
     set(acoustic::courant_squared, courant * courant);
     if (term) set(acoustic::restoring, term->restoring(i, j, k));
-    if (phases_[0].gain >= 0) set(acoustic::gain, gain);
+    if (phases()[0].gain >= 0) set(acoustic::gain, gain);
   });
 }
 

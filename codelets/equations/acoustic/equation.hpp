@@ -14,7 +14,6 @@ class AcousticEquation final : public Equation {
  public:
   explicit AcousticEquation(const Scenario& scenario);
 
-  [[nodiscard]] const std::vector<Phase>& phases() const override { return phases_; }
   [[nodiscard]] Costs costs() const override;
   [[nodiscard]] EdgeRows edges_at(int phase, int axis, int index) const override;
   [[nodiscard]] double layer_thickness(int axis) const override;
@@ -34,7 +33,6 @@ class AcousticEquation final : public Equation {
   FluidEdges edges_;
   bool gridded_;
   bool with_density_;
-  std::vector<Phase> phases_;
   mutable std::optional<Fluid> fluid_;
   mutable std::once_flag fluid_is_made_;
 };

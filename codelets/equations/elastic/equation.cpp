@@ -30,6 +30,22 @@ Storage storage_for(const Scenario& scenario) {
   return scenario.has_sharp_model() ? Storage::sharp : Storage::gridded;
 }
 
+void add_differences(const Grid& grid, Phase& phase) {
+  const auto scaled = [&](double weight) {
+    return static_cast<float>(weight / horizontal_near(grid));
+  };
+  float* weights = phase.coefficients.of[elastic::kWeights];
+  weights[elastic::horizontal_far] = scaled((1 - horizontal_near(grid)) / 3);
+  weights[elastic::vertical_near] = scaled(kVerticalNear);
+  weights[elastic::vertical_far] = scaled(kVerticalFar);
+  for (const auto coefficient : {backward_coefficient, forward_coefficient}) {
+    for (int tap = 0; tap < kSurfaceLevels; ++tap) {
+      for (int level = 0; level < kMaxLanes; ++level)
+        phase.table.push_back(level < kSurfaceLevels ? scaled(coefficient(grid, level, tap)) : 0);
+    }
+  }
+}
+
 Phase with_kernel(Phase phase, Rule rule, Storage storage) {
   phase.medium_arrays = elastic::medium_arrays(rule, storage);
   if (storage != Storage::layered) phase.medium_tables = 0;
@@ -51,32 +67,33 @@ ElasticEquation::ElasticEquation(const Scenario& scenario)
       storage_(storage_for(scenario)),
       scale_(horizontal_near(grid_) * grid_.time_step / grid_.spacing) {
   using F = SolidField;
-  phases_.push_back(with_kernel(
+  Phase velocity = with_kernel(
       {.name = "velocity",
        .fields = {F::vx, F::vy, F::vz},
        .layout = elastic::velocity_fields(),
-       .halo = kStaggeredHalo,
+       .inputs = {{kStress, kStaggeredHalo}},
        .memory = Memory::reads,
        .inertia = storage_ == Storage::gridded ? Inertia::proportional : Inertia::inverse,
        .medium_tables = elastic::velocity_tables,
        .operations = kDifferences + 3 * 4,
-       .input = kStress,
        .time_offset = -0.5,
        .source_offset = -0.5},
-      Rule::velocity, storage_));
-  phases_.push_back(
+      Rule::velocity, storage_);
+  Phase stress =
       with_kernel({.name = "stress",
                    .fields = {F::sxx, F::sxz, F::sxy, F::syz, F::syy, F::szz},
                    .layout = elastic::stress_fields(),
-                   .halo = kStaggeredHalo,
+                   .inputs = {{kVelocity, kStaggeredHalo}},
                    .memory = Memory::shares,
                    .medium_tables = elastic::stress_tables,
                    .operations = kDifferences + 1 + 3 * 5 + 3 * 3,
-                   .input = kVelocity,
                    .time_offset = 0,
                    .motion_steps = scenario.output.peak_motion ? scenario.steps_in_duration : 0},
-                  attenuation_ ? Rule::viscoelastic : Rule::stress, storage_));
-  if (attenuation_) add_attenuation(phases_[kStress]);
+                  attenuation_ ? Rule::viscoelastic : Rule::stress, storage_);
+  add_differences(grid_, velocity);
+  add_differences(grid_, stress);
+  if (attenuation_) add_attenuation(stress);
+  set_phases({std::move(velocity), std::move(stress)}, /*recorded=*/kVelocity);
 }
 
 Costs ElasticEquation::costs() const {
@@ -89,7 +106,7 @@ Costs ElasticEquation::costs() const {
 
 std::unique_ptr<SpreadSource> ElasticEquation::spread(const Source& source, int phase) const {
   const auto drives = [&](Field field) { return strength_of(source, field) != 0; };
-  if (std::ranges::none_of(phases_[phase].fields, drives)) return nullptr;
+  if (std::ranges::none_of(phases()[phase].fields, drives)) return nullptr;
   return std::make_unique<SolidSource>(grid_, solid(), source);
 }
 
@@ -208,8 +225,8 @@ void ElasticEquation::fill_cells(const Block& block, const Layout& layout, const
     const SolidCell& cell = cells[box.place(i, j, k)];
     const auto set = [&](int phase, int array, double value) {
       (phase == kVelocity ? velocity
-                          : stress)[layout.medium_column(i, j, phases_[phase].medium_arrays) +
-                                    array * layout.medium_stride + k] = static_cast<float>(value);
+                          : stress)[layout.medium.column(i, j, phases()[phase].medium_arrays) +
+                                    array * layout.medium.stride + k] = static_cast<float>(value);
     };
     const auto set_moduli = [&](int array, const Moduli& moduli) {
       for (const double modulus : listed(moduli)) set(kStress, array++, scale_ * modulus);
@@ -228,15 +245,15 @@ void ElasticEquation::fill_nodes(const Block& block, const Layout& layout, int i
   std::vector<Material> column(layout.nz);
   for (int j = 0; j <= layout.ny; ++j) {
     solid().sample_nodes(block.begin[0] + i, block.begin[1] + j, 0, column);
-    float* inertia = velocity + layout.medium_column(i, j, elastic::velocity_arrays);
-    float* moduli = stress + layout.medium_column(i, j, phases_[kStress].medium_arrays);
+    float* inertia = velocity + layout.medium.column(i, j, elastic::velocity_arrays);
+    float* moduli = stress + layout.medium.column(i, j, phases()[kStress].medium_arrays);
     if (attenuation_) {
       for (Material& material : column) material = attenuation_->unrelaxed(material);
     }
     for (int k = 0; k < layout.pitch; ++k) {
       const Material& material = column[std::min(k, layout.nz - 1)];
       const auto set = [&](float* arrays, int array, double value) {
-        arrays[array * layout.medium_stride + k] = static_cast<float>(value);
+        arrays[array * layout.medium.stride + k] = static_cast<float>(value);
       };
       set(inertia, elastic::half_density, material.density / (2 * scale_));
       set(moduli, elastic::lambda, material.lambda() * scale_);

@@ -13,7 +13,6 @@ class ElasticEquation final : public Equation {
  public:
   explicit ElasticEquation(const Scenario& scenario);
 
-  [[nodiscard]] const std::vector<Phase>& phases() const override { return phases_; }
   [[nodiscard]] Costs costs() const override;
   [[nodiscard]] EdgeRows edges_at(int phase, int axis, int index) const override;
   [[nodiscard]] double layer_thickness(int axis) const override;
@@ -43,7 +42,6 @@ class ElasticEquation final : public Equation {
   const std::optional<Attenuation>& attenuation_;
   elastic::Storage storage_;
   double scale_;
-  std::vector<Phase> phases_;
   mutable std::optional<Solid> solid_;
   mutable std::once_flag solid_is_made_;
   mutable std::vector<SolidCell> levels_;  // of a layered medium

@@ -9,24 +9,23 @@ namespace {
 
 class HeatEquation final : public Equation {
  public:
-  explicit HeatEquation(const Scenario& /*scenario*/) {}
-
-  [[nodiscard]] const std::vector<Phase>& phases() const override { return phases_; }
-  [[nodiscard]] Costs costs() const override { return {0.11, 0.07, kScalarFaceCosts}; }
-
- private:
-  std::vector<Phase> phases_{{.name = "heat",
-                              .fields = {kEven, kOdd},
-                              .layout = kScalarFields,
-                              .halo = kReach,
-                              .operations = 8,
-                              .overwrites = true,
-                              .cpu = cpu_kernel(),
+  explicit HeatEquation(const Scenario& /*scenario*/) {
+    Phase heat{.name = "heat",
+               .fields = {kEven, kOdd},
+               .layout = kScalarFields,
+               .inputs = {{0, kReach}},
+               .operations = 8,
+               .overwrites = true,
+               .cpu = cpu_kernel(),
+               .cpu_planes = cpu::kScalarPlanes,
+               .variant = "uniform"};
 #if STARQUAKE_CUDA
-                              .cuda = cuda_kernel(),
+    heat.cuda = cuda_kernel();
 #endif
-                              .cpu_planes = cpu::kScalarPlanes,
-                              .variant = "uniform"}};
+    set_phases({std::move(heat)}, /*recorded=*/0);
+  }
+
+  [[nodiscard]] Costs costs() const override { return {0.11, 0.07, kScalarFaceCosts}; }
 };
 
 }  // namespace

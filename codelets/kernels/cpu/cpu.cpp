@@ -162,27 +162,27 @@ std::int32_t take_in_column(const float* __restrict values, const float* __restr
 STARQUAKE_CLONED("avx2")
 void find_inertias(const Update& update, int i, int j, std::span<float> inertias) {
   const Layout& layout = update.layout;
-  const float* stored = layout.medium.in(update.constants) + layout.in_medium(i, j, 0);
-  if (layout.inertia == Inertia::proportional)
+  const float* stored = layout.medium.values.in(update.constants) + layout.medium.at(i, j, 0);
+  if (layout.medium.inertia == Inertia::proportional)
     std::copy_n(stored, inertias.size(), inertias.data());
-  if (layout.inertia != Inertia::inverse) return;
+  if (layout.medium.inertia != Inertia::inverse) return;
   for (std::size_t k = 0; k < inertias.size(); ++k) inertias[k] = 1 / stored[k];
 }
 
 /// The columns that the first phase must cross for all phases to cover theirs.
-Rect leading_columns(const std::vector<Pass>& passes) {
+Rect leading_columns(const std::vector<Pass>& passes, int lag) {
   Rect all;
   for (int n = 0; n < std::ssize(passes); ++n) {
-    all = all.joined(passes[n].columns.trailing(-n * passes[n].update.layout.halo));
+    all = all.joined(passes[n].columns.trailing(-n * lag));
   }
   return all;
 }
 
 }  // namespace
 
-void sweep(const std::vector<Pass>& passes, int tile_width) {
+void sweep(const std::vector<Pass>& passes, int lag, int tile_width) {
   const FlushSubnormals flush;
-  const Rect lead = leading_columns(passes);
+  const Rect lead = leading_columns(passes, lag);
   if (lead.empty()) return;
   const int width = divide_up(lead.j1 - lead.j0, divide_up(lead.j1 - lead.j0, tile_width));
   for (int j = lead.j0; j < lead.j1; j += width) {
@@ -190,7 +190,7 @@ void sweep(const std::vector<Pass>& passes, int tile_width) {
       Rect rows{i, i + passes[0].planes, j, j + width};
       for (const Pass& pass : passes) {
         advance(pass, rows.within(pass.columns));
-        rows = rows.trailing(pass.update.layout.halo);
+        rows = rows.trailing(lag);
       }
     }
   }
@@ -213,7 +213,7 @@ void measure(const Update& update, Measures* measures) {
   std::int32_t largest = 0;
   for (int i = 0; i < layout.nx; ++i) {
     for (int j = 0; j < layout.ny; ++j) {
-      if (layout.medium_arrays > 0 || i + j == 0) find_inertias(update, i, j, inertias);
+      if (layout.medium.arrays > 0 || i + j == 0) find_inertias(update, i, j, inertias);
       for (int field = 0; field < layout.fields.count; ++field) {
         const float* values = update.state + layout.column(i, j) + field * layout.stride;
         const double area = cell_length(update, field, 0, i) * cell_length(update, field, 1, j);

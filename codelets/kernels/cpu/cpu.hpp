@@ -22,15 +22,15 @@ struct Pass {
   Rect columns;
   float* readings = nullptr;  // for probes of single columns, read as soon as those have advanced
   int planes = 1;             // that the kernel takes best at once
-  const std::vector<ViewPart>* views = nullptr;  // of a snapshot that it takes of its input
+  const std::vector<ViewPart>* views = nullptr;  // of a snapshot that it takes of its first input
   float* frame = nullptr;
 };
 
 /// Adds the sources, advances the columns and packs those in a face. Consecutive phases share one
-/// sweep over memory, each trailing the one before by the halo width, so a later one may take only
+/// sweep over memory, each trailing the one before by `lag` columns, so a later one may take only
 /// columns whose stencils are complete by then. The sweep goes along x in tiles of `tile_width`
 /// columns along y, so that a tile's last planes are still in cache.
-void sweep(const std::vector<Pass>& passes, int tile_width);
+void sweep(const std::vector<Pass>& passes, int lag, int tile_width);
 
 void pack_faces(const Update& update);
 void read_probes(const Update& update, float* readings);

@@ -92,7 +92,7 @@ class ScalarColumns {
   STARQUAKE_KERNEL ScalarColumns(const Update& update, int i, int j)
       : update_(update),
         plane_(update.layout.column(1, 0)),
-        medium_plane_(update.layout.in_medium(1, 0, 0)),
+        medium_plane_(update.layout.medium.at(1, 0, 0)),
         out_(update.state + update.written + update.layout.column(i, j)) {
     const Layout& layout = update.layout;
     for (int axis = 0; axis < 2; ++axis) {
@@ -101,7 +101,7 @@ class ScalarColumns {
       for (int n = 0; n <= 2 * kReach + further_planes; ++n) {
         const ScalarLine line = scalar_line(update, axis, index + n - kReach);
         // Zeros are any column times 0.
-        lines_[axis][n] = line.first == nullptr ? update.input + layout.column(i, j)
+        lines_[axis][n] = line.first == nullptr ? update.inputs[0].state + layout.column(i, j)
                                                 : line.first + (axis == 0 ? j : i) * line.step;
         signs_[axis][n] = line.sign;
       }
@@ -112,7 +112,7 @@ class ScalarColumns {
                           : nullptr;
     }
     for (int n = 0; n < Rule::kMedia; ++n)
-      medium_[n] = layout.medium.in(update.constants) + layout.in_medium(i, j, n);
+      medium_[n] = layout.medium.values.in(update.constants) + layout.medium.at(i, j, n);
     memory_[2] = layout.axes[2].memory.in(update.state) +
                  (std::ptrdiff_t{i} * layout.ny + j) * kMemoryFields * layout.axes[2].absorbing;
   }

@@ -104,9 +104,9 @@ __global__ void measure_columns(const __grid_constant__ Update update, Measures*
     for (int k = Quad::kCount * static_cast<int>(threadIdx.x % kWarp); k < layout.nz;
          k += Quad::kCount * kWarp) {
       Quad inertia = Quad::splat(1);
-      if (layout.inertia != Inertia::unrelated)
-        inertia = Quad::load(layout.medium.in(update.constants) + layout.in_medium(i, j, 0) + k);
-      if (layout.inertia == Inertia::inverse) inertia = reciprocal(inertia);
+      if (layout.medium.inertia != Inertia::unrelated)
+        inertia = Quad::load(layout.medium.values.in(update.constants) + layout.medium.at(i, j, 0) + k);
+      if (layout.medium.inertia == Inertia::inverse) inertia = reciprocal(inertia);
       const float inertias[] = {inertia.raw.x, inertia.raw.y, inertia.raw.z, inertia.raw.w};
       for (int field = 0; field < layout.fields.count; ++field) {
         const float4 quad =
@@ -145,7 +145,7 @@ void inject_sources(const Update& update, const Rect& columns, Stream stream) {
 void pack_faces(const Update& update, Stream stream) {
   const Layout& layout = update.layout;
   const std::ptrdiff_t longest = std::max(layout.nx, layout.ny);
-  const unsigned blocks = blocks_for(longest * layout.halo * layout.pitch / Quad::kCount);
+  const unsigned blocks = blocks_for(longest * layout.face_width * layout.pitch / Quad::kCount);
   launch(pack_sides, dim3(blocks, kSides), kThreads, stream, update);
 }
 

@@ -17,7 +17,7 @@ using Stream = CUstream_st*;
 /// Advances the columns and packs those in a face.
 using RectKernel = void (*)(const Update& update, const Rect& columns, Stream stream);
 
-/// Both phases of a step in a block that has no neighbour, in one pass over memory where that pays.
+/// Two phases in a row in a block that has no neighbour, in one pass over memory where that pays.
 /// The second may take only columns whose stencils are complete by then.
 using StepKernel = void (*)(const Update& first, const Rect& leading, const Update& second,
                             const Rect& trailing, Stream stream);

@@ -238,10 +238,10 @@ __global__ void __launch_bounds__(kMarchThreads, March<Rule>::resident(kAbsorbs)
 
   const std::ptrdiff_t plane_floats = layout.column(1, 0);
   const std::ptrdiff_t medium_floats =
-      Rule::kGridded ? layout.medium_column(1, 0, layout.medium_arrays) : 0;
-  const std::ptrdiff_t array_floats = Rule::kGridded ? layout.medium_stride : layout.pitch;
+      Rule::kGridded ? layout.medium.column(1, 0, layout.medium.arrays) : 0;
+  const std::ptrdiff_t array_floats = Rule::kGridded ? layout.medium.stride : layout.pitch;
   float* out = update.state + update.written + layout.column(i0, j) + k;
-  const float* medium = layout.medium.in(update.constants) + layout.in_medium(i0, j, 0) + k;
+  const float* medium = layout.medium.values.in(update.constants) + layout.medium.at(i0, j, 0) + k;
   for (int i = i0; i < i1; ++i, out += plane_floats, medium += medium_floats) {
     float4* plane = planes + (i & 1) * kSize;
     STARQUAKE_UNROLL

@@ -8,6 +8,16 @@
 #include "codelets/kernels/cuda/cuda.hpp"
 #include "codelets/kernels/layout.hpp"
 
+namespace starquake {
+
+/// How far a fourth-order staggered difference reaches.
+inline constexpr int kStaggeredHalo = 2;
+/// The first levels of a z derivative are a matrix over the first levels of a field. A phase's
+/// table has it as [backward, forward][tap][lane].
+inline constexpr int kSurfaceLevels = 8;
+
+}  // namespace starquake
+
 namespace starquake::elastic {
 
 enum Velocity : std::uint8_t { vx, vy, vz };
@@ -21,7 +31,7 @@ STARQUAKE_INLINE constexpr FieldSet stress_fields() { return {6, 3, sxx, sxy}; }
 enum EdgeRow : std::uint8_t { inverse_stretch = AxisLayout::a, filter = AxisLayout::b };
 
 /// How a medium is stored. Buoyancies and moduli carry the factor s = w dt / h, where w is
-/// Grid::horizontal_near().
+/// horizontal_near().
 enum class Storage : std::uint8_t { layered, gridded, sharp };
 
 /// A layered medium is a few tables along z, each `pitch` long. With attenuation, each
@@ -65,6 +75,11 @@ enum StressArray : std::uint8_t {
 inline constexpr int kMechanisms = 3;
 /// A mechanism's Coefficients: what a step leaves of its memory, and the polynomial of its weight.
 enum Coefficient : std::uint8_t { decay, first_weight };
+
+/// The Coefficients after the mechanisms': a staggered difference's weights, over that of the
+/// nearer points along x and y, which the material carries.
+inline constexpr int kWeights = kMechanisms;
+enum Weight : std::uint8_t { horizontal_far, vertical_near, vertical_far };
 
 enum class Rule : std::uint8_t { velocity, stress, viscoelastic };
 

@@ -9,7 +9,7 @@
 // absorbing layers add is in absorbing-inl.hpp, which is included after this.
 
 #include "codelets/equations/elastic/differences.hpp"
-#include "codelets/kernels/layout.hpp"
+#include "codelets/equations/elastic/kernels/kernels.hpp"
 
 // Offsets within a column or a table fit in an int, which saves registers.
 // NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result)
@@ -45,8 +45,8 @@ STARQUAKE_KERNEL Line neighbour(const Update& update, const Column& column, int 
     return {column.input + kInput.first_in_face(axis) * layout.stride + distance * step,
             layout.stride};
   }
-  const float* plane = distance < 0 ? update.halo[2 * axis][-1 - target]
-                                    : update.halo[2 * axis + 1][target - layout.size(axis)];
+  const float* plane = distance < 0 ? update.inputs[0].halo[2 * axis][-1 - target]
+                                    : update.inputs[0].halo[2 * axis + 1][target - layout.size(axis)];
   if (plane == nullptr) return {layout.zeros.in(update.constants), 0};
   return {plane + std::ptrdiff_t{along} * layout.pitch, layout.face_stride(2 * axis)};
 }
@@ -59,7 +59,7 @@ STARQUAKE_KERNEL Column locate(const Update& update, int i, int j) {
   if (Rule::kInnerFields > 0) {
     column.inner = layout.inner.in(update.state) + layout.column(i, j, Rule::kInnerFields);
   }
-  column.input = update.input + layout.column(i, j, Rule::input().count);
+  column.input = update.inputs[0].state + layout.column(i, j, Rule::input().count);
   float keep[2][2];
   STARQUAKE_UNROLL
   for (int axis = 0; axis < 2; ++axis) {
@@ -76,10 +76,10 @@ STARQUAKE_KERNEL Column locate(const Update& update, int i, int j) {
   }
   STARQUAKE_UNROLL
   for (int n = 0; n < 4; ++n) column.keep[n / 2][n % 2] = keep[0][n / 2] * keep[1][n % 2];
-  column.medium[0] = layout.medium.in(update.constants);
+  column.medium[0] = layout.medium.values.in(update.constants);
   if (Rule::kMediumArrays > 0) {
-    column.medium[0] += layout.medium_column(i, j, Rule::kMediumArrays);
-    column.medium[1] = column.medium[0] + layout.medium_column(1, 0, Rule::kMediumArrays);
+    column.medium[0] += layout.medium.column(i, j, Rule::kMediumArrays);
+    column.medium[1] = column.medium[0] + layout.medium.column(1, 0, Rule::kMediumArrays);
   }
   return column;
 }
@@ -117,7 +117,7 @@ struct Levels {
     return V::address(first, along, field, update.layout.stride);
   }
   [[nodiscard]] STARQUAKE_KERNEL const float* in_array(int array, int next_x, int next_y) const {
-    return V::address(column.medium[next_x] + array * update.layout.medium_stride, along, next_y,
+    return V::address(column.medium[next_x] + array * update.layout.medium.stride, along, next_y,
                       update.layout.pitch);
   }
   /// Of an array that no other point reads.
@@ -148,9 +148,9 @@ struct Levels {
   }
 
   [[nodiscard]] STARQUAKE_KERNEL V difference(int axis, V a, V b, V c, V d) const {
-    const DifferenceWeights& weights = update.layout.weights;
-    if (axis < 2) return fma(V::splat(weights.horizontal_far), d - a, c - b);
-    return fma(V::splat(weights.vertical_far), d - a, V::splat(weights.vertical_near) * (c - b));
+    const float* weights = update.layout.coefficients.of[elastic::kWeights];
+    if (axis < 2) return fma(V::splat(weights[elastic::horizontal_far]), d - a, c - b);
+    return fma(V::splat(weights[elastic::vertical_far]), d - a, V::splat(weights[elastic::vertical_near]) * (c - b));
   }
 
   /// The input at one of the five places along x or y.
@@ -196,7 +196,7 @@ struct Levels {
     const auto* taps = static_cast<const float*>(
         __builtin_assume_aligned(in_field(column.input, field) - k, 4 * sizeof(float)));
     const float* rows =
-        update.layout.surface.in(update.constants) + k + (forward ? kSurfaceLevels * kMaxLanes : 0);
+        update.layout.table.in(update.constants) + k + (forward ? kSurfaceLevels * kMaxLanes : 0);
     V sum = V::splat(taps[0]) * V::load(rows);
     STARQUAKE_UNROLL
     for (int tap = 1; tap < kSurfaceLevels; ++tap) {

@@ -64,12 +64,12 @@ STARQUAKE_KERNEL void wait_for_stencil(const StepOrder& order, int plane, int ti
 /// The medium is all that the second phase takes from memory, so it travels during the wait.
 template <class Rule>
 STARQUAKE_KERNEL void announce_medium(const Update& update, int i, int j, int k) {
-  const float* medium = update.layout.medium.in(update.constants) + k;
+  const float* medium = update.layout.medium.values.in(update.constants) + k;
   STARQUAKE_UNROLL
   for (int array = 0; array < Rule::kMediumArrays; ++array) {
     const int plane = Rule::is_averaged(array) ? i + 1 : i;
-    Quad::announce(medium + update.layout.medium_column(plane, j, Rule::kMediumArrays) +
-                   array * update.layout.medium_stride);
+    Quad::announce(medium + update.layout.medium.column(plane, j, Rule::kMediumArrays) +
+                   array * update.layout.medium.stride);
   }
 }
 

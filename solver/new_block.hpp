@@ -1,5 +1,7 @@
 #pragma once
 
+// What a block holds before its first step.
+
 #include <atomic>
 #include <span>
 
@@ -8,6 +10,11 @@
 #include "solver/shared_medium.hpp"
 
 namespace starquake {
+
+/// Writes the initial fields and the medium of one of a block's x planes, up to and including its
+/// size, on the host. If there is a `shared` medium, the block's is cut from it.
+void fill_plane(const Scenario& scenario, const Equation& equation, const SharedMedium* shared,
+                std::span<const BlockPhase> block, int i);
 
 /// Gives the phases of a lone block, which have their layouts, buffers that exist only on the
 /// device of the hints' owner. Without a `shared` medium, that many threads build one.

@@ -1,4 +1,4 @@
-#include "solver/device_block.hpp"
+#include "solver/new_block.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -21,11 +21,41 @@ std::size_t size_class(std::size_t floats) {
 
 }  // namespace
 
+void fill_plane(const Scenario& scenario, const Equation& equation, const SharedMedium* shared, std::span<const BlockPhase> block, int i) {
+  const Block& where = block[0].block;
+  std::vector<float*> media;
+  for (const BlockPhase& data : block) {
+    const Layout& layout = data.layout;
+    media.push_back(layout.medium.values.in(data.constants.host()));
+    float* state = data.state.host();
+    for (int j = 0; i < layout.nx && j < layout.ny; ++j) {
+      float* column = state + layout.column(i, j);
+      for (const Field field : data.phase->fields) {
+        if (scenario.initial_state) {
+          scenario.initial_state(field, where.begin[0] + i, where.begin[1] + j,
+                                 std::span(column, layout.nz));
+        } else {
+          column[0] = 0;  // maps the page now, and not in the time loop
+        }
+        column += layout.stride;
+      }
+      float* inner = layout.inner.in(state) + layout.column(i, j, data.phase->inner_fields);
+      for (int field = 0; field < data.phase->inner_fields; ++field)
+        inner[field * layout.stride] = 0;
+    }
+  }
+  for (int phase = 0; shared != nullptr && phase < std::ssize(media); ++phase) {
+    shared->copy_for(scenario, phase, block[phase])
+        .copy_plane(shared->buffer(phase).host(), media[phase], i);
+  }
+  if (shared == nullptr) equation.fill_medium(where, block[0].layout, i, media);
+}
+
 void build_on_device(Runtime& runtime, const Scenario& scenario, const Equation& equation,
                      const Placement& placement, const SharedMedium* shared, const Hints& hints,
                      int threads, std::span<BlockPhase> block) {
   const auto table_floats = [&](const BlockPhase& data) {
-    return size_class(shared != nullptr ? data.layout.medium.floats : data.layout.constant_floats);
+    return size_class(shared != nullptr ? data.layout.medium.values.floats : data.layout.constant_floats);
   };
   std::size_t floats = 0;
   for (const BlockPhase& data : block) floats += Buffer::footprint(table_floats(data));
@@ -41,10 +71,10 @@ void build_on_device(Runtime& runtime, const Scenario& scenario, const Equation&
     float* constants = tables.emplace_back(&memory, table_floats(data)).host();
     write_constants(grid, data.block, equation, phase, placement.tables[phase][0], data.layout,
                     constants);
-    media.push_back(data.layout.medium.in(constants));
+    media.push_back(data.layout.medium.values.in(constants));
   }
   const Layout& layout = block[0].layout;
-  parallel_for(shared != nullptr ? 0 : layout.nx + 1, layout.medium_arrays > 0 ? threads : 1,
+  parallel_for(shared != nullptr ? 0 : layout.nx + 1, layout.medium.arrays > 0 ? threads : 1,
                [&](std::size_t i) {
                  equation.fill_medium(block[0].block, layout, static_cast<int>(i), media);
                });
