@@ -5,37 +5,16 @@
 
 #include <algorithm>
 
+#include "api/bench_workflow.hpp"
 #include "app/commands.hpp"
 #include "app/computing_flags.hpp"
-#include "app/console.hpp"
+#include "app/interrupt.hpp"
 #include "app/terminal.hpp"
+#include "codelets/equations/registry.hpp"
 #include "codelets/equations/synthetic.hpp"
-#include "studies/calibration/roofline.hpp"
-#include "support/text/sizes.hpp"
 #include "support/text/suggest.hpp"
 
 namespace starquake {
-namespace {
-
-/// They enter the checksum, so their number never depends on the settings.
-constexpr int kWarmUpSteps = 2;
-
-Json roofline_json(const Roofline& roofline, double rate) {
-  return {{"bytes_per_second", roofline.bytes_per_second},
-          {"bytes_per_update", roofline.bytes_per_update},
-          {"updates_per_second", roofline.updates_per_second()},
-          {"fraction", rate / roofline.updates_per_second()}};
-}
-
-std::string roofline_text(const Roofline& roofline, double rate) {
-  return fmt::format(
-      "Memory moves {:.4g} GB/s. At {} bytes per update, one pass per phase allows {} updates/s: "
-      "{:.0f}% reached\n",
-      roofline.bytes_per_second / 1e9, roofline.bytes_per_update,
-      format_count(roofline.updates_per_second()), 100 * rate / roofline.updates_per_second());
-}
-
-}  // namespace
 
 void add_bench_flags(CommandLine& line) {
   line.add_value("grid", "NXxNYxNZ", "grid points, absorbing cells included");
@@ -90,21 +69,10 @@ void bench_command(const Words& words, const Ranks& ranks) {
   if (!line.parse(words)) return;
 
   Scenario scenario = bench_scenario(line);
-  Terminal terminal(scenario, line, ranks);
-  Computation computation(scenario, read_choices(line), {}, terminal, ranks);
-  const Results results = computation.solve(kWarmUpSteps);
-  const RunSetup& setup = computation.setup();
-  std::optional<Roofline> roofline;
-  if (line.has("roofline")) roofline = measure_roofline(scenario, setup, ranks);
-  if (!ranks.is_first()) return;
-
-  Json more = Json::object();
-  std::string text = describe(setup, results);
-  if (roofline) {
-    more["roofline"] = roofline_json(*roofline, results.updates_per_second(setup));
-    text += roofline_text(*roofline, results.updates_per_second(setup));
-  }
-  terminal.print_outcome(computation.conclude(results, more), text);
+  Terminal terminal(line, ranks);
+  catch_interrupts();
+  BenchWorkflow(std::move(scenario), line.has("roofline"), terminal.call(read_options(line)))
+      .perform();
 }
 
 }  // namespace starquake

@@ -4,7 +4,7 @@
 #include "app/page_file.hpp"
 #include "report/comparison.hpp"
 #include "store/results/results_folder.hpp"
-#include "store/results/run_json.hpp"
+#include "store/results/run_summary.hpp"
 #include "support/text/anonymous.hpp"
 
 namespace starquake {

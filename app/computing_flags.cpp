@@ -47,38 +47,47 @@ std::optional<double> cap(const CommandLine& line, const char* flag, const char*
 
 }  // namespace
 
-Request read_request(const CommandLine& line) {
-  Request request{.saved_models = !line.has("no-tuning"), .calibrate = line.has("calibrate")};
+Options read_options(const CommandLine& line) {
+  Options options{.scratch = line.value("scratch"),
+                  .tuning = !line.has("no-tuning"),
+                  .calibrate = line.has("calibrate"),
+                  .trace = line.has("trace"),
+                  .assume_watts = assumed_watts(line),
+                  .output = line.value("output"),
+                  .overwrite = line.has("overwrite"),
+                  .resume = line.has("resume")};
+  if (options.resume && options.overwrite)
+    throw InputError("--resume and --overwrite exclude each other");
   if (const auto given = setting(line, "block-size")) {
     const std::vector<int> size = dimensions(given->origin, given->text, 1, 2, "N or NXxNY");
-    request.block_size = {size.front(), size.back()};
+    options.block_size = {size.front(), size.back()};
   }
   if (const auto given = setting(line, "scheduler", {"STARPU_SCHED"})) {
-    request.scheduler = one_of(given->origin, given->text, scheduler_names());
+    options.scheduler = one_of(given->origin, given->text, scheduler_names());
   }
   if (const auto given = setting(line, "cpus", {"STARPU_NCPU", "STARPU_NCPUS"})) {
-    request.cpus = whole_number(given->origin, given->text, 0, build_features().max_cpus);
+    options.cpus = whole_number(given->origin, given->text, 0, build_features().max_cpus);
   }
   if (const auto given = setting(line, "gpus", {"STARPU_NCUDA"})) {
-    request.gpus = whole_number(given->origin, given->text, 0, kMaxGpus);
+    options.gpus = whole_number(given->origin, given->text, 0, kMaxGpus);
   }
   const std::string halo =
       one_of("--halo", line.value("halo").value_or("auto"), {"auto", "tasks", "inline"});
-  if (halo != "auto") request.halo_tasks = halo == "tasks";
+  if (halo != "auto") options.halo_tasks = halo == "tasks";
   const std::string wavefront = line.value("wavefront").value_or("auto");
   if (wavefront != "auto")
-    request.wavefront = whole_number("--wavefront", wavefront, 0, kMaxWavefront);
+    options.wavefront = whole_number("--wavefront", wavefront, 0, kMaxWavefront);
   const std::string tile = line.value("cpu-tile").value_or("auto");
-  if (tile != "auto") request.tile_width = whole_number("--cpu-tile", tile, 1, kMaxAxisPoints);
-  request.gpu_memory = cap(line, "gpu-memory", "STARPU_LIMIT_CUDA_MEM");
-  request.host_memory = cap(line, "host-memory", "STARPU_LIMIT_CPU_MEM");
-  return request;
+  if (tile != "auto") options.cpu_tile = whole_number("--cpu-tile", tile, 1, kMaxAxisPoints);
+  options.gpu_memory = cap(line, "gpu-memory", "STARPU_LIMIT_CUDA_MEM");
+  options.host_memory = cap(line, "host-memory", "STARPU_LIMIT_CPU_MEM");
+  return options;
 }
 
-Request request_from(const Words& flags) {
+Options options_from(const Words& flags) {
   CommandLine line("", "");
   add_computing_flags(line);
-  return line.parse(flags) ? read_request(line) : Request{};
+  return line.parse(flags) ? read_options(line) : Options{};
 }
 
 Words list_of(const CommandLine& line, const char* flag) {
@@ -87,7 +96,7 @@ Words list_of(const CommandLine& line, const char* flag) {
   for (const std::string_view part : split(list, ',')) {
     const std::string value(trim(part));
     if (value.empty()) throw InputError(fmt::format("--{} '{}' has an empty value", flag, list));
-    if (value != kAuto) request_from({fmt::format("--{}={}", flag, value)});
+    if (value != kAuto) options_from({fmt::format("--{}={}", flag, value)});
     if (std::ranges::count(values, value) == 0) values.push_back(value);
   }
   return values;
@@ -98,22 +107,10 @@ std::optional<double> assumed_watts(const CommandLine& line) {
   return text ? std::optional(positive_number("--assume-watts", *text)) : std::nullopt;
 }
 
-Choices read_choices(const CommandLine& line) {
-  if (line.has("resume") && line.has("overwrite"))
-    throw InputError("--resume and --overwrite exclude each other");
-  return {.request = read_request(line),
-          .watts = assumed_watts(line),
-          .scratch = line.value("scratch"),
-          .trace = line.has("trace"),
-          .folder = line.value("output"),
-          .overwrite = line.has("overwrite"),
-          .resume = line.has("resume")};
-}
-
-Choices read_choices_with_folder(const CommandLine& line) {
-  Choices choices = read_choices(line);
-  choices.folder = line.required("output");
-  return choices;
+Options read_options_with_folder(const CommandLine& line) {
+  Options options = read_options(line);
+  options.output = line.required("output");
+  return options;
 }
 
 void add_folder_flags(CommandLine& line, const char* resume_help) {

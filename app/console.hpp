@@ -3,9 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "scenario/scenario.hpp"
-#include "store/results/results.hpp"
-#include "support/system/ranks.hpp"
+#include "support/error.hpp"
 
 namespace starquake {
 
@@ -18,15 +16,8 @@ void discard_standard_output();
 /// To standard error, where a failure is of no consequence.
 void note(std::string_view text);
 void warn(const Warnings& warnings);
-/// Each different warning of any rank, once. All ranks call it together.
-void warn(const Warnings& warnings, const Ranks& ranks);
 
 /// A line of a two-column list.
 std::string labelled(std::string_view label, std::string_view value);
-
-/// The plan in a few aligned lines.
-std::string describe(const Scenario& scenario, const RunSetup& setup);
-/// The speed and the checksum, and the energy if there is a figure.
-std::string describe(const RunSetup& setup, const Results& results);
 
 }  // namespace starquake

@@ -14,7 +14,7 @@
 #include "runtime/machine.hpp"
 #include "runtime/node_share.hpp"
 #include "schedulers/planner/planner.hpp"
-#include "store/results/run_json.hpp"
+#include "store/results/common_json.hpp"
 #include "support/text/anonymous.hpp"
 #include "support/text/sizes.hpp"
 #include "support/version.hpp"

@@ -5,7 +5,7 @@
 #include "app/command_line.hpp"
 #include "app/commands.hpp"
 #include "app/console.hpp"
-#include "store/results/run_json.hpp"
+#include "store/results/common_json.hpp"
 #include "support/system/files.hpp"
 
 namespace starquake {

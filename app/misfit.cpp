@@ -7,8 +7,8 @@
 #include "app/commands.hpp"
 #include "app/console.hpp"
 #include "formats/seismograms/seismogram_csv.hpp"
+#include "store/results/common_json.hpp"
 #include "store/results/results_folder.hpp"
-#include "store/results/run_json.hpp"
 
 namespace starquake {
 namespace {

@@ -45,7 +45,7 @@ ProgressMeter::~ProgressMeter() {
   if (bar_is_drawn_) note("\n");
 }
 
-void ProgressMeter::show(const Progress& progress) {
+void ProgressMeter::show(const Status& progress) {
   using std::chrono::milliseconds;
   const Clock::time_point now = Clock::now();
   if (progress.steps_done <= first_step_) {

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <chrono>
+#include <string>
 
-#include "solver/simulation.hpp"
-#include "store/results/results.hpp"
+#include "api/include/starquake.hpp"
+#include "schedulers/planner/run_setup.hpp"
 
 namespace starquake {
 
@@ -17,7 +18,7 @@ class ProgressMeter {
   ProgressMeter& operator=(const ProgressMeter&) = delete;
   ~ProgressMeter();
 
-  void show(const Progress& progress);
+  void show(const Status& progress);
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -1,5 +1,9 @@
-#include "api/computation.hpp"
-#include "app/commands.hpp"
+// The commands that take a case through a workflow.
+
+#include <memory>
+
+#include "api/run_workflow.hpp"
+#include "api/survey_workflow.hpp"
 #include "app/computing_flags.hpp"
 #include "app/console.hpp"
 #include "app/interrupt.hpp"
@@ -18,16 +22,58 @@ void run_command(const Words& words, const Ranks& ranks) {
   line.add_value("shot", "NAME", "simulate this [[shot]] in place of the sources");
   add_computing_flags(line);
   if (!line.parse(words)) return;
-  const Choices choices = read_choices_with_folder(line);
-
+  Terminal terminal(line, ranks);
+  Workflow::Call call = terminal.call(read_options_with_folder(line));
   catch_checkpoint_requests();
-  Warnings warnings;
-  Scenario scenario = read_run(line.operand(0), line.value("shot"), warnings, ranks);
-  Terminal terminal(scenario, line, ranks);
-  Computation computation(scenario, choices, warnings, terminal, ranks);
-  const Results results = computation.solve_into_folder();
+  Scenario scenario = read_run(line.operand(0), line.value("shot"), call.warnings, ranks);
+  catch_interrupts();
+  RunWorkflow(std::move(scenario), call).perform();
+}
+
+void survey_command(const Words& words, const Ranks& ranks) {
+  const auto start = SurveyWorkflow::Clock::now();
+  CommandLine line(
+      "survey CASE.toml -o DIR [FLAGS]",
+      "Simulates each [[shot]] of a case on its own, on whichever device is free, and writes\n"
+      "survey.sgy, report.html and run.json to DIR. SIGINT and SIGTERM stop it; no finished\nshot "
+      "is lost.",
+      {"the case file"});
+  add_folder_flags(line, "do only the shots that it lacks");
+  add_computing_flags(line);
+  if (!line.parse(words)) return;
+  Terminal terminal(line, ranks);
+  Workflow::Call call = terminal.call(read_options_with_folder(line));
+  catch_checkpoint_requests();  // a batch script may send them, and there is nothing more to save
+  Survey survey = read_survey(line.operand(0), Use::survey, call.warnings, ranks);
+  catch_interrupts();
+  SurveyWorkflow(std::move(survey), call, start).perform();
+}
+
+void check_command(const Words& words, const Ranks& ranks) {
+  CommandLine line("check CASE.toml [FLAGS]",
+                   "Validates a case and prints its plan, without computing. The run may be meant\n"
+                   "for another machine, so this one's limits are only warnings.",
+                   {"the case file"});
+  line.add_value("shot", "NAME", "plan a run of this [[shot]], and not the survey");
+  add_computing_flags(line);
+  if (!line.parse(words)) return;
+  Terminal terminal(line, ranks);
+  Workflow::Call call = terminal.call(read_options(line));
+  const std::optional<std::string> shot = line.value("shot");
+  Survey survey =
+      read_survey(line.operand(0), shot ? Use::shot : Use::either, call.warnings, ranks);
+  std::unique_ptr<Workflow> workflow;
+  if (shot || survey.shots[0].name.empty()) {
+    workflow = std::make_unique<RunWorkflow>(
+        shot ? scenario_of_shot(survey, *shot) : survey.scenario_of(0), call);
+  } else {
+    workflow = std::make_unique<SurveyWorkflow>(std::move(survey), call);
+  }
+  workflow->check();
   if (!ranks.is_first()) return;
-  terminal.print_outcome(computation.conclude(results), describe(computation.setup(), results));
+  if (line.has("json")) return print(format_json(workflow->planned_json()));
+  if (line.has("quiet")) return;
+  for (const auto& [label, value] : workflow->facts()) print(labelled(label, value));
 }
 
 }  // namespace starquake

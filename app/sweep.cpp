@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "api/resources.hpp"
 #include "app/bench.hpp"
 #include "app/computing_flags.hpp"
 #include "app/console.hpp"
@@ -11,8 +12,7 @@
 #include "report/sweep_report.hpp"
 #include "runtime/machine.hpp"
 #include "scenario/fingerprints.hpp"
-#include "store/results/results_folder.hpp"
-#include "store/results/run_json.hpp"
+#include "store/results/output_folder.hpp"
 #include "support/numerics/hash.hpp"
 #include "support/text/sizes.hpp"
 #include "support/text/text.hpp"

@@ -12,42 +12,28 @@ const char* unit_of(Physics physics) {
 
 }  // namespace
 
-Terminal::Terminal(const Scenario& scenario, const CommandLine& line, const Ranks& ranks)
-    : scenario_(scenario),
-      line_(line),
-      ranks_(ranks),
-      quiet_(line.has("quiet") || !ranks.is_first()) {
-  catch_interrupts();
-}
-
-void Terminal::warn_together(const Warnings& warnings) { starquake::warn(warnings, ranks_); }
-
 void Terminal::warn(const std::string& warning) {
   note_beside_progress("warning: " + warning + "\n");
 }
 
 void Terminal::note(std::string_view label, const std::string& text) {
-  if (!quiet_) note_beside_progress(labelled(label, text));
+  if (!quiet_) note_beside_progress(label.empty() ? text + "\n" : labelled(label, text));
 }
 
-void Terminal::start(const RunSetup& setup) {
-  if (quiet_) return;
-  starquake::note(describe(scenario_, setup));
-  meter_.emplace(setup, unit_of(scenario_.physics));
+void Terminal::start(const Scenario& scenario, const RunSetup& setup) {
+  if (!quiet_) meter_.emplace(setup, unit_of(scenario.physics));
 }
 
-void Terminal::follow(const Progress& progress) {
-  if (meter_) meter_->show(progress);
+void Terminal::follow(const Status& status) {
+  if (meter_) meter_->show(status);
+}
+
+void Terminal::conclude(const std::string& json, const std::string& summary) {
+  print(as_json_ ? json : summary);
 }
 
 bool Terminal::wants_to_stop() { return is_interrupted(); }
 
 bool Terminal::wants_checkpoint() { return take_checkpoint_request(); }
-
-void Terminal::print_outcome(const std::string& json, const std::string& words) const {
-  if (line_.has("json")) return print(json);
-  const std::optional<std::string> folder = line_.value("output");
-  print(words + (folder ? "The results are in " + *folder + "\n" : ""));
-}
 
 }  // namespace starquake

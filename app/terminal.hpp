@@ -4,35 +4,35 @@
 #include <string>
 #include <string_view>
 
-#include "api/computation.hpp"
+#include "api/workflow.hpp"
 #include "app/command_line.hpp"
 #include "app/progress.hpp"
 
 namespace starquake {
 
-/// The user of `run` or `bench`, who sees the plan and the progress, and may send signals.
+/// The user of a workflow, who sees the plan, the progress and the outcome, and may send signals.
 class Terminal final : public Listener {
  public:
-  /// All three must outlive it.
-  Terminal(const Scenario& scenario, const CommandLine& line, const Ranks& ranks);
+  Terminal(const CommandLine& line, const Ranks& ranks)
+      : resources_(ranks),
+        quiet_(line.has("quiet") || !ranks.is_first()),
+        as_json_(line.has("json")) {}
 
-  void warn_together(const Warnings& warnings) override;
+  [[nodiscard]] Workflow::Call call(const Options& options) { return {resources_, *this, options}; }
+
   void warn(const std::string& warning) override;
   void note(std::string_view label, const std::string& text) override;
-  void start(const RunSetup& setup) override;
-  void follow(const Progress& progress) override;
+  void start(const Scenario& scenario, const RunSetup& setup) override;
   void end() override { meter_.reset(); }
+  void follow(const Status& status) override;
+  void conclude(const std::string& json, const std::string& summary) override;
   bool wants_to_stop() override;
   bool wants_checkpoint() override;
 
-  /// With --json the one, and otherwise the other and where the results are.
-  void print_outcome(const std::string& json, const std::string& words) const;
-
  private:
-  const Scenario& scenario_;
-  const CommandLine& line_;
-  const Ranks& ranks_;
+  Resources resources_;
   bool quiet_;
+  bool as_json_;
   std::optional<ProgressMeter> meter_;
 };
 

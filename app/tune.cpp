@@ -3,6 +3,7 @@
 #include <chrono>
 #include <climits>
 
+#include "api/resources.hpp"
 #include "app/bench.hpp"
 #include "app/computing_flags.hpp"
 #include "app/console.hpp"
@@ -28,7 +29,7 @@ Scenario read_scenario(const CommandLine& line, const Ranks& ranks) {
 }
 
 /// What the default is planned with: the caps, and a number of workers that is no list.
-Request read_limits(const CommandLine& line) {
+Options read_limits(const CommandLine& line) {
   Words flags;
   const auto pass_on = [&](const char* flag) {
     if (line.has(flag)) flags.push_back(fmt::format("--{}={}", flag, line.required(flag)));
@@ -41,18 +42,19 @@ Request read_limits(const CommandLine& line) {
   pass_on("host-memory");
   if (!is_list("cpus")) pass_on("cpus");
   if (!is_list("gpus")) pass_on("gpus");
-  Request request = request_from(flags);
+  Options request = options_from(flags);
   // The variables give way to the lists.
   if (is_list("cpus")) request.cpus.reset();
   if (is_list("gpus")) request.gpus.reset();
   request.scheduler.reset();
-  request.saved_models = !line.has("no-tuning");
+  request.tuning = !line.has("no-tuning");
+  request.scratch = line.value("scratch");
   request.calibrate = line.has("calibrate");
   return request;
 }
 
 /// One flag's part of a request.
-Settings setting_of(const Request& request, std::string_view flag) {
+Settings setting_of(const Options& request, std::string_view flag) {
   Settings settings;
   for_each_setting(
       [&](std::string_view name, auto& own, const auto& given) {
@@ -62,9 +64,9 @@ Settings setting_of(const Request& request, std::string_view flag) {
   return settings;
 }
 
-TuningSpace::Lists read_lists(const CommandLine& line, const Request& limits) {
+TuningSpace::Lists read_lists(const CommandLine& line, const Options& limits) {
   TuningSpace::Lists lists;
-  if (const auto scheduler = request_from({}).scheduler; scheduler && !line.has("scheduler"))
+  if (const auto scheduler = options_from({}).scheduler; scheduler && !line.has("scheduler"))
     lists["scheduler"] = {{.scheduler = scheduler}};
   for_each_setting(
       [&](const char* flag, const auto& limit) {
@@ -73,7 +75,7 @@ TuningSpace::Lists read_lists(const CommandLine& line, const Request& limits) {
           lists[flag].push_back(
               value == kAuto
                   ? Settings{}
-                  : setting_of(request_from({fmt::format("--{}={}", flag, value)}), flag));
+                  : setting_of(options_from({fmt::format("--{}={}", flag, value)}), flag));
         }
       },
       limits);
@@ -119,7 +121,7 @@ std::optional<Measurement> measure(ShortRuns& runs, const Settings& settings, do
   try {
     return runs.measure(settings, seconds);
   } catch (const RunError& error) {
-    if (settings == Settings{}) throw;
+    if (is_default(settings)) throw;
     warn({fmt::format("{} is left out: {}", flags_of(settings), error.what())});
     return std::nullopt;
   }
@@ -144,14 +146,14 @@ void tune_command(const Words& words, const Ranks& ranks) {
   if (!line.parse(words)) return;
 
   Search search = read_search(line);
-  const Request request = read_limits(line);
+  const Options request = read_limits(line);
   const TuningSpace::Lists lists = read_lists(line, request);
   const Scenario scenario = read_scenario(line, ranks);
   catch_interrupts();
-  const Machine machine = machine_with(line.value("scratch"), request, ranks);
-  const KnownRates known(machine, request);
+  Resources resources(ranks);
+  const Machine machine = resources.prepare(request);
   const Workload workload = workload_of(scenario);
-  const Problem problem{workload, machine, known.rates(), request};
+  const Problem problem{workload, machine, resources.known().rates(), request};
   refuse_shortages(scenario, problem, line);
   const TuningSpace space = make_space(problem, lists);
 
@@ -161,7 +163,7 @@ void tune_command(const Words& words, const Ranks& ranks) {
     if (run && !line.has("quiet")) {
       note(fmt::format("{:5.1f} s  {:>13} updates/s  {}\n", search.clock(),
                        format_count(workload.points() / run->seconds),
-                       settings == Settings{} ? "the default" : flags_of(settings)));
+                       is_default(settings) ? "the default" : flags_of(settings)));
     }
     return run;
   };

@@ -7,7 +7,7 @@
 
 #include "report/page.hpp"
 #include "report/plots.hpp"
-#include "store/results/run_json.hpp"
+#include "store/results/common_json.hpp"
 #include "support/text/anonymous.hpp"
 #include "support/text/sizes.hpp"
 

@@ -8,7 +8,7 @@
 #include <numeric>
 
 #include "report/table.hpp"
-#include "store/results/run_json.hpp"
+#include "store/results/common_json.hpp"
 #include "store/studies/tuning_file.hpp"
 #include "support/text/anonymous.hpp"
 #include "support/text/sizes.hpp"

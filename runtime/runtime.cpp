@@ -80,6 +80,19 @@ Runtime::~Runtime() {
   model_folder_.publish();
 }
 
+void Runtime::pause() {
+  starpu_task_wait_for_all();
+  starpu_pause();
+  away_from_gpus_.reset();
+  environment_.undo();
+}
+
+void Runtime::resume(const RuntimeSettings& settings, const Machine& machine) {
+  set_variables(settings, machine);  // StarPU reads some whenever it loads or saves a model
+  if (binds_workers_) away_from_gpus_.emplace(processors());
+  starpu_resume();
+}
+
 void Runtime::set_variables(const RuntimeSettings& settings, const Machine& machine) {
   // The plan has taken these into account, and they would beat the configuration.
   for (const char* name :

@@ -40,6 +40,11 @@ class Runtime {
   Runtime& operator=(const Runtime&) = delete;
   ~Runtime();
 
+  /// Lets the workers sleep, and gives the caller its environment and its cores back. Nothing else
+  /// may be done until resume(), which takes what it was started with.
+  void pause();
+  void resume(const RuntimeSettings& settings, const Machine& machine);
+
   /// The codelet of that name, with its history-based model. `define` fills in a new one. They live
   /// here because StarPU uses a codelet after its tasks' ends, and saves the models at shutdown.
   starpu_codelet& codelet(const std::string& name, const std::string& variant,

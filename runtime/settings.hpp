@@ -11,6 +11,8 @@ inline constexpr std::string_view kResidentScheduler = "resident";
 struct Tracing {
   std::string folder;
   double buffer_bytes = 0;  // FxT takes two, and holds up the run to write out a full one
+
+  bool operator==(const Tracing&) const = default;
 };
 
 /// What StarPU is started with.
@@ -31,6 +33,7 @@ struct RuntimeSettings {
   bool saved_models = true;  // start from the performance models of earlier runs
   std::optional<Tracing> tracing;
 
+  bool operator==(const RuntimeSettings&) const = default;
   [[nodiscard]] bool is_resident() const { return scheduler == kResidentScheduler; }
   /// Whether the scheduler can give one task to several cores.
   [[nodiscard]] bool shares_tasks() const { return scheduler == "peager" || scheduler == "pheft"; }

@@ -17,6 +17,8 @@ struct Beginning {
   std::optional<Attenuation::Frequencies> mechanisms;
   bool has_older_scheme = false;
 
+  bool operator==(const Beginning&) const = default;
+
   static Beginning of(const Scenario& scenario);
   /// What release 0.1 chose for the same case. It stored its step only among the fingerprints.
   static Beginning in_older_scheme(const Scenario& scenario,

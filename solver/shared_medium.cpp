@@ -10,6 +10,12 @@
 namespace starquake {
 namespace {
 
+Scenario uncropped(Scenario scenario) {
+  scenario.domain = scenario.whole_domain.value_or(scenario.domain);
+  scenario.whole_domain.reset();
+  return scenario;
+}
+
 /// The block whose medium, which reaches one column further, covers the domain's nodes.
 Block block_of_nodes(const Scenario& scenario) {
   const int cells = scenario.boundaries.cells_before(0);
@@ -23,7 +29,8 @@ std::size_t floats_of(const Scenario& scenario, const Phase& phase) {
 
 }  // namespace
 
-double SharedMedium::bytes_for(const Scenario& whole) {
+double SharedMedium::bytes_for(const Scenario& scenario) {
+  const Scenario whole = uncropped(scenario);
   const std::unique_ptr<Equation> equation = make_equation(whole);
   if (!whole.medium->layers().empty() || !equation->has_local_medium()) return 0;
   std::size_t floats = 0;
@@ -32,8 +39,10 @@ double SharedMedium::bytes_for(const Scenario& whole) {
   return static_cast<double>(floats * sizeof(float));
 }
 
-SharedMedium::SharedMedium(const Scenario& whole, int threads)
-    : domain_(whole.domain), memory_(static_cast<std::size_t>(bytes_for(whole)) / sizeof(float)) {
+SharedMedium::SharedMedium(const Scenario& scenario, int threads)
+    : memory_(static_cast<std::size_t>(bytes_for(scenario)) / sizeof(float)) {
+  const Scenario whole = uncropped(scenario);
+  domain_ = whole.domain;
   const std::unique_ptr<Equation> equation = make_equation(whole);
   const Block block = block_of_nodes(whole);
   const Layout shape = block_shape(Grid(whole), block, equation->phases()[0]);

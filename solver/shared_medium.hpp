@@ -13,10 +13,11 @@ namespace starquake {
 class SharedMedium {
  public:
   /// What it would take; 0 for a medium that needs no arrays, or that each part must build anew.
-  static double bytes_for(const Scenario& whole);
+  static double bytes_for(const Scenario& scenario);
 
-  /// StarPU must be running until it goes.
-  SharedMedium(const Scenario& whole, int threads);
+  /// StarPU must be running until it goes. It covers the whole domain, even if the scenario has a
+  /// part.
+  SharedMedium(const Scenario& scenario, int threads);
 
   [[nodiscard]] const Buffer& buffer(int phase) const { return phases_[phase].buffer; }
   /// For a block of a scenario whose domain is a part of the whole's.

@@ -6,7 +6,6 @@
 
 #include "energy/metering.hpp"
 #include "schedulers/planner/joint_plan.hpp"
-#include "schedulers/resident.hpp"
 #include "solver/joint_results.hpp"
 #include "solver/workload.hpp"
 #include "support/text/sizes.hpp"
@@ -106,6 +105,15 @@ Results time_loop(Runtime& runtime, Simulation& simulation, const Scenario& scen
   return results;
 }
 
+/// Whether the host can spare the memory for a copy of the medium beside that in the blocks.
+bool has_room_for_medium(const Scenario& scenario, const RunSetup& setup) {
+  const double bytes = SharedMedium::bytes_for(scenario);
+  const double room =
+      std::min(setup.plan.host_memory.value_or(HUGE_VAL), setup.machine.memory_bytes / 2);
+  return bytes > 0 && !setup.plan.runtime.host_block_bytes &&
+         setup.plan.ram_bytes() + bytes <= room;
+}
+
 }  // namespace
 
 int calibration_steps(const Plan& plan) {
@@ -125,7 +133,7 @@ Tracing tracing_for(const RunSetup& setup, const std::string& folder, std::size_
 }
 
 RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& rates,
-                const Request& request, Warnings& warnings, const Ranks& ranks) {
+                const Options& request, Warnings& warnings, const Ranks& ranks) {
   const Grid grid(scenario);
   const Workload workload = workload_of(scenario);
   const Plan plan = ranks.is_alone()
@@ -146,23 +154,27 @@ RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& r
 }
 
 Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& observer,
-              int warm_up_steps, const Keeping* keeping, const Ranks& ranks) {
+              int warm_up_steps, const Keeping* keeping, const Ranks& ranks, Engine* engine) {
   // Until the time loop starts, the observer may stop the run but sees no progress.
   const Observer waiting = [&](const Progress&) {
     if (observer) observer({});
   };
+  Engine own;
+  if (engine == nullptr) engine = &own;
   Results results;
   {
-    Runtime runtime(setup.plan.runtime, setup.machine, custom_policy(setup.plan.runtime), ranks);
+    const Engine::Lease runtime = engine->lease(setup.plan.runtime, setup.machine, ranks);
+    const SharedMedium* medium =
+        engine->medium(scenario, engine->will_keep() && has_room_for_medium(scenario, setup));
     if (std::ranges::max(
             ranks.all_gather(int{setup.plan.calibrate && !setup.plan.runtime.is_resident()})) > 0)
-      calibrate(runtime, scenario, setup, waiting);
-    Simulation simulation(runtime, scenario, setup,
+      calibrate(*runtime, scenario, setup, waiting);
+    Simulation simulation(*runtime, scenario, setup,
                           keeping != nullptr ? keeping->folder.snapshots() : nullptr,
-                          keeping != nullptr ? keeping->folder.resumed() : nullptr);
+                          keeping != nullptr ? keeping->folder.resumed() : nullptr, medium);
     ranks.guard([&] {
       simulation.advance(warm_up_steps, waiting);
-      results = time_loop(runtime, simulation, scenario, setup, observer, keeping);
+      results = time_loop(*runtime, simulation, scenario, setup, observer, keeping);
     });
   }
   gather_results(results, setup.machine, ranks);  // by when every rank has written its trace

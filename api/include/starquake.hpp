@@ -83,10 +83,8 @@ struct Recipe {
   std::string more = {};
 };
 
-struct Options;
-struct Result;
-
-/// A validated scenario. It never changes, and copies are cheap. All three makers throw BadInput.
+/// A validated scenario or survey. It never changes, and copies are cheap. Its makers throw
+/// BadInput.
 class Case {
  public:
   /// With a `shot`, that [[shot]] takes the place of the sources.
@@ -95,7 +93,11 @@ class Case {
   static Case parse(std::string_view text, const std::filesystem::path& file = "case");
   static Case make(const Recipe& recipe);
 
-  /// With the absorbing cells.
+  /// One [[shot]] as the survey simulates it. It shares this case's medium, which is not read
+  /// again.
+  [[nodiscard]] Case shot(const std::string& name) const;
+
+  /// With the absorbing cells. For a case with shots and no sources, that of the largest shot.
   [[nodiscard]] std::array<int, 3> grid() const;
   [[nodiscard]] int steps() const;
   [[nodiscard]] double time_step() const;
@@ -107,7 +109,7 @@ class Case {
  private:
   struct Data;
   explicit Case(std::shared_ptr<const Data> data);
-  friend Result run(const Case& scenario, const Options& options);
+  friend class Context;
 
   std::shared_ptr<const Data> data_;
 };
@@ -116,27 +118,36 @@ struct Status {
   double steps_done = 0;
   int steps = 0;
   std::optional<float> peak = {};  // the latest measured velocity or pressure
+  /// Of a survey, whose steps_done are that share of a shot's steps.
+  int shots_done = 0;
+  int shots = 0;
 };
 
-/// Members have the meaning of the flags of `starquake run`. None changes the answer.
+/// Members have the meaning of the flags of `starquake run`, and the planner chooses where they are
+/// empty. None changes the answer.
 struct Options {
   std::optional<int> cpus = {};
   std::optional<int> gpus = {};
   std::optional<std::string> scheduler = {};
   std::optional<std::array<int, 2>> block_size = {};
   std::optional<int> wavefront = {};
+  std::optional<int> cpu_tile = {};
+  std::optional<bool> halo_tasks = {};    // true for --halo tasks, false for --halo inline
   std::optional<double> gpu_memory = {};  // in bytes
   std::optional<double> host_memory = {};
   std::optional<std::filesystem::path> scratch = {};
   bool tuning = true;  // false for --no-tuning
+  bool calibrate = false;
+  bool trace = false;
+  std::optional<double> assume_watts = {};
 
-  /// Gets all that `starquake run -o` writes. Without it there are no snapshots or checkpoints.
+  /// Gets all that the program writes to `-o`. Without it there are no snapshots or checkpoints.
   std::optional<std::filesystem::path> output = {};
   bool overwrite = false;
   bool resume = false;
 
-  /// Called now and then, on the thread that called run(). Returning false stops the run, after a
-  /// checkpoint if there is an output. What it throws, run() passes on.
+  /// Called now and then, on the caller's thread. Returning false stops the work, which `resume`
+  /// can take up again if there is an output. What it throws is passed on.
   std::function<bool(const Status&)> progress = {};
 };
 
@@ -171,10 +182,47 @@ struct Result {
   std::vector<std::string> warnings;
 };
 
+struct SurveyResult {
+  struct Shot {
+    std::string name;
+    std::uint64_t checksum = 0;                   // of its seismograms
+    std::vector<Result::Seismogram> seismograms;  // empty if they have gone to an output
+  };
+
+  std::vector<Shot> shots;
+  std::uint64_t checksum = 0;
+  double seconds = 0;  // with the set-up
+  double updates_per_second = 0;
+  std::string json;  // the text of run.json
+  std::vector<std::string> warnings;
+};
+
 /// Runs a case on this machine, and prints nothing. A process may make any number of runs, one at a
 /// time. A run sets variables for StarPU while it lasts, so no other thread may use the
 /// environment.
 Result run(const Case& scenario, const Options& options = {});
+/// The same for each [[shot]] of a case. If a shot fails, it does the others and then throws Error.
+SurveyResult survey(const Case& shots, const Options& options = {});
+
+/// Keeps StarPU, the devices and the latest case's medium from one run or survey to the next, and
+/// starts afresh where a plan needs other workers. While one lives, all of a process's work must go
+/// through it. Its workers sleep between calls.
+class Context {
+ public:
+  Context();
+  ~Context();
+
+  Result run(const Case& scenario, const Options& options = {});
+  SurveyResult survey(const Case& shots, const Options& options = {});
+
+ private:
+  struct Data;
+  explicit Context(bool keeps);
+  friend Result run(const Case& scenario, const Options& options);
+  friend SurveyResult survey(const Case& shots, const Options& options);
+
+  std::unique_ptr<Data> data_;
+};
 
 }  // namespace v1
 }  // namespace starquake

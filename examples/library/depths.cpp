@@ -21,12 +21,13 @@ int main() try {
     return true;  // false stops the run
   }};
 
+  starquake::Context context;  // which starts StarPU only once
   for (const double depth : {800, 1600, 2400}) {
     recipe.sources = {{.position = {2000, 2000, depth},
                        .moment_tensor = {{0, 0, 0, 0, 1e15, 0}},
                        .shape = starquake::Recipe::Source::Shape::gaussian,
                        .parameter = 0.2}};
-    const starquake::Result result = starquake::run(starquake::Case::make(recipe), options);
+    const starquake::Result result = context.run(starquake::Case::make(recipe), options);
     const auto [low, high] = std::ranges::minmax(result.seismograms[0].channels[0].samples);
     std::printf("depth %4.0f m: peak vx at EPI %.5f m/s\n", depth, std::max(-low, high));
   }

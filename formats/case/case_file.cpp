@@ -29,18 +29,22 @@ Scenario parse_case(std::string_view text, const std::string& file, Warnings& wa
 Scenario read_run(const std::filesystem::path& path, const std::optional<std::string>& shot,
                   Warnings& warnings, const Ranks& ranks) {
   if (!shot) return read_case(path, warnings, ranks);
-  const Survey survey = read_survey(path, Use::shot, warnings, ranks);
+  return scenario_of_shot(read_survey(path, Use::shot, warnings, ranks), *shot);
+}
+
+Scenario scenario_of_shot(const Survey& survey, const std::string& shot) {
   Names names;
   for (const Shot& known : survey.shots) {
-    if (known.name == *shot) return survey.scenario_of(names.size());
+    if (known.name == shot) return survey.scenario_of(names.size());
     names.emplace_back(known.name);
   }
   constexpr std::size_t kMostListed = 12;
-  throw InputError({path.string()}, fmt::format("there is no shot '{}'. {}", *shot,
-                                                names.size() <= kMostListed
-                                                    ? suggest(*shot, names)
-                                                    : fmt::format("They run from '{}' to '{}'.",
-                                                                  names.front(), names.back())));
+  throw InputError(
+      {survey.common.domain.place.file},
+      fmt::format("there is no shot '{}'. {}", shot,
+                  names.size() <= kMostListed
+                      ? suggest(*shot, names)
+                      : fmt::format("They run from '{}' to '{}'.", names.front(), names.back())));
 }
 
 Scenario read_case(const std::filesystem::path& path, Warnings& warnings, const Ranks& ranks) {

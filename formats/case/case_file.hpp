@@ -33,6 +33,9 @@ Survey read_survey(const std::filesystem::path& path, Use use, Warnings& warning
 Survey parse_survey(std::string_view text, const std::string& file, Use use, Warnings& warnings,
                     const Ranks& ranks = Ranks::alone());
 
+/// Throws InputError if the survey has none of that name.
+Scenario scenario_of_shot(const Survey& survey, const std::string& shot);
+
 /// The shot of that name, or else the [[source]] entries.
 Scenario read_run(const std::filesystem::path& path, const std::optional<std::string>& shot,
                   Warnings& warnings, const Ranks& ranks);

@@ -72,7 +72,7 @@ std::vector<double> room_for(double bytes, const std::vector<Offer>& offers) {
 }  // namespace
 
 Offer offer_of(const Problem& problem, int ranks) {
-  const auto& [workload, machine, rates, request] = problem;
+  const auto& [workload, machine, rates, request, in_windows] = problem;
   const double points = workload.points() / ranks;
   const int gpus = std::min<int>(request.gpus.value_or(static_cast<int>(machine.gpus.size())),
                                  static_cast<int>(machine.gpus.size()));

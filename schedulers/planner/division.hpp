@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "schedulers/planner/request.hpp"
+#include "schedulers/planner/problem.hpp"
 
 namespace starquake {
 

@@ -132,7 +132,7 @@ void count_memory(const Workload& workload, Plan& plan) {
 
 Plan plan_on_cores(const Problem& problem, Plan plan) {
   const Workload& workload = problem.workload;
-  const Request& request = problem.request;
+  const Options& request = problem.request;
   const CostModel costs = problem.costs();
   const int cpus = plan.runtime.cpus;
   Plan best{.predicted = {.seconds = HUGE_VAL}};

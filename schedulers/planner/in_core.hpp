@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "schedulers/planner/request.hpp"
+#include "schedulers/planner/problem.hpp"
 
 namespace starquake {
 

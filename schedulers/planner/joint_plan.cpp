@@ -24,9 +24,9 @@ class Negotiation {
       : problem_(problem),
         ranks_(ranks),
         division_(divide(problem.workload, offers, in_windows)),
-        request_(problem.request) {
+        request_(problem.request),
+        in_windows_(in_windows) {
     division_.rank = ranks.rank();
-    request_.in_windows = in_windows;
   }
 
   /// Nothing if it was to be without windows, and some rank needs them.
@@ -35,7 +35,7 @@ class Negotiation {
     if (is_stuck(wishes)) return std::nullopt;
     agree_on_blocks(wishes);
     const int wavefront = agree_on_wavefront(wishes);
-    if (request_.in_windows || plan_.order.wavefront > 0) request_.wavefront = wavefront;
+    if (in_windows_ || plan_.order.wavefront > 0) request_.wavefront = wavefront;
     if (is_stuck(plan_all())) return std::nullopt;
     plan_.order.wavefront = wavefront;
     plan_.order.fused_steps = std::min(plan_.order.fused_steps, wavefront);
@@ -53,17 +53,17 @@ class Negotiation {
       try {
         warnings_.clear();
         plan_ = make_plan(problem_.workload.share(division_, ranks_.rank()), problem_.machine,
-                          problem_.rates, request_, warnings_);
+                          problem_.rates, request_, warnings_, in_windows_);
         wish = {plan_.cut.block_size, plan_.order.wavefront, plan_.order.window.has_value()};
       } catch (const InputError&) {
-        if (request_.in_windows) throw;  // otherwise, narrow territories may yet fit
+        if (in_windows_) throw;  // otherwise, narrow territories may yet fit
       }
     });
     return ranks_.all_gather(wish);
   }
 
   [[nodiscard]] bool is_stuck(const std::vector<Wish>& wishes) const {
-    return !request_.in_windows && std::ranges::any_of(wishes, &Wish::windows);
+    return !in_windows_ && std::ranges::any_of(wishes, &Wish::windows);
   }
 
   /// The thinnest that any rank of a row wishes for, so that all have enough blocks, and room.
@@ -83,17 +83,18 @@ class Negotiation {
   [[nodiscard]] int agree_on_wavefront(const std::vector<Wish>& wishes) const {
     std::vector<int> depths;
     for (const Wish& wish : wishes) {
-      if (request_.in_windows || wish.wavefront > 0) depths.push_back(wish.wavefront);
+      if (in_windows_ || wish.wavefront > 0) depths.push_back(wish.wavefront);
     }
     if (depths.empty()) return 0;
     std::sort(depths.begin(), depths.end());
-    return depths[request_.in_windows ? 0 : depths.size() / 2];
+    return depths[in_windows_ ? 0 : depths.size() / 2];
   }
 
   const Problem& problem_;
   const Ranks& ranks_;
   Division division_;
-  Request request_;
+  Options request_;
+  bool in_windows_;
   Plan plan_;
   Warnings warnings_;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "schedulers/planner/request.hpp"
+#include "schedulers/planner/problem.hpp"
 #include "support/system/ranks.hpp"
 
 namespace starquake {

@@ -34,7 +34,7 @@ class LanePlanner {
 
   /// Nothing if a shot does not fit on a single device.
   std::optional<Lanes> plan() {
-    const auto& [workload, machine, rates, request] = problem_;
+    const auto& [workload, machine, rates, request, in_windows] = problem_;
     const int gpus = request.gpus.value_or(static_cast<int>(machine.gpus.size()));
     for (int gpu = 0; gpu < gpus; ++gpu) {
       if (!add_gpu(gpu, gpus - gpu)) return std::nullopt;
@@ -50,7 +50,7 @@ class LanePlanner {
                                      .gpus = gpus,
                                      .streams_per_gpu = streams,
                                      .gpu_memory = request.gpu_memory,
-                                     .saved_models = request.saved_models};
+                                     .saved_models = request.tuning};
     return lanes_;
   }
 
@@ -149,7 +149,7 @@ class LanePlanner {
 
 Lanes plan_lanes(const Problem& problem, std::size_t shots, double medium_bytes,
                  Warnings& warnings) {
-  const auto& [workload, machine, rates, request] = problem;
+  const auto& [workload, machine, rates, request, in_windows] = problem;
   const Plan whole = make_plan(workload, machine, rates, request, warnings);
   // StarPU's own policies know nothing of owners, and so nothing of lanes.
   if (whole.runtime.is_resident() && request.gpus.value_or(0) <= std::ssize(machine.gpus)) {

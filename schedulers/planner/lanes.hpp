@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "schedulers/planner/request.hpp"
+#include "schedulers/planner/problem.hpp"
 #include "support/error.hpp"
 
 namespace starquake {
@@ -15,7 +15,7 @@ struct Lane {
   std::string name;  // "cuda0", "cpu0-3"; "all" if a shot has the whole machine
   Machine machine;
   Rates rates;
-  Request request;
+  Options request;
   int first_processor = 0;
   bool builds_on_gpu = false;
   int slots = 1;  // shots at once; the memory of the largest is set aside for each

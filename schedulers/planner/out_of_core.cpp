@@ -133,8 +133,7 @@ class Streaming {
     plan_.runtime.host_block_bytes.reset();
     plan_.runtime.scratch_bytes = 0;
     const double limit = host_limit(problem_);
-    if ((plan_.runtime.gpus > 0 || problem_.request.in_windows) &&
-        plan_.predicted.memory_bytes <= limit)
+    if ((plan_.runtime.gpus > 0 || problem_.in_windows) && plan_.predicted.memory_bytes <= limit)
       return;
     // For GPUs, blocks only pass through the host, unless a stock policy computes some there.
     const int passing = 1 + (plan_.runtime.is_resident() ? 0 : 2 * plan_.runtime.cpus);
@@ -226,7 +225,7 @@ Plan plan_out_of_core(const Problem& problem, const Plan& workers) {
     for (const int along_y : sizes_along(problem, 1)) {
       plan.cut.block_size = {along_x, along_y};
       Streaming streaming(problem, plan);
-      const bool may_go_without = plan.runtime.gpus > 0 && !problem.request.in_windows;
+      const bool may_go_without = plan.runtime.gpus > 0 && !problem.in_windows;
       if (may_go_without) consider(streaming.without_windows());
       // Where the planner may choose the blocks, smaller ones in windows are better.
       if (may_go_without && problem.request.block_size &&

@@ -31,14 +31,14 @@ void imagine_gpus(int count, Machine& machine, Rates& rates) {
 }
 
 Plan plan_in_own_memories(const Problem& problem, int gpus) {
-  const Request& request = problem.request;
+  const Options& request = problem.request;
   // A halo task adds a launch and a pass over the faces to what an update does in passing, so
   // only the user chooses it.
   Plan plan{.cut = {.halo_width = problem.workload.halo},
             .runtime = {.scheduler = request.scheduler.value_or(std::string(kResidentScheduler)),
                         .gpus = gpus,
                         .gpu_memory = request.gpu_memory,
-                        .saved_models = request.saved_models},
+                        .saved_models = request.tuning},
             .order = {.halo_tasks = request.halo_tasks.value_or(false)},
             .host_memory = request.host_memory,
             .calibrate = request.calibrate};
@@ -48,7 +48,7 @@ Plan plan_in_own_memories(const Problem& problem, int gpus) {
       request.cpus.value_or(spare_cores ? std::max(0, problem.machine.cores - gpus) : 0);
 
   std::optional<Plan> in_core;
-  if (!request.in_windows)
+  if (!problem.in_windows)
     in_core = gpus == 0 ? plan_on_cores(problem, plan) : plan_on_gpus(problem, plan);
   if (in_core && in_core->predicted.host_bytes <= host_limit(problem)) {
     plan = *in_core;
@@ -79,8 +79,8 @@ Plan plan_with(const Problem& problem, int gpus) {
     GpuInfo& gpu = parts.gpus.front();
     gpu.memory_bytes = gpu_share * std::min(gpu.memory_bytes, parts.memory_bytes);
     parts.memory_bytes -= gpu.memory_bytes;
-    Plan plan =
-        plan_in_own_memories({problem.workload, parts, problem.rates, problem.request}, gpus);
+    Plan plan = plan_in_own_memories(
+        {problem.workload, parts, problem.rates, problem.request, problem.in_windows}, gpus);
     plan.runtime.gpu_block_bytes =
         std::max(gpu.usable_bytes(plan.runtime.gpu_memory), plan.predicted.gpu_bytes);
     return plan;
@@ -93,7 +93,7 @@ Plan plan_with(const Problem& problem, int gpus) {
 
 /// The same, with as many GPUs as pay, or with none.
 Plan choose_devices(const Problem& problem, Warnings& warnings) {
-  const Request& request = problem.request;
+  const Options& request = problem.request;
   if (request.gpus) return plan_with(problem, *request.gpus);
   if (problem.machine.gpus.empty()) return plan_with(problem, 0);
 
@@ -116,7 +116,7 @@ Plan choose_devices(const Problem& problem, Warnings& warnings) {
 }
 
 void refuse_small_cap(const char* flag, std::optional<double> cap, double needed,
-                      const Request& request) {
+                      const Options& request) {
   if (!cap || needed <= *cap) return;
   std::vector<std::string> fixed;
   if (request.block_size) fixed.emplace_back("--block-size");
@@ -139,8 +139,8 @@ bool needs_models(std::string_view scheduler) {
   return scheduler.starts_with("dm") || scheduler == "pheft";
 }
 
-Plan make_plan(const Workload& workload, Machine machine, Rates rates, Request request,
-               Warnings& warnings) {
+Plan make_plan(const Workload& workload, Machine machine, Rates rates, Options request,
+               Warnings& warnings, bool in_windows) {
   if (request.cpus == 0 && request.gpus.value_or(std::ssize(machine.gpus)) == 0) {
     throw InputError(
         "with no CPU worker and no GPU, nothing would compute. Raise --cpus or --gpus.");
@@ -149,14 +149,13 @@ Plan make_plan(const Workload& workload, Machine machine, Rates rates, Request r
   for (int axis = 0; request.block_size && axis < 2; ++axis) {
     (*request.block_size)[axis] = std::min((*request.block_size)[axis], workload.grid[axis]);
   }
-  const Problem problem{workload, machine, rates, request};
+  const Problem problem{workload, machine, rates, request, in_windows};
 
   Plan plan = choose_devices(problem, warnings);
   refuse_small_cap("--gpu-memory", request.gpu_memory, plan.predicted.gpu_bytes, request);
   refuse_small_cap("--host-memory", request.host_memory, plan.predicted.host_bytes, request);
   plan.order.tile_width =
-      request.tile_width.value_or(problem.costs().tile_width(plan.order.fused_steps));
-  plan.tuning = request.tuning;
+      request.cpu_tile.value_or(problem.costs().tile_width(plan.order.fused_steps));
   plan.runtime.streams_per_gpu =
       workload.blocks(plan.cut.block_size) > 1 && !plan.order.on_demand ? 2 : 1;
 

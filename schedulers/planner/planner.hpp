@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "schedulers/planner/request.hpp"
+#include "schedulers/planner/problem.hpp"
 #include "schedulers/planner/run_setup.hpp"
 #include "support/error.hpp"
 
@@ -19,8 +19,8 @@ bool needs_models(std::string_view scheduler);
 
 /// A pure function. Throws InputError for a request that no machine could meet, such as a cap that
 /// is too small; it leaves to find_shortages() what this machine cannot.
-Plan make_plan(const Workload& workload, Machine machine, Rates rates, Request request,
-               Warnings& warnings);
+Plan make_plan(const Workload& workload, Machine machine, Rates rates, Options request,
+               Warnings& warnings, bool in_windows = false);
 
 /// Why the machine cannot run the plan, if so. `grid_place` is where the grid was defined.
 Warnings find_shortages(const RunSetup& setup, const Place& grid_place);

@@ -15,6 +15,12 @@ std::string typed(bool halo_tasks) { return halo_tasks ? "tasks" : "inline"; }
 
 }  // namespace
 
+Options completed(Options given, const Settings& settings) {
+  for_each_setting([](std::string_view, auto& own, const auto& other) { own = own ? own : other; },
+                   given, settings);
+  return given;
+}
+
 std::string value_of(const Settings& settings, std::string_view flag) {
   std::string text = kAuto;
   for_each_setting(

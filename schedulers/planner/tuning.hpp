@@ -2,9 +2,10 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
+
+#include "api/include/starquake.hpp"
 
 namespace starquake {
 
@@ -19,24 +20,14 @@ constexpr std::string_view name_of(Objective objective) {
 /// The value that leaves a flag to the planner.
 inline constexpr const char* kAuto = "auto";
 
-/// What tuning may choose. The planner fills in the rest.
-struct Settings {
-  std::optional<std::array<int, 2>> block_size;
-  std::optional<int> tile_width;
-  std::optional<std::string> scheduler;
-  std::optional<int> cpus;
-  std::optional<int> gpus;
-  std::optional<bool> halo_tasks;
-  std::optional<int> wavefront;
+/// Options of which only those that tuning may choose are set.
+using Settings = Options;
 
-  bool operator==(const Settings&) const = default;
-};
-
-/// Calls visit(flag, member...) for each setting, of whatever has members of these names.
+/// Calls visit(flag, member...) for each option that tuning may choose.
 template <class Visit, class... Holders>
 void for_each_setting(const Visit& visit, Holders&... holders) {
   visit("block-size", holders.block_size...);
-  visit("cpu-tile", holders.tile_width...);
+  visit("cpu-tile", holders.cpu_tile...);
   visit("scheduler", holders.scheduler...);
   visit("cpus", holders.cpus...);
   visit("gpus", holders.gpus...);
@@ -45,20 +36,14 @@ void for_each_setting(const Visit& visit, Holders&... holders) {
 }
 
 /// `given`, with the settings where it has none of its own.
-template <class Holder>
-Holder completed(Holder given, const Settings& settings) {
-  for_each_setting(
-      [](std::string_view, auto& own, const auto& other) {
-        if (!own) own = other;
-      },
-      given, settings);
-  return given;
-}
+Options completed(Options given, const Settings& settings);
 
 /// The value of one flag, as it is typed: "64x32", "inline" or "auto".
 std::string value_of(const Settings& settings, std::string_view flag);
 /// "--block-size 64x32 --wavefront 2"
 std::string flags_of(const Settings& settings);
+/// Whether they leave everything to the planner.
+inline bool is_default(const Settings& settings) { return flags_of(settings).empty(); }
 
 /// What `tune` leaves for later runs.
 struct Tuning {

@@ -117,9 +117,9 @@ fs::path Replacement::stage(const fs::path& name) {
   return file;
 }
 
-void Replacement::move_staged(const fs::path& subfolder) {
+void Replacement::move_staged(const fs::path& subfolder, const fs::path& parent) {
   for (const fs::path& file : list_folder(staging_for(subfolder)))
-    move(staging_[subfolder] / file.filename(), subfolder / file.filename());
+    move(staging_[subfolder] / file.filename(), parent / subfolder / file.filename());
 }
 
 void Replacement::move(const fs::path& from, const fs::path& to) { moves_.emplace_back(from, to); }

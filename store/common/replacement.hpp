@@ -24,8 +24,8 @@ class Replacement {
   [[nodiscard]] std::filesystem::path staging_for(const std::filesystem::path& subfolder);
   /// Where to write the file that is to have that name.
   [[nodiscard]] std::filesystem::path stage(const std::filesystem::path& name);
-  /// Moves all that staging_for(subfolder) holds there.
-  void move_staged(const std::filesystem::path& subfolder);
+  /// Moves all that staging_for(subfolder) holds to `parent / subfolder`.
+  void move_staged(const std::filesystem::path& subfolder, const std::filesystem::path& parent);
   /// The file that is moved last marks a whole set: its predecessor is the first to go.
   void move(const std::filesystem::path& from, const std::filesystem::path& to);
   /// A file or, if it is empty by then, a folder.

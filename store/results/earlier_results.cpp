@@ -9,8 +9,8 @@
 #include "scenario/beginning.hpp"
 #include "scenario/fingerprints.hpp"
 #include "store/common/result_files.hpp"
+#include "store/results/common_json.hpp"
 #include "store/results/results_folder.hpp"
-#include "store/results/run_json.hpp"
 
 namespace starquake {
 namespace {
@@ -40,11 +40,11 @@ bool is_same_case(const EarlierRun& earlier, const Scenario& scenario) {
 std::optional<std::string> find_loss(const Json& run, const Scenario& scenario) {
   constexpr double kRounding = 1 + 1e-9;
   if (run.contains("shots")) return "are a survey's";
-  const double seconds = run.value("steps", 0.0) * run.value("time_step", 0.0);
+  const double seconds = run.at("steps").get<double>() * run.at("time_step").get<double>();
   if (seconds > kRounding * scenario.steps * scenario.time_step)
     return "are longer than its time.duration";
   if (scenario.receivers.empty()) return std::nullopt;
-  for (const std::string name : run.value("formats", Json::array())) {
+  for (const std::string name : run.at("formats")) {
     const auto is_that = [&](Format format) {
       return name == kFormatNames[static_cast<int>(format)];
     };
@@ -52,14 +52,43 @@ std::optional<std::string> find_loss(const Json& run, const Scenario& scenario) 
       return fmt::format("have the format \"{}\", which its output.formats lacks", name);
   }
   const std::string quantity = names_of(scenario.output.quantity).name;
-  if (const std::string theirs = run.value("quantity", quantity); theirs != quantity)
+  if (const std::string theirs = run.at("quantity"); theirs != quantity)
     return fmt::format("hold the {}, and its output.quantity is \"{}\"", theirs, quantity);
+  // Release 0.1 wrote no interval.
   if (kRounding * run.value("output_interval", scenario.output_interval) < scenario.output_interval)
     return "are sampled more finely than its output.interval";
   return std::nullopt;
 }
 
 }  // namespace
+
+EarlierRun earlier_run(const fs::path& folder) try {
+  if (!is_regular_file(folder / kRunJson)) return {};
+  const Json json = Json::parse(read_file(folder / kRunJson));
+  const auto lists = [&](const char* key, const char* name) {
+    return std::count(json.at(key).begin(), json.at(key).end(), name) > 0;
+  };
+  EarlierRun run{.fingerprint = optional_at<std::string>(json, "fingerprint"),
+                 .time_step = json.at("time_step")};
+  for (const char* name : kResultFiles) {
+    if (lists("files", name)) run.files.emplace_back(name);
+  }
+  std::vector<const char*> endings;
+  if (lists("formats", "sac")) {
+    endings.assign(kSacEndings.begin(), kSacEndings.end());
+    if (json.at("quantity") == "pressure") endings.assign(1, kPressureSacEnding);
+  }
+  if (lists("formats", "csv")) endings.push_back(kCsvEnding);
+  for (const Json& receiver : json.at("receivers")) {
+    const std::string name = receiver.at("name");
+    if (name.find_first_of(std::string_view("/\0", 2)) != std::string::npos) continue;
+    for (const char* ending : endings)
+      run.files.push_back(fs::path(kSeismogramFolder) / (name + ending));
+  }
+  return run;
+} catch (const Json::exception&) {
+  return {};
+}
 
 void note_overwrite(const fs::path& folder, const Scenario& scenario) {
   replace_file(folder / kOverwriteFile, overwrite_note(scenario));
@@ -87,7 +116,7 @@ void refuse_lesser_results(const fs::path& folder, const Scenario& scenario, boo
                                         case_file));
   }
   const std::optional<std::string> loss =
-      interpret_json(folder / kRunJson, 1, "a run's summary",
+      interpret_json(folder / kRunJson, kJsonFormat, "a run's summary",
                      [&](const Json& run) { return find_loss(run, scenario); });
   if (!loss) return;
   throw InputError(place,

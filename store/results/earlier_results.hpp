@@ -1,14 +1,26 @@
 #pragma once
 
-// Whether `--resume` may replace the finished results in a run's folder.
+// The finished results in a run's folder, and whether `--resume` may replace them.
 
 #include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "scenario/scenario.hpp"
 
 namespace starquake {
 
 inline constexpr const char* kOverwriteFile = ".overwrite.json";
+
+/// What a folder's run.json says of the run that wrote it; nothing if it is missing or damaged.
+struct EarlierRun {
+  std::vector<std::filesystem::path> files;  // within the folder
+  std::optional<std::string> fingerprint;
+  double time_step = 0;
+};
+
+EarlierRun earlier_run(const std::filesystem::path& folder);
 
 /// Records that this run may replace what the folder holds, so that it still may when resumed.
 /// Throws RunError.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -42,5 +43,8 @@ struct RunSummary {
     return efficiency_of(joules, seconds, updates(), operations_per_update);
   }
 };
+
+/// From a run.json of any release. Throws InputError.
+RunSummary read_run_summary(const std::filesystem::path& file);
 
 }  // namespace starquake

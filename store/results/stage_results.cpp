@@ -26,7 +26,9 @@ void stage_sac(const Scenario& scenario, const std::vector<Seismogram>& seismogr
 
 }  // namespace
 
-void stage_results(const Scenario& scenario, const Results& results, ResultsFolder& folder) {
+void stage_results(const Scenario& scenario, const Results& results,
+                   const std::optional<std::filesystem::path>& snapshots, ResultsFolder& folder) {
+  if (snapshots) folder.adopt(kSnapshotsFile, *snapshots);
   if (scenario.output.peak_motion)
     write_peak_motion(folder.stage(kPeakMotionFile), scenario, results.peak_motion);
   const std::vector<Seismogram>& seismograms = results.seismograms;

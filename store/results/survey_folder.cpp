@@ -24,7 +24,7 @@
 #include "scenario/fingerprints.hpp"
 #include "store/common/disk_room.hpp"
 #include "store/common/result_files.hpp"
-#include "store/results/run_json.hpp"
+#include "store/results/earlier_results.hpp"
 #include "traces/trace_files.hpp"
 
 namespace starquake {
@@ -142,19 +142,22 @@ bool has_survey_file(const Scenario& scenario) {
   return scenario.output.formats.contains(Format::segy) && !scenario.receivers.empty();
 }
 
-SurveyFolder::SurveyFolder(const fs::path& path, const Survey& survey, Start start,
+SurveyFolder::SurveyFolder(const fs::path& path, const Survey& survey, const Options& options,
                            fs::path resumed, Warnings& warnings)
-    : path_(path), subfolder_(std::move(resumed)), survey_(survey), earlier_(survey.shots.size()) {
-  if (start == Start::overwrite && holds_results(path)) subfolder_ = next_replacement_folder(path);
+    : OutputFolder(path),
+      subfolder_(std::move(resumed)),
+      survey_(survey),
+      earlier_(survey.shots.size()) {
+  if (options.overwrite && holds_results(path)) subfolder_ = next_replacement_folder(path);
   work_ = subfolder_.empty() ? path : path / subfolder_;
   Manifest manifest{fingerprints_of(survey)};
   const Scenario& common = survey.common;
   if (!common.has_given_step) manifest.time_step = common.time_step;
   if (!common.boundaries.has_given_cells)
     manifest.absorbing_cells = common.boundaries.absorbing_cells;
-  if (start == Start::resume && exists(work_ / kManifestFile)) {
+  if (options.resume && exists(work_ / kManifestFile)) {
     take_over(manifest, warnings);
-  } else if (start != Start::overwrite && holds_results(path)) {
+  } else if (!options.overwrite && holds_results(path)) {
     throw InputError({path.string()},
                      exists(path / kManifestFile)
                          ? "this folder already holds a survey. Add --resume to do the shots that "
@@ -170,7 +173,7 @@ SurveyFolder::SurveyFolder(const fs::path& path, const Survey& survey, Start sta
     manifest.entries.empty() ? begin_segy(work_ / kUnfinishedSurveyFile, common, /*is_survey=*/true)
                              : mend_segy_headers(warnings);
   }
-  folder_.sync();
+  lock_.sync();
 }
 
 void SurveyFolder::require_disk_room() const {
@@ -193,8 +196,6 @@ void SurveyFolder::require_disk_room() const {
                 {"shots' snapshots", work_ / kShotsFolder, snapshots},
                 {"shots' seismograms and maps", work_ / kShotsFolder, recordings}});
 }
-
-fs::path SurveyFolder::stage_trace() { return absolute(replacement_.staging_for(kTraceFolder)); }
 
 void SurveyFolder::take_over(Manifest& manifest, Warnings& warnings) {
   const fs::path file = work_ / kManifestFile;
@@ -314,9 +315,7 @@ void SurveyFolder::retire_results() {
   };
   retire_run({});
   for (const char* name : kSurveyFiles) replacement_.remove(name);
-  if (exists(path_ / kTraceFolder / kFxtFile)) {
-    for (const fs::path& name : trace_names(path_)) replacement_.remove(name);
-  }
+  retire_trace();
   std::set<std::string> names;
   for (const Shot& shot : survey_.shots) names.insert(shot.name);
   const Manifest saved = manifest_in(path_).value_or(Manifest{});
@@ -332,10 +331,10 @@ void SurveyFolder::retire_results() {
   replacement_.remove(kShotsFolder);
 }
 
-void SurveyFolder::finish(const std::vector<ShotOutcome>& shots,
-                          const std::optional<std::string>& report, const std::string& run_json,
-                          bool has_trace) {
+void SurveyFolder::finish(const std::vector<ShotOutcome>& shots) {
+  files_.insert(kManifestFile);
   if (has_survey_file(survey_.common)) {
+    files_.insert(kSurveyFile);
     for (std::size_t shot = 0; shot < shots.size(); ++shot) {
       if (!shots[shot].is_done())
         write_record(shot, segy_record(survey_.scenario_of(shot), {}, shot));
@@ -344,7 +343,9 @@ void SurveyFolder::finish(const std::vector<ShotOutcome>& shots,
     if (file_size(newest_segy()) != size) resize_file(unfinished_segy(), size);
   }
   const bool takes_over = !subfolder_.empty() && std::ranges::all_of(shots, &ShotOutcome::is_done);
-  const fs::path home = takes_over ? fs::path() : subfolder_;
+  if (!takes_over) home_ = subfolder_;
+  // With no shot simulated, an earlier trace says more.
+  if (std::ranges::count(shots, ShotOutcome::State::done, &ShotOutcome::state) == 0) trace_.clear();
   if (takes_over) retire_results();
   for (const fs::path& other : replacement_folders(path_, kManifestFile)) {
     const std::optional<Manifest> saved = manifest_in(path_ / other);
@@ -358,21 +359,10 @@ void SurveyFolder::finish(const std::vector<ShotOutcome>& shots,
   };
   if (takes_over) bring_home(kShotsFolder);
   if (takes_over) bring_home(kManifestFile);
-  if (takes_over && !has_trace) bring_home(kTraceFolder);
-  if (has_trace) {
-    for (const fs::path& name : trace_names(path_ / home)) replacement_.remove(home / name);
-    for (const fs::path& file : list_folder(stage_trace())) {
-      replacement_.move(file.lexically_relative(absolute(path_)),
-                        home / kTraceFolder / file.filename());
-    }
-  }
-  if (const fs::path segy = subfolder_ / newest_segy().filename(); segy != home / kSurveyFile)
-    replacement_.move(segy, home / kSurveyFile);
-  replacement_.remove(home / kReportFile);
-  if (report) write_file(replacement_.stage(home / kReportFile), *report);
-  write_file(replacement_.stage(home / kRunJson), run_json);
-  replacement_.commit();
-  if (takes_over) work_ = path_;
+  if (takes_over && trace_.empty()) bring_home(kTraceFolder);
+  if (const fs::path segy = subfolder_ / newest_segy().filename(); segy != home_ / kSurveyFile)
+    replacement_.move(segy, home_ / kSurveyFile);
+  replacement_.remove(home_ / kReportFile);
 }
 
 }  // namespace starquake

@@ -1,15 +1,14 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "api/include/starquake.hpp"
 #include "scenario/survey.hpp"
 #include "store/results/manifest_file.hpp"
-#include "store/results/results_folder.hpp"
+#include "store/results/output_folder.hpp"
 
 namespace starquake {
 
@@ -26,14 +25,12 @@ std::filesystem::path take_up_survey(const std::filesystem::path& path, Survey& 
 
 /// A survey's folder: its SEG-Y file and its manifest. A survey that is to overwrite results grows
 /// in a subfolder, and takes their place when all its shots are done. Writing throws RunError.
-class SurveyFolder {
+class SurveyFolder final : public OutputFolder {
  public:
-  enum class Start : std::uint8_t { fresh, overwrite, resume };
-
   /// The survey must outlive it. `resumed` is what take_up_survey() has returned. Throws InputError
   /// if the folder holds results that are not to be overwritten, or that belong to another case,
   /// or if the disk is too small. It has then changed nothing.
-  SurveyFolder(const std::filesystem::path& path, const Survey& survey, Start start,
+  SurveyFolder(const std::filesystem::path& path, const Survey& survey, const Options& options,
                std::filesystem::path resumed, Warnings& warnings);
 
   /// Where the shots are, for now.
@@ -41,14 +38,11 @@ class SurveyFolder {
   /// By shot: those of an earlier attempt that are still whole are done, and the others waiting.
   [[nodiscard]] const std::vector<ShotOutcome>& earlier() const { return earlier_; }
 
-  /// The absolute path of a folder in which a trace waits for finish().
-  [[nodiscard]] std::filesystem::path stage_trace();
-
   /// Returns when the shot's SEG-Y record, and then its line of the manifest, are on disk.
   void add(std::size_t shot, const ShotOutcome& outcome, const std::string& record);
-  /// Gives the shots that have failed dead traces, and the file its name. run.json comes last.
-  void finish(const std::vector<ShotOutcome>& shots, const std::optional<std::string>& report,
-              const std::string& run_json, bool has_trace);
+  /// Gives the shots that have failed dead traces, and decides the home(). Files are staged after
+  /// it.
+  void finish(const std::vector<ShotOutcome>& shots);
 
  private:
   void require_disk_room() const;
@@ -63,9 +57,6 @@ class SurveyFolder {
   /// Has the replacement remove what earlier commands wrote in the folder itself.
   void retire_results();
 
-  std::filesystem::path path_;
-  OutputFolder folder_{path_};
-  Replacement replacement_{path_};
   std::filesystem::path subfolder_;  // empty unless it is a replacement
   std::filesystem::path work_;
   const Survey& survey_;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "scenario/seismogram.hpp"
@@ -53,8 +53,8 @@ struct SurveyResults {
   double updates = 0;  // of the shots that it has done
   Energy energy;
   std::optional<TraceKey> trace_key;  // if it was traced
-  /// The seismograms of one shot, if the first rank has done any.
-  std::optional<std::pair<std::size_t, std::vector<Seismogram>>> example;
+  /// By shot. If they go to a folder, only one of those that the first rank has done is here.
+  std::map<std::size_t, std::vector<Seismogram>> seismograms;
 
   [[nodiscard]] std::int64_t count(ShotOutcome::State state) const {
     return std::count_if(shots.begin(), shots.end(),

@@ -37,11 +37,11 @@ Settings settings_of(const Json& json) {
   const auto count = [&](const char* key, int least) {
     return json.at(key).is_null() ? std::nullopt : std::optional(count_of(json[key], key, least));
   };
-  Settings settings{.tile_width = count("cpu_tile", 1),
-                    .scheduler = optional_at<std::string>(json, "scheduler"),
-                    .cpus = count("cpus", 0),
+  Settings settings{.cpus = count("cpus", 0),
                     .gpus = count("gpus", 0),
-                    .wavefront = count("wavefront", 0)};
+                    .scheduler = optional_at<std::string>(json, "scheduler"),
+                    .wavefront = count("wavefront", 0),
+                    .cpu_tile = count("cpu_tile", 1)};
   if (!json.at("block_size").is_null()) settings.block_size = size_at<2>(json, "block_size");
   if (!json.at("halo").is_null()) settings.halo_tasks = json["halo"] == "tasks";
   return settings;
@@ -51,7 +51,7 @@ Settings settings_of(const Json& json) {
 
 Json settings_json(const Settings& settings) {
   return {{"block_size", or_null(settings.block_size)},
-          {"cpu_tile", or_null(settings.tile_width)},
+          {"cpu_tile", or_null(settings.cpu_tile)},
           {"scheduler", or_null(settings.scheduler)},
           {"cpus", or_null(settings.cpus)},
           {"gpus", or_null(settings.gpus)},

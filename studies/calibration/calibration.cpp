@@ -18,7 +18,7 @@ class Trial {
  public:
   /// The devices before `first_processor` take no part.
   Trial(Runtime& runtime, const Machine& machine, const Grid3& grid, const Rates& assumed,
-        const Request& request, int first_processor)
+        const Options& request, int first_processor)
       : scenario_(synthetic_scenario(grid, 0, 1)) {
     scenario_.initial_state = nullptr;  // zeros take as long, and are much quicker to set up
     Warnings ignored;
@@ -66,7 +66,7 @@ void measure_one_core(Runtime& runtime, const Machine& machine, Rates& rates) {
   constexpr int kTurns = 4;
   const Grid3 square = grid_of(7e5, machine.memory_bytes);
   const Grid3 grid{square[0] / 3, square[1] * 3, square[2]};  // with room for long rows
-  const Request request{.cpus = 1, .gpus = 0, .wavefront = 2};
+  const Options request{.cpus = 1, .gpus = 0, .wavefront = 2};
   Rates in_l3 = rates;
   in_l3.tiles_in_l3 = true;
   Trial narrow(runtime, machine, grid, rates, request, runtime.processors().gpus());

@@ -53,10 +53,8 @@ void slow_down(Curve& curve, double points, double slowness) {
 
 }  // namespace
 
-KnownRates::KnownRates(Machine machine, const Request& request, const Ranks& ranks)
-    : usual_settings_(!request.block_size && !request.wavefront && !request.halo_tasks &&
-                      !request.tile_width) {
-  if (const auto cache = model_cache(); cache && request.saved_models) {
+KnownRates::KnownRates(Machine machine, const Options& request, const Ranks& ranks) {
+  if (const auto cache = model_cache(); cache && request.tuning) {
     file_ = *cache / "rates" / (machine_tag(machine) + ".json");
   }
   // Touch no GPU that the user has left out.
@@ -82,7 +80,7 @@ KnownRates::KnownRates(Machine machine, const Request& request, const Ranks& ran
   }
 }
 
-void KnownRates::calibrate(Machine machine, const Request& request,
+void KnownRates::calibrate(Machine machine, const Options& request,
                            const std::optional<Rates>& saved) {
   // The trials keep within the user's caps, but need a little room to mean anything.
   const auto shrink = [](double& bytes, std::optional<double> cap) {
@@ -92,7 +90,7 @@ void KnownRates::calibrate(Machine machine, const Request& request,
   for (GpuInfo& gpu : machine.gpus) shrink(gpu.memory_bytes, request.gpu_memory);
   if (const auto cache = model_cache(); cache && saved) forget_bus(*cache, machine_tag(machine));
   const double share_before = file_ ? measure_core_share(machine.cores) : 0;
-  rates_ = measure_rates(machine, request.saved_models);
+  rates_ = measure_rates(machine, request.tuning);
   if (!file_) return;
   rates_.calibration = {.core_share = std::min(share_before, measure_core_share(machine.cores)),
                         .date = seconds_since_1970(),
@@ -102,11 +100,13 @@ void KnownRates::calibrate(Machine machine, const Request& request,
   save();
 }
 
-void KnownRates::refresh(const RunSetup& setup, const Results& results) {
+void KnownRates::refresh(const Options& request, const RunSetup& setup, const Results& results) {
   const Plan& plan = setup.plan;
   // With several ranks, the time may be that of a neighbour or of the network.
   if (!file_ || plan.cut.division.is_shared()) return;
-  const bool is_usual = usual_settings_ && plan.tuning.empty() && plan.runtime.is_resident();
+  // The planner's model is least sure of what a user may ask for.
+  const bool is_usual = !request.block_size && !request.wavefront && !request.halo_tasks &&
+                        !request.cpu_tile && plan.tuning.empty() && plan.runtime.is_resident();
   if (is_usual && plan.predicted.seconds >= kLeastSeconds && !rates_.calibration.is_repeated &&
       results.seconds < kDoubtfulShare * plan.predicted.seconds) {
     rates_.calibration.is_doubted = true;

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <optional>
 
+#include "schedulers/planner/problem.hpp"
 #include "schedulers/planner/rates.hpp"
-#include "schedulers/planner/request.hpp"
 #include "store/results/results.hpp"
 #include "support/system/ranks.hpp"
 
@@ -16,20 +16,19 @@ class KnownRates {
  public:
   /// Calibrates if there are none yet, if better ones can be had, or if the request asks for that.
   /// Ranks do so together.
-  KnownRates(Machine machine, const Request& request, const Ranks& ranks = Ranks::alone());
+  KnownRates(Machine machine, const Options& request, const Ranks& ranks = Ranks::alone());
 
   [[nodiscard]] const Rates& rates() const { return rates_; }
 
   /// Learns from a run that was planned with these rates, and keeps the outcome. A busy machine
   /// teaches nothing.
-  void refresh(const RunSetup& setup, const Results& results);
+  void refresh(const Options& request, const RunSetup& setup, const Results& results);
 
  private:
-  void calibrate(Machine machine, const Request& request, const std::optional<Rates>& saved);
+  void calibrate(Machine machine, const Options& request, const std::optional<Rates>& saved);
   void save() const;
 
   std::optional<std::filesystem::path> file_;
-  bool usual_settings_;  // the planner's model is least sure of what a user may ask for
   Rates rates_;
 };
 

@@ -14,9 +14,9 @@
 #include <vector>
 
 #include "formats/seismograms/segy_seismograms.hpp"
-#include "schedulers/resident.hpp"
 #include "solver/solve.hpp"
 #include "store/common/result_files.hpp"
+#include "store/results/results_folder.hpp"
 #include "store/results/run_json.hpp"
 #include "store/results/stage_results.hpp"
 #include "store/results/survey_folder.hpp"
@@ -63,14 +63,17 @@ struct ShotRunner::Work {
 };
 
 ShotRunner::ShotRunner(const Survey& survey, const Lanes& lanes, const Machine& machine,
-                       std::filesystem::path folder, const Ranks& ranks)
-    : survey_(survey), lanes_(lanes), folder_(std::move(folder)), orders_(lanes.lanes.size()) {
+                       Engine& engine, std::filesystem::path folder, const Ranks& ranks)
+    : survey_(survey),
+      lanes_(lanes),
+      folder_(std::move(folder)),
+      engine_(engine),
+      orders_(lanes.lanes.size()) {
   if (const std::optional<RuntimeSettings>& workers = lanes.workers) {
-    runtime_ = std::make_unique<Runtime>(*workers, machine, custom_policy(*workers),
-                                         workers->tracing ? ranks : Ranks::alone());
+    runtime_ = engine.lease(*workers, machine, workers->tracing ? ranks : Ranks::alone());
     runtime_->record(true);
+    medium_ = engine.medium(survey.common, lanes.shares_medium);
   }
-  if (lanes.shares_medium) medium_ = std::make_unique<SharedMedium>(survey.common, machine.cores);
   for (int lane = 0; lane < std::ssize(lanes.lanes); ++lane) {
     for (int slot = 0; slot < lanes.lanes[lane].slots; ++slot) {
       threads_.emplace_back([this, lane](const std::stop_token& stop) { serve(stop, lane); });
@@ -123,7 +126,7 @@ void ShotRunner::simulate(Work& work) {
   work.scenario.checkpoints = {};
   Warnings ignored;  // those of the largest shot have been told
   work.setup = set_up(work.scenario, lane.machine, lane.rates, lane.request, ignored);
-  if (has_shot_folders(survey_.common)) {
+  if (!folder_.empty() && has_shot_folders(survey_.common)) {
     const std::filesystem::path path = folder_ / kShotsFolder / survey_.shots[work.news.shot].name;
     work.folder.emplace(path, /*overwrite=*/true);
     work.unfinished.emplace(path, work.scenario).start_afresh();
@@ -136,12 +139,13 @@ void ShotRunner::simulate(Work& work) {
     plan.built_on_gpu = lane.builds_on_gpu && plan.order.one_block_on_gpu;
     work.results = solve_among_others(*runtime_, work.scenario, work.setup, observer,
                                       work.unfinished ? work.unfinished->snapshots() : nullptr,
-                                      medium_.get(), /*with_checksum=*/work.folder.has_value());
+                                      medium_, /*with_checksum=*/work.folder.has_value());
   } else {
     writer_.wait();  // starting StarPU changes the environment, which a writer may read
     std::optional<Keeping> keeping;
     if (work.unfinished) keeping.emplace(Keeping{*work.unfinished, [] { return Demand::none; }});
-    work.results = solve(work.scenario, work.setup, observer, 0, keeping ? &*keeping : nullptr);
+    work.results = solve(work.scenario, work.setup, observer, 0, keeping ? &*keeping : nullptr,
+                         Ranks::alone(), &engine_);
   }
   work.news.outcome.state = ShotOutcome::State::done;
 }
@@ -152,18 +156,14 @@ void ShotRunner::write(Work& work) {
   if (work.folder && work.unfinished) {
     Scenario own = work.scenario;
     own.output.formats.erase(Format::segy);
-    stage_results(own, work.results, *work.folder);
-    if (const auto snapshots = work.unfinished->finish_snapshots())
-      work.folder->adopt(kSnapshotsFile, *snapshots);
-    Json json = run_json(own, work.setup, work.results);
-    json["files"] = work.folder->files();
-    work.folder->commit(format_json(json));
+    stage_results(own, work.results, work.unfinished->finish_snapshots(), *work.folder);
+    work.folder->commit(run_json(own, work.setup, work.results));
   }
-  if (has_survey_file(work.scenario))
+  if (!folder_.empty() && has_survey_file(work.scenario))
     work.news.record = segy_record(work.scenario, seismograms, work.news.shot);
   const std::scoped_lock lock(mutex_);
-  if (!example_ || work.news.shot < example_->first)
-    example_.emplace(work.news.shot, std::move(seismograms));
+  seismograms_[work.news.shot] = std::move(seismograms);
+  if (!folder_.empty()) seismograms_.erase(std::next(seismograms_.begin()), seismograms_.end());
 }
 
 void ShotRunner::report(ShotReport news) {
@@ -186,9 +186,9 @@ TraceKey ShotRunner::end_trace() {
   return key;
 }
 
-decltype(SurveyResults::example) ShotRunner::take_example() {
+decltype(SurveyResults::seismograms) ShotRunner::take_seismograms() {
   const std::scoped_lock lock(mutex_);
-  return std::exchange(example_, std::nullopt);
+  return std::exchange(seismograms_, {});
 }
 
 }  // namespace starquake

@@ -6,16 +6,14 @@
 #include <cstddef>
 #include <deque>
 #include <filesystem>
-#include <memory>
 #include <mutex>
 #include <string>
 #include <thread>
 #include <vector>
 
-#include "runtime/runtime.hpp"
 #include "scenario/survey.hpp"
 #include "schedulers/planner/lanes.hpp"
-#include "solver/shared_medium.hpp"
+#include "solver/engine.hpp"
 #include "store/results/survey_results.hpp"
 #include "support/system/background.hpp"
 
@@ -36,9 +34,9 @@ struct ShotReport {
 /// shots, and another writes them meanwhile.
 class ShotRunner {
  public:
-  /// All but the path, which is the survey's folder, must outlive it. If the lanes are traced,
-  /// all ranks start together.
-  ShotRunner(const Survey& survey, const Lanes& lanes, const Machine& machine,
+  /// All but the path, which is the survey's folder, must outlive it. Without a folder, it keeps
+  /// all seismograms. If the lanes are traced, all ranks start together.
+  ShotRunner(const Survey& survey, const Lanes& lanes, const Machine& machine, Engine& engine,
              std::filesystem::path folder, const Ranks& ranks);
   ShotRunner(const ShotRunner&) = delete;
   ShotRunner& operator=(const ShotRunner&) = delete;
@@ -52,8 +50,8 @@ class ShotRunner {
   std::vector<ShotReport> take_reports(std::chrono::milliseconds patience);
   /// Once all shots have ended: stops the trace, in which a shot is a block, and returns its names.
   TraceKey end_trace();
-  /// One shot that it has done, with its seismograms.
-  decltype(SurveyResults::example) take_example();
+  /// Those that it has kept.
+  decltype(SurveyResults::seismograms) take_seismograms();
 
  private:
   struct Work;
@@ -66,15 +64,16 @@ class ShotRunner {
   const Survey& survey_;
   const Lanes& lanes_;
   std::filesystem::path folder_;
-  std::unique_ptr<Runtime> runtime_;  // null if each shot starts its own
-  std::unique_ptr<SharedMedium> medium_;
+  Engine& engine_;
+  Engine::Lease runtime_;  // null if each shot takes its own
+  const SharedMedium* medium_ = nullptr;
   std::atomic<bool> cancelled_ = false;
   std::mutex mutex_;
   std::condition_variable_any ordered_;
   std::condition_variable reported_;
   std::vector<std::deque<std::size_t>> orders_;  // by lane
   std::vector<ShotReport> reports_;
-  decltype(SurveyResults::example) example_;
+  decltype(SurveyResults::seismograms) seismograms_;
   Background writer_{/*capacity=*/2};  // in shots
   std::vector<std::jthread> threads_;
 };

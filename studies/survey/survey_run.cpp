@@ -48,14 +48,15 @@ std::vector<Dispatcher::Device> rates_of(const std::vector<std::vector<SurveyDev
 class Leader {
  public:
   Leader(const Survey& survey, const std::vector<std::vector<SurveyDevice>>& devices,
-         ShotRunner& runner, SurveyFolder& folder, const Ranks& ranks, const SurveyWatch& watch)
+         ShotRunner& runner, SurveyFolder* folder, const Ranks& ranks, const SurveyWatch& watch)
       : survey_(survey),
         runner_(runner),
         folder_(folder),
         ranks_(ranks),
         watch_(watch),
-        dispatcher_(rates_of(devices), jobs_of(survey, folder.earlier())),
-        results_{folder.earlier()} {
+        results_{folder != nullptr ? folder->earlier()
+                                   : std::vector<ShotOutcome>(survey.shots.size())},
+        dispatcher_(rates_of(devices), jobs_of(survey, results_.shots)) {
     for (int rank = 0; rank < ranks.count(); ++rank) {
       first_device_.push_back(results_.devices.size());
       results_.devices.insert(results_.devices.end(), devices[rank].begin(), devices[rank].end());
@@ -109,7 +110,8 @@ class Leader {
     const auto bytes = static_cast<double>(report.record.size());
     store_.wait_for_room(bytes);
     store_.add(bytes, [this, report = std::move(report)] {
-      if (report.outcome.is_done()) folder_.add(report.shot, report.outcome, report.record);
+      if (folder_ != nullptr && report.outcome.is_done())
+        folder_->add(report.shot, report.outcome, report.record);
       watch_.ended(report.shot, report.outcome);
     });
   }
@@ -127,11 +129,11 @@ class Leader {
 
   const Survey& survey_;
   ShotRunner& runner_;
-  SurveyFolder& folder_;
+  SurveyFolder* folder_;
   const Ranks& ranks_;
   const SurveyWatch& watch_;
-  Dispatcher dispatcher_;
   SurveyResults results_;
+  Dispatcher dispatcher_;
   std::vector<std::size_t> first_device_;  // by rank
   std::vector<int> rank_of_;               // by device
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
@@ -154,7 +156,7 @@ std::vector<std::vector<SurveyDevice>> gather_devices(const Lanes& lanes, const 
 
 SurveyResults lead_survey(const Survey& survey,
                           const std::vector<std::vector<SurveyDevice>>& devices, ShotRunner& runner,
-                          SurveyFolder& folder, const Ranks& ranks, const SurveyWatch& watch) {
+                          SurveyFolder* folder, const Ranks& ranks, const SurveyWatch& watch) {
   return Leader(survey, devices, runner, folder, ranks, watch).run();
 }
 

@@ -11,9 +11,9 @@ namespace starquake {
 
 /// How a survey is followed and stopped.
 struct SurveyWatch {
-  /// Whether a signal has asked this rank to stop.
+  /// Whether this rank has been asked to stop.
   std::function<bool()> must_stop;
-  /// On the first rank, for each shot that has been stored or has failed.
+  /// On another thread of the first rank, for each shot that has been stored or has failed.
   std::function<void(std::size_t shot, const ShotOutcome&)> ended;
 };
 
@@ -21,11 +21,11 @@ struct SurveyWatch {
 std::vector<std::vector<SurveyDevice>> gather_devices(const Lanes& lanes, const Ranks& ranks);
 
 /// For the first rank: deals the shots that the folder lacks to all the devices as they become
-/// free, and stores them. Returns the shots and the devices. If any rank was stopped, shots are
-/// left waiting.
+/// free, and stores them there unless it is null. Returns the shots and the devices. If any rank
+/// was stopped, shots are left waiting.
 SurveyResults lead_survey(const Survey& survey,
                           const std::vector<std::vector<SurveyDevice>>& devices, ShotRunner& runner,
-                          SurveyFolder& folder, const Ranks& ranks, const SurveyWatch& watch);
+                          SurveyFolder* folder, const Ranks& ranks, const SurveyWatch& watch);
 
 /// For the others meanwhile.
 void follow_survey(ShotRunner& runner, const Ranks& ranks, const SurveyWatch& watch);

@@ -11,7 +11,6 @@
 #include "schedulers/planner/planner.hpp"
 #include "store/common/replacement.hpp"
 #include "store/common/result_files.hpp"
-#include "store/results/run_json.hpp"
 #include "support/system/environment.hpp"
 #include "support/system/files.hpp"
 #include "support/system/process.hpp"

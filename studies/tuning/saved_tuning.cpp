@@ -30,9 +30,9 @@ std::string hardware_of(const Machine& machine) {
 }
 
 std::optional<fs::path> file_for(const Scenario& scenario, const Machine& machine,
-                                 const Request& request) {
+                                 const Options& request) {
   const std::optional<fs::path> cache = model_cache();
-  if (!cache || !request.saved_models) return std::nullopt;
+  if (!cache || !request.tuning) return std::nullopt;
   const std::string key = problem_class(scenario, machine, request) + hardware_of(machine);
   return *cache / "tuning" /
          fmt::format("{}-{:012x}.json", scenario.equation_name(), hash_text(key) >> 16U);
@@ -69,7 +69,7 @@ Settings usable_settings(const Tuning& tuning, const Scenario& scenario, const P
 }  // namespace
 
 std::string problem_class(const Scenario& scenario, const Machine& machine,
-                          const Request& request) {
+                          const Options& request) {
   const std::array<int, 3> size = Grid(scenario).size;
   std::array<long, 3> grid{};
   for (int axis = 0; axis < 3; ++axis)
@@ -103,29 +103,27 @@ std::optional<fs::path> save_tuning(const Scenario& scenario, const Problem& pro
   return file;
 }
 
-Request with_saved_tuning(const Scenario& scenario, const Machine& machine, const Rates& rates,
-                          const Request& request, Warnings& warnings) {
+std::string take_saved_tuning(const Scenario& scenario, const Machine& machine, const Rates& rates,
+                              Options& request, Warnings& warnings) {
   const std::optional<fs::path> file = file_for(scenario, machine, request);
-  if (std::error_code ignored; !file || !exists(*file, ignored)) return request;
+  if (std::error_code ignored; !file || !exists(*file, ignored)) return "";
   Place place;  // the reader's messages name the file themselves
   try {
     const Tuning tuning = read_tuning_file(*file);
-    bool is_used = tuning.settings == Settings{};
+    bool is_used = is_default(tuning.settings);
     for_each_setting(
         [&](std::string_view, const auto& given, const auto& saved) { is_used |= saved && !given; },
         request, tuning.settings);
-    if (!is_used) return request;
+    if (!is_used) return "";
     place.file = file->string();
-    Request tuned = completed(
-        request,
-        usable_settings(tuning, scenario, {workload_of(scenario), machine, rates, request}));
-    tuned.tuning = place.file;
-    return tuned;
+    request = completed(request, usable_settings(tuning, scenario,
+                                                 {workload_of(scenario), machine, rates, request}));
+    return place.file;
   } catch (const InputError& error) {
     std::string cause = place.describe(error.what());
     if (cause.ends_with('.')) cause.pop_back();
     warnings.push_back(cause + ". The saved tuning is ignored; `starquake tune` renews it.");
-    return request;
+    return "";
   }
 }
 

@@ -11,7 +11,6 @@
 #include <utility>
 
 #include "energy/metering.hpp"
-#include "schedulers/resident.hpp"
 #include "solver/solve.hpp"
 
 namespace starquake {
@@ -53,17 +52,6 @@ std::vector<std::string> ShortRuns::middle_names() const {
   return {"bytes moved", "idle time", "task count"};
 }
 
-void ShortRuns::start_runtime(const Plan& plan) {
-  const std::string workers = fmt::format(
-      "{} {} {} {} {} {} {}", plan.runtime.scheduler, plan.runtime.cpus, plan.runtime.gpus,
-      plan.runtime.streams_per_gpu, plan.runtime.gpu_block_bytes.value_or(0),
-      plan.runtime.host_block_bytes.value_or(0), plan.runtime.scratch_bytes);
-  if (runtime_ && workers == workers_ && plan.runtime.scratch_bytes == 0) return;
-  runtime_.reset();
-  runtime_ = std::make_unique<Runtime>(plan.runtime, problem_.machine, custom_policy(plan.runtime));
-  workers_ = workers;
-}
-
 Measurement ShortRuns::measure(const Settings& settings, double seconds) {
   Warnings ignored;
   const RunSetup setup = set_up(scenario_, problem_.machine, problem_.rates,
@@ -92,7 +80,8 @@ Measurement ShortRuns::measure(const Settings& settings, double seconds) {
   Scenario scenario = scenario_;
   scenario.steps = warm_up + pass + stretches * (least_seconds > 0 ? room_steps : most_steps);
   if (!needs_energy_) scenario.initial_state = nullptr;  // zeros take as long, but less power
-  start_runtime(setup.plan);
+  runtime_.reset();
+  runtime_ = engine_.lease(setup.plan.runtime, problem_.machine);
   Simulation simulation(*runtime_, scenario, setup);
   simulation.advance(warm_up, observer_);
   // Out of core, no pass leaves anything warm for the next.

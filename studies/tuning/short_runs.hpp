@@ -1,11 +1,11 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "energy/meter.hpp"
 #include "runtime/counters.hpp"
+#include "solver/engine.hpp"
 #include "solver/simulation.hpp"
 #include "studies/tuning/tuner.hpp"
 
@@ -24,7 +24,10 @@ class ShortRuns {
   Measurement measure(const Settings& settings, double seconds);
 
   /// Stops StarPU, which holds on to the workers and to the environment's variables.
-  void stop() { runtime_.reset(); }
+  void stop() {
+    runtime_.reset();
+    engine_.stop();
+  }
 
   [[nodiscard]] bool has_counters() const { return !counters_.names().empty(); }
   [[nodiscard]] const std::string& why_no_counters() const { return counters_.refusal(); }
@@ -34,7 +37,6 @@ class ShortRuns {
   [[nodiscard]] const Energy& energy() const { return energy_; }
 
  private:
-  void start_runtime(const Plan& plan);
   /// Goes on beyond those steps, within the scenario's `last_step`, until it has taken
   /// `least_seconds`.
   Measurement time(Simulation& simulation, int steps, double least_seconds = 0, int last_step = 0);
@@ -47,8 +49,8 @@ class ShortRuns {
   Counters counters_;  // before any worker starts, so that it counts them
   Meters meters_;      // the same for every setting, or their joules could not be compared
   Energy energy_;
-  std::string workers_;  // that the runtime has
-  std::unique_ptr<Runtime> runtime_;
+  Engine engine_{/*keeps=*/true};
+  Engine::Lease runtime_;
 };
 
 }  // namespace starquake

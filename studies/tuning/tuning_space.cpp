@@ -59,7 +59,7 @@ TuningSpace::Lists usual_lists(const Problem& problem, const Plan& plan) {
     std::vector<Settings>& levels = lists[flag] = {Settings{}};
     for (const int value : values) levels.emplace_back().*member = value;
   };
-  add("cpu-tile", &Settings::tile_width, {16, 32, 64, 128});
+  add("cpu-tile", &Settings::cpu_tile, {16, 32, 64, 128});
   add("wavefront", &Settings::wavefront,
       plan.order.is_out_of_core() ? std::vector{divide_up(plan.order.wavefront, 2),
                                                 std::min(2 * plan.order.wavefront, kMaxWavefront)}
@@ -67,7 +67,7 @@ TuningSpace::Lists usual_lists(const Problem& problem, const Plan& plan) {
                                   : std::vector{0, 1, 2, 3, 4, 6});
 
   const auto is_slower = [&](int gpus, double times) {
-    Request request = problem.request;
+    Options request = problem.request;
     request.gpus = gpus;
     const std::optional<Plan> other =
         feasible_plan({problem.workload, problem.machine, problem.rates, request}, {});

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "schedulers/planner/request.hpp"
+#include "schedulers/planner/problem.hpp"
 #include "schedulers/planner/tuning.hpp"
 #include "studies/tuning/regression.hpp"
 

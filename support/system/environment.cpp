@@ -21,7 +21,7 @@ std::optional<std::string> environment_variable(const std::string& name) {
   return value;
 }
 
-ScopedEnvironment::~ScopedEnvironment() {
+void ScopedEnvironment::undo() {
   for (; !earlier_.empty(); earlier_.pop_back()) {
     assign(earlier_.back().first, earlier_.back().second);
   }

@@ -17,8 +17,9 @@ class ScopedEnvironment {
   ScopedEnvironment() = default;
   ScopedEnvironment(const ScopedEnvironment&) = delete;
   ScopedEnvironment& operator=(const ScopedEnvironment&) = delete;
-  ~ScopedEnvironment();
+  ~ScopedEnvironment() { undo(); }
 
+  void undo();
   /// Without a value, unsets the variable.
   void set(const std::string& name, const std::optional<std::string>& value);
   /// Leaves a value that the user has set.

@@ -94,7 +94,8 @@ TEST_F(Library, BadInputNamesItsPlace) {
   const Case good = Case::parse(kCase);
   for (const Options& options :
        {Options{.cpus = -1}, Options{.gpus = 99}, Options{.scheduler = "dmdaa"},
-        Options{.block_size = {{0, 4}}}, Options{.wavefront = -1}, Options{.host_memory = 0},
+        Options{.block_size = {{0, 4}}}, Options{.wavefront = -1}, Options{.cpu_tile = 0},
+        Options{.host_memory = 0}, Options{.trace = true}, Options{.assume_watts = 0},
         Options{.scratch = at("absent")}, Options{.output = ""}, Options{.resume = true}}) {
     EXPECT_NE(error_of<BadInput>([&] { run(good, options); }), "");
   }

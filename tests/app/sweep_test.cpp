@@ -160,17 +160,14 @@ class Comparisons : public Commands {
     Json run = Json::parse(R"({"format": 1, "physics": "elastic", "grid": [100, 100, 100],
       "steps": 1000, "block_size": [50, 100], "scheduler": "lws", "cpus": 2, "gpus": 0,
       "halo": "inline", "wavefront": 1, "machine": {"host": "desk", "cpu": "Chip", "gpus": []},
-      "seconds": 10, "checksum": "00ff", "energy": {"joules": null, "measured": false, "meters": []}})");
+      "seconds": 10, "checksum": "00ff", "resumed_from_step": 0, "out_of_core": false, "traced": false,
+      "workers": [], "energy": {"joules": null, "measured": false, "operations_per_update": 109}})");
     run.merge_patch(changes);
     put(file, run.dump(2));
   }
   static Json metered(double seconds, double joules, const Words& covers) {
     return {{"seconds", seconds},
-            {"energy",
-             {{"joules", joules},
-              {"measured", true},
-              {"covers", covers},
-              {"operations_per_update", 109}}}};
+            {"energy", {{"joules", joules}, {"measured", true}, {"covers", covers}}}};
   }
 };
 

@@ -33,12 +33,12 @@ Lab::Lab(int cpus, int gpus, const std::string& scheduler)
 
 std::unique_ptr<Simulation> Lab::start(const Scenario& scenario, const Cut& cut,
                                        SnapshotFile* snapshots, const CheckpointReader* from) {
-  RunSetup setup = set_up_here(scenario, {.block_size = cut.block_size,
-                                          .scheduler = settings_.scheduler,
-                                          .cpus = settings_.cpus,
+  RunSetup setup = set_up_here(scenario, {.cpus = settings_.cpus,
                                           .gpus = settings_.gpus,
-                                          .halo_tasks = cut.halo_tasks,
-                                          .wavefront = cut.wavefront});
+                                          .scheduler = settings_.scheduler,
+                                          .block_size = cut.block_size,
+                                          .wavefront = cut.wavefront,
+                                          .halo_tasks = cut.halo_tasks});
   Plan& plan = setup.plan;
   plan.order.tile_width = 7;  // so that small grids have several tiles
   if (cut.window_blocks[0] > 0) {
@@ -64,7 +64,7 @@ Fields fields_of(const Simulation& simulation, const Scenario& scenario) {
   return fields;
 }
 
-RunSetup set_up_here(const Scenario& scenario, const Request& request,
+RunSetup set_up_here(const Scenario& scenario, const Options& request,
                      const std::optional<Rates>& rates) {
   const Machine& machine = this_machine();
   Warnings ignored;

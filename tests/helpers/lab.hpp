@@ -54,7 +54,7 @@ class Lab {
 };
 
 /// With typical rates, unless others are given.
-RunSetup set_up_here(const Scenario& scenario, const Request& request,
+RunSetup set_up_here(const Scenario& scenario, const Options& request,
                      const std::optional<Rates>& rates = {});
 
 double bytes_moved(const Usage& usage, std::string_view from, std::string_view to);

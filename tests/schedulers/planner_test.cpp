@@ -32,13 +32,13 @@ struct Described {
       rates.gpus[gpu].updates.samples[0].rate = 1e9 * gpus[gpu];
   }
 
-  [[nodiscard]] Plan plan(const Grid3& grid, const Request& request = {}) const {
+  [[nodiscard]] Plan plan(const Grid3& grid, const Options& request = {}) const {
     Warnings ignored;
     return make_plan(workload_of(synthetic_scenario(grid, 0, 1000)), machine, rates, request,
                      ignored);
   }
 
-  [[nodiscard]] Warnings shortages(const Grid3& grid, const Request& request) const {
+  [[nodiscard]] Warnings shortages(const Grid3& grid, const Options& request) const {
     return find_shortages({.grid = grid, .plan = plan(grid, request), .machine = machine}, {});
   }
 
@@ -74,7 +74,7 @@ TEST(Planner, GivesEveryCoreAnEqualShare) {
 TEST(Planner, StartsNoMoreWorkersThanBlocksUnlessTheyCanShareOne) {
   EXPECT_EQ(Described(16).plan({100, 100, 100}, {.block_size = {{50, 50}}}).runtime.cpus, 4);
   EXPECT_EQ(Described(16)
-                .plan({100, 100, 100}, {.block_size = {{50, 50}}, .scheduler = "pheft"})
+                .plan({100, 100, 100}, {.scheduler = "pheft", .block_size = {{50, 50}}})
                 .runtime.cpus,
             16);
 }
@@ -221,13 +221,13 @@ TEST(Planner, NeedsNoDiskIfTheGpuHoldsWhatTheHostCannot) {
 
 TEST(Planner, RefusesASmallCapWithTheLeastThatWouldDo) {
   const Described node(4, {20});
-  for (const auto cap : {&Request::gpu_memory, &Request::host_memory}) {
-    for (Request request :
-         std::vector<Request>{{.gpus = 1},
-                              {.block_size = {{40, 60}}, .gpus = 1, .wavefront = 12},
+  for (const auto cap : {&Options::gpu_memory, &Options::host_memory}) {
+    for (Options request :
+         std::vector<Options>{{.gpus = 1},
+                              {.gpus = 1, .block_size = {{40, 60}}, .wavefront = 12},
                               {},
                               {.gpus = 0}}) {
-      if (cap == &Request::gpu_memory && request.gpus == 0) continue;
+      if (cap == &Options::gpu_memory && request.gpus == 0) continue;
       const auto refusal = [&](double mebibytes) {
         request.*cap = mebibytes * kMebibyte;
         return error_of([&] { static_cast<void>(node.plan(kCube, request)); });
@@ -243,7 +243,7 @@ TEST(Planner, RefusesASmallCapWithTheLeastThatWouldDo) {
 
 TEST(Planner, FindsABlockTooLargeForTheGpu) {
   EXPECT_THAT(
-      Described(16, {20}).shortages({1000, 1000, 1000}, {.block_size = {{500, 1000}}, .gpus = 1}),
+      Described(16, {20}).shortages({1000, 1000, 1000}, {.gpus = 1, .block_size = {{500, 1000}}}),
       ElementsAre(HasSubstr("smaller --block-size")));
 }
 
@@ -251,7 +251,7 @@ TEST(Planner, LeavesBlocksTooLargeForAWindowToStarPu) {
   const Described machine(8, {20});
   const auto plan = [&](double cap) {
     return machine.plan({768, 768, 54},
-                        {.block_size = {{256, 256}}, .gpus = 1, .gpu_memory = cap * kMebibyte});
+                        {.gpus = 1, .block_size = {{256, 256}}, .gpu_memory = cap * kMebibyte});
   };
   EXPECT_TRUE(plan(760).order.on_demand);
   EXPECT_FALSE(plan(2000).order.is_out_of_core());
@@ -259,7 +259,7 @@ TEST(Planner, LeavesBlocksTooLargeForAWindowToStarPu) {
               testing::ContainsRegex("least .* --gpu-memory 3..M"));
   EXPECT_TRUE(machine
                   .plan({768, 768, 54},
-                        {.block_size = {{64, 64}}, .gpus = 1, .gpu_memory = 760 * kMebibyte})
+                        {.gpus = 1, .block_size = {{64, 64}}, .gpu_memory = 760 * kMebibyte})
                   .order.window);
 }
 

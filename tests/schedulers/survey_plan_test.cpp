@@ -85,7 +85,7 @@ TEST(Dispatcher, EndsWithinAShotOfTheBestPossible) {
 class LanePlans : public testing::Test {
  protected:
   Lanes plan(const std::array<int, 3>& grid, std::size_t shots, int gpus,
-             const Request& request = {}, double medium = 1e8) {
+             const Options& request = {}, double medium = 1e8) {
     const Machine machine{.cores = 16,
                           .memory_bytes = 64e9,
                           .gpus = std::vector<GpuInfo>(gpus, {.memory_bytes = 16e9})};

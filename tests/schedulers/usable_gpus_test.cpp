@@ -30,7 +30,7 @@ struct Server {
     });
   }
 
-  Plan plan(const Request& request) {
+  Plan plan(const Options& request) {
     return set_up(synthetic_scenario({512, 512, 512}, 0, 100), machine, typical_rates(8, 3),
                   request, warnings)
         .plan;

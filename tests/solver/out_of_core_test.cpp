@@ -13,7 +13,7 @@
 namespace starquake::test {
 namespace {
 
-void expect_every_scheduler_agrees(Request request) {
+void expect_every_scheduler_agrees(Options request) {
   const Scenario scenario = wide_earthquake();
   const Answer expected = answer_on_one_core(scenario);
   for (const std::string_view scheduler : scheduler_names()) {
@@ -42,7 +42,7 @@ TEST(OutOfCore, EverySchedulerThroughTheDiskAndTheGpu) {
 }
 
 /// Twelve steps of a gridded medium, in two passes.
-void expect_one_crossing_per_pass(Request request, const char* slow, const char* fast) {
+void expect_one_crossing_per_pass(Options request, const char* slow, const char* fast) {
   const Scenario scenario = synthetic_scenario({600, 48, 64}, 0, 12);
   request.block_size = {30, 48};
   request.wavefront = 6;
@@ -79,7 +79,7 @@ TEST(OutOfCore, TheGpuEvictsBlocksTooLargeForAWindow) {
   SKIP_WITHOUT_GPU();
   const Scenario scenario = synthetic_scenario({192, 192, 54}, 4, 6);
   const Answer expected = answer_on_one_core(scenario);
-  Request request{.block_size = {{64, 64}}, .gpus = 1, .wavefront = 0};
+  Options request{.gpus = 1, .block_size = {{64, 64}}, .wavefront = 0};
   for (const char* scheduler : {"resident", "dmdar", "ws"}) {
     request.scheduler = scheduler;
     request.cpus = request.scheduler == "resident" ? 0 : 2;

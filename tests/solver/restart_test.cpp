@@ -53,14 +53,14 @@ void expect_any_cut_resumes(int cpus, int gpus, const std::string& scheduler) {
 }
 
 /// Stopped by each request after a checkpoint that it survives, and finished by the last.
-void expect_resumes_out_of_core(const std::vector<Request>& requests) {
+void expect_resumes_out_of_core(const std::vector<Options>& requests) {
   Scenario scenario = wide_earthquake();
   add_attenuation(scenario);
   add_snapshots(scenario, 7);
   scenario.checkpoints.every_steps = 6;
   const Whole expected = unbroken(scenario);
   const Scratch scratch;
-  for (const Request& request : requests) {
+  for (const Options& request : requests) {
     CheckpointFolder folder(scratch.path(), scenario);
     Warnings warnings;
     folder.resume(warnings);
@@ -107,8 +107,8 @@ TEST(Restart, FromADefaultCheckpointWhichThenGoes) {
   Scenario scenario = wide_earthquake();
   add_snapshots(scenario, 7);
   const Whole expected = unbroken(scenario);
-  for (const Request& request :
-       {Request{.gpus = 0}, Request{.gpus = 0, .wavefront = 4, .host_memory = 32 * kMebibyte}}) {
+  for (const Options& request :
+       {Options{.gpus = 0}, Options{.gpus = 0, .wavefront = 4, .host_memory = 32 * kMebibyte}}) {
     const Scratch scratch;
     const RunSetup setup = set_up_here(scenario, request);
     {
@@ -148,7 +148,7 @@ TEST(Restart, WithAnyCutOnCoresAndTheGpu) {
 
 TEST(Restart, ThroughTheDisk) {
   expect_resumes_out_of_core({{.gpus = 0, .host_memory = 40 * kMebibyte},
-                              {.scheduler = "dmdar", .gpus = 0, .host_memory = 32 * kMebibyte}});
+                              {.gpus = 0, .scheduler = "dmdar", .host_memory = 32 * kMebibyte}});
 }
 
 TEST(Restart, ThroughTheGpu) {
@@ -156,7 +156,7 @@ TEST(Restart, ThroughTheGpu) {
   expect_resumes_out_of_core(
       {{.gpus = 1, .gpu_memory = 28 * kMebibyte},
        {.gpus = 1, .gpu_memory = 28 * kMebibyte, .host_memory = 32 * kMebibyte},
-       {.scheduler = "dmdar", .gpus = 1, .gpu_memory = 36 * kMebibyte}});
+       {.gpus = 1, .scheduler = "dmdar", .gpu_memory = 36 * kMebibyte}});
 }
 
 }  // namespace

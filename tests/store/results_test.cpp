@@ -11,13 +11,16 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-void write_run(const std::filesystem::path& path, bool overwrite, const std::string& run_json,
-               const Names& seismograms, const Names& files = {}) {
+void write_run(const std::filesystem::path& path, bool overwrite, const std::string& receiver,
+               const char* format, const Names& seismograms, const Names& files = {}) {
   ResultsFolder folder(path, overwrite);
   for (const std::string_view name : seismograms)
     write_file(folder.stage_seismogram(std::string(name)), "");
   for (const std::string_view name : files) write_file(folder.stage(std::string(name)), "");
-  folder.commit(run_json);
+  folder.commit({{"time_step", 1},
+                 {"quantity", "velocity"},
+                 {"formats", {format}},
+                 {"receivers", {{{"name", receiver}}}}});
 }
 
 TEST(SeismogramCsv, ReadsBackEveryBit) {
@@ -70,25 +73,23 @@ TEST(StationCodes, DifferAndKeepToTheirFormatsLetters) {
 
 TEST(ResultsFolder, OverwritesItsOwnFilesAlone) {
   Scratch scratch;
-  write_run(scratch.path(), false, R"({"receivers": [{"name": "old"}]})", {"old.csv"});
+  write_run(scratch.path(), false, "old", "csv", {"old.csv"});
   scratch.put("seismograms/old.Z.sac", "kept");
   scratch.put("seismograms/mine.csv", "kept");
   EXPECT_THAT(error_of([&] { ResultsFolder(scratch.path(), false); }), HasSubstr("--overwrite"));
 
-  write_run(scratch.path(), true, "{}", {"new.csv"});
+  write_run(scratch.path(), true, "new", "csv", {"new.csv"});
 
   EXPECT_THAT(list_seismograms(scratch.path()),
               ElementsAre(scratch / "seismograms/mine.csv", scratch / "seismograms/new.csv"));
-  EXPECT_EQ(read_file(scratch / "run.json"), "{}");
+  EXPECT_THAT(read_file(scratch / "run.json"), HasSubstr("new"));
   EXPECT_EQ(read_file(scratch / "seismograms/old.Z.sac"), "kept");
 }
 
 TEST(ResultsFolder, LeavesNoFileOfAnEarlierRunsFormats) {
   Scratch scratch;
-  write_run(scratch.path(), false,
-            R"({"receivers": [{"name": "A"}], "formats": ["sac"], "files": ["snapshots.nc"]})",
-            {"A.N.sac", "A.E.sac", "A.Z.sac"}, {"snapshots.nc"});
-  write_run(scratch.path(), true, "{}", {});
+  write_run(scratch.path(), false, "A", "sac", {"A.N.sac", "A.E.sac", "A.Z.sac"}, {"snapshots.nc"});
+  write_run(scratch.path(), true, "B", "csv", {});
   EXPECT_THAT(list_folder(scratch.path()),
               ElementsAre(scratch / "run.json", scratch / "seismograms"));
   EXPECT_TRUE(is_empty(scratch / "seismograms"));
@@ -97,9 +98,8 @@ TEST(ResultsFolder, LeavesNoFileOfAnEarlierRunsFormats) {
 TEST(ResultsFolder, RemovesNothingOutsideItself) {
   Scratch scratch;
   scratch.put("precious.csv", "kept");
-  scratch.put("out/seismograms/a.csv", "");
-  scratch.put("out/run.json", R"({"receivers": [{"name": "../../precious"}]})");
-  write_run(scratch / "out", true, "{}", {});
+  write_run(scratch / "out", false, "../../precious", "csv", {"a.csv"});
+  write_run(scratch / "out", true, "B", "csv", {});
   EXPECT_EQ(read_file(scratch / "precious.csv"), "kept");
 }
 

@@ -57,18 +57,19 @@ class KeptRates : public testing::Test {
     return rates;
   }
   /// After a run on one core that was predicted to take 10 s.
-  static void learn(const Request& request, double seconds) {
+  static void learn(const Options& request, double seconds) {
     const RunSetup setup{
         .grid = {400, 500, 500},
         .plan = {.runtime = {.scheduler = "resident", .cpus = 1}, .predicted = {.seconds = 10}},
         .machine = this_machine()};
-    KnownRates(this_machine(), request).refresh(setup, {.seconds = seconds, .slowness = {0}});
+    KnownRates(this_machine(), request)
+        .refresh(request, setup, {.seconds = seconds, .slowness = {0}});
   }
 
   std::filesystem::path keep(std::string_view text) {
     return cache_.put("models/rates/" + machine_tag(this_machine()) + ".json", text);
   }
-  static Rates load(Request request = {}) {
+  static Rates load(Options request = {}) {
     request.gpus = 0;
     return KnownRates(this_machine(), request).rates();
   }
@@ -83,7 +84,7 @@ TEST_F(KeptRates, AreMeasuredOnceAndAgainIfDamaged) {
   const Rates measured = load();
   EXPECT_EQ(parse_rates(read_file(file)), measured);
   EXPECT_EQ(load(), measured);
-  EXPECT_NE(load({.saved_models = false}), measured);
+  EXPECT_NE(load({.tuning = false}), measured);
   EXPECT_EQ(load(), measured);
   EXPECT_NE(load({.calibrate = true}), measured);
   EXPECT_NE(load(), measured);
@@ -91,7 +92,7 @@ TEST_F(KeptRates, AreMeasuredOnceAndAgainIfDamaged) {
 
 TEST_F(KeptRates, AreRefreshedByALongRunWithUsualSettingsOnAnIdleMachine) {
   keep_measured(1);
-  const auto rate_after = [&](const Request& request, double seconds) {
+  const auto rate_after = [&](const Options& request, double seconds) {
     learn(request, seconds);
     return load().one_core.at(1e8);
   };

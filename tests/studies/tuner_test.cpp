@@ -92,7 +92,7 @@ class Tuners : public testing::Test {
   std::function<double(const Settings&)> seconds_of = [](const Settings& settings) {
     const auto off = [](double value, double best) { return std::pow(std::log(value / best), 2); };
     return (1 + 0.1 * off(settings.block_size.value_or(Extent{64, 64})[1], 256)) *
-           (1 + 0.15 * off(settings.tile_width.value_or(96), 32)) *
+           (1 + 0.15 * off(settings.cpu_tile.value_or(96), 32)) *
            (1 + 0.3 * off(1 + settings.wavefront.value_or(2), 4)) *
            std::sqrt(8.0 / settings.cpus.value_or(8));
   };
@@ -101,10 +101,10 @@ class Tuners : public testing::Test {
   Workload workload = workload_of(synthetic_scenario({256, 256, 128}, 0, 1000));
   Machine machine{.cores = 8, .cache_bytes = {32 << 10, 1 << 20, 0}, .memory_bytes = 1e11};
   Rates rates = typical_rates(8, 0);
-  Request request;
+  Options request;
   TuningSpace space = make_space(
       {workload, machine, rates, request},
-      {{"cpu-tile", {{.tile_width = 12}, {.tile_width = 32}, {.tile_width = 96}}},
+      {{"cpu-tile", {{.cpu_tile = 12}, {.cpu_tile = 32}, {.cpu_tile = 96}}},
        {"wavefront", {{.wavefront = 0}, {.wavefront = 1}, {.wavefront = 3}, {.wavefront = 8}}}});
   Search search;
 };
@@ -135,10 +135,10 @@ TEST_F(Tuners, TheObjectiveChangesTheWinner) {
 TEST_F(Tuners, ALuckyRunDoesNotBeatTheDefault) {
   std::set<std::string> seen;
   seconds_of = [&](const Settings& settings) {
-    return settings == Settings{} ? 1 : seen.insert(flags_of(settings)).second ? 0.5 : 1.1;
+    return is_default(settings) ? 1 : seen.insert(flags_of(settings)).second ? 0.5 : 1.1;
   };
   const Tuned tuned = tune(space, search);
-  EXPECT_EQ(winner_of(tuned), Settings{});
+  EXPECT_EQ(flags_of(winner_of(tuned)), "");
   EXPECT_EQ(tuned.gain(), 1);
 }
 
@@ -146,7 +146,7 @@ TEST_F(Tuners, TheFinalsSeeASmallGainThroughNoise) {
   noise = 0.2;
   search.sample = 7;
   for (const double others : {0.94, 1.05}) {
-    seconds_of = [=](const Settings& settings) { return settings == Settings{} ? 1 : others; };
+    seconds_of = [=](const Settings& settings) { return is_default(settings) ? 1 : others; };
     for (search.seed = 1; search.seed <= 10; ++search.seed) {
       now = 0;
       EXPECT_EQ(tune(space, search).winner != 0, others < 1) << search.seed;
@@ -178,7 +178,7 @@ TEST_F(Tuners, TheSpaceKeepsToTheLimitsAndHoldsNoPlanTwice) {
   request.cpus = 1;
   const TuningSpace::Lists lists{
       {"block-size", {{.block_size = {{256, 256}}}, {.block_size = {{999, 999}}}}},
-      {"cpu-tile", {{.tile_width = 7}}},
+      {"cpu-tile", {{.cpu_tile = 7}}},
       {"wavefront", {{.wavefront = 2}}}};
   // A lone block has no halo, which leaves the two schedulers and the default.
   EXPECT_EQ(make_space({workload, machine, rates, request}, lists).candidates.size(), 3);
@@ -222,7 +222,7 @@ TEST(ShortRuns, TheMiddleHasCountersOrElseStarPusFigures) {
   const Scenario scenario = synthetic_scenario({40, 40, 40}, 0, 1);
   const Workload workload = workload_of(scenario);
   const Rates rates = typical_rates(this_machine().cores, 0);
-  const Request request{.cpus = 1, .gpus = 0};
+  const Options request{.cpus = 1, .gpus = 0};
   const Problem problem{workload, this_machine(), rates, request};
   const Settings settings{.block_size = {{10, 40}}, .wavefront = 0};
   {

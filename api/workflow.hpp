@@ -1,0 +1,106 @@
+#pragma once
+
+// The one path from a case to its results, for the program and the library.
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "api/resources.hpp"
+#include "report/plan_facts.hpp"
+#include "store/results/output_folder.hpp"
+
+namespace starquake {
+
+/// Whoever started the work, which prints nothing by itself.
+class Listener {
+ public:
+  virtual ~Listener() = default;
+
+  virtual void warn(const std::string& warning) = 0;
+  /// A line of the plan, or news. The label may be empty.
+  virtual void note(std::string_view /*label*/, const std::string& /*text*/) {}
+  /// Around a run's time loop.
+  virtual void start(const Scenario& /*scenario*/, const RunSetup& /*setup*/) {}
+  virtual void end() {}
+  virtual void follow(const Status& status) = 0;
+  /// On the first rank, when the results are written: run.json, and its gist in a few lines.
+  virtual void conclude(const std::string& json, const std::string& summary) = 0;
+
+  [[nodiscard]] virtual bool wants_to_stop() = 0;
+  /// Since the last call.
+  [[nodiscard]] virtual bool wants_checkpoint() { return false; }
+};
+
+/// The steps that all kinds of work share. A kind, such as a run or a survey, fills in the others.
+/// All ranks make the same calls.
+class Workflow {
+ public:
+  /// The resources and the listener must outlive the workflow.
+  struct Call {
+    Resources& resources;
+    Listener& listener;
+    Options options;
+    Warnings warnings;  // about the case
+  };
+
+  Workflow(const Workflow&) = delete;
+  Workflow& operator=(const Workflow&) = delete;
+  virtual ~Workflow() = default;
+
+  /// Only plans, and warns of what this machine lacks for that.
+  void check();
+  /// Plans, computes and writes. Whatever can be refused is refused before any computing.
+  void perform();
+
+  // After either of those, on the first rank.
+  [[nodiscard]] virtual Facts facts() const = 0;
+  [[nodiscard]] virtual Json planned_json() const = 0;
+  [[nodiscard]] const RunSetup& setup() const { return setup_; }
+
+ protected:
+  explicit Workflow(Call call);
+
+  // In the order of perform().
+  /// Gives the case what the work in the folder began with.
+  virtual void take_up(const std::filesystem::path& folder) = 0;
+  /// Of all that the ranks must agree on.
+  [[nodiscard]] virtual std::uint64_t fingerprint() const = 0;
+  /// Sets the setup, and returns what the machine lacks for it.
+  virtual Warnings plan(const Machine& machine, const Rates& rates) = 0;
+  /// On the first rank. Throws InputError if the folder's contents forbid the work.
+  virtual OutputFolder& open(const std::filesystem::path& folder) = 0;
+  virtual void compute() = 0;
+  /// On the first rank, like the rest: stages the files if there is a folder, and returns run.json.
+  virtual Json stage() = 0;
+  /// Calls announce() and require_complete().
+  virtual void conclude(const std::string& json) = 0;
+
+  /// Passes on each different warning of any rank, once.
+  void warn_together(const Warnings& warnings) const;
+  void show_plan() const;
+  // These two are not worth the results: if they fail, require_complete() throws.
+  void stage_trace(const TraceKey& key, std::optional<std::int64_t> tasks);
+  void stage_report(const std::function<std::string()>& page);
+  void require_complete() const;
+  void announce(const std::string& json, const std::string& summary) const;
+
+  Resources& resources_;
+  const Ranks& ranks_;
+  Listener& listener_;
+  const Options options_;
+  Warnings warnings_;  // the case's and the planner's
+  RunSetup setup_;
+  OutputFolder* folder_ = nullptr;  // on the first rank, if there is an output
+  std::string trace_folder_;        // on every rank, if there is to be a trace
+
+ private:
+  Warnings plan_and_warn();
+  void require_same_work() const;
+  void attempt(const char* what, const std::function<void()>& action);
+
+  std::string fault_;  // the first of an attempt
+};
+
+}  // namespace starquake

@@ -1,0 +1,15 @@
+#pragma once
+
+// What `check` prints: the keys of run.json that are known beforehand.
+
+#include "scenario/survey.hpp"
+#include "schedulers/planner/run_setup.hpp"
+#include "support/text/json_file.hpp"
+
+namespace starquake {
+
+Json plan_json(const Scenario& scenario, const RunSetup& setup);
+/// The setup is that of the largest shot on the first rank.
+Json plan_json(const Survey& survey, const RunSetup& setup);
+
+}  // namespace starquake
