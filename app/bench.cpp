@@ -22,7 +22,7 @@ void add_bench_flags(CommandLine& line) {
   line.add_value("absorbing", "CELLS", "absorbing cells at the sides and the bottom (default 0)");
   line.add_value(
       "physics", "NAME",
-      fmt::format("one of: {}. The first is the default", fmt::join(kEquationNames, " ")));
+      fmt::format("one of: {}. The first is the default", fmt::join(all_variants(), " ")));
 }
 
 bool names_bench_grid(const CommandLine& line, std::string_view command) {
@@ -34,16 +34,19 @@ bool names_bench_grid(const CommandLine& line, std::string_view command) {
 }
 
 Scenario bench_scenario(const CommandLine& line, std::optional<int> usual_steps) {
-  const std::string physics = one_of("--physics", line.value("physics").value_or("elastic"),
-                                     {kEquationNames.begin(), kEquationNames.end()});
+  const Names variants = all_variants();
+  const std::string physics =
+      one_of("--physics", line.value("physics").value_or(std::string(variants[0])), variants);
   const std::vector<int> grid = dimensions("--grid", line.required("grid"), 3, 3, "NXxNYxNZ");
   const int steps = usual_steps && !line.has("steps")
                         ? *usual_steps
                         : whole_number("--steps", line.required("steps"), 1, kMaxSteps);
   const int cells =
       whole_number("--absorbing", line.value("absorbing").value_or("0"), 0, kMaxAbsorbingCells);
-  if (physics == "heat" && cells > 0)
-    throw InputError("--absorbing does not go with --physics heat, which has no waves to absorb");
+  if (cells > 0 && !physics_of(physics).waves) {
+    throw InputError(fmt::format(
+        "--absorbing does not go with --physics {}, which has no waves to absorb", physics));
+  }
   if (grid[2] < kMinDepthPoints) {
     throw InputError(fmt::format("--grid {} is too shallow: NZ must be at least {}",
                                  fmt::join(grid, "x"), kMinDepthPoints));

@@ -62,11 +62,12 @@ void ProgressMeter::show(const Status& progress) {
 
   const double seconds = std::chrono::duration<double>(now - start_).count();
   const double steps_per_second = (progress.steps_done - first_step_) / seconds;
-  const std::string status =
-      fmt::format("{:3}%  {} updates/s, {} left, peak {}", static_cast<int>(100 * share),
-                  format_count(points_ * steps_per_second),
-                  format_duration((steps_ - progress.steps_done) / steps_per_second),
-                  progress.peak ? fmt::format("{:.2g}{}", *progress.peak, unit_) : "to come");
+  const std::string status = fmt::format(
+      "{:3}%  {} updates/s, {} left, peak {}", static_cast<int>(100 * share),
+      format_count(points_ * steps_per_second),
+      format_duration((steps_ - progress.steps_done) / steps_per_second),
+      progress.peak ? fmt::format("{:.2g}{}{}", *progress.peak, *unit_ == 0 ? "" : " ", unit_)
+                    : "to come");
   bar_is_drawn_ = on_terminal_;
   note(on_terminal_ ? with_bar(share, status)
                     : fmt::format("step {:.0f} of {} {}\n", progress.steps_done, steps_, status));

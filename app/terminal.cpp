@@ -4,13 +4,6 @@
 #include "app/interrupt.hpp"
 
 namespace starquake {
-namespace {
-
-const char* unit_of(Physics physics) {
-  return physics == Physics::elastic ? " m/s" : physics == Physics::acoustic ? " Pa" : "";
-}
-
-}  // namespace
 
 void Terminal::warn(const std::string& warning) {
   note_beside_progress("warning: " + warning + "\n");
@@ -21,7 +14,7 @@ void Terminal::note(std::string_view label, const std::string& text) {
 }
 
 void Terminal::start(const Scenario& scenario, const RunSetup& setup) {
-  if (!quiet_) meter_.emplace(setup, unit_of(scenario.physics));
+  if (!quiet_) meter_.emplace(setup, scenario.physics->unit);
 }
 
 void Terminal::follow(const Status& status) {

@@ -20,7 +20,8 @@ void PrepareJob::run(const DeviceBuffers& buffers, cuda::Stream stream) const {
   float* constants = buffers[&data->constants];
   for (const Buffer* buffer : {&data->state, &data->constants})
     cuda::clear(buffers[buffer] - Buffer::kMargin, buffer->floats(), stream);
-  cuda::copy(buffers[tables] - Buffer::kMargin, tables->floats(), constants - Buffer::kMargin, stream);
+  cuda::copy(buffers[tables] - Buffer::kMargin, tables->floats(), constants - Buffer::kMargin,
+             stream);
   if (copy.planes > 0)
     cuda::copy_medium(copy, buffers[medium], data->layout.medium.values.in(constants), stream);
 }
@@ -33,7 +34,8 @@ void PrepareCodelet::submit(const BlockPhase& data, const Buffer& tables, const 
   accesses.add(&data.constants, STARPU_W);
   accesses.add(&tables, STARPU_R);
   accesses.add(medium, STARPU_R);
-  submit_job({&data, &tables, medium, copy}, hash_of(data.state.floats()), /*columns=*/0, accesses, hints);
+  submit_job({&data, &tables, medium, copy}, hash_of(data.state.floats()), /*columns=*/0, accesses,
+             hints);
 }
 
 }  // namespace starquake

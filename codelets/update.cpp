@@ -76,8 +76,8 @@ std::vector<cpu::Pass> UpdateJob::passes(const DeviceBuffers& buffers,
   for_each_rect(visit, block->block, [&](int n, const Rect& columns) {
     const int steps = (visit.phase + n) / phases;
     const BlockPhase& data = phase(n);
-    cpu::Pass& pass = all.emplace_back(cpu::Pass{
-        data.phase->cpu, data.in_task(buffers, visit.step + steps, &corners), columns});
+    cpu::Pass& pass = all.emplace_back(
+        cpu::Pass{data.phase->cpu, data.in_task(buffers, visit.step + steps, &corners), columns});
     pass.planes = data.phase->cpu_planes;
     if (const std::size_t probes = data.layout.probe_count; probes > 0)
       pass.readings = buffers[recording.buffer] + recording.readings_at + steps * probes;

@@ -33,7 +33,8 @@ Averaging::Averaging(const Scenario& scenario, const AveragingRule& rule)
 
 bool Averaging::is_mirrored(int axis, bool at_end) const {
   const Mirrors mirrors = grid_.mirrors(axis);
-  return (rule_.mirrors_closed_sides || (axis == 2 && !at_end)) && (at_end ? mirrors.at_last : mirrors.at_first);
+  return (rule_.mirrors_closed_sides || (axis == 2 && !at_end)) &&
+         (at_end ? mirrors.at_last : mirrors.at_first);
 }
 
 int Averaging::node_of(int axis, int index) const {
@@ -44,7 +45,8 @@ int Averaging::node_of(int axis, int index) const {
 
 CellFilter::Cell Averaging::cell_at(int axis, bool half, int node) const {
   const auto top = [&](int k) {
-    return axis == 2 && rule_.level_top != nullptr ? rule_.level_top(grid_, half, k) : k - (half ? 0 : 0.5);
+    return axis == 2 && rule_.level_top != nullptr ? rule_.level_top(grid_, half, k)
+                                                   : k - (half ? 0 : 0.5);
   };
   CellFilter::Cell cell{top(node), top(node + 1)};
   const bool is_layered = !medium_.layers().empty();
@@ -67,8 +69,8 @@ CellFilter Averaging::filter(int axis, bool half, int first, int count) const {
   CellFilter::Pieces pieces{joints_[axis]};
   if (is_mirrored(axis, false)) pieces.mirrors.push_back(0);
   if (is_mirrored(axis, true)) pieces.mirrors.push_back(whole_.nodes[axis] - 1);
-  return {rule_.smoothing, pieces,
-          [&](int node) { return cell_at(axis, half, node); }, first, count};
+  return {rule_.smoothing, pieces, [&](int node) { return cell_at(axis, half, node); }, first,
+          count};
 }
 
 }  // namespace starquake

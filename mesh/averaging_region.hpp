@@ -92,12 +92,13 @@ class Averaging::Region {
       const Averaging& owner = region_.owner_;
       const CellFilter& filter = region_.filters_[2 * axis + (half_[axis] ? 1 : 0)];
       pieces += (filter.begin() - region_.pieces_.first[axis]) * step;
-      filter.apply<Form::kSharpened>(
-          [&](int n) -> const Values& { return pieces[n * step]; },
-          FluxLimit<Form>{form_, axis, owner.rule_.most_taken, owner.rule_.sharpens ? owner.top_speed_ : 0},
-          [&](int n, const Values& values) {
-            cells[n * step] = axis > 0 ? form_.turned(values, axis) : values;
-          });
+      filter.apply<Form::kSharpened>([&](int n) -> const Values& { return pieces[n * step]; },
+                                     FluxLimit<Form>{form_, axis, owner.rule_.most_taken,
+                                                     owner.rule_.sharpens ? owner.top_speed_ : 0},
+                                     [&](int n, const Values& values) {
+                                       cells[n * step] =
+                                           axis > 0 ? form_.turned(values, axis) : values;
+                                     });
     }
 
     const Region& region_;
@@ -118,7 +119,9 @@ class Averaging::Region {
       nodes_.first[axis] = first;
       nodes_.count[axis] = last - first + 1;
       filters_.push_back(owner.filter(axis, false, first, nodes_.count[axis]));
-      filters_.push_back(owner.rule_.is_staggered ? owner.filter(axis, true, first, nodes_.count[axis]) : filters_.back());
+      filters_.push_back(owner.rule_.is_staggered
+                             ? owner.filter(axis, true, first, nodes_.count[axis])
+                             : filters_.back());
       const std::span both = std::span(filters_).last(2);
       pieces_.first[axis] = std::min(both[0].begin(), both[1].begin());
       pieces_.count[axis] = std::max(both[0].end(), both[1].end()) - pieces_.first[axis];

@@ -10,9 +10,9 @@ namespace starquake {
 
 namespace {
 
-/// Of a face that crosses between two ranks. Along each axis, `places` has its block's row or, if the
-/// border lies across that axis, how many rows from it the block is. `lies` is then -1 if the block
-/// is before the border and 1 if it is after it, and otherwise 0.
+/// Of a face that crosses between two ranks. Along each axis, `places` has its block's row or, if
+/// the border lies across that axis, how many rows from it the block is. `lies` is then -1 if the
+/// block is before the border and 1 if it is after it, and otherwise 0.
 int crossing_number(const std::array<int, 2>& places, const std::array<int, 2>& lies) {
   const int across = lies[1] != 0 ? 1 : 0;
   return (places[1 - across] * kMaxHaloWidth + places[across]) * 9 + 3 * lies[0] + lies[1] + 4;
@@ -136,7 +136,8 @@ std::vector<int> Partition::rows_towards(int axis, int direction, bool incoming)
 
 std::vector<Crossing> Partition::crossings(bool incoming) const {
   std::vector<Crossing> all;
-  for (const auto [x, y] : {std::array{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, -1}, {-1, 1}, {1, -1}, {1, 1}}) {
+  for (const auto [x, y] :
+       {std::array{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, -1}, {-1, 1}, {1, -1}, {1, 1}}) {
     const std::array lies{incoming ? x : -x, incoming ? y : -y};
     const int axis = y != 0 ? 1 : 0;
     const std::vector<int> x_rows = rows_towards(0, x, incoming);
@@ -144,7 +145,8 @@ std::vector<Crossing> Partition::crossings(bool incoming) const {
     for (int a = 0; a < std::ssize(x_rows); ++a) {
       for (int b = 0; b < std::ssize(y_rows); ++b) {
         all.push_back({crossing_number({a, b}, lies), rank_ + x * ranks_[1] + y,
-                       block_at({x_rows[a], y_rows[b]}), 2 * axis + (lies[axis] < 0 ? 1 : 0), x * y != 0});
+                       block_at({x_rows[a], y_rows[b]}), 2 * axis + (lies[axis] < 0 ? 1 : 0),
+                       x * y != 0});
       }
     }
   }

@@ -81,8 +81,8 @@ class Partition {
 
  private:
   [[nodiscard]] Block block_at(const std::array<int, 2>& rows) const;
-  /// Its own rows along an axis or, in a direction of -1 or 1, those within the halo's width of that
-  /// border, on the far side if `incoming`. The nearest comes first.
+  /// Its own rows along an axis or, in a direction of -1 or 1, those within the halo's width of
+  /// that border, on the far side if `incoming`. The nearest comes first.
   [[nodiscard]] std::vector<int> rows_towards(int axis, int direction, bool incoming) const;
   [[nodiscard]] std::vector<Crossing> crossings(bool incoming) const;
 

@@ -27,11 +27,12 @@ Interpolation nodes_along(const Grid& grid, int axis, double position) {
 }  // namespace
 
 PointStencil nodal_stencil(const Grid& grid, const Vec3& position) {
-  return {nodes_along(grid, 0, position[0]), nodes_along(grid, 1, position[1]), nodes_along(grid, 2, position[2])};
+  return {nodes_along(grid, 0, position[0]), nodes_along(grid, 1, position[1]),
+          nodes_along(grid, 2, position[2])};
 }
 
-void SpreadSource::add_scaled(const PointStencil& stencil, double strength, std::span<const double> factors,
-                              int i, const Add& add) {
+void SpreadSource::add_scaled(const PointStencil& stencil, double strength,
+                              std::span<const double> factors, int i, const Add& add) {
   const auto& [x, y, z] = stencil;
   Interpolation levels = z;
   for (int b = 0; b < y.count; ++b) {

@@ -36,8 +36,8 @@ class SpreadSource {
 
  protected:
   /// The same for a stencil with a factor at each point of its box.
-  static void add_scaled(const PointStencil& stencil, double strength, std::span<const double> factors,
-                         int i, const Add& add);
+  static void add_scaled(const PointStencil& stencil, double strength,
+                         std::span<const double> factors, int i, const Add& add);
 };
 
 }  // namespace starquake

@@ -20,8 +20,9 @@ void add_scaled(float* __restrict sum, const float* __restrict values, std::size
 }
 
 /// For each source that drives one of the fields within the region.
-std::vector<std::unique_ptr<SpreadSource>> spread_within(const Scenario& scenario, const SourcePlanes::Spread& spread,
-                                                const Block& region, int threads) {
+std::vector<std::unique_ptr<SpreadSource>> spread_within(const Scenario& scenario,
+                                                         const SourcePlanes::Spread& spread,
+                                                         const Block& region, int threads) {
   std::vector<std::unique_ptr<SpreadSource>> spreads(scenario.sources.size());
   const Grid grid(scenario);
   parallel_for(spreads.size(), threads, [&](std::size_t n) {

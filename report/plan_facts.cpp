@@ -59,18 +59,9 @@ std::string describe_medium(const Scenario& scenario) {
   const char* kind = !scenario.medium->layers().empty() ? "layered"
                      : scenario.has_sharp_model()       ? "gridded with sharp contrasts"
                                                         : "gridded";
-  if (scenario.is_acoustic()) {
-    return fmt::format(
-        "{}, vp from {:.4g} to {:.4g} m/s, acoustic, {}", kind, bounds.vp_min, bounds.vp_max,
-        scenario.has_density_term() ? fmt::format("density from {:.4g} to {:.4g} kg/m^3",
-                                                  bounds.density_min, bounds.density_max)
-                                    : "constant density");
-  }
-  return fmt::format("{}, vs from {:.4g} to {:.4g} m/s, {}", kind, bounds.vs_min, bounds.vs_max,
-                     scenario.attenuation
-                         ? fmt::format("Q from {:.3g}, speeds at {:g} Hz", bounds.q_min,
-                                       scenario.attenuation->reference_frequency())
-                         : "elastic");
+  const SpeedRange speeds = scenario.physics->slow_speeds(bounds);
+  return fmt::format("{}, {} from {:.4g} to {:.4g} m/s, {}", kind, speeds.name, speeds.least,
+                     speeds.most, scenario.physics->describe(scenario));
 }
 
 }  // namespace
@@ -96,8 +87,8 @@ Facts plan_facts(const Scenario& scenario, const RunSetup& setup) {
                      scenario.epoch ? ", with 0 at " + format_instant(*scenario.epoch) : ""));
   }
   if (setup.first_step > 0) line("resumed", fmt::format("after step {}", setup.first_step));
-  if (scenario.physics == Physics::heat) {
-    line("equation", "heat, by the 7-point Jacobi stencil");
+  if (!scenario.physics->waves) {
+    line("equation", scenario.physics->describe(scenario));
   } else {
     line("frequency", fmt::format("resolved up to {:.3g} Hz{}", scenario.max_frequency(),
                                   scenario.lowpass ? fmt::format("; sources filtered at {:.3g} Hz",
@@ -110,10 +101,10 @@ Facts plan_facts(const Scenario& scenario, const RunSetup& setup) {
   if (!scenario.sources.empty()) {
     const double moment = scenario.moment();
     line("sources",
-         scenario.is_acoustic() ? fmt::format("{}, of pressure", scenario.source_points())
-         : moment > 0           ? fmt::format("{}, total moment {:.4g} N m, Mw {:.2f}",
-                                              scenario.source_points(), moment, magnitude_of_moment(moment))
-                                : fmt::format("{}, no net moment", scenario.source_points()));
+         scenario.output.is_pressure() ? fmt::format("{}, of pressure", scenario.source_points())
+         : moment > 0                  ? fmt::format("{}, total moment {:.4g} N m, Mw {:.2f}",
+                                                     scenario.source_points(), moment, magnitude_of_moment(moment))
+                      : fmt::format("{}, no net moment", scenario.source_points()));
     line("receivers",
          fmt::format("{}, with {} {:g} s apart", scenario.receivers.size(),
                      counted(scenario.output_samples, "sample"), scenario.output_interval));

@@ -185,8 +185,8 @@ std::string results_page(const Scenario& scenario, const RunSetup& setup, const 
   if (scenario.output.peak_motion) page.finding(headline(scenario, results.peak_motion, focus));
   page.warnings(warnings);
 
-  page.heading(scenario.is_acoustic() ? "The layout" : "Shaking");
-  page.paragraph(scenario.output.peak_motion || scenario.is_acoustic()
+  page.heading(scenario.output.is_pressure() ? "The layout" : "Shaking");
+  page.paragraph(scenario.output.peak_motion || scenario.output.is_pressure()
                      ? "Stars are sources, and triangles receivers."
                      : "The map is blank, since output.peak_motion is false.");
   page.markup(picture_plot(shaking_map(scenario, results.peak_motion)));

@@ -106,6 +106,7 @@ Picture model_section(const Scenario& scenario, const Vec2& through) {
   const int cut = domain.nodes[0] > domain.nodes[1] ? 1 : 0;
   const Plane plane(domain, cut, kStillPixels);
   Picture picture = plane.blank();
+  const SpeedRange speeds = scenario.physics->slow_speeds(scenario.medium->bounds());
   std::map<int, std::vector<Material>> columns;  // a cube is read column by column
   picture.frames = {plane.frame([&](const std::array<int, 3>& node) {
     const auto [column, fresh] = columns.try_emplace(node[1 - cut], domain.nodes[2]);
@@ -113,16 +114,10 @@ Picture model_section(const Scenario& scenario, const Vec2& through) {
     top[1 - cut] = domain.position(1 - cut, node[1 - cut]);
     if (fresh)
       scenario.medium->sample({top, domain.spacing, {1, 1, domain.nodes[2]}}, column->second);
-    const Material& material = column->second[node[2]];
-    return scenario.is_acoustic() ? material.vp : material.vs;
+    return column->second[node[2]].*speeds.speed;
   })};
-  const MediumBounds bounds = scenario.medium->bounds();
-  picture.scale = {ColourScale::Palette::rock, 0.98 * bounds.vs_min, 1.02 * bounds.vs_max, false,
-                   "vs (m/s)"};
-  if (scenario.is_acoustic()) {
-    picture.scale = {ColourScale::Palette::rock, 0.98 * bounds.vp_min, 1.02 * bounds.vp_max, false,
-                     "vp (m/s)"};
-  }
+  picture.scale = {ColourScale::Palette::rock, 0.98 * speeds.least, 1.02 * speeds.most, false,
+                   fmt::format("{} (m/s)", speeds.name)};
   picture.captions = {fmt::format("The section at {} = {:.6g} m, with the sources projected on it.",
                                   "xy"[cut], through[cut])};
   picture.markers = plane.markers(scenario, /*with_receivers=*/false);
@@ -145,18 +140,18 @@ Picture shaking_map(const Scenario& scenario, const PeakMotion& peaks) {
 
 Picture animation(const Scenario& scenario, const std::filesystem::path& snapshots) {
   const std::vector<View>& views = scenario.output.snapshots.views;
-  // A solid shows its surface if it can. That of a fluid is still, so its volume is cut along y.
-  const bool fluid = scenario.is_acoustic();
+  // Motion shows best at the surface. A pressure is 0 there, so its volume is cut along y.
+  const bool is_pressure = scenario.output.is_pressure();
   const auto liked = std::find_if(views.begin(), views.end(), [&](const View& view) {
-    return fluid ? view.across != 2 || view.first[2] > 0
-                 : view.across.value_or(2) == 2 && view.first[2] == 0;
+    return is_pressure ? view.across != 2 || view.first[2] > 0
+                       : view.across.value_or(2) == 2 && view.first[2] == 0;
   });
   const std::size_t chosen = liked == views.end() ? 0 : liked - views.begin();
   const View& view = views[chosen];
-  const int cut = view.across.value_or(fluid ? 1 : 2);
+  const int cut = view.across.value_or(is_pressure ? 1 : 2);
   const Domain& domain = scenario.domain;
   const int shift =
-      view.across || !fluid
+      view.across || !is_pressure
           ? 0
           : static_cast<int>(std::lround((scenario.hypocentre().position[1] - domain.corner[1]) /
                                          domain.spacing));
@@ -173,14 +168,15 @@ Picture animation(const Scenario& scenario, const std::filesystem::path& snapsho
         field[c] = read_snapshot_level(file, scenario, frame, chosen, c, node[2]);
       level = node[2];
       const std::size_t at = std::size_t{1} * node[0] * view.count[1] + node[1] + shift;
-      return fluid ? std::abs(field[0][at]) : std::hypot(field[0][at], field[1][at], field[2][at]);
+      return is_pressure ? std::abs(field[0][at])
+                         : std::hypot(field[0][at], field[1][at], field[2][at]);
     }));
     picture.captions.push_back(fmt::format("t = {:.4g} s, at {} = {:g} m",
                                            frame * scenario.output.snapshots.interval, "xyz"[cut],
                                            domain.position(cut, view.first[cut] + shift)));
   }
-  picture.scale = shaking_scale(picture.frames, 60,
-                                fluid ? "size of the pressure (Pa)" : "speed of the ground (m/s)");
+  picture.scale = shaking_scale(
+      picture.frames, 60, is_pressure ? "size of the pressure (Pa)" : "speed of the ground (m/s)");
   picture.markers = plane.markers(scenario, /*with_receivers=*/cut == 2);
   return picture;
 }

@@ -55,9 +55,7 @@ struct Output {
   /// A pressure has no direction, and is 0 on a free surface.
   [[nodiscard]] bool is_pressure() const { return quantity == Quantity::pressure; }
   /// What a solver advances and snapshots show.
-  [[nodiscard]] Quantity field() const {
-    return is_pressure() ? quantity : Quantity::velocity;
-  }
+  [[nodiscard]] Quantity field() const { return is_pressure() ? quantity : Quantity::velocity; }
   [[nodiscard]] int components() const { return names_of(quantity).count; }
 };
 

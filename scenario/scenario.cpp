@@ -50,7 +50,8 @@ double Scenario::snapshot_time(int frame) const {
 }
 
 double Scenario::max_frequency() const {
-  return physics->slow_speeds(medium->bounds()).least / (physics->points_per_wavelength * domain.spacing);
+  return physics->slow_speeds(medium->bounds()).least /
+         (physics->points_per_wavelength * domain.spacing);
 }
 
 SourceBand Scenario::source_band() const {

@@ -120,12 +120,14 @@ void BlockStore::allocate(const RunSetup& setup, const Owners& owners) {
 void BlockStore::connect(std::int64_t block, int phase) {
   BlockPhase& data = data_[block][phase];
   for (const Stencil& stencil : data.phase->inputs) {
-    BlockPhase::Feed feed{&data_[block][stencil.phase], stencil.reach, stencil.phase < phase ? 1 : 0};
+    BlockPhase::Feed feed{&data_[block][stencil.phase], stencil.reach,
+                          stencil.phase < phase ? 1 : 0};
     for (const std::array<int, 2>& column : columns_beyond(data.block, stencil)) {
       const std::optional<FaceColumn> from = partition_.beyond(block, column[0], column[1]);
       for (int copy = 0; from && copy < feed.inside->copies(); ++copy) {
         const auto add = [&](const Buffer& face, const Shape& shape) {
-          feed.neighbours[copy].push_back({column[0], column[1], &face, shape.in_face(from->side, from->depth, from->along),
+          feed.neighbours[copy].push_back({column[0], column[1], &face,
+                                           shape.in_face(from->side, from->depth, from->along),
                                            shape.face_stride(from->side)});
         };
         if (from->remote) {

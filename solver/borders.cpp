@@ -40,7 +40,8 @@ Borders::Borders(Runtime& runtime, const Grid& grid, const Partition& partition,
       const auto [i, j] = crossing.block.begin;
       const BlockPhase& data = blocks[partition.owner(i, j)][number];
       outgoing_[kind].push_back({crossing.rank, tag_of(crossing.number, kind, kinds),
-                                 columns_of(crossing, data.layout), &data.faces[copy][crossing.side]});
+                                 columns_of(crossing, data.layout),
+                                 &data.faces[copy][crossing.side]});
     }
     for (const Crossing& crossing : partition.incoming()) {
       if (crossing.is_diagonal && !phase.has_corners) continue;

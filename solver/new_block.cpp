@@ -21,7 +21,8 @@ std::size_t size_class(std::size_t floats) {
 
 }  // namespace
 
-void fill_plane(const Scenario& scenario, const Equation& equation, const SharedMedium* shared, std::span<const BlockPhase> block, int i) {
+void fill_plane(const Scenario& scenario, const Equation& equation, const SharedMedium* shared,
+                std::span<const BlockPhase> block, int i) {
   const Block& where = block[0].block;
   std::vector<float*> media;
   for (const BlockPhase& data : block) {
@@ -55,7 +56,8 @@ void build_on_device(Runtime& runtime, const Scenario& scenario, const Equation&
                      const Placement& placement, const SharedMedium* shared, const Hints& hints,
                      int threads, std::span<BlockPhase> block) {
   const auto table_floats = [&](const BlockPhase& data) {
-    return size_class(shared != nullptr ? data.layout.medium.values.floats : data.layout.constant_floats);
+    return size_class(shared != nullptr ? data.layout.medium.values.floats
+                                        : data.layout.constant_floats);
   };
   std::size_t floats = 0;
   for (const BlockPhase& data : block) floats += Buffer::footprint(table_floats(data));

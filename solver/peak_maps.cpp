@@ -21,7 +21,8 @@ Patch read_patch(const Scenario& scenario, const Rect& nodes, const BlockStore& 
   Patch patch{nodes, std::vector<std::array<float, 3>>(nodes.count())};
   const int margin = scenario.boundaries.cells_before(0);
   store.visit_planes([&](std::span<const BlockPhase> block, int i) {
-    const BlockPhase& data = *std::ranges::max_element(block, {}, [](const BlockPhase& each) { return each.phase->motion_steps; });
+    const BlockPhase& data = *std::ranges::max_element(
+        block, {}, [](const BlockPhase& each) { return each.phase->motion_steps; });
     const int x = data.block.begin[0] + i - margin;
     const float* kept = data.state.host() + data.layout.motion_column(i, 0);
     for (int j = 0; j < data.layout.ny; ++j, kept += motion_values) {

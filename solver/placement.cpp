@@ -49,8 +49,7 @@ class ProbePlacer {
   [[nodiscard]] std::vector<Interpolation> with_gains(const PointStencil& stencil) const {
     const auto& [x, y, z] = stencil;
     std::vector<Interpolation> columns(std::size_t{1} * x.count * y.count, z);
-    const std::vector<double> gains =
-        equation_.gains(box_of(stencil));
+    const std::vector<double> gains = equation_.gains(box_of(stencil));
     for (std::size_t n = 0; n < gains.size(); ++n)
       columns[n / z.count].weights[n % z.count] *= gains[n];
     return columns;
@@ -111,7 +110,8 @@ Placement place_points(const Scenario& scenario, const Grid& grid, const Partiti
     placement.tables.push_back(place_sources(scenario, grid, partition, equation, phase, threads));
   ProbePlacer placer(grid, partition, equation, placement.tables[placement.recorded]);
   for (const Receiver& receiver : scenario.receivers) {
-    for (std::ptrdiff_t field = 0; field < equation.phases()[equation.recorded()].components(); ++field) {
+    for (std::ptrdiff_t field = 0; field < equation.phases()[equation.recorded()].components();
+         ++field) {
       placement.channels.push_back(
           scenario.domain.outside_along(receiver.position)
               ? std::vector<Piece>()

@@ -18,7 +18,7 @@ struct Piece {
 
 /// The sources and receivers, dealt to the blocks that they touch.
 struct Placement {
-  int recorded = 0;  // the phase that has the probes
+  int recorded = 0;                              // the phase that has the probes
   std::vector<std::vector<PointTables>> tables;  // [phase][block]
   /// A channel is the sum of its pieces, in order. A stencil that straddles blocks or densities, or
   /// that a wavefront crosses, is cut into single columns, which add up exactly as the whole would.

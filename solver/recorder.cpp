@@ -65,7 +65,8 @@ Recording Recorder::recording(const Visit& visit) const {
   const bool measures = visit.ends_pass && current_is_closed_;
   const bool reads = record.probes > 0 && (visit.phase == phase_ || visit.part == Part::fused);
   if (!measures && !reads) return {};
-  return {&buffer(visit.block), record.readings_at(visit.step - current_.first_step), measures, phase_};
+  return {&buffer(visit.block), record.readings_at(visit.step - current_.first_step), measures,
+          phase_};
 }
 
 std::optional<StepMeasures> Recorder::collect_up_to(int step) {

@@ -34,7 +34,8 @@ Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetu
       equation_(make_equation(scenario)),
       phases_(static_cast<int>(equation_->phases().size())),
       // A fused task leaves the rims of all phases but the first.
-      probes_by_column_(plan_.order.probes_by_column() || (plan_.order.fused_steps > 0 && equation_->recorded() > 0)),
+      probes_by_column_(plan_.order.probes_by_column() ||
+                        (plan_.order.fused_steps > 0 && equation_->recorded() > 0)),
       steps_ahead_(steps_ahead(setup)),
       threads_(setup.machine.cores),
       partition_(setup.grid, plan_.cut),
@@ -47,8 +48,8 @@ Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetu
     codelets_.push_back(halo_.get());
   }
   const Grid grid(scenario);
-  const Placement placement = place_points(scenario, grid, partition_, *equation_,
-                                           probes_by_column_, threads_);
+  const Placement placement =
+      place_points(scenario, grid, partition_, *equation_, probes_by_column_, threads_);
   recorder_ = std::make_unique<Recorder>(placement, scenario.steps, plan_, ranks());
   const StoredState stored(grid, *equation_, from != nullptr && from->header().is_format_1());
   PlaneVisitor restore;

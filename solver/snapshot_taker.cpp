@@ -77,7 +77,8 @@ Exposure SnapshotTaker::exposure(const Visit& visit, const Equation& equation) c
   if (frame == nullptr) return {};
   const int step = step_of(next_frame_ - 1);
   const int phase = equation.viewer();
-  const std::int64_t later = (step - visit.step) * std::ssize(equation.phases()) + phase - visit.phase;
+  const std::int64_t later =
+      (step - visit.step) * std::ssize(equation.phases()) + phase - visit.phase;
   if (later < 0 || later >= (visit.part == Part::fused ? visit.depth : 1)) return {};
   return {frame, step, phase, &blocks_[visit.block].parts};
 }

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <vector>
 
+#include "codelets/equations/registry.hpp"
 #include "energy/metering.hpp"
 #include "schedulers/planner/joint_plan.hpp"
 #include "solver/joint_results.hpp"
@@ -145,7 +146,7 @@ RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& r
                  .steps = scenario.steps,
                  .time_step = scenario.time_step,
                  .operations_per_update = workload.operations,
-                 .is_elastic = scenario.physics == Physics::elastic,
+                 .has_default_physics = scenario.physics == &default_physics(),
                  .plan = plan,
                  .regions = regions_of(plan, partition),
                  .machine = machine};

@@ -42,10 +42,12 @@ PointTables tables_of(const SourcePlanes& planes, const Block& block, const Layo
 }  // namespace
 
 std::vector<PointTables> place_sources(const Scenario& scenario, const Grid& grid,
-                                       const Partition& partition, const Equation& equation, int number, int threads) {
+                                       const Partition& partition, const Equation& equation,
+                                       int number, int threads) {
   const Phase& phase = equation.phases()[number];
   const auto planes = std::make_shared<const SourcePlanes>(
-      scenario, [&](const Source& source) { return equation.spread(source, number); }, phase.fields, phase.source_offset, partition.territory(), threads);
+      scenario, [&](const Source& source) { return equation.spread(source, number); }, phase.fields,
+      phase.source_offset, partition.territory(), threads);
   std::vector<PointTables> tables(partition.count());
   parallel_for(tables.size(), threads, [&](std::size_t n) {
     const Block block = partition.block(static_cast<std::int64_t>(n));

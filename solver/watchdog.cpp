@@ -19,9 +19,11 @@ constexpr double kNegligible = 1e-5;
 /// In steps: there and back across the domain at the lowest speed, and the layers at the highest.
 double slowest_swing(const Scenario& scenario) {
   const SpeedRange speeds = scenario.physics->slow_speeds(scenario.medium->bounds());
-  const double layer = make_equation(scenario)->layer_thickness(scenario.boundaries.closed_sides ? 2 : 0);
+  const double layer =
+      make_equation(scenario)->layer_thickness(scenario.boundaries.closed_sides ? 2 : 0);
   const std::array<int, 3>& nodes = scenario.domain.nodes;
-  const double across = std::hypot(nodes[0], nodes[1], nodes[2]) / speeds.least + 2 * layer / speeds.most;
+  const double across =
+      std::hypot(nodes[0], nodes[1], nodes[2]) / speeds.least + 2 * layer / speeds.most;
   return 2 * across * scenario.domain.spacing / scenario.time_step;
 }
 

@@ -24,8 +24,8 @@ double source_bytes(const Scenario& scenario, const Costs& costs) {
   };
   const StepDispersion dispersion(scenario);
   const auto steps_between = [&](double begin, double end) {
-    const auto [first, last] =
-        dispersion.reach(scenario.step_at(begin - scenario.ringing()), scenario.step_at(end + scenario.ringing()));
+    const auto [first, last] = dispersion.reach(scenario.step_at(begin - scenario.ringing()),
+                                                scenario.step_at(end + scenario.ringing()));
     return std::clamp<double>(last - first, 0, scenario.steps);
   };
   std::map<Vec3, Cluster> clusters;

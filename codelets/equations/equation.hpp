@@ -21,7 +21,8 @@ namespace starquake {
 struct Stencil {
   int phase;
   int reach;  // in columns along x and y
-  /// Whether it reaches along both at once. The faces across x and y must then hold the same fields.
+  /// Whether it reaches along both at once. The faces across x and y must then hold the same
+  /// fields.
   bool has_corners = false;
 };
 
@@ -31,7 +32,7 @@ struct Phase {
   std::vector<Field> fields;  // in the order of storage
   FieldSet layout;
   std::vector<Stencil> inputs;  // up to kMaxInputs. Memory::reads means those of the first
-  int inner_fields = 0;  // which no other point reads, and no checksum covers
+  int inner_fields = 0;         // which no other point reads, and no checksum covers
   Memory memory = Memory::none;
   Inertia inertia = Inertia::unrelated;
   int medium_arrays = 0;  // of a gridded medium
@@ -119,11 +120,13 @@ class Equation {
 
   /// A source's weights, or null if it drives none of a phase's fields. The source must outlive
   /// them. Called from any thread.
-  [[nodiscard]] virtual std::unique_ptr<SpreadSource> spread(const Source& /*source*/, int /*phase*/) const {
+  [[nodiscard]] virtual std::unique_ptr<SpreadSource> spread(const Source& /*source*/,
+                                                             int /*phase*/) const {
     return nullptr;
   }
   /// The weights that read a field between its points.
-  [[nodiscard]] virtual PointStencil stencil(const Grid& grid, Field /*field*/, const Vec3& position) const {
+  [[nodiscard]] virtual PointStencil stencil(const Grid& grid, Field /*field*/,
+                                             const Vec3& position) const {
     return nodal_stencil(grid, position);
   }
   /// What receivers multiply the stored field by, at the nodes of a box.

@@ -80,12 +80,14 @@ void fill_with_noise(Field field, int i, int j, double scale, std::span<float> c
 
 void make_synthetic_scalar(bool has_density, Scenario& scenario) {
   scenario.medium = speckled_medium({kSyntheticRock.vp, 0, kSyntheticRock.density}, has_density);
-  scenario.initial_state = [grid = Grid(scenario)](Field field, int i, int j, std::span<float> column) {
+  scenario.initial_state = [grid = Grid(scenario)](Field field, int i, int j,
+                                                   std::span<float> column) {
     fill_with_noise(field, i, j, 1, column);
     column.front() = 0;
     if (!grid.boundaries.closed_sides) return;
     column.back() = 0;
-    if (i == 0 || j == 0 || i + 1 == grid.size[0] || j + 1 == grid.size[1]) std::ranges::fill(column, 0.0F);
+    if (i == 0 || j == 0 || i + 1 == grid.size[0] || j + 1 == grid.size[1])
+      std::ranges::fill(column, 0.0F);
   };
 }
 

@@ -15,7 +15,8 @@ Scenario synthetic_scenario(const std::array<int, 3>& grid, int absorbing_cells,
 
 // What the equations make theirs of.
 
-inline constexpr Material kSyntheticRock{.vp = 5200, .vs = 3000, .density = 2600, .qp = 120, .qs = 60};
+inline constexpr Material kSyntheticRock{
+    .vp = 5200, .vs = 3000, .density = 2600, .qp = 120, .qs = 60};
 
 /// Within 5% of the mean. Unless it `has_density`, that is the same everywhere.
 std::shared_ptr<const Medium> speckled_medium(const Material& mean, bool has_density = true);

@@ -70,10 +70,10 @@ STARQUAKE_INLINE void expose_node(const Update& update, const ViewPart& view, in
                                   int level, float* frame) {
   const int k = view.first_level + level;
   if (const Layout& layout = update.layout; view.components == 1) {
-    const float gain =
-        layout.medium.gain < 0
-            ? 1
-            : layout.medium.values.in(update.constants)[layout.medium.at(i, j, layout.medium.gain) + k];
+    const float gain = layout.medium.gain < 0
+                           ? 1
+                           : layout.medium.values.in(
+                                 update.constants)[layout.medium.at(i, j, layout.medium.gain) + k];
     frame[view.index(0, i, j) + level] = gain * update.inputs[0].state[layout.column(i, j) + k];
     return;
   }

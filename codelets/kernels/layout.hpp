@@ -149,7 +149,7 @@ struct Update {
   Layout layout;
   int step = 0;
   float* state = nullptr;
-  std::ptrdiff_t written = 0;    // where, in a column of the state, the copy begins that it writes
+  std::ptrdiff_t written = 0;  // where, in a column of the state, the copy begins that it writes
   const float* constants = nullptr;
   Input inputs[kMaxInputs];
   /// The faces to pack; null for none.

@@ -31,8 +31,8 @@ STARQUAKE_INLINE float probe_column(const Update& update, const Probe& probe, in
   return probe.weights[0][a] * probe.weights[1][b] * sum;
 }
 
-/// What a point of the recorded phase stands for along an axis, in cells. A solid's absorbing layers
-/// are stretched, and the energy in them would otherwise seem to vanish and come back.
+/// What a point of the recorded phase stands for along an axis, in cells. A solid's absorbing
+/// layers are stretched, and the energy in them would otherwise seem to vanish and come back.
 STARQUAKE_INLINE float cell_length(const Update& update, int field, int axis, int index) {
   if (update.layout.memory != Memory::reads) return 1;
   const AxisLayout& edges = update.layout.axes[axis];

@@ -1,8 +1,8 @@
 // One step of a scalar field from its Laplacian, for every instruction set and CUDA alike. It is
 // included like staggered-inl.hpp.
 //
-// A Rule has the stencil's weights and the step; see acoustic-inl.hpp. A Point is a back end's view
-// of some nodes, as a Vector:
+// A Rule has the stencil's weights and the step; see an equation's update-inl.hpp. A Point is a
+// back end's view of some nodes, as a Vector:
 //
 //   tap(axis, distance)      the newer field, that far along an axis
 //   older(), medium(array)   the field that the step replaces, and the medium
@@ -77,7 +77,8 @@ STARQUAKE_KERNEL ScalarLine scalar_line(const Update& update, int axis, int inde
   const int beyond = image.index - layout.size(axis);
   const int low_side = 2 * axis;
   if (image.sign == 0) return {nullptr, 0, 0};
-  if (image.index < 0) return {update.inputs[0].halo[low_side][-1 - image.index], layout.pitch, image.sign};
+  if (image.index < 0)
+    return {update.inputs[0].halo[low_side][-1 - image.index], layout.pitch, image.sign};
   if (beyond >= 0) return {update.inputs[0].halo[low_side + 1][beyond], layout.pitch, image.sign};
   if (axis == 0) return {update.inputs[0].state + image.index * plane, layout.pitch, image.sign};
   return {update.inputs[0].state + layout.column(0, image.index), plane, image.sign};

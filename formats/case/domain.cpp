@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "formats/common/location.hpp"
 #include "formats/case/physics.hpp"
+#include "formats/common/location.hpp"
 #include "support/text/sizes.hpp"
 
 namespace starquake {
@@ -22,7 +22,8 @@ Frame read_frame(const OriginKeys& keys) {
 
 }  // namespace
 
-Boundaries read_boundaries(const BoundaryKeys& keys, const Physics::Waves& waves, Warnings& warnings) {
+Boundaries read_boundaries(const BoundaryKeys& keys, const Physics::Waves& waves,
+                           Warnings& warnings) {
   Boundaries boundaries;
   if (keys.top) boundaries.free_surface = choice(keys.top, {"free", "absorbing"}) == "free";
   if (keys.sides) {
@@ -31,7 +32,8 @@ Boundaries read_boundaries(const BoundaryKeys& keys, const Physics::Waves& waves
     if (given != closed && (given == "free" || given == "rigid")) {
       keys.sides.refuse(fmt::format(
           R"(= "{}" {}. Use "{}" or "absorbing".)", *keys.sides,
-          needs_physics([&](const Physics& other) { return given == other.waves->closed_sides; }), closed));
+          needs_physics([&](const Physics& other) { return given == other.waves->closed_sides; }),
+          closed));
     }
     boundaries.closed_sides = choice(keys.sides, {"absorbing", closed}) == closed;
   }

@@ -5,7 +5,8 @@
 
 namespace starquake {
 
-Boundaries read_boundaries(const BoundaryKeys& keys, const Physics::Waves& waves, Warnings& warnings);
+Boundaries read_boundaries(const BoundaryKeys& keys, const Physics::Waves& waves,
+                           Warnings& warnings);
 Domain read_domain(const DomainKeys& keys, const Boundaries& boundaries);
 
 }  // namespace starquake

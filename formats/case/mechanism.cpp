@@ -86,7 +86,9 @@ bool has_mechanism(const SourceKeys& keys) {
 
 void require_kind_of_source(const SourceKeys& keys, const Scenario& scenario) {
   const bool takes_pressure = scenario.physics->waves->has_pressure_sources;
-  const auto is_other = [&](const Physics& physics) { return physics.waves->has_pressure_sources != takes_pressure; };
+  const auto is_other = [&](const Physics& physics) {
+    return physics.waves->has_pressure_sources != takes_pressure;
+  };
   if (!takes_pressure) {
     if (keys.pressure) keys.pressure.refuse(needs_physics(is_other));
     return;

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "formats/case/model.hpp"
-#include "formats/models/properties.hpp"
 #include "formats/case/physics.hpp"
+#include "formats/models/properties.hpp"
 #include "scenario/medium/profile.hpp"
 
 namespace starquake {
@@ -42,8 +42,8 @@ Material read_material(const LayerKeys& layer, const MaterialRules& rules) {
   keys[fault.value]->refuse("is missing. Give it in every layer.");
 }
 
-std::vector<Layer> read_layers(const Description& keys, const Scenario& scenario, MaterialRules rules,
-                               Warnings& warnings) {
+std::vector<Layer> read_layers(const Description& keys, const Scenario& scenario,
+                               MaterialRules rules, Warnings& warnings) {
   const Domain& domain = scenario.domain;
   const std::vector<LayerKeys>& all = keys.layer.value;
   if (all.empty())
@@ -52,7 +52,8 @@ std::vector<Layer> read_layers(const Description& keys, const Scenario& scenario
       std::ranges::any_of(all, [](const LayerKeys& one) { return one.qs || one.qp; });
   if (!rules.needs.q && has_q && rules.attenuation != false) {
     warnings.push_back(keys.physics.place.describe(
-        fmt::format("the {} equation has no attenuation, so the layers' Q is left out.", scenario.physics->name)));
+        fmt::format("the {} equation has no attenuation, so the layers' Q is left out.",
+                    scenario.physics->name)));
   }
   rules.settle(has_q,
                std::ranges::any_of(all, [](const LayerKeys& one) { return one.density.is_given; }));
@@ -95,15 +96,15 @@ std::optional<double> read_medium(const Description& keys, Scenario& scenario, W
   const Physics& physics = *scenario.physics;
   rules.needs = physics.materials;
   if (!rules.needs.q && asks_for_q) {
-    attenuation.refuse(fmt::format("{}: the {} equation has none",
+    attenuation.refuse(fmt::format(
+        "{}: the {} equation has none",
         needs_physics([](const Physics& other) { return other.materials.q; }), physics.name));
   }
   if (keys.model) {
     exclude("[model]", keys.layer);
     scenario.medium = read_model(keys.model, scenario.domain, rules, ranks);
   } else {
-    scenario.medium =
-        std::make_shared<LayeredMedium>(read_layers(keys, scenario, rules, warnings));
+    scenario.medium = std::make_shared<LayeredMedium>(read_layers(keys, scenario, rules, warnings));
   }
   if (physics.waves->fault_of_medium != nullptr) {
     if (const auto fault = physics.waves->fault_of_medium(scenario.medium->bounds()))
@@ -113,7 +114,8 @@ std::optional<double> read_medium(const Description& keys, Scenario& scenario, W
   if (asks_for_q) {
     warnings.push_back(attenuation.place.describe(
         fmt::format("the medium has no Q, so the run is {}. Give it qs, or set attenuation.qs or "
-        "attenuation.qs_per_vs.", physics.name)));
+                    "attenuation.qs_per_vs.",
+                    physics.name)));
   }
   return std::nullopt;
 }

@@ -179,7 +179,7 @@ void add_netcdf(const ModelKeys& keys, const Domain& domain, const MaterialRules
   const bool has_vp = model.cubes[0] || keys.vp;
   const bool has_vs = model.cubes[1] || keys.vs;
   if (!(!rules.needs.vs ? has_vp || (has_vs && rules.derive)
-                    : has_vs || (model.cubes[0] && model.background))) {
+                        : has_vs || (model.cubes[0] && model.background))) {
     keys.file.refuse(
         fmt::format("has no {0}, but {1}. Name it, as in model.variables = {{ {0} = \"{0}v\" }}.",
                     rules.needs.vs ? "vs" : "vp", fmt::join(variables, ", ")));

@@ -6,8 +6,8 @@
 #include <cctype>
 #include <cmath>
 
-#include "formats/seismograms/channels.hpp"
 #include "formats/case/physics.hpp"
+#include "formats/seismograms/channels.hpp"
 #include "formats/seismograms/segy_seismograms.hpp"
 
 namespace starquake {
@@ -53,8 +53,9 @@ Snapshots read_snapshots(const SnapshotKeys& keys, const Scenario& scenario) {
   if (volume) snapshots.views.push_back({std::nullopt, {}, scenario.domain.nodes});
   // A pressure is 0 on the free surface, so it is shown in a section through the source.
   const std::vector<std::string> planes = keys.planes.value_or(std::vector<std::string>(
-      volume ? 0 : 1,
-      scenario.output.is_pressure() ? fmt::format("y={}", scenario.hypocentre().position[1]) : "z=0"));
+      volume ? 0 : 1, scenario.output.is_pressure()
+                          ? fmt::format("y={}", scenario.hypocentre().position[1])
+                          : "z=0"));
   if (planes.size() > kMostPlanes)
     keys.planes.refuse(fmt::format("has more than {}. Use volume = true.", kMostPlanes));
   for (const std::string& text : planes) {
@@ -81,9 +82,12 @@ std::string read_channel(const Text& key) {
 void read_choices(const OutputKeys& keys, const Physics& physics, Output& output) {
   if (output.is_pressure()) {
     if (lower_case(keys.quantity.value_or("pressure")) != "pressure")
-      keys.quantity.refuse(fmt::format(R"(can only be "pressure" for the {} equation)", physics.name));
+      keys.quantity.refuse(
+          fmt::format(R"(can only be "pressure" for the {} equation)", physics.name));
     if (keys.peak_motion.value_or(false))
-      keys.peak_motion.refuse(needs_physics([](const Physics& other) { return other.field == Quantity::velocity; }) + ": a fluid has only pressure");
+      keys.peak_motion.refuse(
+          needs_physics([](const Physics& other) { return other.field == Quantity::velocity; }) +
+          ": a fluid has only pressure");
   } else if (keys.quantity) {
     output.quantity = chosen<Quantity>(keys.quantity, *keys.quantity,
                                        {"displacement", "velocity", "acceleration"});

@@ -16,7 +16,8 @@ const Physics& read_physics(const Text& key) {
 
 std::string needs_physics(const std::function<bool(const Physics&)>& fits) {
   for (const Physics* physics : all_physics()) {
-    if (physics->waves && fits(*physics)) return fmt::format(R"(needs physics = "{}")", physics->name);
+    if (physics->waves && fits(*physics))
+      return fmt::format(R"(needs physics = "{}")", physics->name);
   }
   return "needs another physics";
 }

@@ -8,11 +8,11 @@
 #include "formats/case/domain.hpp"
 #include "formats/case/medium.hpp"
 #include "formats/case/output.hpp"
+#include "formats/case/physics.hpp"
 #include "formats/case/receivers.hpp"
 #include "formats/case/shots.hpp"
 #include "formats/case/sources.hpp"
 #include "scenario/absorbing_layers.hpp"
-#include "formats/case/physics.hpp"
 #include "scenario/warnings.hpp"
 
 namespace starquake {

@@ -214,7 +214,9 @@ std::string segy_record(const Scenario& scenario, const std::vector<Seismogram>&
     for (int c = 0; c < scenario.output.components(); ++c) {
       set(SEGY_TR_SEQ_LINE, ++trace);
       set(SEGY_TR_SEQ_FILE, trace);
-      set(SEGY_TR_TRACE_ID, is_dead ? kDead : scenario.output.is_pressure() ? kPressure : kTraceCodes[c]);
+      set(SEGY_TR_TRACE_ID, is_dead                         ? kDead
+                            : scenario.output.is_pressure() ? kPressure
+                                                            : kTraceCodes[c]);
       std::vector<float> samples = is_dead ? std::vector<float>(scenario.output_samples)
                                            : seismograms[n].channels[c].samples;
       segy_from_native(SEGY_IEEE_FLOAT_4_BYTE, std::ssize(samples), samples.data());

@@ -52,7 +52,7 @@ SnapshotFile::SnapshotFile(const std::filesystem::path& path, const Scenario& sc
       scenario_(scenario),
       file_(path, scenario,
             scenario.output.is_pressure() ? "Snapshots of the pressure"
-                                   : "Snapshots of the particle velocity",
+                                          : "Snapshots of the particle velocity",
             largest_frame_bytes(scenario)) {
   const int time = file_.add_time(0);
   for (const View& view : scenario.output.snapshots.views) {

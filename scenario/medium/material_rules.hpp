@@ -32,7 +32,7 @@ struct MaterialNeeds {
 struct MaterialRules {
   MaterialNeeds needs;
   bool has_density = true;
-  bool derive = false;      // vp and density, by Brocher (2005)
+  bool derive = false;  // vp and density, by Brocher (2005)
   double min_vs = 0;
   std::optional<bool> attenuation;  // by default, whether there is Q
   std::optional<double> qs_per_vs;

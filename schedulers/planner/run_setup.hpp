@@ -52,7 +52,7 @@ struct RunSetup {
   int first_step = 0;  // not 0 if it resumes
   double time_step = 0;
   int operations_per_update = 0;
-  bool is_elastic = true;  // as the machine's rates are
+  bool has_default_physics = true;  // which the machine's rates are those of
   Plan plan;
   std::vector<Region> regions;  // of the devices that have a share
   Machine machine;

@@ -23,7 +23,7 @@ struct Workload {
   int operations = 0;       // of an update
   int absorbing_cells = 0;  // at each side
   double effort = 1;        // of an update, beside a plain one in a gridded medium
-  /// The time of that plain one, beside the elastic one of the machine's rates.
+  /// The time of that plain one, beside the one of the machine's rates.
   double core_pace = 1;
   double gpu_pace = 1;
   std::array<double, 2> face_effort{};  // more, for a core's column in a face across x and across y

@@ -134,14 +134,14 @@ void CheckpointFolder::resume(Warnings& warnings) {
     if (const std::optional<std::string> doubt = doubt_of_unfiltered(scenario_))
       warnings.push_back(Place{file.string()}.describe(*doubt));
     if (scenario_.has_older_scheme) {
-      warnings.push_back(Place{file.string()}.describe(
-          fmt::format("this run began with the older scheme of release 0.1. Its fields and "
-                      "readings are carried over, and it keeps its step of {:.6g} s and that "
-                      "scheme's accuracy{}. --overwrite starts again with the new scheme.",
-                      scenario_.time_step,
-                      scenario_.physics->waves->keeps_older_layers || scenario_.boundaries.closed_sides
-                          ? ""
-                          : ", but what was in the absorbing layers then echoes once")));
+      warnings.push_back(Place{file.string()}.describe(fmt::format(
+          "this run began with the older scheme of release 0.1. Its fields and "
+          "readings are carried over, and it keeps its step of {:.6g} s and that "
+          "scheme's accuracy{}. --overwrite starts again with the new scheme.",
+          scenario_.time_step,
+          scenario_.physics->waves->keeps_older_layers || scenario_.boundaries.closed_sides
+              ? ""
+              : ", but what was in the absorbing layers then echoes once")));
     }
     last_ = file;
     return;

@@ -18,7 +18,7 @@ void stage_sac(const Scenario& scenario, const std::vector<Seismogram>& seismogr
   for (std::size_t n = 0; n < seismograms.size(); ++n) {
     const auto files = format_sac(scenario, event, scenario.receivers[n], codes[n], seismograms[n]);
     for (std::size_t c = 0; c < files.size(); ++c) {
-      const char* ending = scenario.is_acoustic() ? kPressureSacEnding : kSacEndings[c];
+      const char* ending = scenario.output.is_pressure() ? kPressureSacEnding : kSacEndings[c];
       write_file(folder.stage_seismogram(seismograms[n].name + ending), files[c]);
     }
   }

@@ -124,7 +124,7 @@ void KnownRates::refresh(const Options& request, const RunSetup& setup, const Re
     rates_.disk_bytes_per_second = bytes / results.usage.disk_seconds;
     return save();
   }
-  if (!is_usual || !setup.is_elastic || plan.order.is_out_of_core()) return;
+  if (!is_usual || !setup.has_default_physics || plan.order.is_out_of_core()) return;
 
   std::vector<double> slowness = results.slowness;
   if (!plan.owners.row_costs)

@@ -17,8 +17,9 @@ constexpr double kTimedBytes = 2048 * kMebibyte;
 int bytes_per_update(const Equation& equation) {
   int floats = 0;
   for (const Phase& phase : equation.phases()) {
-    floats += equation.phases()[phase.input].components() + phase.medium_arrays +
-              (phase.overwrites ? 1 : 2) * phase.components() + 2 * phase.inner_fields;
+    for (const Stencil& input : phase.inputs) floats += equation.phases()[input.phase].components();
+    floats += phase.medium_arrays + (phase.overwrites ? 1 : 2) * phase.components() +
+              2 * phase.inner_fields;
   }
   return floats * int{sizeof(float)};
 }

@@ -1,9 +1,9 @@
-#include "mesh/averaging.hpp"
-
 #include <gmock/gmock.h>
 
 #include <cmath>
 
+#include "codelets/equations/acoustic/fluid.hpp"
+#include "codelets/equations/elastic/solid.hpp"
 #include "codelets/equations/elastic/vertical.hpp"
 #include "tests/helpers/scenarios.hpp"
 
@@ -15,7 +15,7 @@ constexpr Material kSoft{.vp = 2400, .vs = 1300, .density = 2000};
 const Grid kUnderSurface{Scenario()};
 
 std::vector<SolidCell> levels_of(const Scenario& scenario) {
-  return Averaging(scenario).solid({{}, {1, 1, Grid(scenario).size[2]}});
+  return Solid(scenario).cells({{}, {1, 1, Grid(scenario).size[2]}});
 }
 
 TEST(Averaging, MixesTwoLayersByBackussRule) {
@@ -70,9 +70,9 @@ TEST(Averaging, LeavesEveryCellOfARoughModelPhysicalWhateverTheBox) {
         layered_scenario({9, 8, 12}, 100, {{0, kRock}}, {dice.coin(), dice.coin(), 2}, 0);
     scenario.medium = rough_medium(dice, scenario.domain, 1 + trial % 3, 100, /*lossy=*/true);
     scenario.time_step = scenario.default_time_step();
-    const Averaging averaging(scenario);
+    const Solid solid(scenario);
     const NodeBox all{{}, Grid(scenario).size};
-    const std::vector<SolidCell> cells = averaging.solid(all);
+    const std::vector<SolidCell> cells = solid.cells(all);
     for (const SolidCell& cell : cells) {
       for (int n = 0; n < 3; ++n) {
         const Moduli& c = cell.moduli;
@@ -84,7 +84,7 @@ TEST(Averaging, LeavesEveryCellOfARoughModelPhysicalWhateverTheBox) {
       }
     }
     const NodeBox part{{dice.between(0, 5), dice.between(0, 5), dice.between(0, 8)}, {3, 1, 2}};
-    const std::vector<SolidCell> some = averaging.solid(part);
+    const std::vector<SolidCell> some = solid.cells(part);
     part.for_each([&](int i, int j, int k) {
       EXPECT_EQ(some[part.place(i, j, k)].moduli.between, cells[all.place(i, j, k)].moduli.between);
       EXPECT_EQ(some[part.place(i, j, k)].density, cells[all.place(i, j, k)].density);
@@ -101,7 +101,7 @@ TEST(Averaging, KeepsAFluidsSlownessAtTheLongestStep) {
   for (const double step : {scenario.default_time_step(), scenario.longest_time_step()}) {
     scenario.time_step = step;
     double cells = -0.5;
-    for (const FluidCell& node : Averaging(scenario).fluid({{}, {1, 1, 30}})) {
+    for (const FluidCell& node : Fluid(scenario).cells({{}, {1, 1, 30}})) {
       EXPECT_LE(node.vp * step, 0.43 * 10 * (1 + 1e-12));
       cells += (std::pow(salt.vp / node.vp, 2) - 1) / (std::pow(salt.vp / water.vp, 2) - 1);
     }

@@ -31,8 +31,8 @@ void expect_same_fields(const Fields& actual, const Fields& expected) {
     int wrong = 0;
     expected.for_each_point([&](const Point& p) {
       if (std::abs(actual.at(field, p) - expected.at(field, p)) <= allowed || wrong++ > 0) return;
-      ADD_FAILURE() << name_of(field) << testing::PrintToString(p) << " is " << actual.at(field, p)
-                    << " instead of " << expected.at(field, p);
+      ADD_FAILURE() << "field " << static_cast<int>(field) << " " << testing::PrintToString(p)
+                    << " is " << actual.at(field, p) << " instead of " << expected.at(field, p);
     });
   }
 }
@@ -82,7 +82,8 @@ void compare_with_reference(Lab& lab, unsigned seed) {
   simulation->advance(scenario.steps, [&](const Progress& now) { peak = now.peak.value_or(0); });
 
   expect_same_fields(fields_of(*simulation, scenario), reference.fields());
-  const double expected_peak = peak_of(reference.fields(), {Field::vx, Field::vy, Field::vz});
+  const double expected_peak =
+      peak_of(reference.fields(), {SolidField::vx, SolidField::vy, SolidField::vz});
   EXPECT_NEAR(peak, expected_peak, kTolerance * expected_peak);
   const std::vector<Seismogram> seismograms = simulation->seismograms();
   for (std::size_t n = 0; n < readings.size(); ++n) {
@@ -97,7 +98,7 @@ void expect_nan_is_found(Lab& lab) {
   Scenario scenario =
       layered_scenario({30, 9, 21}, 100, {{0, kRock}}, {.closed_sides = true}, 0.01);
   scenario.initial_state = [](Field field, int i, int j, std::span<float> column) {
-    if (field == Field::sxz && i == 27 && j == 7)
+    if (field == SolidField::sxz && i == 27 && j == 7)
       column[19] = std::numeric_limits<float>::quiet_NaN();
   };
   EXPECT_THROW(lab.start(scenario, {{7, 5}})->advance(1), RunError);

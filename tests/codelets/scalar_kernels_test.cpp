@@ -37,7 +37,7 @@ void compare_with_scalar_reference(Lab& lab, unsigned seed) {
   const auto simulation = lab.run(scenario, cut);
   std::atomic<int> wrong = 0;
   simulation->visit_columns([&](Field field, int i, int j, std::span<const float> column) {
-    if (field != (scenario.steps % 2 == 0 ? Field::even : Field::odd)) return;
+    if (field != (scenario.steps % 2 == 0 ? kEven : kOdd)) return;
     for (int k = 0; k < std::ssize(column); ++k) {
       const double expected = reference.at({i, j, k});
       if (std::abs(column[k] - expected) <= kScalarTolerance * peak || wrong++ > 0) continue;

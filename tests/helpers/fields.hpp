@@ -4,14 +4,15 @@
 #include <cstddef>
 #include <vector>
 
-#include "scenario/scenario.hpp"
+#include "codelets/equations/elastic/fields.hpp"
 
 namespace starquake::test {
 
 using Point = std::array<int, 3>;
 
-inline constexpr std::array kFields{Field::vx,  Field::vy,  Field::vz,  Field::sxx, Field::syy,
-                                    Field::szz, Field::sxy, Field::sxz, Field::syz};
+inline constexpr std::array kFields{SolidField::vx,  SolidField::vy,  SolidField::vz,
+                                    SolidField::sxx, SolidField::syy, SolidField::szz,
+                                    SolidField::sxy, SolidField::sxz, SolidField::syz};
 
 /// Nine arrays over the whole grid, in float64.
 class Fields {

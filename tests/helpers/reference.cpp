@@ -9,11 +9,11 @@
 namespace starquake::test {
 namespace {
 
-using enum Field;
-
-constexpr std::array kVelocity{vx, vy, vz};
+constexpr std::array kVelocity{SolidField::vx, SolidField::vy, SolidField::vz};
 constexpr std::array<std::array<Field, 3>, 3> kStress{
-    {{sxx, sxy, sxz}, {sxy, syy, syz}, {sxz, syz, szz}}};
+    {{SolidField::sxx, SolidField::sxy, SolidField::sxz},
+     {SolidField::sxy, SolidField::syy, SolidField::syz},
+     {SolidField::sxz, SolidField::syz, SolidField::szz}}};
 
 Point moved(Point p, int axis, int distance) {
   p[axis] += distance;
@@ -44,7 +44,7 @@ Reference::Reference(const Scenario& scenario)
     : scenario_(scenario),
       grid_(scenario),
       box_{{}, grid_.size},
-      averaging_(scenario),
+      solid_(scenario),
       fields_(grid_.size),
       fed_(3, fields_),
       relaxation_(scenario.attenuation ? Attenuation::kMechanisms : 0, fields_) {
@@ -53,7 +53,7 @@ Reference::Reference(const Scenario& scenario)
       edges_[axis].push_back(edge_at(grid_, axis, n / 2, n % 2 == 1));
   }
   const std::vector<SolidCell> averaged =
-      averaging_.is_smooth() ? std::vector<SolidCell>() : averaging_.solid(box_);
+      solid_.is_smooth() ? std::vector<SolidCell>() : solid_.cells(box_);
   fields_.for_each_point([&](const Point& p) {
     cells_.push_back(cell_of(p, averaged.empty() ? nullptr : &averaged[cells_.size()]));
   });
@@ -107,7 +107,7 @@ void Reference::step() {
 }
 
 double Reference::read(Field field, const Vec3& position) const {
-  const PointStencil stencil = point_stencil(grid_, field, position);
+  const PointStencil stencil = staggered_stencil(grid_, field, position);
   const auto& [x, y, z] = stencil;
   double sum = 0;
   for (int a = 0; a < x.count; ++a) {
@@ -143,7 +143,7 @@ double Reference::energy(const Fields& before, const Fields& after) const {
       stresses[1][a] = after.at(kStress[a][a], p);
     }
     for (int a = 0; a < 3 && moduli[a][a] > 0; ++a) {
-      sum += volume(sxx) * stresses[0][a] * stresses[1][a] / moduli[a][a];
+      sum += volume(SolidField::sxx) * stresses[0][a] * stresses[1][a] / moduli[a][a];
       for (int b = a + 1; b < 3; ++b) {
         const double share = moduli[b][a] / moduli[a][a];
         for (int n = a; n < 3; ++n) moduli[b][n] -= share * moduli[a][n];
@@ -203,7 +203,7 @@ Reference::Cell Reference::cell_of(const Point& p, const SolidCell* averaged) co
   }
   if (p[2] > 0 || !grid_.boundaries.free_surface) return cell;
 
-  // In plane stress, a horizontal strain brings a vertical one that leaves szz at 0.
+  // In plane stress, a horizontal strain brings a vertical one that leaves SolidField::szz at 0.
   const Moduli bulk = cell.moduli;
   const auto flatten = [&](Moduli& c) {
     const auto plane = [&](int a, int b) {
@@ -279,9 +279,10 @@ void Reference::inject(bool velocities) {
         integrate_over_steps(scenario_, dispersion, source, velocities ? -0.5 : 0);
     const int age = step_ - series.first_step;
     if (age < 0 || age >= std::ssize(series.values)) continue;
-    const SpreadSource spread(grid_, averaging_, source);
+    const SolidSource spread(grid_, solid_, source);
     for (const Field field : kFields) {
-      for (int i = spread.begin(0); i < spread.end(0) && (field <= vz) == velocities; ++i) {
+      for (int i = spread.box().first[0];
+           i < spread.box().end(0) && (field <= SolidField::vz) == velocities; ++i) {
         spread.in_plane(field, i, [&](int j, double weight, const Interpolation& z) {
           for (int c = 0; c < z.count; ++c)
             fields_(field, {i, j, z.first + c}) += weight * z.weights[c] * series.values[age];
@@ -296,7 +297,7 @@ void Reference::add(Field field, const Point& p, double rate) {
   value += grid_.time_step * rate;
   for (int axis = 0; axis < 3; ++axis) {
     const EdgeCoefficients& here = edge(axis, p, on_half_nodes(field, axis));
-    value *= field <= vz ? here.keep_velocity : here.keep_stress;
+    value *= field <= SolidField::vz ? here.keep_velocity : here.keep_stress;
   }
 }
 

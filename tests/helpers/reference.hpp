@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "codelets/equations/elastic/edges.hpp"
-#include "mesh/points.hpp"
+#include "codelets/equations/elastic/points.hpp"
 #include "mesh/step_integrals.hpp"
 #include "tests/helpers/fields.hpp"
 
@@ -53,7 +53,7 @@ class Reference {
   const Scenario& scenario_;
   Grid grid_;
   NodeBox box_;
-  Averaging averaging_;
+  Solid solid_;
   std::array<std::vector<EdgeCoefficients>, 3> edges_;  // at each node and half node
   std::vector<Cell> cells_;
   Fields fields_;

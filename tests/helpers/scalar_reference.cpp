@@ -18,7 +18,7 @@ double second_weight(int reach, int distance) {
 
 template <class Visit>
 void for_each_weight(const Grid& grid, const Vec3& position, const Visit& visit) {
-  const auto [x, y, z] = point_stencil(grid, Field::even, position);
+  const auto [x, y, z] = nodal_stencil(grid, position);
   for (int a = 0; a < x.count; ++a) {
     for (int b = 0; b < y.count; ++b) {
       for (int c = 0; c < z.count; ++c)
@@ -40,9 +40,9 @@ ScalarReference::ScalarReference(const Scenario& scenario)
   for (int i = 0; i < grid_.size[0]; ++i) {
     for (int j = 0; j < grid_.size[1]; ++j) {
       for (int k = 0; k < grid_.size[2]; ++k) points_.push_back({i, j, k});
-      scenario.initial_state(Field::even, i, j, values);
+      scenario.initial_state(kEven, i, j, values);
       newer_.insert(newer_.end(), values.begin(), values.end());
-      scenario.initial_state(Field::odd, i, j, values);
+      scenario.initial_state(kOdd, i, j, values);
       older_.insert(older_.end(), values.begin(), values.end());
     }
   }
@@ -68,7 +68,7 @@ ScalarReference::Differences ScalarReference::differences(Point p, int axis, boo
     at = std::clamp(at, 0, last);
     return of_medium ? 1 / nodes_[index(p)].gain : sign * newer_[index(p)];
   };
-  const int reach = scenario_.is_acoustic() ? 6 : 1;
+  const int reach = scenario_.physics->waves.has_value() ? 6 : 1;
   Differences sums;
   for (int distance = 1; distance <= reach; ++distance) {
     const double weight = second_weight(reach, distance);
@@ -114,7 +114,7 @@ void ScalarReference::add_sources(std::vector<double>& field) const {
 void ScalarReference::step() {
   for (const Point& p : points_) {
     double& next = older_[index(p)];
-    if (scenario_.is_acoustic()) {
+    if (scenario_.physics->waves.has_value()) {
       next = 2 * at(p) - next + std::pow(grid_.time_step, 2) * acceleration(p);
       continue;
     }

@@ -5,6 +5,7 @@
 
 #include "codelets/equations/acoustic/edges.hpp"
 #include "codelets/equations/acoustic/fluid.hpp"
+#include "codelets/equations/equation.hpp"
 #include "tests/helpers/fields.hpp"
 
 namespace starquake::test {

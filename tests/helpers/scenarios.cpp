@@ -88,7 +88,7 @@ std::shared_ptr<const Medium> rough_medium(Dice& dice, const Domain& domain, int
 
 Scenario fluid_scenario(const Point& nodes, double spacing, std::shared_ptr<const Medium> medium,
                         const Boundaries& boundaries, double duration) {
-  Scenario scenario{.physics = Physics::acoustic,
+  Scenario scenario{.physics = &physics_of("acoustic"),
                     .domain = {.nodes = nodes, .spacing = spacing},
                     .boundaries = boundaries,
                     .medium = std::move(medium),
@@ -137,7 +137,8 @@ Scenario random_scalar_scenario(Dice& dice, unsigned seed) {
 
 Scenario layered_scenario(const Point& nodes, double spacing, std::vector<Layer> layers,
                           const Boundaries& boundaries, double duration) {
-  Scenario scenario{.domain = {.nodes = nodes, .spacing = spacing},
+  Scenario scenario{.physics = &default_physics(),
+                    .domain = {.nodes = nodes, .spacing = spacing},
                     .boundaries = boundaries,
                     .medium = std::make_shared<LayeredMedium>(std::move(layers))};
   scenario.time_step = scenario.default_time_step();

@@ -5,6 +5,7 @@
 #include <random>
 #include <vector>
 
+#include "codelets/equations/registry.hpp"
 #include "scenario/scenario.hpp"
 #include "tests/helpers/fields.hpp"
 

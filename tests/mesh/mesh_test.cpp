@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "codelets/equations/elastic/points.hpp"
 #include "codelets/equations/elastic/vertical.hpp"
 #include "mesh/blocks.hpp"
 #include "mesh/points.hpp"
@@ -50,14 +51,15 @@ TEST(PointStencil, ReadsAQuinticExactlyUpToTheSurface) {
   const auto quintic = [](double x) { return std::pow(x / 400 - 0.3, 5); };
   for (const Field field : kFields) {
     for (const Vec3& position : {Vec3{0, 800, 0}, Vec3{123, 450, 31}, Vec3{777, 5, 799}}) {
-      const PointStencil stencil = point_stencil(grid, field, position);
+      const PointStencil stencil = staggered_stencil(grid, field, position);
       for (int axis = 0; axis < 3; ++axis) {
         const double first = stencil[axis].first + (on_half_nodes(field, axis) ? 0.5 : 0);
         double sum = 0;
         for (int n = 0; n < stencil[axis].count; ++n) {
           sum += stencil[axis].weights[n] * quintic(grid.position(axis, first + n));
         }
-        EXPECT_NEAR(sum, quintic(position[axis]), 1e-10) << name_of(field) << axis;
+        EXPECT_NEAR(sum, quintic(position[axis]), 1e-10)
+            << "field " << static_cast<int>(field) << " " << axis;
       }
     }
   }

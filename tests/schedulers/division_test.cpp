@@ -75,7 +75,7 @@ TEST(Division, IgnoresNoiseButNotASlowNode) {
                                          std::vector<double>{100, 100, 100, 60, 300}));
 }
 
-/// Every plane that a block reads from another rank is in a face that is sent, under one number.
+/// Every column that a block reads from another rank is in a face that is sent, under one number.
 void expect_matching_faces(const std::vector<Partition>& ranks, int rank) {
   std::map<int, Crossing> incoming;
   for (const Crossing& in : ranks[rank].incoming()) {
@@ -90,24 +90,26 @@ void expect_matching_faces(const std::vector<Partition>& ranks, int rank) {
               1);
   }
   const Partition& own = ranks[rank];
-  for (std::int64_t n = 0; n < own.count() * kSides * own.halo_width(); ++n) {
-    const auto side = static_cast<int>(n % kSides);
-    const auto distance = static_cast<int>(n / kSides % own.halo_width()) + 1;
-    const std::int64_t index = n / kSides / own.halo_width();
-    const std::optional<FacePlane> plane = own.beyond(index, side, distance);
-    if (!plane) continue;
-    const Block from =
-        plane->remote ? incoming.at(static_cast<int>(plane->block)).block : own.block(plane->block);
+  const int halo = own.halo_width();
+  for (std::int64_t index = 0; index < own.count(); ++index) {
     const Block block = own.block(index);
-    const int axis = side / 2;
-    EXPECT_EQ(from.begin[1 - axis], block.begin[1 - axis]);
-    if (side % 2 == 1) {
-      EXPECT_EQ(from.begin[axis] + plane->depth,
-                block.begin[axis] + block.size[axis] - 1 + distance);
-    } else {
-      EXPECT_EQ(from.begin[axis] + from.size[axis] - 1 - plane->depth,
-                block.begin[axis] - distance);
-    }
+    NodeBox{{-halo, -halo, 0}, {block.size[0] + 2 * halo, block.size[1] + 2 * halo, 1}}.for_each(
+        [&](int i, int j, int) {
+          if (i >= 0 && i < block.size[0] && j >= 0 && j < block.size[1]) return;
+          const std::optional<FaceColumn> column = own.beyond(index, i, j);
+          if (!column) return;
+          const Crossing face =
+              column->remote ? incoming.at(static_cast<int>(column->block))
+                             : Crossing{.block = own.block(column->block), .side = column->side};
+          EXPECT_EQ(face.side, column->side);
+          EXPECT_LT(column->depth, halo);
+          const int axis = face.side / 2;
+          std::array at = face.block.begin;
+          at[axis] +=
+              face.side % 2 == 0 ? column->depth : face.block.size[axis] - 1 - column->depth;
+          at[1 - axis] += column->along;
+          EXPECT_EQ(at, (std::array{block.begin[0] + i, block.begin[1] + j}));
+        });
   }
 }
 

@@ -50,7 +50,7 @@ TEST(Order, TakesEachColumnThroughEachPhaseOnceAndInTurn) {
     Plan plan{.cut = {.block_size = {dice.between(1, 25), dice.between(1, 25)}},
               .order = {.fused_steps = dice.between(0, 4)}};
     const int phases = seed % 2 == 0 ? 2 : 1;
-    plan.cut.halo_width = phases == 2 ? kStaggeredHalo : dice.between(1, kMaxHaloWidth);
+    plan.cut.halo_width = phases == 2 ? 2 : dice.between(1, kMaxHaloWidth);
     if (dice.coin())
       plan.order.window = {plan.cut.block_size[0] * dice.between(1, 2),
                            plan.cut.block_size[1] * dice.between(1, 3)};

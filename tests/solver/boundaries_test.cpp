@@ -71,7 +71,7 @@ TEST(RigidWalls, ConserveEnergyBesideSomethingAsLightAsAir) {
       scenario.domain, /*is_sharp=*/true);
   scenario.initial_state = [noise = synthetic_scenario({8, 8, 8}, 0, 0).initial_state](
                                Field field, int i, int j, std::span<float> column) {
-    if (field <= Field::vz) noise(field, i, j, column);
+    if (field <= SolidField::vz) noise(field, i, j, column);
   };
   for (const auto& medium : {scenario.medium, pockets}) {
     scenario.medium = medium;

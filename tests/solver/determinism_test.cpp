@@ -53,7 +53,7 @@ TaskCount expect_every_scheduler_agrees(int cpus, int gpus) {
   Scenario solid = small_earthquake();
   add_attenuation(solid);
   Scenario fluid = solid;
-  fluid.physics = Physics::acoustic;
+  fluid.physics = &physics_of("acoustic");
   fluid.attenuation.reset();
   fluid.output = {.quantity = Quantity::pressure};
   fluid.sources = {
@@ -161,12 +161,12 @@ TEST(Checksum, SeesEveryBitAndPositionButNotTheSignOfZero) {
     };
     return lab.start(scenario)->checksum();
   };
-  const std::uint64_t base = checksum(Field::vx, {1, 2, 3}, 1);
-  EXPECT_NE(checksum(Field::vx, {1, 2, 3}, std::nextafter(1.0F, 2.0F)), base);
-  EXPECT_NE(checksum(Field::vx, {2, 1, 3}, 1), base);
-  EXPECT_NE(checksum(Field::vx, {1, 2, 4}, 1), base);
-  EXPECT_NE(checksum(Field::syz, {1, 2, 3}, 1), base);
-  EXPECT_EQ(checksum(Field::vx, {1, 2, 3}, -0.0F), checksum(Field::vx, {1, 2, 3}, 0));
+  const std::uint64_t base = checksum(SolidField::vx, {1, 2, 3}, 1);
+  EXPECT_NE(checksum(SolidField::vx, {1, 2, 3}, std::nextafter(1.0F, 2.0F)), base);
+  EXPECT_NE(checksum(SolidField::vx, {2, 1, 3}, 1), base);
+  EXPECT_NE(checksum(SolidField::vx, {1, 2, 4}, 1), base);
+  EXPECT_NE(checksum(SolidField::syz, {1, 2, 3}, 1), base);
+  EXPECT_EQ(checksum(SolidField::vx, {1, 2, 3}, -0.0F), checksum(SolidField::vx, {1, 2, 3}, 0));
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ TEST(Simulation, SharesOneBlockAmongCoresUnderPeager) {
 void expect_stops_on_a_nan(int cpus, int gpus) {
   Scenario scenario = synthetic_scenario({20, 20, 20}, 0, 500);
   scenario.initial_state = [](Field field, int i, int j, std::span<float> column) {
-    if (field == Field::syz && i == 17 && j == 3) column[11] = NAN;
+    if (field == SolidField::syz && i == 17 && j == 3) column[11] = NAN;
   };
   Lab lab(cpus, gpus);
   EXPECT_THAT(error_of<RunError>([&] {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <functional>
 
+#include "codelets/equations/elastic/solid.hpp"
 #include "codelets/equations/synthetic.hpp"
 #include "tests/helpers/lab.hpp"
 #include "tests/helpers/places.hpp"
@@ -78,8 +79,7 @@ void expect_measures_energy(Lab& lab) {
     const double kinetic = Reference(scenario).energy(Fields(Grid(scenario).size), fields);
     const double measured = CheckpointReader(scratch / "checkpoint").header().energy.driven;
     // The arrays hold the density over the step's factor, and those of a smooth model half of it.
-    const double factor =
-        1.128 * scenario.time_step / 100 * (Averaging(scenario).is_smooth() ? 2 : 1);
+    const double factor = 1.128 * scenario.time_step / 100 * (Solid(scenario).is_smooth() ? 2 : 1);
     EXPECT_NEAR(measured * factor * 1e6 / 2 / kinetic, 1, 0.1) << seed;
   }
 }

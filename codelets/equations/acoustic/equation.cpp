@@ -77,7 +77,8 @@ class FluidSource final : public SpreadSource {
     // It adds to the older of the two pressures, which the update subtracts.
     const double scale =
         -grid.time_step / (std::pow(grid.spacing, 3) * fluid.relative_density(source.position));
-    for (const auto& [vp, gain] : fluid.nodes(box_of(stencil_))) factors_.push_back(scale * vp * vp * gain);
+    for (const auto& [vp, gain] : fluid.nodes(box_of(stencil_)))
+      factors_.push_back(scale * vp * vp * gain);
   }
 
   [[nodiscard]] NodeBox box() const override { return box_of(stencil_); }
@@ -102,11 +103,10 @@ AcousticEquation::AcousticEquation(const Scenario& scenario)
   const bool with_gain = with_density_ && !scenario.output.snapshots.views.empty();
   const int media = 1 + (with_density_ ? 1 : 0) + (with_gain ? 1 : 0);
   const acoustic::Kernel kernel{gridded_, with_density_};
-  Phase pressure{
-    .name = "pressure", .fields = {kEven, kOdd}, .layout = kScalarFields,
-    .inputs = {{0, kReach}}, .memory = Memory::keeps, .inertia = Inertia::inverse,
-    .medium_arrays = gridded_ ? media : 0, .medium_tables = gridded_ ? 0 : media,
-    .gain = with_gain ? acoustic::gain : -1,
+  Phase pressure {
+    .name = "pressure", .fields = {kEven, kOdd}, .layout = kScalarFields, .inputs = {{0, kReach}},
+    .memory = Memory::keeps, .inertia = Inertia::inverse, .medium_arrays = gridded_ ? media : 0,
+    .medium_tables = gridded_ ? 0 : media, .gain = with_gain ? acoustic::gain : -1,
     .operations = 1 + 3 * 3 * kReach + 2 + 4 + (with_density_ ? 2 : 0), .source_offset = -0.5,
     .cpu = acoustic::cpu_kernel(kernel),
 #if STARQUAKE_CUDA

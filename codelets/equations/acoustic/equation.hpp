@@ -20,7 +20,8 @@ class AcousticEquation final : public Equation {
   void fill_medium(const Block& block, const Layout& layout, int i,
                    std::span<float* const> per_phase) const override;
   [[nodiscard]] bool has_local_medium() const override { return !(gridded_ && with_density_); }
-  [[nodiscard]] std::unique_ptr<SpreadSource> spread(const Source& source, int phase) const override;
+  [[nodiscard]] std::unique_ptr<SpreadSource> spread(const Source& source,
+                                                     int phase) const override;
   [[nodiscard]] std::vector<double> gains(const NodeBox& box) const override;
 
  private:

@@ -18,7 +18,9 @@ bool has_density_term(const Scenario& scenario) {
 Fluid::Fluid(const Scenario& scenario)
     : grid_(scenario),
       medium_(*scenario.medium),
-      averaging_(scenario, {.smoothing = Smoothing::lanczos, .most_taken = 0.15, .mirrors_closed_sides = true}),
+      averaging_(
+          scenario,
+          {.smoothing = Smoothing::lanczos, .most_taken = 0.15, .mirrors_closed_sides = true}),
       least_density_(medium_.bounds().density_min),
       has_gain_(has_density_term(scenario)) {}
 

@@ -100,8 +100,11 @@ Costs ElasticEquation::costs() const {
   // Both as measured, and near the ratios of the bytes that the updates move.
   const double pace = storage_ == Storage::sharp ? 1.3 : 1;
   constexpr double kWithAttenuation = 2.4;
-  return {.on_core = pace, .on_gpu = pace, .more_effort = attenuation_ ? kWithAttenuation - 1 : 0,
-          .stencil_points = kLagrangePoints, .source_fields = 6};
+  return {.on_core = pace,
+          .on_gpu = pace,
+          .more_effort = attenuation_ ? kWithAttenuation - 1 : 0,
+          .stencil_points = kLagrangePoints,
+          .source_fields = 6};
 }
 
 std::unique_ptr<SpreadSource> ElasticEquation::spread(const Source& source, int phase) const {

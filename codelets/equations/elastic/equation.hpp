@@ -3,8 +3,8 @@
 #include <mutex>
 
 #include "codelets/equations/elastic/kernels/kernels.hpp"
-#include "codelets/equations/equation.hpp"
 #include "codelets/equations/elastic/solid.hpp"
+#include "codelets/equations/equation.hpp"
 
 namespace starquake {
 
@@ -18,8 +18,10 @@ class ElasticEquation final : public Equation {
   [[nodiscard]] double layer_thickness(int axis) const override;
   void fill_medium(const Block& block, const Layout& layout, int i,
                    std::span<float* const> per_phase) const override;
-  [[nodiscard]] std::unique_ptr<SpreadSource> spread(const Source& source, int phase) const override;
-  [[nodiscard]] PointStencil stencil(const Grid& grid, Field field, const Vec3& position) const override;
+  [[nodiscard]] std::unique_ptr<SpreadSource> spread(const Source& source,
+                                                     int phase) const override;
+  [[nodiscard]] PointStencil stencil(const Grid& grid, Field field,
+                                     const Vec3& position) const override;
 
  private:
   void add_attenuation(Phase& stress) const;

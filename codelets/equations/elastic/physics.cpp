@@ -17,12 +17,15 @@ Physics::Courant courant(const Scenario& scenario) {
   // A difference's far points join the stiffness of rock to the mass of something like air.
   const MediumBounds bounds = scenario.medium->bounds();
   const double share = bounds.density_max / bounds.density_min / 800;
-  return {std::min(0.45, kMost / std::sqrt(1 + (scenario.medium->layers().empty() ? 3 : 1) * share)), kMost};
+  return {
+      std::min(0.45, kMost / std::sqrt(1 + (scenario.medium->layers().empty() ? 3 : 1) * share)),
+      kMost};
 }
 
 double absorbing_cells(Survey& survey, double /*longest_wave*/) {
   constexpr double kPerFactorE = 2.34;  // in the stretch
-  return std::max<double>(Boundaries().absorbing_cells, kPerFactorE * std::log(survey.common.boundaries.stretch));
+  return std::max<double>(Boundaries().absorbing_cells,
+                          kPerFactorE * std::log(survey.common.boundaries.stretch));
 }
 
 double differenced(int axis, double kh) {
@@ -56,20 +59,23 @@ const Physics& physics() {
       .number = 0,
       .field = Quantity::velocity,
       .unit = "m/s",
-      .materials = {.against_water =
-                        "= 0 is water, which is a fluid that the elastic equation cannot hold. Leave "
-                        "it out of the domain, or set physics = \"acoustic\"."},
+      .materials =
+          {.against_water =
+               "= 0 is water, which is a fluid that the elastic equation cannot hold. Leave "
+               "it out of the domain, or set physics = \"acoustic\"."},
       .points_per_wavelength = 8,
       .snapshot_offset = 0.5,  // velocities lie half a step after the stresses that see them
-      .waves = Physics::Waves{.closed_sides = "rigid",
-                              .least_points = 6,
-                              .surface_wave_share = 0.92,
-                              .absorbing_cells = absorbing_cells,
-                              .feels_points = [](const Scenario& scenario) { return scenario.has_sharp_model(); },
-                              .differenced = differenced,
-                              // Fitted to the references.
-                              .local_error = [](double kh) { return 0.03 * std::pow(kh, 3); }},
-      .variant_of = [](const Scenario& scenario) { return own.variants[scenario.attenuation ? 1 : 0]; },
+      .waves = Physics::Waves{
+          .closed_sides = "rigid",
+          .least_points = 6,
+          .surface_wave_share = 0.92,
+          .absorbing_cells = absorbing_cells,
+          .feels_points = [](const Scenario& scenario) { return scenario.has_sharp_model(); },
+          .differenced = differenced,
+          // Fitted to the references.
+          .local_error = [](double kh) { return 0.03 * std::pow(kh, 3); }},
+      .variant_of =
+          [](const Scenario& scenario) { return own.variants[scenario.attenuation ? 1 : 0]; },
       .courant = courant,
       .describe = describe,
       .make_synthetic = make_synthetic,

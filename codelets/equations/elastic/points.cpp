@@ -38,7 +38,7 @@ SolidSource::SolidSource(const Grid& grid, const Solid& solid, const Source& sou
       own = stencil_along(grid, axis, half, source.position[axis]);
       for (int n = 0; n < own.count; ++n) {
         own.weights[n] /= grid.spacing * edge_at(grid, axis, own.first + n, half).stretch *
-                            (axis == 2 ? level_weight(grid, half, own.first + n) : 1);
+                          (axis == 2 ? level_weight(grid, half, own.first + n) : 1);
       }
     }
   }
@@ -60,7 +60,8 @@ NodeBox SolidSource::box() const {
   for (int axis = 0; axis < 3; ++axis) {
     const auto& [nodes, halves] = along_[axis];
     all.first[axis] = std::min(nodes.first, halves.first);
-    all.count[axis] = std::max(nodes.first + nodes.count, halves.first + halves.count) - all.first[axis];
+    all.count[axis] =
+        std::max(nodes.first + nodes.count, halves.first + halves.count) - all.first[axis];
   }
   return all;
 }
@@ -82,7 +83,10 @@ void SolidSource::in_plane(Field field, int i, const Add& add) const {
   // szz stays 0 on the surface, which turns Mzz into horizontal dipoles.
   z.count = 1;
   for (int b = 0; factors != factors_.end() && b < y.count; ++b) {
-    add(y.first + b, factors->second[std::size_t{1} * (i - x.first) * y.count + b] * source_.moment.zz * weight(b), z);
+    add(y.first + b,
+        factors->second[std::size_t{1} * (i - x.first) * y.count + b] * source_.moment.zz *
+            weight(b),
+        z);
   }
 }
 

@@ -9,8 +9,11 @@ namespace starquake {
 Solid::Solid(const Scenario& scenario)
     : grid_(scenario),
       medium_(*scenario.medium),
-      averaging_(scenario, {.smoothing = Smoothing::cubic, .most_taken = 0.25, .sharpens = !scenario.has_older_scheme,
-                            .is_staggered = true, .level_top = scenario.has_older_scheme ? nullptr : level_top}),
+      averaging_(scenario, {.smoothing = Smoothing::cubic,
+                            .most_taken = 0.25,
+                            .sharpens = !scenario.has_older_scheme,
+                            .is_staggered = true,
+                            .level_top = scenario.has_older_scheme ? nullptr : level_top}),
       is_smooth_(medium_.layers().empty() && !scenario.has_sharp_model()) {}
 
 std::vector<SolidCell> Solid::cells(const NodeBox& box) const {

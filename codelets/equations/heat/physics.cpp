@@ -41,9 +41,14 @@ const Physics& physics() {
       .materials = {.vs = false, .q = false},
       .points_per_wavelength = 5,
       .variant_of = [](const Scenario&) { return own.name; },
-      .courant = [](const Scenario&) { return Physics::Courant{0.39, 0.39}; },
-      .describe = [](const Scenario&) { return std::string("heat, by the 7-point Jacobi stencil"); },
-      .make_synthetic = [](std::string_view, Scenario& scenario) { make_synthetic_scalar(true, scenario); },
+      .courant =
+          [](const Scenario&) {
+            return Physics::Courant{0.39, 0.39};
+          },
+      .describe =
+          [](const Scenario&) { return std::string("heat, by the 7-point Jacobi stencil"); },
+      .make_synthetic = [](std::string_view,
+                           Scenario& scenario) { make_synthetic_scalar(true, scenario); },
       .make_equation = make<HeatEquation>};
   return own;
 }

@@ -105,7 +105,8 @@ __global__ void measure_columns(const __grid_constant__ Update update, Measures*
          k += Quad::kCount * kWarp) {
       Quad inertia = Quad::splat(1);
       if (layout.medium.inertia != Inertia::unrelated)
-        inertia = Quad::load(layout.medium.values.in(update.constants) + layout.medium.at(i, j, 0) + k);
+        inertia =
+            Quad::load(layout.medium.values.in(update.constants) + layout.medium.at(i, j, 0) + k);
       if (layout.medium.inertia == Inertia::inverse) inertia = reciprocal(inertia);
       const float inertias[] = {inertia.raw.x, inertia.raw.y, inertia.raw.z, inertia.raw.w};
       for (int field = 0; field < layout.fields.count; ++field) {

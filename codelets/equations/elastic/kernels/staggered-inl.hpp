@@ -45,8 +45,9 @@ STARQUAKE_KERNEL Line neighbour(const Update& update, const Column& column, int 
     return {column.input + kInput.first_in_face(axis) * layout.stride + distance * step,
             layout.stride};
   }
-  const float* plane = distance < 0 ? update.inputs[0].halo[2 * axis][-1 - target]
-                                    : update.inputs[0].halo[2 * axis + 1][target - layout.size(axis)];
+  const float* plane = distance < 0
+                           ? update.inputs[0].halo[2 * axis][-1 - target]
+                           : update.inputs[0].halo[2 * axis + 1][target - layout.size(axis)];
   if (plane == nullptr) return {layout.zeros.in(update.constants), 0};
   return {plane + std::ptrdiff_t{along} * layout.pitch, layout.face_stride(2 * axis)};
 }
@@ -150,7 +151,8 @@ struct Levels {
   [[nodiscard]] STARQUAKE_KERNEL V difference(int axis, V a, V b, V c, V d) const {
     const float* weights = update.layout.coefficients.of[elastic::kWeights];
     if (axis < 2) return fma(V::splat(weights[elastic::horizontal_far]), d - a, c - b);
-    return fma(V::splat(weights[elastic::vertical_far]), d - a, V::splat(weights[elastic::vertical_near]) * (c - b));
+    return fma(V::splat(weights[elastic::vertical_far]), d - a,
+               V::splat(weights[elastic::vertical_near]) * (c - b));
   }
 
   /// The input at one of the five places along x or y.
