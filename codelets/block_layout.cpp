@@ -177,7 +177,7 @@ void for_each_run(const Grid& grid, const Phase& phase, const Layout& layout, in
   if (phase.motion_steps > 0) body({layout.motion_column(i, j), motion_values, false});
 }
 
-void write_constants(const Grid& grid, const Block& block, const Equation& equation, int phase,
+void write_constants(const Block& block, const Equation& equation, int phase,
                      const PointTables& points, const Layout& layout, float* constants) {
   const std::array sizes{layout.nx, layout.ny, layout.nz};
   for (int axis = 0; axis < 3; ++axis) {

@@ -69,7 +69,7 @@ BlockStore::BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetu
   }
   if (setup.plan.built_on_gpu) return;
   for_each_group([&](const Group& group) {
-    fill(group, scenario, grid, equation, placement, restore);
+    fill(group, scenario, equation, placement, restore);
     if (memory_ && setup.plan.pins_memory()) memory_->pin();
     for (std::int64_t block = group.begin; block < group.end; ++block) {
       if (setup.plan.order.is_out_of_core() || !runtime.processors().is_gpu(owners.of(block)))
@@ -143,9 +143,8 @@ void BlockStore::connect(std::int64_t block, int phase) {
   }
 }
 
-void BlockStore::fill(const Group& group, const Scenario& scenario, const Grid& grid,
-                      const Equation& equation, const Placement& placement,
-                      const PlaneVisitor& restore) {
+void BlockStore::fill(const Group& group, const Scenario& scenario, const Equation& equation,
+                      const Placement& placement, const PlaneVisitor& restore) {
   std::deque<HostView> views;
   for (const Buffer* buffer : buffers_of(group)) views.emplace_back(*buffer, STARPU_W);
   for_each_plane(group, [&](std::int64_t block, int i) {
@@ -157,8 +156,8 @@ void BlockStore::fill(const Group& group, const Scenario& scenario, const Grid& 
     const std::size_t block = group.begin + item;
     for (int phase = 0; phase < std::ssize(data_[block]); ++phase) {
       const BlockPhase& data = data_[block][phase];
-      write_constants(grid, data.block, equation, phase, placement.tables[phase][block],
-                      data.layout, data.constants.host());
+      write_constants(data.block, equation, phase, placement.tables[phase][block], data.layout,
+                      data.constants.host());
       for (int copy = 0; copy < data.copies(); ++copy) cpu::pack_faces(data.on_host(copy));
     }
   });

@@ -50,8 +50,8 @@ class BlockStore {
   void lay_out_blocks(const Grid& grid, const Equation& equation, const Placement& placement);
   void allocate(const RunSetup& setup, const Owners& owners);
   void connect(std::int64_t block, int phase);
-  void fill(const Group& group, const Scenario& scenario, const Grid& grid,
-            const Equation& equation, const Placement& placement, const PlaneVisitor& restore);
+  void fill(const Group& group, const Scenario& scenario, const Equation& equation,
+            const Placement& placement, const PlaneVisitor& restore);
   /// Calls body for each group that the host can hold, and then makes room for the next.
   void for_each_group(const std::function<void(const Group&)>& body) const;
   /// Calls body(block, i) for i up to and including each block's size, in parallel.

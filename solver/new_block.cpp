@@ -63,7 +63,6 @@ void build_on_device(Runtime& runtime, const Scenario& scenario, const Equation&
   for (const BlockPhase& data : block) floats += Buffer::footprint(table_floats(data));
   HostMemory memory(floats);
 
-  const Grid grid(scenario);
   std::vector<Buffer> tables;
   std::vector<float*> media;
   for (int phase = 0; phase < std::ssize(block); ++phase) {
@@ -71,7 +70,7 @@ void build_on_device(Runtime& runtime, const Scenario& scenario, const Equation&
     data.state = Buffer(nullptr, size_class(data.layout.state_floats));
     data.constants = Buffer(nullptr, size_class(data.layout.constant_floats));
     float* constants = tables.emplace_back(&memory, table_floats(data)).host();
-    write_constants(grid, data.block, equation, phase, placement.tables[phase][0], data.layout,
+    write_constants(data.block, equation, phase, placement.tables[phase][0], data.layout,
                     constants);
     media.push_back(data.layout.medium.values.in(constants));
   }

@@ -116,7 +116,8 @@ struct Case::Data {
   using Shared = std::shared_ptr<const Data>;
 
   static Shared validated(const std::shared_ptr<const Description>& keys, Use use) {
-    auto data = std::make_shared<Data>(Data{keys});
+    auto data = std::make_shared<Data>();
+    data->keys = keys;
     Survey survey = validate(*keys, use, data->warnings);
     data->scenario = survey.largest();
     if (use == Use::survey) data->survey = std::move(survey);

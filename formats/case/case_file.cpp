@@ -43,7 +43,7 @@ Scenario scenario_of_shot(const Survey& survey, const std::string& shot) {
       {survey.common.domain.place.file},
       fmt::format("there is no shot '{}'. {}", shot,
                   names.size() <= kMostListed
-                      ? suggest(*shot, names)
+                      ? suggest(shot, names)
                       : fmt::format("They run from '{}' to '{}'.", names.front(), names.back())));
 }
 

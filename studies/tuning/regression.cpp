@@ -30,14 +30,14 @@ struct Scale {
   }
 };
 
-struct Shape {
+struct Hyperparameters {
   double cost;
   double gamma;  // times the number of inputs that vary
 };
 
 class Regression {
  public:
-  Regression(const Examples& examples, const Shape& shape)
+  Regression(const Examples& examples, const Hyperparameters& shape)
       : output_(examples, [](const Example& example) { return example.output; }) {
     for (std::size_t n = 0; n < examples[0].inputs.size(); ++n)
       inputs_.emplace_back(examples, [n](const Example& example) { return example.inputs[n]; });
@@ -85,7 +85,7 @@ class Regression {
   std::unique_ptr<svm_model, Free> model_;
 };
 
-Predictor predictor_of(const Examples& examples, const Shape& shape) {
+Predictor predictor_of(const Examples& examples, const Hyperparameters& shape) {
   return [regression = std::make_shared<const Regression>(examples, shape)](
              const Features& inputs) { return regression->predict(inputs); };
 }
@@ -106,16 +106,16 @@ double held_out_rmse(const Learn& learn, const Examples& examples) {
   return std::sqrt(sum / static_cast<double>(examples.size()));
 }
 
-Shape best_shape(const Examples& examples) {
+Hyperparameters best_shape(const Examples& examples) {
   constexpr std::size_t kMostExamples = 64;  // the search takes 60 fits
   const Examples some(examples.begin(),
                       examples.begin() + std::min(kMostExamples, examples.size()));
-  Shape best{4, 0.25};
+  Hyperparameters best{4, 0.25};
   if (some.size() < kFolds) return best;
   double least = HUGE_VAL;
   for (const double cost : {1, 4, 16}) {
     for (const double gamma : {1.0 / 16, 0.25, 0.5, 1.0}) {
-      const Shape shape{cost, gamma};
+      const Hyperparameters shape{cost, gamma};
       const double rmse =
           held_out_rmse([&](const Examples& rest) { return predictor_of(rest, shape); }, some);
       if (rmse < least) best = shape;

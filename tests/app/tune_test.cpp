@@ -26,8 +26,7 @@ class Tune : public Commands {
   std::string save_odd_settings() {
     std::string file = saved_by(json_of(tune + Words{"--sample", "1"}));
     Tuning tuning = read_tuning_file(file);
-    tuning.settings = {
-        .block_size = {{12, 24}}, .tile_width = 5, .scheduler = "lws", .wavefront = 7};
+    tuning.settings = {.scheduler = "lws", .block_size = {{12, 24}}, .wavefront = 7, .cpu_tile = 5};
     write_tuning_file(file, tuning);
     return file;
   }
@@ -136,7 +135,7 @@ TEST_F(Tune, ADamagedOrStaleFileIsIgnoredWithAWarning) {
            {[](Tuning& tuning) { tuning.core_share = 0.5; }, "was busier"},
            {[](Tuning& tuning) { tuning.machine = "another"; }, "other work"},
            {[](Tuning& tuning) { tuning.settings.scheduler = "none"; }, "cannot run"},
-           {[](Tuning& tuning) { tuning.settings.tile_width = 0; }, "cannot hold 0"}}) {
+           {[](Tuning& tuning) { tuning.settings.cpu_tile = 0; }, "cannot hold 0"}}) {
     Tuning tuning = sound;
     change(tuning);
     write_tuning_file(file, tuning);

@@ -13,6 +13,7 @@
 
 #include "codelets/equations/synthetic.hpp"
 #include "mesh/blocks.hpp"
+#include "mesh/grid.hpp"
 #include "runtime/node_share.hpp"
 #include "solver/workload.hpp"
 #include "tests/helpers/scenarios.hpp"

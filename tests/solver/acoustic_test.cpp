@@ -5,6 +5,7 @@
 #include <iostream>
 #include <numbers>
 
+#include "codelets/equations/acoustic/fluid.hpp"
 #include "scenario/absorbing_layers.hpp"
 #include "scenario/expected_error.hpp"
 #include "support/numerics/hash.hpp"

@@ -40,7 +40,7 @@ std::string describe(const Scenario& scenario) {
 }
 
 void make_synthetic(std::string_view variant, Scenario& scenario) {
-  constexpr Material kRock = kSyntheticRock;
+  static constexpr Material kRock = kSyntheticRock;
   const bool has_q = variant == "viscoelastic";
   scenario.medium = speckled_medium(has_q ? kRock : Material{kRock.vp, kRock.vs, kRock.density});
   if (has_q) scenario.attenuation.emplace(1, scenario.source_band());
