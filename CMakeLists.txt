@@ -65,7 +65,7 @@ file(GLOB library_sources CONFIGURE_DEPENDS api/library/*.cpp)
 add_library(starquake_library SHARED ${library_sources})
 add_library(starquake::starquake ALIAS starquake_library)
 set_target_properties(starquake_library PROPERTIES
-  OUTPUT_NAME starquake EXPORT_NAME starquake SOVERSION 1
+  OUTPUT_NAME starquake EXPORT_NAME starquake SOVERSION 2
   LINK_DEPENDS ${PROJECT_SOURCE_DIR}/api/library/exports.map)
 target_include_directories(starquake_library INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/api/include>)

@@ -50,12 +50,12 @@ std::optional<double> cap(const CommandLine& line, const char* flag, const char*
 Options read_options(const CommandLine& line) {
   Options options{.scratch = line.value("scratch"),
                   .tuning = !line.has("no-tuning"),
-                  .calibrate = line.has("calibrate"),
-                  .trace = line.has("trace"),
-                  .assume_watts = assumed_watts(line),
                   .output = line.value("output"),
                   .overwrite = line.has("overwrite"),
-                  .resume = line.has("resume")};
+                  .resume = line.has("resume"),
+                  .calibrate = line.has("calibrate"),
+                  .trace = line.has("trace"),
+                  .assume_watts = assumed_watts(line)};
   if (options.resume && options.overwrite)
     throw InputError("--resume and --overwrite exclude each other");
   if (const auto given = setting(line, "block-size")) {

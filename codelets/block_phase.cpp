@@ -74,8 +74,7 @@ void BlockPhase::add_faces(int step, const Rect& columns, Accesses& accesses) co
   }
 }
 
-Update BlockPhase::in_task(const DeviceBuffers& buffers, int step,
-                           std::deque<Corners>* corners) const {
+Update BlockPhase::in_task(const DeviceBuffers& buffers, int step) const {
   const int written = layout.fields.copy_after(step + 1);
   Update update{.layout = layout,
                 .step = step,
@@ -83,11 +82,17 @@ Update BlockPhase::in_task(const DeviceBuffers& buffers, int step,
                 .written = written * layout.stride,
                 .constants = buffers[&constants]};
   for (int side = 0; side < kSides; ++side) update.faces[side] = buffers[&faces[written][side]];
-  for (std::size_t n = 0; corners != nullptr && n < feeds.size(); ++n) {
-    const int copy = feeds[n].copy_in(step);
-    Input& input = update.inputs[n];
+  return update;
+}
+
+void BlockPhase::find_inputs(const DeviceBuffers& buffers, Update& update, KeptInputs& kept) const {
+  WholeInput* wholes = nullptr;
+  if (feeds.size() > 1 || phase->inputs[0].has_corners)
+    update.inputs = wholes = kept.emplace_front(feeds.size()).data();
+  for (std::size_t n = 0; n < feeds.size(); ++n) {
+    const int copy = feeds[n].copy_in(update.step);
+    Input& input = wholes != nullptr ? wholes[n] : update.input;
     input.state = buffers[&feeds[n].inside->state] + copy * layout.stride;
-    if (phase->inputs[n].has_corners) input.corners = &corners->emplace_back();
     for (const Neighbour& neighbour : feeds[n].neighbours[copy]) {
       const float* face = buffers[neighbour.face];
       if (face == nullptr) continue;
@@ -97,13 +102,13 @@ Update BlockPhase::in_task(const DeviceBuffers& buffers, int step,
         input.halo[x.high][x.distance] = face + neighbour.offset;
       } else if (!x.is_outside) {
         input.halo[2 + y.high][y.distance] = face + neighbour.offset;
-      } else {
-        corners->back().beyond[x.high][y.high][x.distance][y.distance] = {face + neighbour.offset,
-                                                                          neighbour.stride};
+      } else if (wholes != nullptr) {
+        wholes[n].corners[x.high][y.high][x.distance][y.distance] = {face + neighbour.offset,
+                                                                     neighbour.stride};
       }
     }
   }
-  return update;
+  if (wholes != nullptr) update.input = static_cast<const Input&>(wholes[0]);
 }
 
 }  // namespace starquake

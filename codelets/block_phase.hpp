@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <deque>
+#include <forward_list>
 #include <vector>
 
 #include "codelets/block_layout.hpp"
@@ -10,6 +10,8 @@
 #include "runtime/buffer.hpp"
 
 namespace starquake {
+
+using KeptInputs = std::forward_list<std::vector<WholeInput>>;
 
 /// One phase's data in one block.
 struct BlockPhase {
@@ -65,10 +67,10 @@ struct BlockPhase {
   /// To pack those columns after that step.
   void add_faces(int step, const Rect& columns, Accesses& accesses) const;
 
-  /// The running task's buffers, for that step. It has the inputs only if there is room for their
-  /// `corners`, which must outlive it.
-  [[nodiscard]] Update in_task(const DeviceBuffers& buffers, int step,
-                               std::deque<Corners>* corners = nullptr) const;
+  /// The running task's buffers, for that step, without the inputs.
+  [[nodiscard]] Update in_task(const DeviceBuffers& buffers, int step) const;
+  /// Adds those. What an Update has no room for goes into `kept`, which must outlive it.
+  void find_inputs(const DeviceBuffers& buffers, Update& update, KeptInputs& kept) const;
 };
 
 }  // namespace starquake

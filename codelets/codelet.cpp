@@ -46,7 +46,8 @@ void Accesses::add(const Buffer* buffer, starpu_data_access_mode mode) {
 }
 
 float* DeviceBuffers::operator[](const Buffer* buffer) const {
-  for (int slot = 0; buffer != nullptr && slot < task_->nbuffers; ++slot) {
+  if (buffer == nullptr || !*buffer) return nullptr;
+  for (int slot = 0; slot < task_->nbuffers; ++slot) {
     if (STARPU_TASK_GET_HANDLE(task_, slot) == buffer->handle())
       return Buffer::on_device(interfaces_[slot]);
   }

@@ -70,15 +70,16 @@ void queue_recording(const cpu::Pass& pass, cuda::Stream stream) {
 
 }  // namespace
 
-std::vector<cpu::Pass> UpdateJob::passes(const DeviceBuffers& buffers,
-                                         std::deque<Corners>& corners) const {
+std::vector<cpu::Pass> UpdateJob::passes(const DeviceBuffers& buffers, KeptInputs& kept) const {
   std::vector<cpu::Pass> all;
+  all.reserve(std::max(visit.depth, kSides));
   for_each_rect(visit, block->block, [&](int n, const Rect& columns) {
     const int steps = (visit.phase + n) / phases;
     const BlockPhase& data = phase(n);
-    cpu::Pass& pass = all.emplace_back(
-        cpu::Pass{data.phase->cpu, data.in_task(buffers, visit.step + steps, &corners), columns});
-    pass.planes = data.phase->cpu_planes;
+    cpu::Pass& pass =
+        all.emplace_back(cpu::Pass{data.phase->cpu, data.in_task(buffers, visit.step + steps),
+                                   columns, nullptr, data.phase->cpu_planes});
+    if (!columns.empty()) data.find_inputs(buffers, pass.update, kept);
     if (const std::size_t probes = data.layout.probe_count; probes > 0)
       pass.readings = buffers[recording.buffer] + recording.readings_at + steps * probes;
     if (exposure.frame != nullptr && &data == &block[exposure.phase] &&
@@ -91,8 +92,8 @@ std::vector<cpu::Pass> UpdateJob::passes(const DeviceBuffers& buffers,
 }
 
 void UpdateJob::run(const DeviceBuffers& buffers, Team& team) const {
-  std::deque<Corners> corners;
-  std::vector<cpu::Pass> all = passes(buffers, corners);
+  KeptInputs kept;
+  std::vector<cpu::Pass> all = passes(buffers, kept);
   // A probe of several columns has to wait for them all.
   float* late_readings = probes_by_column ? nullptr : std::exchange(all[0].readings, nullptr);
 
@@ -113,8 +114,8 @@ void UpdateJob::run(const DeviceBuffers& buffers, Team& team) const {
 
 #if STARQUAKE_CUDA
 void UpdateJob::run(const DeviceBuffers& buffers, cuda::Stream stream) const {
-  std::deque<Corners> corners;
-  const std::vector<cpu::Pass> all = passes(buffers, corners);
+  KeptInputs kept;
+  const std::vector<cpu::Pass> all = passes(buffers, kept);
   const bool is_fused = visit.part == Part::fused;
   for (int n = 0; n < std::ssize(all); ++n) {
     if (is_fused && n + 1 < std::ssize(all) && phase(n + 1).layout.tile_flag_count > 0) {

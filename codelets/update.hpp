@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <span>
 #include <vector>
 
@@ -43,8 +42,7 @@ struct UpdateJob {
   /// The nth from the visit's own.
   [[nodiscard]] const BlockPhase& phase(int n) const { return block[(visit.phase + n) % phases]; }
   /// One for each rectangle of the visit, in order.
-  [[nodiscard]] std::vector<cpu::Pass> passes(const DeviceBuffers& buffers,
-                                              std::deque<Corners>& corners) const;
+  [[nodiscard]] std::vector<cpu::Pass> passes(const DeviceBuffers& buffers, KeptInputs& kept) const;
 };
 
 /// Adds the sources, advances the fields and reads the receivers, all on one device.

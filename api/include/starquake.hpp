@@ -131,15 +131,10 @@ struct Options {
   std::optional<std::string> scheduler = {};
   std::optional<std::array<int, 2>> block_size = {};
   std::optional<int> wavefront = {};
-  std::optional<int> cpu_tile = {};
-  std::optional<bool> halo_tasks = {};    // true for --halo tasks, false for --halo inline
   std::optional<double> gpu_memory = {};  // in bytes
   std::optional<double> host_memory = {};
   std::optional<std::filesystem::path> scratch = {};
   bool tuning = true;  // false for --no-tuning
-  bool calibrate = false;
-  bool trace = false;
-  std::optional<double> assume_watts = {};
 
   /// Gets all that the program writes to `-o`. Without it there are no snapshots or checkpoints.
   std::optional<std::filesystem::path> output = {};
@@ -149,6 +144,12 @@ struct Options {
   /// Called now and then, on the caller's thread. Returning false stops the work, which `resume`
   /// can take up again if there is an output. What it throws is passed on.
   std::function<bool(const Status&)> progress = {};
+
+  std::optional<int> cpu_tile = {};
+  std::optional<bool> halo_tasks = {};  // true for --halo tasks, false for --halo inline
+  bool calibrate = false;
+  bool trace = false;
+  std::optional<double> assume_watts = {};
 };
 
 struct Result {

@@ -31,7 +31,7 @@ struct Phase {
   std::string name;
   std::vector<Field> fields;  // in the order of storage
   FieldSet layout;
-  std::vector<Stencil> inputs;  // up to kMaxInputs. Memory::reads means those of the first
+  std::vector<Stencil> inputs;  // Memory::reads means those of the first
   int inner_fields = 0;         // which no other point reads, and no checksum covers
   Memory memory = Memory::none;
   Inertia inertia = Inertia::unrelated;

@@ -17,7 +17,7 @@ STARQUAKE_INLINE float midpoint(float a, float b, float c, float d) {
 /// The velocity along x or y.
 STARQUAKE_INLINE float horizontal_at_node(const Update& update, int axis, int i, int j, int k) {
   const Layout& layout = update.layout;
-  const float* own = update.inputs[0].state + layout.column(i, j, 3) + axis * layout.stride + k;
+  const float* own = update.input.state + layout.column(i, j, 3) + axis * layout.stride + k;
   const std::ptrdiff_t step = axis == 0 ? layout.column(1, 0, 3) : layout.pitch;
   const int index = axis == 0 ? i : j;
   const int size = layout.size(axis);
@@ -29,8 +29,8 @@ STARQUAKE_INLINE float horizontal_at_node(const Update& update, int axis, int i,
   const auto at = [&](int distance) {
     const int target = index + distance;
     if (target >= 0 && target < size) return own[distance * step];
-    const float* plane = target < 0 ? update.inputs[0].halo[std::size_t{2} * axis][-1 - target]
-                                    : update.inputs[0].halo[2 * axis + 1][target - size];
+    const float* plane = target < 0 ? update.input.halo[std::size_t{2} * axis][-1 - target]
+                                    : update.input.halo[2 * axis + 1][target - size];
     return plane == nullptr ? 0.0F : plane[in_face];
   };
   return midpoint(at(-2), at(-1), at(0), at(1));
@@ -39,7 +39,7 @@ STARQUAKE_INLINE float horizontal_at_node(const Update& update, int axis, int i,
 /// It is cubic too, and one-sided at the top.
 STARQUAKE_INLINE float vertical_at_node(const Update& update, int i, int j, int k) {
   const Layout& layout = update.layout;
-  const float* v = update.inputs[0].state + layout.column(i, j, 3) + 2 * layout.stride;
+  const float* v = update.input.state + layout.column(i, j, 3) + 2 * layout.stride;
   if (k == 0) return (35 * (v[0] - v[1]) + 21 * v[2] - 5 * v[3]) * 0.0625F;
   if (k == 1) return (5 * (v[0] - v[2]) + 15 * v[1] + v[3]) * 0.0625F;
   return midpoint(v[k - 2], v[k - 1], v[k], k + 1 < layout.nz ? v[k + 1] : 0);
@@ -74,7 +74,7 @@ STARQUAKE_INLINE void expose_node(const Update& update, const ViewPart& view, in
                            ? 1
                            : layout.medium.values.in(
                                  update.constants)[layout.medium.at(i, j, layout.medium.gain) + k];
-    frame[view.index(0, i, j) + level] = gain * update.inputs[0].state[layout.column(i, j) + k];
+    frame[view.index(0, i, j) + level] = gain * update.input.state[layout.column(i, j) + k];
     return;
   }
   frame[view.index(0, i, j) + level] = horizontal_at_node(update, 0, i, j, k);

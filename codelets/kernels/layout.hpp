@@ -122,26 +122,22 @@ struct Layout : Shape {
   }
 };
 
-/// The columns beyond both an x side and a y side of a block.
-struct Corners {
-  struct Column {
-    const float* first;     // of the fields that a face holds; null outside the grid
-    std::ptrdiff_t stride;  // from one of those to the next
-  };
-
-  /// Counting from 0, how far it lies beyond each of the two sides.
-  Column beyond[2][2][kMaxHaloWidth][kMaxHaloWidth];  // [x side][y side][along x][along y]
-};
-
-inline constexpr int kMaxInputs = 2;
-
 /// A phase that an update reads.
 struct Input {
   const float* state = nullptr;  // from the copy of its fields that is the newest
   /// Its planes beyond each side, nearest first; null outside the grid.
   const float* halo[kSides][kMaxHaloWidth] = {};
-  /// For a stencil that has them. The table is on the host, so a CUDA kernel takes a copy.
-  const Corners* corners = nullptr;
+};
+
+/// With the columns beyond both an x side and a y side, if the stencil has those.
+struct WholeInput : Input {
+  struct Column {
+    const float* first;     // of the fields that a face holds; null outside the grid
+    std::ptrdiff_t stride;  // from one of those to the next
+  };
+
+  /// By the x side and the y side, and then by how far beyond each it lies, from 0.
+  Column corners[2][2][kMaxHaloWidth][kMaxHaloWidth] = {};
 };
 
 /// One phase of one block in one step, with its buffers on the device that runs it.
@@ -151,7 +147,10 @@ struct Update {
   float* state = nullptr;
   std::ptrdiff_t written = 0;  // where, in a column of the state, the copy begins that it writes
   const float* constants = nullptr;
-  Input inputs[kMaxInputs];
+  Input input;  // the first
+  /// All of them, if there are several or corners. They are on the host, since every byte here
+  /// slows each launch, so a CUDA kernel takes a copy of those that it needs.
+  const WholeInput* inputs = nullptr;
   /// The faces to pack; null for none.
   float* faces[kSides] = {};
 

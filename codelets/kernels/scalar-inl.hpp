@@ -78,10 +78,10 @@ STARQUAKE_KERNEL ScalarLine scalar_line(const Update& update, int axis, int inde
   const int low_side = 2 * axis;
   if (image.sign == 0) return {nullptr, 0, 0};
   if (image.index < 0)
-    return {update.inputs[0].halo[low_side][-1 - image.index], layout.pitch, image.sign};
-  if (beyond >= 0) return {update.inputs[0].halo[low_side + 1][beyond], layout.pitch, image.sign};
-  if (axis == 0) return {update.inputs[0].state + image.index * plane, layout.pitch, image.sign};
-  return {update.inputs[0].state + layout.column(0, image.index), plane, image.sign};
+    return {update.input.halo[low_side][-1 - image.index], layout.pitch, image.sign};
+  if (beyond >= 0) return {update.input.halo[low_side + 1][beyond], layout.pitch, image.sign};
+  if (axis == 0) return {update.input.state + image.index * plane, layout.pitch, image.sign};
+  return {update.input.state + layout.column(0, image.index), plane, image.sign};
 }
 
 }  // namespace starquake::STARQUAKE_TARGET

@@ -148,7 +148,7 @@ TEST_F(Contexts, KeepTheirWorkersWhilePlansAllow) {
   EXPECT_EQ(workers().size(), 2);
   EXPECT_NE(workers(), first);
   for (const char* name : {"traced", "again"}) {
-    context.run(scenario, {.gpus = 0, .trace = true, .output = at(name)});
+    context.run(scenario, {.gpus = 0, .output = at(name), .trace = true});
     EXPECT_EQ(call({"trace", name}).status, 0);
   }
 }

@@ -89,10 +89,14 @@ TEST_F(Privacy, ASurveyAndASweepNameNobodyInTheirErrors) {
   std::string survey = read_file(hers("case.toml"));
   put("Jane Marker/survey.toml",
       survey.replace(survey.find("[[source]]"), 10, "[[shot]]\nname = 'one'"));
-  // The shot's own run.json cannot replace a folder.
+  const Words command{"survey", hers("survey.toml"), "-o", hers("out/survey"), "--resume"};
+  ASSERT_EQ(call(command).status, 0);
+  // The shot is to be done again, and its own run.json cannot replace a folder.
+  const std::string manifest = read_file(hers("out/survey/manifest.jsonl"));
+  put("Jane Marker/out/survey/manifest.jsonl", manifest.substr(0, manifest.find('\n') + 1));
+  remove(at("Jane Marker/out/survey/shots/one/run.json"));
   put("Jane Marker/out/survey/shots/one/run.json/kept", "");
-  const Outcome failed =
-      call({"survey", hers("survey.toml"), "-o", hers("out/survey"), "--overwrite"});
+  const Outcome failed = call(command);
   EXPECT_THAT(failed.err, testing::ContainsRegex("failed on .*Marker"));
 
   put("Jane Marker/huge.toml", case_with("spacing = 100", "spacing = 0.02"));

@@ -280,7 +280,7 @@ survey = { aperture = 200 }
 line = { from = [0, 3000, 500], to = [399900, 3000, 500], count = 4000 }
 pressure = 1
 time_function = { shape = "ricker", frequency = 1.5 })");
-  Program job(at("."), survey + Words{"--cpus", "1", "--gpus", "0"});
+  Program job(at("."), survey + Words{"--cpus", "1"});
   ASSERT_TRUE(job.wait_for("shot 1 of"));
   RandomAccessFile(at("cube.f32"), RandomAccessFile::Mode::update)
       .write(0, std::as_bytes(std::span(values).last(1)));

@@ -113,8 +113,9 @@ TEST_F(Stored, ASurveyKeepsTheShotsOfTheOlderSchemeAndMarksThem) {
 }
 
 TEST_F(Stored, WorkThatBeganUnfilteredGoesOnSo) {
-  take("checkpoint_1_cube");
+  take("checkpoint_1_unfiltered");
   EXPECT_THAT(call(resume).err, HasSubstr("goes on without the filter"));
+  EXPECT_EQ(run_json()["resumed_from_step"], 50);
   EXPECT_EQ(run_json()["lowpass"], nullptr);
 
   take("survey_2_unfiltered");

@@ -43,13 +43,22 @@ STARQUAKE_INLINE float advanced(int phase, float old, const Read& read) {
   return sum;
 }
 
-/// Only a first input has corners.
-STARQUAKE_INLINE void advance_point(int phase, const Update& update, const Corners& corners, int i,
+/// Those of an update, in a form that a GPU can take. Only a first input has corners.
+struct Inputs {
+  explicit Inputs(const Update& update, int phase)
+      : first(update.inputs[0]),
+        second(static_cast<const Input&>(update.inputs[inputs_of(phase) - 1])) {}
+
+  WholeInput first;
+  Input second;
+};
+
+STARQUAKE_INLINE void advance_point(int phase, const Update& update, const Inputs& inputs, int i,
                                     int j, int k) {
   const Layout& layout = update.layout;
   float& value = update.state[update.written + layout.column(i, j) + k];
   value = advanced(phase, value, [&](int n, int a, int b) {
-    const Input& input = update.inputs[n];
+    const Input& input = n == 0 ? inputs.first : inputs.second;
     const int at[2] = {i + a, j + b};
     int high[2];
     int beyond[2];
@@ -62,17 +71,13 @@ STARQUAKE_INLINE void advance_point(int phase, const Update& update, const Corne
       return input.state[layout.column(at[0], at[1], copies) + k];
     }
     if (beyond[0] >= 0 && beyond[1] >= 0) {
-      const float* column = corners.beyond[high[0]][high[1]][beyond[0]][beyond[1]].first;
+      const float* column = inputs.first.corners[high[0]][high[1]][beyond[0]][beyond[1]].first;
       return column == nullptr ? 0.0F : column[k];
     }
     const int axis = beyond[0] < 0 ? 1 : 0;
     const float* plane = input.halo[2 * axis + high[axis]][beyond[axis]];
     return plane == nullptr ? 0.0F : plane[at[1 - axis] * layout.pitch + k];
   });
-}
-
-inline Corners corners_of(const Update& update) {
-  return update.inputs[0].corners != nullptr ? *update.inputs[0].corners : Corners{};
 }
 
 /// Only in a build with CUDA.

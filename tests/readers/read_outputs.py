@@ -61,7 +61,8 @@ def check_sac_event_and_names():
     first, second = (sac(SURVEY, name)[0] for name in ("on a node", "on a nod<&"))
     assert (first.id, second.id) == ("SY.00001..BXN", "SY.00002..BXN")
     h = first.stats.sac
-    assert (h.o, h.b, h.iztype) == (0.25, 0, ENUM_VALS["iunkn"])
+    assert (h.o, h.iztype) == (0.25, ENUM_VALS["iunkn"])
+    assert_allclose(h.b, csv(SURVEY, "on a node")[0][0], 1e-6)
     assert h.imagtyp == ENUM_VALS["imw"]
     assert_allclose(h.mag, 2 / 3 * (15 - 9.1), 1e-6)
 

@@ -22,10 +22,10 @@ Field toy_field(int phase, int steps) {
 
 template <int kPhase>
 void advance_toy(const Update& update, const Rect& columns) {
-  const Corners corners = toy::corners_of(update);
+  const toy::Inputs inputs(update, kPhase);
   NodeBox{{columns.i0, columns.j0, 0},
           {columns.i1 - columns.i0, columns.j1 - columns.j0, update.layout.nz}}
-      .for_each([&](int i, int j, int k) { toy::advance_point(kPhase, update, corners, i, j, k); });
+      .for_each([&](int i, int j, int k) { toy::advance_point(kPhase, update, inputs, i, j, k); });
 }
 
 class ToyEquation final : public Equation {

@@ -101,7 +101,7 @@ class ScalarColumns {
       for (int n = 0; n <= 2 * kReach + further_planes; ++n) {
         const ScalarLine line = scalar_line(update, axis, index + n - kReach);
         // Zeros are any column times 0.
-        lines_[axis][n] = line.first == nullptr ? update.inputs[0].state + layout.column(i, j)
+        lines_[axis][n] = line.first == nullptr ? update.input.state + layout.column(i, j)
                                                 : line.first + (axis == 0 ? j : i) * line.step;
         signs_[axis][n] = line.sign;
       }

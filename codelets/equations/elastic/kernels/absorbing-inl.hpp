@@ -145,14 +145,13 @@ struct Absorber {
     const Line zeros{layout().zeros.in(update.constants), 0};
     if (target >= edges.first && target <= edges.last) return zeros;
     if (target >= 0 && target < layout().size(axis)) {
-      return {edges.memory.in(update.inputs[0].state) +
+      return {edges.memory.in(update.input.state) +
                   (axis == 0 ? layout().memory_column(0, target, other)
                              : layout().memory_column(1, other, target)),
               layout().memory_stride(axis)};
     }
-    const float* plane = target < 0
-                             ? update.inputs[0].halo[2 * axis][-1 - target]
-                             : update.inputs[0].halo[2 * axis + 1][target - layout().size(axis)];
+    const float* plane = target < 0 ? update.input.halo[2 * axis][-1 - target]
+                                    : update.input.halo[2 * axis + 1][target - layout().size(axis)];
     if (plane == nullptr) return zeros;
     const std::ptrdiff_t stride = layout().face_stride(2 * axis);
     return {plane + Rule::input().in_face * stride + std::ptrdiff_t{other} * layout().pitch,
@@ -188,8 +187,8 @@ struct Absorber {
       STARQUAKE_UNROLL
       for (int c = 0; c < 3; ++c) {
         sum[c] = fma(edge(elastic::filter, 2, c),
-                     third_down(levels.update.inputs[0].state + in_span(layer, c),
-                                Rule::forward(2, c), layer.begin, layer.end),
+                     third_down(levels.update.input.state + in_span(layer, c), Rule::forward(2, c),
+                                layer.begin, layer.end),
                      sum[c]);
       }
     }

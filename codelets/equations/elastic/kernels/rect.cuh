@@ -37,10 +37,10 @@ STARQUAKE_KERNEL void announce_memories(const Update& update, int i, int j, int 
   for (int axis = kSides ? 0 : 2; axis < 3; ++axis) {
     const AxisLayout& edges = layout.axes[axis];
     if (!edges.absorbs(index[axis])) continue;
-    const float* first =
-        axis < 2 ? edges.memory.in(update.inputs[0].state) +
-                       layout.memory_column(axis, axis == 0 ? index[0] : i, j) + k
-                 : update.inputs[0].state + layout.z_memory_column(i, j) + edges.compact(k);
+    const float* first = axis < 2
+                             ? edges.memory.in(update.input.state) +
+                                   layout.memory_column(axis, axis == 0 ? index[0] : i, j) + k
+                             : update.input.state + layout.z_memory_column(i, j) + edges.compact(k);
     const std::ptrdiff_t stride = axis < 2 ? layout.memory_stride(axis) : edges.absorbing;
     STARQUAKE_UNROLL
     for (int c = 0; c < kMemoryFields; ++c) Quad::announce(first + c * stride);

@@ -146,7 +146,7 @@ STARQUAKE_KERNEL void filter_ends(const Update& update, const Column& column, in
   const Layout& layout = update.layout;
   const AxisLayout& z = layout.axes[2];
   const int bottom = z.high < layout.nz ? z.high / Lanes::kCount * Lanes::kCount : layout.nz;
-  const float* fed = Rule::kMemory == Memory::reads ? update.inputs[0].state : update.state;
+  const float* fed = Rule::kMemory == Memory::reads ? update.input.state : update.state;
   std::ptrdiff_t memory = layout.z_memory_column(column.index[0], column.index[1]);
   for (std::ptrdiff_t top = 0; count > 0; --count, top += layout.pitch) {
     for (int n = 0; n < kMemoryFields * z.absorbing; n += 16) prefetch_beyond(fed + memory + n);

@@ -45,9 +45,8 @@ STARQUAKE_KERNEL Line neighbour(const Update& update, const Column& column, int 
     return {column.input + kInput.first_in_face(axis) * layout.stride + distance * step,
             layout.stride};
   }
-  const float* plane = distance < 0
-                           ? update.inputs[0].halo[2 * axis][-1 - target]
-                           : update.inputs[0].halo[2 * axis + 1][target - layout.size(axis)];
+  const float* plane = distance < 0 ? update.input.halo[2 * axis][-1 - target]
+                                    : update.input.halo[2 * axis + 1][target - layout.size(axis)];
   if (plane == nullptr) return {layout.zeros.in(update.constants), 0};
   return {plane + std::ptrdiff_t{along} * layout.pitch, layout.face_stride(2 * axis)};
 }
@@ -60,7 +59,7 @@ STARQUAKE_KERNEL Column locate(const Update& update, int i, int j) {
   if (Rule::kInnerFields > 0) {
     column.inner = layout.inner.in(update.state) + layout.column(i, j, Rule::kInnerFields);
   }
-  column.input = update.inputs[0].state + layout.column(i, j, Rule::input().count);
+  column.input = update.input.state + layout.column(i, j, Rule::input().count);
   float keep[2][2];
   STARQUAKE_UNROLL
   for (int axis = 0; axis < 2; ++axis) {
