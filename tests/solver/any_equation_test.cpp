@@ -122,15 +122,18 @@ void expect_toy_is_right(Lab& lab, unsigned seed) {
   }
 }
 
-TEST(AnyEquation, IsRightWithAnyBlocksOnTheCpu) {
-  Lab lab(std::min(2, this_machine().cores), 0);
+void expect_toy_is_right(int cpus, int gpus) {
+  Lab lab(cpus, gpus);
   for (unsigned seed = 0; seed < 12; ++seed) expect_toy_is_right(lab, seed);
+}
+
+TEST(AnyEquation, IsRightWithAnyBlocksOnTheCpu) {
+  expect_toy_is_right(std::min(2, this_machine().cores), 0);
 }
 
 TEST(AnyEquation, IsRightWithAnyBlocksOnTheGpu) {
   SKIP_WITHOUT_GPU();
-  Lab lab(0, 1);
-  for (unsigned seed = 0; seed < 12; ++seed) expect_toy_is_right(lab, seed);
+  expect_toy_is_right(0, 1);
 }
 
 TEST(AnyEquation, GetsItsCornersFromOtherRanks) {
