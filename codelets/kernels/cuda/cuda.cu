@@ -135,7 +135,7 @@ __global__ void measure_columns(const __grid_constant__ Update update, Measures*
 
 }  // namespace
 
-void do_nothing(Stream stream) { nothing<<<1, 1, 0, stream>>>(); }
+void do_nothing(Stream stream) { cudaLaunchKernel(nothing, 1, 1, nullptr, 0, stream); }
 
 void inject_sources(const Update& update, const Rect& columns, Stream stream) {
   if (columns.empty() || !update.layout.sources.act_in(update.step)) return;
