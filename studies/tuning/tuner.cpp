@@ -154,8 +154,9 @@ class Tuner {
     if (tuned_.trials.size() < kLeastForModels) return std::nullopt;
     const Examples all = examples();
     Tuned::Models models{held_out_quality(learn_in_two_layers, all),
-                         held_out_quality(learn_in_one_layer, all), learn_in_two_layers(all),
-                         learn_in_one_layer(all)};
+                         held_out_quality(learn_in_one_layer, all)};
+    models.by_two_layers = learn_in_two_layers(all);
+    models.by_one_layer = learn_in_one_layer(all);
     models.used_two_layers = models.two_layers.rmse < models.one_layer.rmse;
     return models;
   }

@@ -1,5 +1,6 @@
 // Surveys in the library, and what a context keeps from one call to the next.
 
+#include <fmt/format.h>
 #include <starquake.hpp>
 
 #include <atomic>

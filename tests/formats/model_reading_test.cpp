@@ -73,7 +73,7 @@ TEST_F(Models, ANetcdfVariableIsNotPassedOverForADerivedOne) {
              "units", "m/s");
   });
   std::string bytes = read_file(scratch / "model.nc");
-  scratch.put("model.nc", bytes + std::string(2 * 18 * sizeof(double), '\0'));
+  scratch.put("model.nc", bytes + std::string(sizeof(double) * 2 * 18, '\0'));
   expect_refusal(case_around(kNetcdf), "has no density, but its variable 'mass'");
   expect_slope("file = 'model.nc'\nvariables = { density = '' }");
 }
