@@ -20,8 +20,8 @@ std::string bitmap_url(std::span<const std::uint8_t> pixels, int width, const Co
       0)
     throw RunError(std::string("cannot make a picture: ") + image.message);
 
-  using namespace boost::archive::iterators;
-  using Base64 = base64_from_binary<transform_width<const char*, 6, 8>>;
+  namespace coding = boost::archive::iterators;
+  using Base64 = coding::base64_from_binary<coding::transform_width<const char*, 6, 8>>;
   return "data:image/png;base64," + std::string(Base64(file.data()), Base64(file.data() + size)) +
          std::string((3 - size % 3) % 3, '=');
 }

@@ -27,8 +27,8 @@ void visit_value(const Entry& key, Value& value) {
 }
 
 template <class Part>
-void label(Part& part, std::string name, const Place& table) {
-  part.label = std::move(name);
+void label(Part& part, const std::string& name, const Place& table) {
+  part.label = name;
   if (part.place.file.empty()) part.place = table;
   if constexpr (HasKeys<Part>) {
     for_each_key(part, [&](std::string_view own, auto& key) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <ranges>
 #include <span>
 
 #include "schedulers/resident.hpp"
@@ -193,8 +192,10 @@ Stager::Window Simulation::buffers_of(const std::vector<std::int64_t>& blocks) c
     for (const BlockPhase& data : store_->at(block)) {
       for (const Buffer* buffer : data.buffers()) window[buffer] = processor;
       for (const BlockPhase::Feed& feed : data.feeds) {
-        for (const BlockPhase::Neighbour& neighbour : feed.neighbours | std::views::join)
-          window.try_emplace(neighbour.face, processor);
+        for (const auto& of_copy : feed.neighbours) {
+          for (const BlockPhase::Neighbour& neighbour : of_copy)
+            window.try_emplace(neighbour.face, processor);
+        }
       }
     }
   }

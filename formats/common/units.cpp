@@ -52,7 +52,7 @@ std::string plain(std::string_view unit) {
 }
 
 template <class Object, void (*kFree)(Object*)>
-using Owned = std::unique_ptr<Object, decltype([](Object* object) { kFree(object); })>;
+using Owned = std::unique_ptr<Object, std::integral_constant<decltype(kFree), kFree>>;
 
 Owned<ut_system, ut_free_system> load_units() {
   ut_set_error_message_handler(ut_ignore);
