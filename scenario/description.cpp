@@ -9,7 +9,7 @@ namespace starquake {
 namespace {
 
 template <class Part>
-void label(Part& part, std::string name, const Place& table);
+void label(Part& part, const std::string& name, const Place& table);
 
 /// Goes down to the numbers and the tables that a key's value holds.
 template <class Value>
