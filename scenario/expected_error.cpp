@@ -47,7 +47,7 @@ std::vector<double> spectrum_of(const TimeFunction& g, double step, int count) {
     const double released =
         g.integral(g.begin() + from + span / samples) - g.integral(g.begin() + from);
     const std::complex<double> turn = std::polar(1.0, 2 * pi * step * from);
-    std::complex<double> wave = std::polar(released, pi * step * from);
+    std::complex<double> wave = released * std::polar(1.0, pi * step * from);
     for (std::complex<double>& sum : sums) {
       sum += wave;
       wave *= turn;

@@ -38,7 +38,7 @@ TEST(FrequencyWarp, ReadsTheSpectrumWhereItIsTold) {
     std::complex<double> difference = 0;
     for (int m = 0; m < 64; ++m) difference += std::polar(1.0, -own * (m - 3.25)) * found[m];
     for (int m = 0; m < 41; ++m)
-      difference -= std::polar(read(own).gain, -read(own).frequency * (m + 7.5)) * values[m];
+      difference -= read(own).gain * std::polar(1.0, -read(own).frequency * (m + 7.5)) * values[m];
     EXPECT_LE(std::abs(difference), 1e-9) << n;
   }
 }
