@@ -212,3 +212,9 @@ TEST_F(Contexts, BuildAMediumOnce) {
 
 }  // namespace
 }  // namespace starquake::test
+
+/// FxT loses 10 kB each time that it starts again in a process, and has no call that frees them.
+// NOLINTNEXTLINE(clang-diagnostic-reserved-identifier)
+extern "C" [[gnu::visibility("default")]] const char* __lsan_default_suppressions() {
+  return "leak:fxt_setinfos\nleak:fxt_get_cpu_info\n";
+}
