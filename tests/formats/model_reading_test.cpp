@@ -103,6 +103,7 @@ TEST_F(Models, ACubeLiesOnTheMapOfItsGridMappingOrOfACrs) {
                  "model.nc: it reaches no node.*model.crs");
 
   std::vector<float> values;
+  values.reserve(8);
   for (int n = 0; n < 8; ++n)
     values.push_back(static_cast<float>(
         value(axes[0].values[n / 4], axes[1].values[n / 2 % 2], axes[2].values[n % 2])));

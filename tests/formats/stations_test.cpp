@@ -19,6 +19,7 @@ constexpr const char* kBlow =
 /// Each as "name x y z", to the metre.
 std::vector<std::string> listed(const std::vector<Receiver>& receivers) {
   std::vector<std::string> lines;
+  lines.reserve(receivers.size());
   for (const auto& [name, at] : receivers)
     lines.push_back(fmt::format("{} {} {} {}", name, std::lround(at[0]), std::lround(at[1]),
                                 std::lround(at[2])));
