@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "app/console.hpp"
+#include "scenario/scenario.hpp"
 #include "support/error.hpp"
 #include "support/text/suggest.hpp"
 #include "support/text/text.hpp"
