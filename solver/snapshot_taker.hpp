@@ -29,7 +29,7 @@ class SnapshotTaker {
   [[nodiscard]] int longest_pass(int first_step) const;
   /// Starts the next pass. If that holds a frame, it first waits for the one before.
   void begin_pass(int first_step, int steps);
-  /// What a task of that pass is to take, of an equation with that many phases.
+  /// What a task of that pass is to take.
   [[nodiscard]] Exposure exposure(const Visit& visit, const Equation& equation) const;
   /// Where a block's tasks write in that pass; null if nowhere.
   [[nodiscard]] const Buffer* buffer_in_pass(std::int64_t block) const;
