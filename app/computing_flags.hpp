@@ -2,8 +2,6 @@
 
 // The flags of every command that plans or computes.
 
-#include <string>
-
 #include "app/command_line.hpp"
 #include "schedulers/planner/tuning.hpp"
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstddef>
-
 #include "codelets/block_phase.hpp"
 #include "codelets/kernels/medium_copy.hpp"
 

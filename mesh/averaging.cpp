@@ -1,7 +1,6 @@
 #include "mesh/averaging.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "scenario/survey.hpp"

@@ -4,9 +4,7 @@
 // form holds those combinations for one axis after another, as Values for a CellFilter. The first
 // kSharpened are the medium's; the others are what a loss of 1 / Q changes in them.
 
-#include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "scenario/medium/medium.hpp"
 

@@ -1,7 +1,6 @@
 #include "mesh/blocks.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 
 #include "support/text/sizes.hpp"

@@ -3,12 +3,8 @@
 #include <unistd.h>
 
 #include <array>
-#include <chrono>
-#include <climits>
 #include <cstdio>
 #include <cstdlib>
-#include <mutex>
-#include <optional>
 #include <string>
 #include <utility>
 

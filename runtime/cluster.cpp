@@ -4,7 +4,6 @@
 
 #include <cstdio>
 #include <exception>
-#include <functional>
 #include <optional>
 #include <string>
 

@@ -7,7 +7,6 @@
 #include <starpu.h>
 #include <sys/vfs.h>
 
-#include <algorithm>
 #include <memory>
 #include <sstream>
 

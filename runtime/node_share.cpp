@@ -4,16 +4,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstddef>
 #include <fstream>
 #include <iterator>
 #include <map>
 #include <string>
-#include <utility>
-#include <vector>
 
 #include "runtime/binding.hpp"
-#include "runtime/machine.hpp"
 #include "runtime/process_status.hpp"
 #include "support/system/environment.hpp"
 #include "support/text/text.hpp"

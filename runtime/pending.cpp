@@ -1,9 +1,6 @@
 #include "runtime/pending.hpp"
 
 #include <chrono>
-#include <cstdint>
-#include <functional>
-#include <mutex>
 
 namespace starquake {
 

@@ -7,7 +7,6 @@
 #include <system_error>
 
 #include "runtime/bus_model.hpp"
-#include "runtime/machine.hpp"
 #include "support/error.hpp"
 #include "support/text/sizes.hpp"
 #include "traces/trace_files.hpp"

@@ -2,7 +2,6 @@
 
 #include <starpu.h>
 
-#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>

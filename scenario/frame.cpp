@@ -2,8 +2,6 @@
 
 #include <GeographicLib/TransverseMercator.hpp>
 
-#include <cmath>
-
 #include "support/numerics/hash.hpp"
 
 namespace starquake {

@@ -8,7 +8,6 @@
 #include <string>
 #include <string_view>
 #include <tuple>
-#include <vector>
 
 #include "support/error.hpp"
 #include "support/text/text.hpp"

@@ -1,6 +1,5 @@
 #include "scenario/moment_tensor.hpp"
 
-#include <array>
 #include <cmath>
 #include <numbers>
 

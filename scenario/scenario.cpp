@@ -1,6 +1,5 @@
 #include "scenario/scenario.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "support/numerics/filters.hpp"

@@ -2,9 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <map>
-#include <memory>
-#include <vector>
 
 namespace starquake {
 namespace {

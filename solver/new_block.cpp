@@ -1,10 +1,8 @@
 #include "solver/new_block.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
 #include <cstddef>
-#include <span>
 #include <vector>
 
 #include "codelets/prepare.hpp"

@@ -2,7 +2,6 @@
 
 // What a block holds before its first step.
 
-#include <atomic>
 #include <span>
 
 #include "codelets/equations/equation.hpp"

@@ -1,8 +1,6 @@
 #include "solver/shared_medium.hpp"
 
-#include <cstddef>
 #include <memory>
-#include <vector>
 
 #include "scenario/survey.hpp"
 #include "support/system/parallel.hpp"

@@ -1,7 +1,5 @@
 #include "solver/simulation.hpp"
 
-#include <algorithm>
-#include <cstdint>
 #include <span>
 
 #include "schedulers/resident.hpp"
@@ -41,7 +39,7 @@ Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetu
       owners_(partition_, plan_.owners, plan_.runtime.cpus, plan_.runtime.gpus, plan_.strip_rows()),
       snapshots_(snapshots),
       stager_(runtime),
-      watchdog_(scenario) {
+      watchdog_(scenario, *equation_) {
   if (plan_.order.halo_tasks && !partition_.is_lone_block()) {
     halo_ = std::make_unique<HaloCodelet>(runtime, tasks_);
     codelets_.push_back(halo_.get());

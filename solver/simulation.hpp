@@ -38,8 +38,7 @@ class Simulation {
  public:
   /// The runtime, the scenario and the file of `snapshots` must outlive it. Without that, it takes
   /// none. It starts `from` a checkpoint, if there is one. Where the runtime has several ranks,
-  /// only
-  /// the first has that file, and all make the same calls. A `medium` spares it building its own.
+  /// the first alone has that file, and all make the same calls. A `medium` spares it building one.
   Simulation(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
              SnapshotFile* snapshots = nullptr, const CheckpointReader* from = nullptr,
              const SharedMedium* medium = nullptr);

@@ -126,7 +126,7 @@ Tracing tracing_for(const RunSetup& setup, const std::string& folder, std::size_
   constexpr double kTaskBytes = 4 << 10;
   constexpr double kLeast = 64 * kMebibyte;
   const Plan& plan = setup.plan;
-  const double tasks = 2.0 * static_cast<double>(runs) * setup.steps *
+  const double tasks = static_cast<double>(runs) * setup.steps * setup.phases *
                        static_cast<double>(Partition(setup.grid, plan.cut).count()) *
                        (plan.order.halo_tasks ? 2 : 1) * (plan.order.window ? 4 : 1);
   const double spare = plan.host_memory.value_or(setup.machine.memory_bytes) - plan.ram_bytes();
@@ -145,6 +145,7 @@ RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& r
                  .blocks = partition.count(),
                  .steps = scenario.steps,
                  .time_step = scenario.time_step,
+                 .phases = workload.phases,
                  .operations_per_update = workload.operations,
                  .has_default_physics = scenario.physics == &default_physics(),
                  .plan = plan,

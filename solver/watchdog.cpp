@@ -17,10 +17,9 @@ constexpr double kMostGrowth = 4;
 constexpr double kNegligible = 1e-5;
 
 /// In steps: there and back across the domain at the lowest speed, and the layers at the highest.
-double slowest_swing(const Scenario& scenario) {
+double slowest_swing(const Scenario& scenario, const Equation& equation) {
   const SpeedRange speeds = scenario.physics->slow_speeds(scenario.medium->bounds());
-  const double layer =
-      make_equation(scenario)->layer_thickness(scenario.boundaries.closed_sides ? 2 : 0);
+  const double layer = equation.layer_thickness(scenario.boundaries.closed_sides ? 2 : 0);
   const std::array<int, 3>& nodes = scenario.domain.nodes;
   const double across =
       std::hypot(nodes[0], nodes[1], nodes[2]) / speeds.least + 2 * layer / speeds.most;
@@ -29,8 +28,8 @@ double slowest_swing(const Scenario& scenario) {
 
 }  // namespace
 
-Watchdog::Watchdog(const Scenario& scenario)
-    : scenario_(scenario), slowest_swing_(slowest_swing(scenario)) {
+Watchdog::Watchdog(const Scenario& scenario, const Equation& equation)
+    : scenario_(scenario), slowest_swing_(slowest_swing(scenario, equation)) {
   for (const Source& source : scenario.sources) {
     const double end = scenario.step_at(source.time_function.end() + scenario.ringing());
     sources_end_ = std::max(sources_end_, end + Scenario::tail_steps(std::abs(end)));

@@ -14,7 +14,7 @@ namespace starquake {
 class Watchdog {
  public:
   /// The scenario must outlive it.
-  explicit Watchdog(const Scenario& scenario);
+  Watchdog(const Scenario& scenario, const Equation& equation);
 
   [[nodiscard]] const EnergyBounds& bounds() const { return bounds_; }
   void resume(int step, const EnergyBounds& bounds);

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <string>
 
 #include "formats/case/physics.hpp"
 #include "formats/sources/time_function_file.hpp"

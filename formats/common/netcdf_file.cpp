@@ -4,7 +4,6 @@
 #include <netcdf.h>
 
 #include <array>
-#include <cmath>
 #include <mutex>
 
 #include "support/error.hpp"

@@ -1,7 +1,6 @@
 #include "scenario/medium/medium.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "support/numerics/hash.hpp"
 

@@ -5,13 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdint>
 #include <map>
 #include <numeric>
 #include <optional>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "schedulers/planner/out_of_core.hpp"
 #include "schedulers/split.hpp"

@@ -5,9 +5,6 @@
 #include <algorithm>
 #include <climits>
 #include <cmath>
-#include <cstddef>
-#include <optional>
-#include <string>
 #include <utility>
 
 #include "schedulers/planner/out_of_core.hpp"

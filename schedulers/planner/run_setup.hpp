@@ -51,6 +51,7 @@ struct RunSetup {
   int steps = 0;
   int first_step = 0;  // not 0 if it resumes
   double time_step = 0;
+  int phases = 1;  // of a step
   int operations_per_update = 0;
   bool has_default_physics = true;  // which the machine's rates are those of
   Plan plan;

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 #include <sys/stat.h>
 
-#include <cstdint>
 #include <map>
 #include <string>
 

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <optional>
-#include <string>
 
 #include "scenario/beginning.hpp"
 #include "scenario/fingerprints.hpp"

@@ -3,12 +3,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
-#include <cstddef>
-#include <cstdint>
 #include <exception>
-#include <filesystem>
-#include <optional>
-#include <string>
 #include <string_view>
 #include <utility>
 

@@ -5,18 +5,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <filesystem>
-#include <map>
 #include <optional>
 #include <set>
 #include <span>
-#include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "formats/case/points.hpp"
 #include "formats/seismograms/segy_seismograms.hpp"

@@ -1,17 +1,12 @@
 #include "studies/survey/shot_runner.hpp"
 
-#include <chrono>
-#include <cstddef>
 #include <cstdint>
 #include <exception>
-#include <filesystem>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <numeric>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "formats/seismograms/segy_seismograms.hpp"
 #include "solver/solve.hpp"

@@ -1,11 +1,9 @@
 #include "studies/survey/survey_run.hpp"
 
 #include <chrono>
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "schedulers/dispatcher.hpp"
 

@@ -3,7 +3,6 @@
 #include <boost/math/distributions/fisher_f.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 #include <set>
 

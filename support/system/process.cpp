@@ -8,7 +8,6 @@
 
 #include <cerrno>
 #include <csignal>
-#include <cstring>
 
 #include "support/error.hpp"
 #include "support/system/files.hpp"

@@ -2,12 +2,7 @@
 
 #include <cstddef>
 #include <exception>
-#include <functional>
-#include <optional>
 #include <stdexcept>
-#include <string>
-#include <utility>
-#include <vector>
 
 #include "support/system/waiting.hpp"
 

@@ -3,7 +3,6 @@
 #include <unicode/ucsdet.h>
 #include <unicode/unistr.h>
 
-#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <span>

@@ -16,7 +16,7 @@ namespace {
 int stop_of(const std::function<double(int step)>& energy, int resumed_at = 0) {
   Scenario scenario = layered_scenario({30, 30, 30}, 100, {{0, kRock}}, {}, 0);
   scenario.sources = {{.time_function = TimeFunction::triangle(200 * scenario.time_step, 0)}};
-  auto watchdog = std::make_unique<Watchdog>(scenario);
+  auto watchdog = std::make_unique<Watchdog>(scenario, *make_equation(scenario));
   for (int step = 32; step < 200'000; step += 32) {
     try {
       watchdog->check({{1, energy(step)}, step});
@@ -26,7 +26,7 @@ int stop_of(const std::function<double(int step)>& energy, int resumed_at = 0) {
     }
     if (step != resumed_at) continue;
     const EnergyBounds bounds = watchdog->bounds();
-    watchdog = std::make_unique<Watchdog>(scenario);
+    watchdog = std::make_unique<Watchdog>(scenario, *make_equation(scenario));
     watchdog->resume(step, bounds);
   }
   return 0;

@@ -23,11 +23,9 @@ HWY_BEFORE_NAMESPACE();
 namespace starquake::HWY_NAMESPACE {
 
 cpu::RectKernel acoustic_kernel(acoustic::Kernel kernel) {
-  if (kernel.gridded)
-    return kernel.with_density ? scalar_kernel<PressureRule<true, true>>
-                               : scalar_kernel<PressureRule<true, false>>;
-  return kernel.with_density ? scalar_kernel<PressureRule<false, true>>
-                             : scalar_kernel<PressureRule<false, false>>;
+  return kernel.pick([](auto gridded, auto with_density) -> cpu::RectKernel {
+    return scalar_kernel<PressureRule<gridded(), with_density()>>;
+  });
 }
 
 }  // namespace starquake::HWY_NAMESPACE

@@ -6,13 +6,10 @@
 namespace starquake {
 
 cuda::RectKernel acoustic::cuda_kernel(Kernel kernel) {
-  using cuda::PressureRule;
-  using cuda::scalar_kernel;
-  if (kernel.gridded)
-    return kernel.with_density ? scalar_kernel<PressureRule<true, true>>
-                               : scalar_kernel<PressureRule<true, false>>;
-  return kernel.with_density ? scalar_kernel<PressureRule<false, true>>
-                             : scalar_kernel<PressureRule<false, false>>;
+  return kernel.pick([](auto gridded, auto with_density) -> cuda::RectKernel {
+    return cuda::scalar_kernel<
+        cuda::PressureRule<decltype(gridded)::value, decltype(with_density)::value>>;
+  });
 }
 
 }  // namespace starquake

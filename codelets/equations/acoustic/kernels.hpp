@@ -2,6 +2,8 @@
 
 // The acoustic kernels, their weights, and the order of the medium's arrays or tables.
 
+#include <type_traits>
+
 #include "codelets/kernels/cpu/cpu.hpp"
 #include "codelets/kernels/cuda/cuda.hpp"
 
@@ -34,6 +36,15 @@ enum Array : std::uint8_t {
 struct Kernel {
   bool gridded = false;
   bool with_density = false;
+
+  /// Returns make(gridded, with_density), with both as compile-time constants.
+  template <class Make>
+  [[nodiscard]] auto pick(const Make& make) const {
+    const auto in = [&](auto medium) {
+      return with_density ? make(medium, std::true_type()) : make(medium, std::false_type());
+    };
+    return gridded ? in(std::true_type()) : in(std::false_type());
+  }
 };
 
 /// For the best instruction set that this processor has.

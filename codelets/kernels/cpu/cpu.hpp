@@ -2,7 +2,6 @@
 
 // The CPU's loops over a block, for any equation.
 
-#include <cstddef>
 #include <cstdint>
 #include <vector>
 
