@@ -47,7 +47,7 @@ Warnings SurveyWorkflow::plan(const Machine& machine, const Rates& rates) {
   ranks_.together([&] {
     Warnings ignored;
     setup_ = set_up(largest, machine, rates, options_, ignored);
-    lanes_ = plan_lanes({workload_of(largest), machine, rates, options_},
+    lanes_ = plan_lanes({workload_of(largest, options_), machine, rates, options_},
                         divide_up<std::size_t>(survey_.shots.size(), ranks_.count()),
                         SharedMedium::bytes_for(survey_.common), warnings_);
   });

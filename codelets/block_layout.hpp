@@ -42,13 +42,13 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
 struct Run {
   std::ptrdiff_t at;
   int count;
-  bool is_memory;  // of an absorbing layer, which is there only if the phase has_memory()
+  bool is_there;  // beyond the block, only the margins of the inner fields are
 };
 
-/// Calls body for the runs that belong to column (i, j). Their order and lengths do not depend on
-/// the blocks.
-void for_each_run(const Grid& grid, const Phase& phase, const Layout& layout, int i, int j,
-                  const std::function<void(const Run&)>& body);
+/// Calls body for the runs that belong to column (i, j) of the grid after that many steps. It
+/// counts from the block's first. Their order and lengths do not depend on the blocks.
+void for_each_run(const Grid& grid, const Phase& phase, const Layout& layout, int steps, int i,
+                  int j, const std::function<void(const Run&)>& body);
 
 /// Writes all but the medium into a zero-filled buffer.
 void write_constants(const Block& block, const Equation& equation, int phase,

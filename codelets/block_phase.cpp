@@ -36,19 +36,31 @@ std::vector<const Buffer*> BlockPhase::buffers() const {
   return all;
 }
 
-Update BlockPhase::on_host(int copy) const {
-  Update update{.layout = layout,
-                .state = state.host(),
-                .written = copy * layout.stride,
-                .constants = constants.host()};
-  for (int side = 0; side < kSides; ++side) update.faces[side] = faces[copy][side].host();
+template <class Find>
+Update BlockPhase::in_step(int step, const Find& find) const {
+  const int written = layout.fields.copy_after(step + 1);
+  const float* with_medium = find(holder->constants);
+  Update update{
+      .layout = layout,
+      .step = step,
+      .state = find(state),
+      .written = layout.copy_at(written),
+      .recorded = layout.copy_at(layout.is_staggered ? layout.fields.copy_after(step) : written),
+      .constants = find(constants),
+      .medium = with_medium != nullptr ? holder->layout.medium.values.in(with_medium) : nullptr};
+  for (int side = 0; side < kSides; ++side) update.faces[side] = find(faces[written][side]);
   return update;
+}
+
+Update BlockPhase::on_host(int step) const {
+  return in_step(step, [](const Buffer& buffer) { return buffer.host(); });
 }
 
 void BlockPhase::add_inside(Accesses& accesses) const {
   accesses.add(&state, STARPU_RW);
   for (const Feed& feed : feeds) accesses.add(&feed.inside->state, STARPU_R);
   accesses.add(&constants, STARPU_R);
+  accesses.add(&holder->constants, STARPU_R);
 }
 
 void BlockPhase::add_neighbours(int step, const Rect& columns, Accesses& accesses) const {
@@ -75,14 +87,7 @@ void BlockPhase::add_faces(int step, const Rect& columns, Accesses& accesses) co
 }
 
 Update BlockPhase::in_task(const DeviceBuffers& buffers, int step) const {
-  const int written = layout.fields.copy_after(step + 1);
-  Update update{.layout = layout,
-                .step = step,
-                .state = buffers[&state],
-                .written = written * layout.stride,
-                .constants = buffers[&constants]};
-  for (int side = 0; side < kSides; ++side) update.faces[side] = buffers[&faces[written][side]];
-  return update;
+  return in_step(step, [&](const Buffer& buffer) { return buffers[&buffer]; });
 }
 
 void BlockPhase::find_inputs(const DeviceBuffers& buffers, Update& update, KeptInputs& kept) const {
@@ -92,7 +97,7 @@ void BlockPhase::find_inputs(const DeviceBuffers& buffers, Update& update, KeptI
   for (std::size_t n = 0; n < feeds.size(); ++n) {
     const int copy = feeds[n].copy_in(update.step);
     Input& input = wholes != nullptr ? wholes[n] : update.input;
-    input.state = buffers[&feeds[n].inside->state] + copy * layout.stride;
+    input.state = buffers[&feeds[n].inside->state] + feeds[n].inside->layout.copy_at(copy);
     for (const Neighbour& neighbour : feeds[n].neighbours[copy]) {
       const float* face = buffers[neighbour.face];
       if (face == nullptr) continue;

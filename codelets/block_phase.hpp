@@ -48,6 +48,7 @@ struct BlockPhase {
   /// both, a block would replace a face that its neighbour has yet to read.
   std::array<std::array<Buffer, kSides>, kMaxCopies> faces;
   std::vector<Feed> feeds;
+  const BlockPhase* holder = nullptr;  // of the medium
 
   [[nodiscard]] int copies() const { return layout.fields.copies; }
   [[nodiscard]] bool has_face(int side) const {
@@ -56,8 +57,8 @@ struct BlockPhase {
   [[nodiscard]] bool meets_a_face(const Rect& columns) const;
   /// Those of its own buffers that exist.
   [[nodiscard]] std::vector<const Buffer*> buffers() const;
-  /// Its own buffers on the host, while they are held there.
-  [[nodiscard]] Update on_host(int copy) const;
+  /// Its own buffers on the host for that step, while they are held there.
+  [[nodiscard]] Update on_host(int step) const;
 
   // These list what a task needs.
   /// To update any columns, but for the neighbours' faces.
@@ -71,6 +72,10 @@ struct BlockPhase {
   [[nodiscard]] Update in_task(const DeviceBuffers& buffers, int step) const;
   /// Adds those. What an Update has no room for goes into `kept`, which must outlive it.
   void find_inputs(const DeviceBuffers& buffers, Update& update, KeptInputs& kept) const;
+
+ private:
+  template <class Find>
+  [[nodiscard]] Update in_step(int step, const Find& find) const;
 };
 
 }  // namespace starquake

@@ -38,27 +38,6 @@ void sweep_together(const cpu::Pass& pass, int tile_width, Team& team) {
 }
 
 #if STARQUAKE_CUDA
-/// The second phase's sources must wait until the first has read their planes, so the pass breaks
-/// there.
-void queue_step(cuda::StepKernel step, const cpu::Pass& first, const cpu::Pass& second,
-                cuda::Stream stream) {
-  cuda::inject_sources(first.update, first.columns, stream);
-  Rect leading = first.columns;
-  Rect trailing = second.columns;
-  const Layout& layout = second.update.layout;
-  if (layout.sources.act_in(second.update.step)) {
-    Rect early = leading;
-    Rect unaffected = trailing;
-    early.i1 = std::min(leading.i1, layout.sources.end_plane + layout.halo);
-    unaffected.i1 = std::min(trailing.i1, layout.sources.first_plane);
-    step(first.update, early, second.update, unaffected, stream);
-    cuda::inject_sources(second.update, second.columns, stream);
-    leading.i0 = std::max(leading.i0, early.i1);
-    trailing.i0 = std::max(trailing.i0, unaffected.i1);
-  }
-  step(first.update, leading, second.update, trailing, stream);
-}
-
 void queue_recording(const cpu::Pass& pass, cuda::Stream stream) {
   if (pass.readings != nullptr) cuda::read_probes(pass.update, pass.columns, pass.readings, stream);
   cuda::follow_motion(pass.update, pass.columns, stream);
@@ -107,7 +86,7 @@ void UpdateJob::run(const DeviceBuffers& buffers, Team& team) const {
   if (team.rank() != 0) return;
   if (late_readings != nullptr) cpu::read_probes(all[0].update, late_readings);
   if (recording.measures) {
-    cpu::measure(block[recording.phase].in_task(buffers, 0),
+    cpu::measure(block[recording.phase].in_task(buffers, last_step()),
                  Offset<Measures>().in(buffers[recording.buffer]));
   }
 }
@@ -118,17 +97,12 @@ void UpdateJob::run(const DeviceBuffers& buffers, cuda::Stream stream) const {
   const std::vector<cpu::Pass> all = passes(buffers, kept);
   const bool is_fused = visit.part == Part::fused;
   for (int n = 0; n < std::ssize(all); ++n) {
-    if (is_fused && n + 1 < std::ssize(all) && phase(n + 1).layout.tile_flag_count > 0) {
-      queue_step(phase(n + 1).phase->cuda_step, all[n], all[n + 1], stream);
-      queue_recording(all[n++], stream);
-    } else {
-      cuda::inject_sources(all[n].update, all[n].columns, stream);
-      phase(is_fused ? n : 0).phase->cuda(all[n].update, all[n].columns, stream);
-    }
+    cuda::inject_sources(all[n].update, all[n].columns, stream);
+    phase(is_fused ? n : 0).phase->cuda(all[n].update, all[n].columns, stream);
     queue_recording(all[n], stream);
   }
   if (recording.measures) {
-    cuda::measure(block[recording.phase].in_task(buffers, 0),
+    cuda::measure(block[recording.phase].in_task(buffers, last_step()),
                   Offset<Measures>().in(buffers[recording.buffer]), stream);
   }
 }

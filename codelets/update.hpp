@@ -40,6 +40,9 @@ struct UpdateJob {
  private:
   /// The nth from the visit's own.
   [[nodiscard]] const BlockPhase& phase(int n) const { return block[(visit.phase + n) % phases]; }
+  [[nodiscard]] int last_step() const {
+    return visit.step + (visit.part == Part::fused ? (visit.phase + visit.depth - 1) / phases : 0);
+  }
   /// One for each rectangle of the visit, in order.
   [[nodiscard]] std::vector<cpu::Pass> passes(const DeviceBuffers& buffers, KeptInputs& kept) const;
 };

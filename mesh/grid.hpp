@@ -64,6 +64,13 @@ struct Grid {
     return std::clamp(index, boundaries.cells_before(axis),
                       size[axis] - boundaries.cells_after() - 1);
   }
+  /// The indices [low, high) that lie in no absorbing layer, and not within `reach` nodes of one.
+  [[nodiscard]] std::array<int, 2> between_layers(int axis, int reach) const {
+    const int low = boundaries.cells_before(axis) > 0 ? boundaries.cells_before(axis) + reach : 0;
+    const int after = boundaries.cells_after() > 0 ? boundaries.cells_after() + reach : 0;
+    return {low, std::max(low, size[axis] - after)};
+  }
+
   /// Counted from the index `origin`.
   [[nodiscard]] Mirrors mirrors(int axis, int origin = 0) const {
     return {-origin, size[axis] - 1 - origin, boundaries.cells_before(axis) == 0,

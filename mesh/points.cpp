@@ -38,7 +38,7 @@ void SpreadSource::add_scaled(const PointStencil& stencil, double strength,
   for (int b = 0; b < y.count; ++b) {
     const std::size_t column = (std::size_t{1} * (i - x.first) * y.count + b) * z.count;
     for (int c = 0; c < z.count; ++c) levels.weights[c] = z.weights[c] * factors[column + c];
-    add(y.first + b, strength * (x.weights[i - x.first] * y.weights[b]), levels);
+    add(y.first + b, strength * (x.weights[i - x.first] * y.weights[b]), levels, 0);
   }
 }
 

@@ -2,9 +2,12 @@
 
 #include <array>
 #include <functional>
+#include <memory>
 #include <span>
+#include <vector>
 
 #include "mesh/grid.hpp"
+#include "mesh/step_integrals.hpp"
 #include "support/numerics/lagrange.hpp"
 
 namespace starquake {
@@ -24,8 +27,13 @@ PointStencil nodal_stencil(const Grid& grid, const Vec3& position);
 class SpreadSource {
  public:
   /// In each step, a value in column j gains `weight` times its level's weight times the step's
-  /// integral of g.
-  using Add = std::function<void(int j, double weight, const Interpolation& levels)>;
+  /// integral of g. If a source gives a column several kinds of levels, each has its own `kind`.
+  using Add = std::function<void(int j, double weight, const Interpolation& levels, int kind)>;
+  static constexpr int kKinds = 4;
+
+  const SourceTiming timing;
+
+  explicit SpreadSource(SourceTiming own) : timing(own) {}
 
   virtual ~SpreadSource() = default;
 
@@ -39,5 +47,7 @@ class SpreadSource {
   static void add_scaled(const PointStencil& stencil, double strength,
                          std::span<const double> factors, int i, const Add& add);
 };
+
+using SpreadSources = std::vector<std::unique_ptr<SpreadSource>>;
 
 }  // namespace starquake

@@ -20,10 +20,10 @@ void add_scaled(float* __restrict sum, const float* __restrict values, std::size
 }
 
 /// For each source that drives one of the fields within the region.
-std::vector<std::unique_ptr<SpreadSource>> spread_within(const Scenario& scenario,
-                                                         const SourcePlanes::Spread& spread,
-                                                         const Block& region, int threads) {
-  std::vector<std::unique_ptr<SpreadSource>> spreads(scenario.sources.size());
+std::vector<SpreadSources> spread_within(const Scenario& scenario,
+                                         const SourcePlanes::Spread& spread, const Block& region,
+                                         int threads) {
+  std::vector<SpreadSources> spreads(scenario.sources.size());
   const Grid grid(scenario);
   parallel_for(spreads.size(), threads, [&](std::size_t n) {
     const Source& source = scenario.sources[n];
@@ -50,11 +50,11 @@ class SourcePlanes::Gatherer {
         end_[axis] = std::max(end_[axis], source->box.end(axis));
       }
     }
-    bundles_.resize(end_[1] - begin_[1]);
+    bundles_.resize(std::size_t{SpreadSource::kKinds} * (end_[1] - begin_[1]));
   }
 
   void gather(Field field, int number) {
-    target_at_.assign(bundles_.size() * (end_[2] - begin_[2]), -1);
+    target_at_.assign(std::size_t{1} * (end_[1] - begin_[1]) * (end_[2] - begin_[2]), -1);
     const std::size_t first = plane_.targets.size();
     for_each_bundle(field, [&](int j, const Bundle& bundle) { count(j, number, bundle); });
     make_room(std::span(plane_.targets).subspan(first));
@@ -80,8 +80,8 @@ class SourcePlanes::Gatherer {
     };
     for (const Placed* source : plane_.sources) {
       const StepIntegrals& series = series_[source->series];
-      const auto add = [&](int j, double weight, const Interpolation& levels) {
-        Bundle& bundle = bundles_[j - begin_[1]];
+      const auto add = [&](int j, double weight, const Interpolation& levels, int kind) {
+        Bundle& bundle = bundles_[SpreadSource::kKinds * (j - begin_[1]) + kind];
         if (bundle.levels != levels) {
           close(j, bundle);
           bundle.levels = levels;
@@ -92,7 +92,8 @@ class SourcePlanes::Gatherer {
       };
       source->spread.in_plane(field, i_, std::cref(add));
     }
-    for (int j = begin_[1]; j < end_[1]; ++j) close(j, bundles_[j - begin_[1]]);
+    for (int n = 0; n < std::ssize(bundles_); ++n)
+      close(begin_[1] + n / SpreadSource::kKinds, bundles_[n]);
   }
 
   int& slot(int j, int k) {
@@ -171,30 +172,32 @@ class SourcePlanes::Gatherer {
   Plane& plane_;
   std::array<int, 3> begin_{0, kMaxSteps, kMaxSteps};  // of what its sources reach
   std::array<int, 3> end_{};
-  std::vector<Bundle> bundles_;  // that are open, by column
+  std::vector<Bundle> bundles_;  // that are open, by column and kind
   std::vector<int> target_at_;
   std::vector<float> row_;  // a bundle's sum
 };
 
 SourcePlanes::SourcePlanes(const Scenario& scenario, const Spread& spread,
-                           const std::vector<Field>& fields, double time_offset,
-                           const Block& region, int threads) {
+                           const std::vector<Field>& fields, const Block& region, int threads) {
   const auto spreads = spread_within(scenario, spread, region, threads);
-  std::map<std::pair<TimeFunction, bool>, int> series_of;
-  std::vector<const Source*> distinct;
+  std::map<std::tuple<TimeFunction, bool, double, bool>, int> series_of;
+  std::vector<std::pair<const Source*, SourceTiming>> distinct;
   std::vector<Placed> placed;
   for (std::size_t n = 0; n < spreads.size(); ++n) {
-    if (!spreads[n]) continue;
     const Source& source = scenario.sources[n];
-    const auto [entry, fresh] =
-        series_of.try_emplace({source.time_function, source.may_precede_zero}, distinct.size());
-    if (fresh) distinct.push_back(&source);
-    placed.push_back({*spreads[n], spreads[n]->box(), entry->second});
+    for (const std::unique_ptr<SpreadSource>& part : spreads[n]) {
+      const auto [entry, fresh] =
+          series_of.try_emplace({source.time_function, source.may_precede_zero, part->timing.offset,
+                                 part->timing.is_differenced},
+                                distinct.size());
+      if (fresh) distinct.emplace_back(&source, part->timing);
+      placed.push_back({*part, part->box(), entry->second});
+    }
   }
   series_.resize(distinct.size());
   const StepDispersion dispersion(scenario);
   parallel_for(distinct.size(), threads, [&](std::size_t n) {
-    series_[n] = integrate_over_steps(scenario, dispersion, *distinct[n], time_offset);
+    series_[n] = integrate_over_steps(scenario, dispersion, *distinct[n].first, distinct[n].second);
   });
 
   for (const Placed& source : placed) {

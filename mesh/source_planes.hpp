@@ -36,13 +36,11 @@ class SourcePlanes {
     std::span<float> sum;  // for each step, in place of the terms
   };
 
-  /// Returns null for a source that drives none of the fields.
-  using Spread = std::function<std::unique_ptr<SpreadSource>(const Source&)>;
+  using Spread = std::function<SpreadSources(const Source&)>;
 
-  /// `time_offset` is that of integrate_over_steps(). Only the targets within `region` are
-  /// right.
+  /// Only the targets within `region` are right.
   SourcePlanes(const Scenario& scenario, const Spread& spread, const std::vector<Field>& fields,
-               double time_offset, const Block& region, int threads);
+               const Block& region, int threads);
 
   [[nodiscard]] const std::vector<StepIntegrals>& series() const { return series_; }
   /// Those of plane i from column j0 up to j1, in the order of their columns.

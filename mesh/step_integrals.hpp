@@ -15,9 +15,13 @@ struct StepIntegrals {
   std::vector<float> values;  // up to the run's end
 };
 
-/// Step n spans the times at n + offset and at n + offset + 1 steps. No value depends on the
-/// run's duration.
+struct SourceTiming {
+  double offset = 0;            // step n spans the times at n + offset and at n + offset + 1 steps
+  bool is_differenced = false;  // each step takes its integral less that of the step before
+};
+
+/// No value depends on the run's duration.
 StepIntegrals integrate_over_steps(const Scenario& scenario, const StepDispersion& dispersion,
-                                   const Source& source, double offset);
+                                   const Source& source, SourceTiming timing);
 
 }  // namespace starquake

@@ -32,7 +32,7 @@ std::optional<double> step_behind(std::uint64_t hash, const Scenario& scenario) 
 Beginning Beginning::of(const Scenario& scenario) {
   return {scenario.time_step, scenario.boundaries.absorbing_cells,
           scenario.attenuation ? std::optional(scenario.attenuation->frequencies()) : std::nullopt,
-          scenario.has_older_scheme};
+          scenario.has_older_scheme, scenario.has_wide_relaxation};
 }
 
 Beginning Beginning::in_older_scheme(const Scenario& scenario,
@@ -47,12 +47,19 @@ Beginning Beginning::in_older_scheme(const Scenario& scenario,
   return beginning;
 }
 
+bool Beginning::has_other_scheme_than(const Scenario& scenario) const {
+  return has_older_scheme || mechanisms != of(scenario).mechanisms ||
+         has_wide_relaxation != scenario.has_wide_relaxation;
+}
+
 void Beginning::impose_on(Scenario& scenario) const {
   scenario.has_older_scheme = has_older_scheme;
   if (!scenario.boundaries.has_given_cells) scenario.boundaries.absorbing_cells = absorbing_cells;
-  if (scenario.attenuation && mechanisms)
+  if (scenario.attenuation && mechanisms) {
     scenario.attenuation = Attenuation(scenario.attenuation->reference_frequency(),
                                        scenario.source_band(), *mechanisms);
+    scenario.has_wide_relaxation = has_wide_relaxation;
+  }
   if (scenario.has_given_step || time_step == scenario.time_step ||
       !(time_step > scenario.time_step / 2 && time_step <= scenario.longest_time_step()))
     return;

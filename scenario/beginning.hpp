@@ -16,6 +16,7 @@ struct Beginning {
   int absorbing_cells = 0;
   std::optional<Attenuation::Frequencies> mechanisms;
   bool has_older_scheme = false;
+  bool has_wide_relaxation = true;  // it goes with the mechanisms
 
   bool operator==(const Beginning&) const = default;
 
@@ -24,6 +25,8 @@ struct Beginning {
   static Beginning in_older_scheme(const Scenario& scenario,
                                    const std::map<std::string, std::uint64_t>& fingerprints);
 
+  /// Whether its fields mean something else than the scenario's would.
+  [[nodiscard]] bool has_other_scheme_than(const Scenario& scenario) const;
   /// Changes only what the case leaves to the program.
   void impose_on(Scenario& scenario) const;
 };

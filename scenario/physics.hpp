@@ -77,8 +77,8 @@ struct Physics {
   std::string (*describe)(const Scenario& scenario);
   /// Gives a scenario that has its domain the medium and the fields that `bench` times.
   void (*make_synthetic)(std::string_view variant, Scenario& scenario);
-  /// The scenario must outlive it.
-  std::unique_ptr<Equation> (*make_equation)(const Scenario& scenario);
+  /// The scenario must outlive it. If it `is_split`, each part of a step is a phase of its own.
+  std::unique_ptr<Equation> (*make_equation)(const Scenario& scenario, bool is_split);
 
   /// Those of its slowest body waves.
   [[nodiscard]] SpeedRange slow_speeds(const MediumBounds& bounds) const {

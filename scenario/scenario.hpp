@@ -96,6 +96,7 @@ struct Scenario {
   Boundaries boundaries;
   std::shared_ptr<const Medium> medium;
   std::optional<Attenuation> attenuation;  // if there is one, the medium has Q everywhere
+
   std::vector<Source> sources;
   std::size_t still_points = 0;      // of finite faults, which have no slip and are no sources
   std::optional<double> lowpass;     // Hz, of the filter on all sources
@@ -120,6 +121,7 @@ struct Scenario {
   /// It began with release 0.1, and keeps the weights that it had there. Around a source lies a
   /// static stress far larger than the waves, which any others would set off like an explosion.
   bool has_older_scheme = false;
+  bool has_wide_relaxation = true;  // three mechanisms keep their memory in 32 bits, not in 16
 
   /// Removing the time step's dispersion from that many steps takes so many more.
   static int tail_steps(double steps);

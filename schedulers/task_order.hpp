@@ -17,6 +17,8 @@ struct TaskOrder {
   bool one_block_on_gpu = false;  // and no core ever takes it
   bool halo_tasks = false;        // otherwise the updates pack their own faces
 
+  /// Whether each part of a step is a phase, and so a task, of its own.
+  [[nodiscard]] bool is_split() const { return wavefront == 0; }
   /// The steps that every block takes before any takes the next.
   [[nodiscard]] int pass_steps() const { return wavefront > 1 ? wavefront : 1; }
   /// Whether a block's columns can be at different steps when a receiver is due.

@@ -88,6 +88,7 @@ void BlockStore::lay_out_blocks(const Grid& grid, const Equation& equation,
     std::vector<BlockPhase>& own = data_.emplace_back(phases.size());
     for (int phase = 0; phase < std::ssize(phases); ++phase) {
       own[phase].phase = &phases[phase];
+      own[phase].holder = &own[equation.recorded()];
       own[phase].block = partition_.block(block);
       own[phase].layout =
           lay_out(grid, own[phase].block, equation, phase, placement.tables[phase][block]);
@@ -147,19 +148,26 @@ void BlockStore::fill(const Group& group, const Scenario& scenario, const Equati
                       const Placement& placement, const PlaneVisitor& restore) {
   std::deque<HostView> views;
   for (const Buffer* buffer : buffers_of(group)) views.emplace_back(*buffer, STARPU_W);
-  for_each_plane(group, [&](std::int64_t block, int i) {
+  const MediumForm& form = equation.phases()[0].medium;
+  for_each_plane(group, form.before, form.after, [&](std::int64_t block, int i) {
     fill_plane(scenario, equation, medium_, data_[block], i);
-    if (restore && i < data_[block][0].block.size[0]) restore(data_[block], i);
   });
-
-  parallel_for(group.end - group.begin, threads_, [&](std::size_t item) {
-    const std::size_t block = group.begin + item;
-    for (int phase = 0; phase < std::ssize(data_[block]); ++phase) {
-      const BlockPhase& data = data_[block][phase];
-      write_constants(data.block, equation, phase, placement.tables[phase][block], data.layout,
-                      data.constants.host());
-      for (int copy = 0; copy < data.copies(); ++copy) cpu::pack_faces(data.on_host(copy));
-    }
+  const auto for_each_phase = [&](const std::function<void(std::size_t, int)>& body) {
+    parallel_for(group.end - group.begin, threads_, [&](std::size_t item) {
+      for (int phase = 0; phase < std::ssize(equation.phases()); ++phase)
+        body(group.begin + item, phase);
+    });
+  };
+  for_each_phase([&](std::size_t block, int phase) {
+    const BlockPhase& data = data_[block][phase];
+    write_constants(data.block, equation, phase, placement.tables[phase][block], data.layout,
+                    data.constants.host());
+  });
+  if (restore)
+    for_each_plane(group, 0, 0, [&](std::int64_t block, int i) { restore(data_[block], i); });
+  for_each_phase([&](std::size_t block, int phase) {
+    const BlockPhase& data = data_[block][phase];
+    for (int step = 0; step < data.copies(); ++step) cpu::pack_faces(data.on_host(step));
   });
 }
 
@@ -185,13 +193,13 @@ void BlockStore::for_each_group(const std::function<void(const Group&)>& body) c
   }
 }
 
-void BlockStore::for_each_plane(const Group& group,
+void BlockStore::for_each_plane(const Group& group, int before, int after,
                                 const std::function<void(std::int64_t, int)>& body) const {
-  const std::size_t planes = thickest_ + 1;
+  const std::size_t planes = before + thickest_ + after;
   parallel_for((group.end - group.begin) * planes, threads_, [&](std::size_t item) {
     const std::int64_t block = group.begin + static_cast<std::int64_t>(item / planes);
-    const auto i = static_cast<int>(item % planes);
-    if (i <= data_[block][0].block.size[0]) body(block, i);
+    const auto i = static_cast<int>(item % planes) - before;
+    if (i < data_[block][0].block.size[0] + after) body(block, i);
   });
 }
 
@@ -201,9 +209,7 @@ void BlockStore::visit_planes(const PlaneVisitor& visit) const {
     for (std::int64_t block = group.begin; block < group.end; ++block) {
       for (const BlockPhase& data : data_[block]) views.emplace_back(data.state);
     }
-    for_each_plane(group, [&](std::int64_t block, int i) {
-      if (i < data_[block][0].block.size[0]) visit(data_[block], i);
-    });
+    for_each_plane(group, 0, 0, [&](std::int64_t block, int i) { visit(data_[block], i); });
   });
 }
 

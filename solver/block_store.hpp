@@ -54,8 +54,9 @@ class BlockStore {
             const Placement& placement, const PlaneVisitor& restore);
   /// Calls body for each group that the host can hold, and then makes room for the next.
   void for_each_group(const std::function<void(const Group&)>& body) const;
-  /// Calls body(block, i) for i up to and including each block's size, in parallel.
-  void for_each_plane(const Group& group, const std::function<void(std::int64_t, int)>& body) const;
+  /// Calls body(block, i) for each block's planes, and for so many around them, in parallel.
+  void for_each_plane(const Group& group, int before, int after,
+                      const std::function<void(std::int64_t, int)>& body) const;
   [[nodiscard]] std::vector<const Buffer*> buffers_of(const Group& group) const;
 
   Runtime& runtime_;

@@ -41,9 +41,9 @@ class DefaultCheckpoints {
 
  private:
   [[nodiscard]] double bytes() const {
-    const StoredState stored(Grid(scenario_), *make_equation(scenario_));
+    const StoredState stored(Grid(scenario_), *make_equation(scenario_), simulation_.steps_done());
     const std::size_t channels = scenario_.receivers.size() * scenario_.output.components();
-    return static_cast<double>(stored.floats(channels, simulation_.steps_done())) * sizeof(float);
+    return static_cast<double>(stored.floats(channels)) * sizeof(float);
   }
 
   /// From a sample of this rank's part. The others write theirs at about the same time.

@@ -22,32 +22,26 @@ std::size_t size_class(std::size_t floats) {
 void fill_plane(const Scenario& scenario, const Equation& equation, const SharedMedium* shared,
                 std::span<const BlockPhase> block, int i) {
   const Block& where = block[0].block;
-  std::vector<float*> media;
   for (const BlockPhase& data : block) {
     const Layout& layout = data.layout;
-    media.push_back(layout.medium.values.in(data.constants.host()));
     float* state = data.state.host();
-    for (int j = 0; i < layout.nx && j < layout.ny; ++j) {
-      float* column = state + layout.column(i, j);
-      for (const Field field : data.phase->fields) {
-        if (scenario.initial_state) {
-          scenario.initial_state(field, where.begin[0] + i, where.begin[1] + j,
-                                 std::span(column, layout.nz));
-        } else {
-          column[0] = 0;  // maps the page now, and not in the time loop
-        }
-        column += layout.stride;
+    for (int j = 0; layout.all().holds(i, j); ++j) {
+      for (int n = 0; n < layout.fields.count; ++n) {
+        const std::span column(state + layout.column(i, j) + n * layout.stride, layout.nz);
+        column[0] = 0;  // maps the page now, and not in the time loop
+        if (scenario.initial_state && !data.phase->fields.empty())
+          equation.start(scenario.initial_state, data.phase->fields[n], where.begin[0] + i,
+                         where.begin[1] + j, column);
       }
-      float* inner = layout.inner.in(state) + layout.column(i, j, data.phase->inner_fields);
-      for (int field = 0; field < data.phase->inner_fields; ++field)
-        inner[field * layout.stride] = 0;
+      for (int n = 0; n < layout.inner.arrays; ++n)
+        layout.inner.values.in(state)[layout.inner.at(i, j, n)] = 0;
     }
   }
-  for (int phase = 0; shared != nullptr && phase < std::ssize(media); ++phase) {
-    shared->copy_for(scenario, phase, block[phase])
-        .copy_plane(shared->buffer(phase).host(), media[phase], i);
-  }
-  if (shared == nullptr) equation.fill_medium(where, block[0].layout, i, media);
+  const BlockPhase& holder = *block[0].holder;
+  float* medium = holder.layout.medium.values.in(holder.constants.host());
+  if (shared == nullptr) return equation.fill_medium(where, holder.layout, i, medium);
+  shared->copy_for(scenario, holder)
+      .copy_plane(shared->buffer().host(), medium, i + holder.layout.medium.before);
 }
 
 void build_on_device(Runtime& runtime, const Scenario& scenario, const Equation& equation,
@@ -62,7 +56,6 @@ void build_on_device(Runtime& runtime, const Scenario& scenario, const Equation&
   HostMemory memory(floats);
 
   std::vector<Buffer> tables;
-  std::vector<float*> media;
   for (int phase = 0; phase < std::ssize(block); ++phase) {
     BlockPhase& data = block[phase];
     data.state = Buffer(nullptr, size_class(data.layout.state_floats));
@@ -70,20 +63,21 @@ void build_on_device(Runtime& runtime, const Scenario& scenario, const Equation&
     float* constants = tables.emplace_back(&memory, table_floats(data)).host();
     write_constants(data.block, equation, phase, placement.tables[phase][0], data.layout,
                     constants);
-    media.push_back(data.layout.medium.values.in(constants));
   }
-  const Layout& layout = block[0].layout;
-  parallel_for(shared != nullptr ? 0 : layout.nx + 1, layout.medium.arrays > 0 ? threads : 1,
-               [&](std::size_t i) {
-                 equation.fill_medium(block[0].block, layout, static_cast<int>(i), media);
+  const Layout& layout = block[equation.recorded()].layout;
+  parallel_for(shared != nullptr ? 0 : layout.medium.around(layout.nx),
+               layout.medium.arrays > 0 ? threads : 1, [&](std::size_t plane) {
+                 equation.fill_medium(block[0].block, layout,
+                                      static_cast<int>(plane) - layout.medium.before,
+                                      layout.medium.values.in(tables[equation.recorded()].host()));
                });
 
   Pending pending;
   PrepareCodelet prepare(runtime, pending);
   for (int phase = 0; phase < std::ssize(block); ++phase) {
-    prepare.submit(
-        block[phase], tables[phase], shared != nullptr ? &shared->buffer(phase) : nullptr,
-        shared != nullptr ? shared->copy_for(scenario, phase, block[phase]) : MediumCopy{}, hints);
+    const bool cuts = shared != nullptr && phase == equation.recorded();
+    prepare.submit(block[phase], tables[phase], cuts ? &shared->buffer() : nullptr,
+                   cuts ? shared->copy_for(scenario, block[phase]) : MediumCopy{}, hints);
     pending.wait();
   }
   prepare.check();

@@ -10,8 +10,8 @@
 
 namespace starquake {
 
-/// Writes the initial fields and the medium of one of a block's x planes, up to and including its
-/// size, on the host. If there is a `shared` medium, the block's is cut from it.
+/// Writes the initial fields and the medium of one of a block's x planes, or of one in the medium's
+/// margins, on the host. If there is a `shared` medium, the block's is cut from it.
 void fill_plane(const Scenario& scenario, const Equation& equation, const SharedMedium* shared,
                 std::span<const BlockPhase> block, int i);
 

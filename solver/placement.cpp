@@ -106,8 +106,8 @@ Placement place_points(const Scenario& scenario, const Grid& grid, const Partiti
                        const Equation& equation, bool probes_by_column, int threads) {
   static_assert(Probe::kWidth == kMostLagrangePoints);
   Placement placement{.recorded = equation.recorded()};
-  for (int phase = 0; phase < std::ssize(equation.phases()); ++phase)
-    placement.tables.push_back(place_sources(scenario, grid, partition, equation, phase, threads));
+  placement.tables.resize(equation.phases().size(), std::vector<PointTables>(partition.count()));
+  placement.tables[placement.recorded] = place_sources(scenario, partition, equation, threads);
   ProbePlacer placer(grid, partition, equation, placement.tables[placement.recorded]);
   for (const Receiver& receiver : scenario.receivers) {
     for (std::ptrdiff_t field = 0; field < equation.phases()[equation.recorded()].components();

@@ -14,56 +14,57 @@ Scenario uncropped(Scenario scenario) {
   return scenario;
 }
 
-/// The block whose medium, which reaches one column further, covers the domain's nodes.
-Block block_of_nodes(const Scenario& scenario) {
-  const int cells = scenario.boundaries.cells_before(0);
-  return {{cells, cells}, {scenario.domain.nodes[0] - 1, scenario.domain.nodes[1] - 1}};
-}
+/// The nodes of a scenario's whole domain, as one block.
+struct WholeBlock {
+  explicit WholeBlock(const Scenario& part)
+      : scenario(uncropped(part)),
+        equation(make_equation(scenario)),
+        block{{scenario.boundaries.cells_before(0), scenario.boundaries.cells_before(1)},
+              {scenario.domain.nodes[0], scenario.domain.nodes[1]}},
+        shape(block_shape(Grid(scenario), block, equation->phases()[0])) {}
 
-std::size_t floats_of(const Scenario& scenario, const Phase& phase) {
-  const Layout shape = block_shape(Grid(scenario), block_of_nodes(scenario), phase);
-  return shape.medium.column(shape.nx + 1, 0, phase.medium_arrays);
-}
+  [[nodiscard]] std::size_t floats() const {
+    return shape.medium.around(shape.nx) * shape.medium.plane;
+  }
+
+  Scenario scenario;
+  std::unique_ptr<Equation> equation;
+  Block block;
+  Layout shape;
+};
 
 }  // namespace
 
 double SharedMedium::bytes_for(const Scenario& scenario) {
-  const Scenario whole = uncropped(scenario);
-  const std::unique_ptr<Equation> equation = make_equation(whole);
-  if (!whole.medium->layers().empty() || !equation->has_local_medium()) return 0;
-  std::size_t floats = 0;
-  for (const Phase& phase : equation->phases())
-    floats += Buffer::footprint(floats_of(whole, phase));
-  return static_cast<double>(floats * sizeof(float));
+  const WholeBlock whole(scenario);
+  if (!scenario.medium->layers().empty() || !whole.equation->has_local_medium()) return 0;
+  return static_cast<double>(Buffer::footprint(whole.floats()) * sizeof(float));
 }
 
-SharedMedium::SharedMedium(const Scenario& scenario, int threads)
-    : memory_(static_cast<std::size_t>(bytes_for(scenario)) / sizeof(float)) {
-  const Scenario whole = uncropped(scenario);
-  domain_ = whole.domain;
-  const std::unique_ptr<Equation> equation = make_equation(whole);
-  const Block block = block_of_nodes(whole);
-  const Layout shape = block_shape(Grid(whole), block, equation->phases()[0]);
-  std::vector<float*> arrays;
-  for (const Phase& phase : equation->phases()) {
-    phases_.push_back({shape.medium.stride, Buffer(&memory_, floats_of(whole, phase))});
-    arrays.push_back(phases_.back().buffer.host());
-  }
-  parallel_for(domain_.nodes[0], threads, [&](std::size_t i) {
-    equation->fill_medium(block, shape, static_cast<int>(i), arrays);
+SharedMedium::SharedMedium(const Scenario& scenario, int threads) {
+  const WholeBlock whole(scenario);
+  domain_ = whole.scenario.domain;
+  layout_ = whole.shape.medium;
+  memory_ = std::make_unique<HostMemory>(Buffer::footprint(whole.floats()));
+  buffer_ = Buffer(memory_.get(), whole.floats());
+  float* values = buffer_.host();
+  parallel_for(layout_.around(whole.shape.nx), threads, [&](std::size_t plane) {
+    whole.equation->fill_medium(whole.block, whole.shape, static_cast<int>(plane) - layout_.before,
+                                values);
   });
 }
 
-MediumCopy SharedMedium::copy_for(const Scenario& part, int phase, const BlockPhase& data) const {
-  const int x = first_node(domain_, part.domain, 0);
-  const int y = first_node(domain_, part.domain, 1);
-  const int cells = part.boundaries.cells_before(0);
-  return {.arrays = data.phase->medium_arrays,
+MediumCopy SharedMedium::copy_for(const Scenario& part, const BlockPhase& data) const {
+  const int x = first_node(domain_, part.domain, 0) + layout_.before;
+  const int y = first_node(domain_, part.domain, 1) + layout_.before;
+  const int cells = part.boundaries.cells_before(0) + layout_.before;
+  const MediumLayout& own = data.layout.medium;
+  return {.arrays = own.arrays,
           .pitch = data.layout.pitch,
-          .planes = data.layout.nx + 1,
-          .columns = data.layout.ny + 1,
-          .from_stride = phases_[phase].stride,
-          .to_stride = data.layout.medium.stride,
+          .planes = own.around(data.layout.nx),
+          .columns = own.around(data.layout.ny),
+          .from_stride = layout_.stride,
+          .to_stride = own.stride,
           .first_x = x + data.block.begin[0] - cells,
           .first_y = y + data.block.begin[1] - cells,
           .nodes = {x, x + part.domain.nodes[0], y, y + part.domain.nodes[1]}};

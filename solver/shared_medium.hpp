@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <vector>
+#include <memory>
 
 #include "codelets/block_phase.hpp"
 #include "codelets/kernels/medium_copy.hpp"
@@ -19,19 +19,15 @@ class SharedMedium {
   /// part.
   SharedMedium(const Scenario& scenario, int threads);
 
-  [[nodiscard]] const Buffer& buffer(int phase) const { return phases_[phase].buffer; }
+  [[nodiscard]] const Buffer& buffer() const { return buffer_; }
   /// For a block of a scenario whose domain is a part of the whole's.
-  [[nodiscard]] MediumCopy copy_for(const Scenario& part, int phase, const BlockPhase& data) const;
+  [[nodiscard]] MediumCopy copy_for(const Scenario& part, const BlockPhase& data) const;
 
  private:
-  struct Arrays {
-    std::ptrdiff_t stride;
-    Buffer buffer;
-  };
-
   Domain domain_;
-  HostMemory memory_;
-  std::vector<Arrays> phases_;
+  MediumLayout layout_;
+  std::unique_ptr<HostMemory> memory_;
+  Buffer buffer_;
 };
 
 }  // namespace starquake

@@ -28,7 +28,7 @@ Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetu
     : runtime_(runtime),
       scenario_(scenario),
       plan_(setup.plan),
-      equation_(make_equation(scenario)),
+      equation_(make_equation(scenario, plan_.order.is_split())),
       phases_(static_cast<int>(equation_->phases().size())),
       // A fused task leaves the rims of all phases but the first.
       probes_by_column_(plan_.order.probes_by_column() ||
@@ -48,14 +48,15 @@ Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetu
   const Placement placement =
       place_points(scenario, grid, partition_, *equation_, probes_by_column_, threads_);
   recorder_ = std::make_unique<Recorder>(placement, scenario.steps, plan_, ranks());
-  const StoredState stored(grid, *equation_, from != nullptr && from->header().is_format_1());
+  std::optional<StoredState> stored;
   PlaneVisitor restore;
   if (from != nullptr) {
     step_ = from->header().step;
-    from->expect_floats(stored.floats(recorder_->channels(), step_));
-    stored.restore(recorder_->traces(), step_, *from);
+    stored.emplace(grid, *equation_, step_, from->header().format);
+    from->expect_floats(stored->floats(recorder_->channels()));
+    stored->restore(recorder_->traces(), *from);
     watchdog_.resume(step_, from->header().energy);
-    restore = [&](std::span<const BlockPhase> block, int i) { stored.restore(block, i, *from); };
+    restore = [&](std::span<const BlockPhase> block, int i) { stored->restore(block, i, *from); };
   }
   store_ = std::make_unique<BlockStore>(runtime, scenario, setup, partition_, owners_, *equation_,
                                         placement, restore, medium);
@@ -239,9 +240,9 @@ PeakMotion Simulation::peak_motion() const {
 }
 
 void Simulation::save(const std::filesystem::path& file) {
-  const StoredState stored(Grid(scenario_), *equation_);
+  const StoredState stored(Grid(scenario_), *equation_, step_);
   CheckpointHeader header{.step = step_,
-                          .floats = stored.floats(recorder_->channels(), step_),
+                          .floats = stored.floats(recorder_->channels()),
                           .case_parts = scenario_.fingerprints(),
                           .beginning = Beginning::of(scenario_),
                           .motion_steps = std::min(step_, scenario_.steps_in_duration),
@@ -256,7 +257,7 @@ void Simulation::save(const std::filesystem::path& file) {
   ranks().together([&] {
     store_->visit_planes(
         [&](std::span<const BlockPhase> block, int i) { stored.save(block, i, writer); });
-    stored.save(recorder_->traces(), step_, writer);
+    stored.save(recorder_->traces(), writer);
   });
   writer.commit();
 }

@@ -134,9 +134,11 @@ Tracing tracing_for(const RunSetup& setup, const std::string& folder, std::size_
 }
 
 RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& rates,
-                const Options& request, Warnings& warnings, const Ranks& ranks) {
+                Options request, Warnings& warnings, const Ranks& ranks) {
   const Grid grid(scenario);
-  const Workload workload = workload_of(scenario);
+  // All ranks must have the same phases.
+  if (std::ranges::max(ranks.all_gather(int{request.wavefront == 0})) > 0) request.wavefront = 0;
+  const Workload workload = workload_of(scenario, request);
   const Plan plan = ranks.is_alone()
                         ? make_plan(workload, machine, rates, request, warnings)
                         : make_joint_plan({workload, machine, rates, request}, ranks, warnings);

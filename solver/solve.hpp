@@ -15,7 +15,7 @@ namespace starquake {
 /// Plans a run on a machine. It allocates nothing, whatever the grid's size. Ranks plan
 /// together.
 RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& rates,
-                const Options& request, Warnings& warnings, const Ranks& ranks = Ranks::alone());
+                Options request, Warnings& warnings, const Ranks& ranks = Ranks::alone());
 
 /// The steps that warm StarPU's models for every kind of worker.
 int calibration_steps(const Plan& plan);

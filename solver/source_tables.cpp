@@ -8,7 +8,7 @@
 namespace starquake {
 namespace {
 
-PointTables tables_of(const SourcePlanes& planes, const Block& block, const Layout& shape) {
+PointTables tables_of(const SourcePlanes& planes, const Block& block) {
   PointTables tables;
   const auto add_series = [&](int first_step, std::span<const float> values) {
     tables.series.push_back(
@@ -31,8 +31,8 @@ PointTables tables_of(const SourcePlanes& planes, const Block& block, const Layo
         tables.terms.push_back({weight, own});
       }
       const int j = target.j - block.begin[1];
-      tables.targets.push_back({i, j, target.first_step, target.end_step,
-                                shape.column(i, j) + target.field * shape.stride + target.k,
+      tables.targets.push_back({i, j, target.k, target.field, target.first_step, target.end_step,
+
                                 first_term, std::ssize(tables.terms)});
     }
   }
@@ -41,17 +41,15 @@ PointTables tables_of(const SourcePlanes& planes, const Block& block, const Layo
 
 }  // namespace
 
-std::vector<PointTables> place_sources(const Scenario& scenario, const Grid& grid,
-                                       const Partition& partition, const Equation& equation,
-                                       int number, int threads) {
-  const Phase& phase = equation.phases()[number];
+std::vector<PointTables> place_sources(const Scenario& scenario, const Partition& partition,
+                                       const Equation& equation, int threads) {
+  const Phase& phase = equation.phases()[equation.recorded()];
   const auto planes = std::make_shared<const SourcePlanes>(
-      scenario, [&](const Source& source) { return equation.spread(source, number); }, phase.fields,
-      phase.source_offset, partition.territory(), threads);
+      scenario, [&](const Source& source) { return equation.spread(source); }, phase.fields,
+      partition.territory(), threads);
   std::vector<PointTables> tables(partition.count());
   parallel_for(tables.size(), threads, [&](std::size_t n) {
-    const Block block = partition.block(static_cast<std::int64_t>(n));
-    tables[n] = tables_of(*planes, block, block_shape(grid, block, phase));
+    tables[n] = tables_of(*planes, partition.block(static_cast<std::int64_t>(n)));
     tables[n].amplitudes_owner = planes;
   });
   return tables;

@@ -7,9 +7,8 @@
 
 namespace starquake {
 
-/// One phase's sources, dealt to the blocks that they touch.
-std::vector<PointTables> place_sources(const Scenario& scenario, const Grid& grid,
-                                       const Partition& partition, const Equation& equation,
-                                       int number, int threads);
+/// The recorded phase's sources, dealt to the blocks that they touch.
+std::vector<PointTables> place_sources(const Scenario& scenario, const Partition& partition,
+                                       const Equation& equation, int threads);
 
 }  // namespace starquake

@@ -14,39 +14,33 @@ class StoredState {
  public:
   using Traces = std::vector<std::vector<float>>;
 
-  /// In format 1 every phase had memory variables, and a solid's are of no use now.
-  StoredState(const Grid& grid, const Equation& equation, bool is_format_1 = false);
+  /// That of a checkpoint after that many steps, in that format.
+  StoredState(const Grid& grid, const Equation& equation, int steps,
+              int format = kCheckpointFormat);
 
-  [[nodiscard]] std::int64_t floats(std::size_t channels, int steps) const {
-    return column_at(grid_.size[0], 0) + static_cast<std::int64_t>(channels) * steps;
+  [[nodiscard]] std::int64_t floats(std::size_t channels) const {
+    return column_at(grid_.size[0], 0) + static_cast<std::int64_t>(channels) * steps_;
   }
 
   /// A block's x plane, which must be held on the host.
   void save(std::span<const BlockPhase> block, int i, CheckpointWriter& file) const;
   void restore(std::span<const BlockPhase> block, int i, const CheckpointReader& file) const;
 
-  void save(const Traces& traces, int steps, CheckpointWriter& file) const;
-  void restore(Traces& traces, int steps, const CheckpointReader& file) const;
+  void save(const Traces& traces, CheckpointWriter& file) const;
+  void restore(Traces& traces, const CheckpointReader& file) const;
 
  private:
-  /// The absorbing cells along x or y that come before an index.
+  /// The indices along x or y with memory variables that come before an index.
   [[nodiscard]] std::int64_t absorbing_before(int axis, int index) const;
   [[nodiscard]] std::int64_t column_at(int i, int j) const;
-  /// Where a block's plane begins, and room for it.
-  [[nodiscard]] std::pair<std::int64_t, std::vector<float>> room_for(const Block& block,
-                                                                     int i) const;
-  /// Calls body(run of the block's state, its place in `stored`).
+  /// Calls body(run of the block's state, its place in `stored`) for a column.
   template <class Body>
-  void pair_runs(std::span<const BlockPhase> block, int i, float* stored, const Body& body) const;
-
-  [[nodiscard]] bool holds(const Phase& phase, const Run& run) const {
-    return !run.is_memory || phase.has_memory() || is_format_1_;
-  }
+  void pair_runs(std::span<const BlockPhase> block, int i, int j, const Body& body) const;
 
   Grid grid_;
-  bool is_format_1_;
-  std::int64_t column_floats_ = 0;
-  std::int64_t absorbing_floats_ = 0;  // more, for each of x and y along which it absorbs
+  int steps_;
+  std::unique_ptr<Migration> migration_;  // null if it needs none
+  StoredSizes sizes_;
 };
 
 }  // namespace starquake

@@ -14,7 +14,7 @@ namespace {
 
 /// A source spreads over a box of each of its fields, and sources close together share theirs.
 double source_bytes(const Scenario& scenario, const Costs& costs) {
-  const double values = std::pow(costs.stencil_points, 3) * costs.source_fields;
+  const double values = std::pow(costs.stencil_points, 3) * costs.source_boxes;
   constexpr double kMostBoxes = 2.5;  // that the sources within one reach, along a fault
   struct Cluster {
     double sources = 0;
@@ -66,10 +66,10 @@ void add_snapshots(const Scenario& scenario, Workload& workload) {
 
 }  // namespace
 
-Workload workload_of(const Scenario& scenario) {
+Workload workload_of(const Scenario& scenario, const Options& request) {
   constexpr double kPadding = 48 * sizeof(float);  // on average, of an array in a plane
   const Grid grid(scenario);
-  const std::unique_ptr<Equation> equation = make_equation(scenario);
+  const std::unique_ptr<Equation> equation = make_equation(scenario, request.wavefront == 0);
   const std::vector<Phase>& phases = equation->phases();
   const Phase& recorded = phases[equation->recorded()];
   const Costs costs = equation->costs();
@@ -77,31 +77,39 @@ Workload workload_of(const Scenario& scenario) {
                     .steps = std::max(1, scenario.steps),
                     .phases = static_cast<int>(phases.size()),
                     .halo = equation->halo(),
+                    .least_wavefront = costs.can_split ? 1 : 0,
                     .absorbing_cells = grid.boundaries.cells_after(),
                     .core_pace = costs.on_core,
                     .gpu_pace = costs.on_gpu,
+                    .waiting = costs.waiting,
                     .face_effort = costs.in_face,
                     .probe_columns = std::pow(costs.stencil_points, 2)};
 
   const double array = 1.0 * column_pitch(grid.size[2]) * sizeof(float);  // one column of it
+  double medium_bytes = 0;                                                // of a column
   for (int phase = 0; phase < workload.phases; ++phase) {
     const SizedLayout column = lay_out(grid, {{0, 0}, {1, 1}}, *equation, phase, {});
-    const double medium = phases[phase].medium_arrays;
-    const double arrays = column.fields.count + phases[phase].inner_fields + medium;
-    const double motion = phases[phase].motion_steps > 0 ? motion_values : 0;
-    const double memories = phases[phase].has_memory() ? kMemoryFields : 0;
+    const Phase& own = phases[phase];
+    const double medium = own.holds_medium ? own.medium.arrays : 0;
+    const double arrays = column.fields.count + column.inner.arrays + medium;
+    const double motion = own.motion_steps > 0 ? motion_values : 0;
+    const double memories = own.has_memory ? kMemoryFields : 0;
     workload.copies = std::max(workload.copies, column.fields.copies);
-    workload.operations += phases[phase].operations;
+    medium_bytes += medium * array;
+    workload.operations += own.operations;
     workload.column_bytes += arrays * array + motion * sizeof(float) +
                              memories * column.axes[2].absorbing * sizeof(float);
     workload.absorbing_column_bytes += memories * array;
-    if (phases[phase].memory == Memory::shares) workload.absorbing_face_bytes += memories * array;
-    workload.face_column_bytes += column.fields.in_face * array * column.face_width / workload.halo;
-    workload.border_column_bytes += medium * array;
+
+    workload.face_column_bytes +=
+        column.fields.components() * array * column.face_width / workload.halo;
+    workload.border_column_bytes +=
+        (medium * column.medium.around(0) + column.inner.arrays * column.inner.around(0)) * array;
+    workload.margin = std::max(workload.margin, column.medium.around(0));
     workload.plane_bytes += arrays * kPadding;
     workload.block_bytes += static_cast<double>(column.constant_floats * sizeof(float)) + (8 << 10);
   }
-  workload.written_share = 1 - workload.border_column_bytes / workload.column_bytes;
+  workload.written_share = 1 - medium_bytes / workload.column_bytes;
 
   for (int axis = 0; axis < 3; ++axis) {
     const double cells = grid.boundaries.cells_before(axis) + grid.boundaries.cells_after();

@@ -13,6 +13,7 @@ int Phase::halo() const {
 void Equation::set_phases(std::vector<Phase> phases, int recorded) {
   phases_ = std::move(phases);
   recorded_ = recorded;
+  phases_.at(recorded).holds_medium = true;
   for (const Phase& reader : phases_) {
     for (const Stencil& input : reader.inputs) {
       Phase& read = phases_.at(input.phase);
@@ -24,7 +25,8 @@ void Equation::set_phases(std::vector<Phase> phases, int recorded) {
 
 int Equation::viewer() const {
   const auto views = [&](const Phase& phase) { return phase.inputs.at(0).phase == recorded_; };
-  return static_cast<int>(std::ranges::find_if(phases_, views) - phases_.begin());
+  return static_cast<int>(phases_.rend() - std::find_if(phases_.rbegin(), phases_.rend(), views)) -
+         1;
 }
 
 int Equation::halo() const { return std::ranges::max(phases_, {}, &Phase::face_width).face_width; }

@@ -17,8 +17,8 @@ STARQUAKE_INLINE float midpoint(float a, float b, float c, float d) {
 /// The velocity along x or y.
 STARQUAKE_INLINE float horizontal_at_node(const Update& update, int axis, int i, int j, int k) {
   const Layout& layout = update.layout;
-  const float* own = update.input.state + layout.column(i, j, 3) + axis * layout.stride + k;
-  const std::ptrdiff_t step = axis == 0 ? layout.column(1, 0, 3) : layout.pitch;
+  const float* own = update.input.state + layout.column(i, j) + axis * layout.stride + k;
+  const std::ptrdiff_t step = axis == 0 ? layout.column(1, 0) : layout.pitch;
   const int index = axis == 0 ? i : j;
   const int size = layout.size(axis);
   if (index >= 2 && index + 1 < size)
@@ -39,7 +39,7 @@ STARQUAKE_INLINE float horizontal_at_node(const Update& update, int axis, int i,
 /// It is cubic too, and one-sided at the top.
 STARQUAKE_INLINE float vertical_at_node(const Update& update, int i, int j, int k) {
   const Layout& layout = update.layout;
-  const float* v = update.input.state + layout.column(i, j, 3) + 2 * layout.stride;
+  const float* v = update.input.state + layout.column(i, j) + 2 * layout.stride;
   if (k == 0) return (35 * (v[0] - v[1]) + 21 * v[2] - 5 * v[3]) * 0.0625F;
   if (k == 1) return (5 * (v[0] - v[2]) + 15 * v[1] + v[3]) * 0.0625F;
   return midpoint(v[k - 2], v[k - 1], v[k], k + 1 < layout.nz ? v[k + 1] : 0);
@@ -70,10 +70,8 @@ STARQUAKE_INLINE void expose_node(const Update& update, const ViewPart& view, in
                                   int level, float* frame) {
   const int k = view.first_level + level;
   if (const Layout& layout = update.layout; view.components == 1) {
-    const float gain = layout.medium.gain < 0
-                           ? 1
-                           : layout.medium.values.in(
-                                 update.constants)[layout.medium.at(i, j, layout.medium.gain) + k];
+    const float gain =
+        layout.medium.gain < 0 ? 1 : update.medium[layout.medium.at(i, j, layout.medium.gain) + k];
     frame[view.index(0, i, j) + level] = gain * update.input.state[layout.column(i, j) + k];
     return;
   }

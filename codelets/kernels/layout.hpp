@@ -10,17 +10,9 @@ namespace starquake {
 /// A phase that has memory variables in the absorbing layers keeps this many per axis.
 inline constexpr int kMemoryFields = 3;
 
-/// What a phase does with memory variables in the absorbing layers.
-enum class Memory : std::uint8_t {
-  none,
-  keeps,   // its own, which no other point reads
-  shares,  // it writes them for the next phase, which differentiates them like its fields
-  reads,   // those that its input shares
-};
-
 /// The grid's edges along one axis of a block.
 struct AxisLayout {
-  enum Row : std::uint8_t { a = 0, b = 2, keep = 4, rows = 6 };  // plus 1 on half nodes
+  enum Row : std::uint8_t { a = 0, b = 2, rows = 14 };  // plus 1 on half nodes
   static constexpr int kSlope = 1;  // what a scalar, which has no half nodes, adds for a slope
 
   int low = 0;  // the indices below `low`, and from `high` on, have memory variables
@@ -32,8 +24,8 @@ struct AxisLayout {
   int plain_end = 0;
   int row_length = 0;
   Mirrors mirrors;
-  Offset<float> table;  // in the constants: [Row][index]
-  /// In the state that holds them: like the fields, with the other indices left out.
+  Offset<float> table;  // in the constants: [Row][index], with room for indices beyond the block
+  /// In the state: like the fields, with the other indices left out.
   Offset<float> memory;
 
   [[nodiscard]] STARQUAKE_INLINE bool absorbs(int index) const {
@@ -47,33 +39,49 @@ struct AxisLayout {
 /// What the first array or table of a phase's medium is to the inertia at a point.
 enum class Inertia : std::uint8_t { unrelated, proportional, inverse };
 
-/// A gridded medium is arrays, as [nx + 1][array][ny + 1][z], and a layered one is tables along z.
-struct MediumLayout {
+/// Arrays as [x][array][y][z], which cover a block and some columns around it.
+struct WideArrays {
   int arrays = 0;
-  int pitch = 0;
-  std::ptrdiff_t stride = 0;  // floats from one array to the next
-  int gain = -1;              // the array or table that turns a scalar into a snapshot's value
-  Inertia inertia = Inertia::unrelated;
-  Offset<float> values;  // the last of the constants
+  int before = 0;  // the columns beyond the block's low sides
+  int after = 0;   // and beyond its high ones
+  // Floats from one to the next:
+  int row = 0;
+  std::ptrdiff_t stride = 0;  // of the arrays
+  std::ptrdiff_t plane = 0;
+  Offset<float> values;
 
-  /// Where column (i, j) starts if there are `count` arrays.
-  [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t column(int i, int j, int count) const {
-    return i * (count * stride) + std::ptrdiff_t{j} * pitch;
+  [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t apart(int di, int dj, int array) const {
+    return di * plane + array * stride + std::ptrdiff_t{dj} * row;
   }
-  /// A column of one of the arrays, or the table of that number.
   [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t at(int i, int j, int array) const {
-    return arrays > 0 ? column(i, j, arrays) + array * stride : std::ptrdiff_t{array} * pitch;
+    return apart(i + before, j + before, array);
+  }
+  /// Their columns along an axis of a block of that size.
+  [[nodiscard]] int around(int size) const { return before + size + after; }
+};
+
+/// A layered medium has no arrays. Its tables along z are the same for all rows and planes.
+struct MediumLayout : WideArrays {
+  int gain = -1;  // the array or table that turns a scalar into a snapshot's value
+  Inertia inertia = Inertia::unrelated;
+};
+
+/// Fields that only the phase itself reads, at two times.
+struct InnerLayout : WideArrays {
+  /// The first array of those that hold them after that many steps.
+  [[nodiscard]] STARQUAKE_INLINE int first_after(int steps) const {
+    return (steps & 1) * (arrays / 2);
   }
 };
 
 /// Numbers that a rule needs, and that are the same everywhere. The equation gives them meaning.
 struct Coefficients {
-  float of[4][4];
+  float of[4][5];
 };
 
 struct Layout : Shape {
-  int halo = 0;  // the larger of the faces' width and of how far it reads
-  Memory memory = Memory::none;
+  int halo = 0;               // the larger of the faces' width and of how far it reads
+  bool is_staggered = false;  // as Phase has it
   bool free_surface = false;
   AxisLayout axes[3];
   Coefficients coefficients{};
@@ -81,9 +89,7 @@ struct Layout : Shape {
   SourceLayout sources;
   MotionLayout motion;
   // In the state:
-  Offset<float> inner;          // fields that no other point reads, laid out like the others
-  Offset<unsigned> tile_flags;  // scratch for a cuda::StepKernel
-  int tile_flag_count = 0;
+  InnerLayout inner;
   // In the constants:
   int probe_count = 0;
   Offset<Probe> probes;
@@ -98,8 +104,9 @@ struct Layout : Shape {
   }
   /// The columns whose motion is followed in a step: those of the domain, or none.
   [[nodiscard]] Rect followed(int step) const {
-    return step >= motion.steps ? Rect{}
-                                : Rect{axes[0].low, axes[0].high, axes[1].low, axes[1].high};
+    return step >= motion.steps
+               ? Rect{}
+               : all().within({axes[0].first, axes[0].last + 1, axes[1].first, axes[1].last + 1});
   }
   [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t motion_column(int i, int j) const {
     return static_cast<std::ptrdiff_t>(motion.kept.floats) +
@@ -115,10 +122,14 @@ struct Layout : Shape {
     const std::ptrdiff_t in_plane = axis == 0 ? j : axes[1].compact(j);
     return plane * kMemoryFields * memory_stride(axis) + in_plane * pitch;
   }
-  /// The same for z, in the whole state.
-  [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t z_memory_column(int i, int j) const {
-    return static_cast<std::ptrdiff_t>(axes[2].memory.floats) +
-           (std::ptrdiff_t{i} * ny + j) * kMemoryFields * axes[2].absorbing;
+  /// Where a memory variable of any axis lies in the whole state.
+  [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t memory_at(int axis, int i, int j, int k,
+                                                          int field) const {
+    const AxisLayout& edges = axes[axis];
+    const auto first = static_cast<std::ptrdiff_t>(edges.memory.floats);
+    if (axis < 2) return first + memory_column(axis, i, j) + field * memory_stride(axis) + k;
+    return first + ((std::ptrdiff_t{i} * ny + j) * kMemoryFields + field) * edges.absorbing +
+           edges.compact(k);
   }
 };
 
@@ -131,13 +142,9 @@ struct Input {
 
 /// With the columns beyond both an x side and a y side, if the stencil has those.
 struct WholeInput : Input {
-  struct Column {
-    const float* first;     // of the fields that a face holds; null outside the grid
-    std::ptrdiff_t stride;  // from one of those to the next
-  };
-
-  /// By the x side and the y side, and then by how far beyond each it lies, from 0.
-  Column corners[2][2][kMaxHaloWidth][kMaxHaloWidth] = {};
+  /// By the x side and the y side, and then by how far beyond each it lies, from 0. Null outside
+  /// the grid.
+  FieldColumn corners[2][2][kMaxHaloWidth][kMaxHaloWidth] = {};
 };
 
 /// One phase of one block in one step, with its buffers on the device that runs it.
@@ -145,9 +152,11 @@ struct Update {
   Layout layout;
   int step = 0;
   float* state = nullptr;
-  std::ptrdiff_t written = 0;  // where, in a column of the state, the copy begins that it writes
+  std::ptrdiff_t written = 0;   // where, in a column of the state, the copy begins that it writes
+  std::ptrdiff_t recorded = 0;  // and the one that probes read
   const float* constants = nullptr;
-  Input input;  // the first
+  const float* medium = nullptr;  // in the constants of the phase that holds it
+  Input input;                    // the first
   /// All of them, if there are several or corners. They are on the host, since every byte here
   /// slows each launch, so a CUDA kernel takes a copy of those that it needs.
   const WholeInput* inputs = nullptr;
@@ -161,18 +170,9 @@ struct Update {
     if (depth >= layout.face_width || faces[side] == nullptr) return nullptr;
     return faces[side] + layout.in_face(side, depth, side < 2 ? j : i);
   }
-  /// What goes there as one of the face's fields. It is null for a memory variable that the column
-  /// lacks, and that nobody reads.
-  [[nodiscard]] STARQUAKE_INLINE const float* face_source(int side, int field, int i, int j) const {
-    const int axis = side / 2;
-    const int memory = field - layout.fields.in_face;
-    if (memory < 0) {
-      return state + written + layout.column(i, j) +
-             (layout.fields.first_in_face(axis) + field) * layout.stride;
-    }
-    if (!layout.axes[axis].absorbs(axis == 0 ? i : j)) return nullptr;
-    return layout.axes[axis].memory.in(state) + layout.memory_column(axis, i, j) +
-           memory * layout.memory_stride(axis);
+  /// What goes there as one of the face's fields.
+  [[nodiscard]] STARQUAKE_INLINE const float* face_source(int field, int i, int j) const {
+    return state + written + layout.column(i, j) + field * layout.stride;
   }
 };
 

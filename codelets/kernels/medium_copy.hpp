@@ -8,11 +8,11 @@ namespace starquake {
 struct MediumCopy {
   int arrays = 0;
   int pitch = 0;
-  int planes = 0;  // of the block's, which has a plane and a column more than the block
+  int planes = 0;  // of the block's, with its margins
   int columns = 0;
   std::ptrdiff_t from_stride = 0;
   std::ptrdiff_t to_stride = 0;
-  int first_x = 0;  // the node of the block's first column
+  int first_x = 0;  // where the block's first column lies among the whole's
   int first_y = 0;
   Rect nodes;  // that it may use; a column beyond them takes the nearest
 

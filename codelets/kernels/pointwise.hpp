@@ -8,24 +8,48 @@
 
 namespace starquake {
 
+/// That of a staggered velocity, from the first arrays of its medium.
+STARQUAKE_INLINE float buoyancy_at(const Update& update, int field, int i, int j, int k) {
+  const MediumLayout& medium = update.layout.medium;
+  const float* here = update.medium + medium.at(i, j, 0) + k;
+  if (medium.inertia == Inertia::inverse) return here[field * medium.stride];
+  const bool has_next = field < 2 || k + 1 < update.layout.nz;
+  return 1 / (*here + here[!has_next    ? 0
+                           : field == 0 ? medium.plane
+                           : field == 1 ? medium.row
+                                        : 1]);
+}
+
 STARQUAKE_INLINE void inject(const Update& update, const SourceTarget& target) {
   if (update.step < target.first_step || update.step >= target.end_step) return;
   const SourceLayout& sources = update.layout.sources;
   const float* amplitudes = sources.amplitudes.in(update.constants);
-  float value = update.state[update.written + target.at];
+  float* at = update.state + update.written + update.layout.column(target.i, target.j) +
+              target.field * update.layout.stride + target.k;
+  // A solid's terms are forces. Each rounding of its field radiates noise, so they take only one.
+  double force = 0;
+  float value = *at;
   for (std::int64_t n = target.first_term; n < target.end_term; ++n) {
     const SourceTerm& term = sources.terms.in(update.constants)[n];
     const SourceSeries& series = sources.series.in(update.constants)[term.series];
     const int age = update.step - series.first_step;
     if (age < 0 || age >= series.steps) continue;
-    value = fmaf(term.weight, amplitudes[series.first_amplitude + age], value);
+    const float amplitude = amplitudes[series.first_amplitude + age];
+    if (update.layout.is_staggered) {
+      force += double{term.weight} * amplitude;
+    } else {
+      value = fmaf(term.weight, amplitude, value);
+    }
   }
-  update.state[update.written + target.at] = value;
+  if (update.layout.is_staggered)
+    value = static_cast<float>(
+        value + force * buoyancy_at(update, target.field, target.i, target.j, target.k));
+  *at = value;
 }
 
 /// The share of a probe's column (a, b). A reading adds these up from 0, with b running fastest.
 STARQUAKE_INLINE float probe_column(const Update& update, const Probe& probe, int a, int b) {
-  const float* column = update.state + update.written + probe.at + update.layout.column(a, b);
+  const float* column = update.state + update.recorded + probe.at + update.layout.column(a, b);
   float sum = 0;
   for (int c = 0; c < probe.count[2]; ++c) sum = fmaf(probe.weights[2][c], column[c], sum);
   return probe.weights[0][a] * probe.weights[1][b] * sum;
@@ -34,10 +58,22 @@ STARQUAKE_INLINE float probe_column(const Update& update, const Probe& probe, in
 /// What a point of the recorded phase stands for along an axis, in cells. A solid's absorbing
 /// layers are stretched, and the energy in them would otherwise seem to vanish and come back.
 STARQUAKE_INLINE float cell_length(const Update& update, int field, int axis, int index) {
-  if (update.layout.memory != Memory::reads) return 1;
+  if (!update.layout.is_staggered) return 1;
   const AxisLayout& edges = update.layout.axes[axis];
   const std::ptrdiff_t row = AxisLayout::a + (field == axis ? 1 : 0);
-  return 1 / edges.table.in(update.constants)[row * edges.row_length + index];
+  const float inverse = edges.table.in(update.constants)[row * edges.row_length + index];
+  return inverse > 0 ? 1 / inverse : 0;
+}
+
+/// The fields that are measured: a velocity's newest copy, or all of a scalar's.
+STARQUAKE_INLINE int measured_fields(const Update& update) {
+  return update.layout.is_staggered ? update.layout.fields.components()
+                                    : update.layout.fields.count;
+}
+STARQUAKE_INLINE const float* measured_column(const Update& update, int field, int i, int j) {
+  const Layout& layout = update.layout;
+  return update.state + (layout.is_staggered ? update.written : 0) + layout.column(i, j) +
+         field * layout.stride;
 }
 
 /// Without the sign, a float's bits order like its size, with infinity and then NaN on top.

@@ -1,5 +1,5 @@
 // One step of a scalar field from its Laplacian, for every instruction set and CUDA alike. It is
-// included like staggered-inl.hpp.
+// included like a solid's levels-inl.hpp.
 //
 // A Rule has the stencil's weights and the step; see an equation's update-inl.hpp. A Point is a
 // back end's view of some nodes, as a Vector:

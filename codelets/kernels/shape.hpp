@@ -41,9 +41,9 @@ struct Rect {
   [[nodiscard]] std::int64_t count() const {
     return empty() ? 0 : std::int64_t{i1 - i0} * (j1 - j0);
   }
-  [[nodiscard]] Rect within(const Rect& other) const {
-    return {std::max(i0, other.i0), std::min(i1, other.i1), std::max(j0, other.j0),
-            std::min(j1, other.j1)};
+  [[nodiscard]] STARQUAKE_INLINE Rect within(const Rect& other) const {
+    return {i0 > other.i0 ? i0 : other.i0, i1 < other.i1 ? i1 : other.i1,
+            j0 > other.j0 ? j0 : other.j0, j1 < other.j1 ? j1 : other.j1};
   }
   /// The smallest that covers both.
   [[nodiscard]] Rect joined(const Rect& other) const {
@@ -55,26 +55,28 @@ struct Rect {
   [[nodiscard]] Rect trailing(int lag) const { return {i0 - lag, i1 - lag, j0 - lag, j1 - lag}; }
 };
 
-/// A phase's fields lie as [x][field][y][z]. A face holds those that are differentiated across
-/// it, which are consecutive, as [depth][field][along the face][z]. In an absorbing layer, shared
-/// memory variables follow them.
+/// A phase's fields lie as [x][field][y][z], and in a face as [depth][field][along the face][z].
 struct FieldSet {
   int count = 0;
-  int in_face = 0;
-  int first_in_x_face = 0;
-  int first_in_y_face = 0;
-  /// With 2, the fields are one at two times. A step differentiates the newer and replaces the
+  /// With 2, the fields are the same at two times. A step differentiates the newer and replaces the
   /// older, so the phase is its own input.
   int copies = 1;
 
-  /// The one that holds the field after that many steps.
-  [[nodiscard]] constexpr int copy_after(int steps) const { return steps % copies; }
-  [[nodiscard]] STARQUAKE_INLINE constexpr int first_in_face(int axis) const {
-    return axis == 0 ? first_in_x_face : first_in_y_face;
+  /// The fields of one copy, which is what a face holds.
+  [[nodiscard]] STARQUAKE_INLINE constexpr int components() const {
+    return copies == 2 ? count / 2 : count;
   }
+  /// The copy that holds the fields after that many steps.
+  [[nodiscard]] constexpr int copy_after(int steps) const { return steps % copies; }
 };
 
-inline constexpr FieldSet kScalarFields{2, 1, 0, 0, 2};
+inline constexpr FieldSet kScalarFields{2, 2};
+
+/// A column of consecutive fields.
+struct FieldColumn {
+  const float* first;
+  std::ptrdiff_t stride;
+};
 
 struct Shape {
   int nx = 0;
@@ -86,7 +88,6 @@ struct Shape {
   std::ptrdiff_t stride = 0;         // in the state and in x faces
   std::ptrdiff_t y_face_stride = 0;  // in y faces
   FieldSet fields;
-  int face_fields[kSides] = {};  // with the memory variables that each face holds
 
   [[nodiscard]] STARQUAKE_INLINE int size(int axis) const { return axis == 0 ? nx : ny; }
   [[nodiscard]] STARQUAKE_INLINE Rect all() const { return {0, nx, 0, ny}; }
@@ -105,12 +106,17 @@ struct Shape {
   [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t column(int i, int j) const {
     return column(i, j, fields.count);
   }
+  /// Where a copy of the fields begins in a column.
+  [[nodiscard]] std::ptrdiff_t copy_at(int copy) const {
+    return stride * copy * fields.components();
+  }
+
   [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t face_stride(int side) const {
     return side < 2 ? stride : y_face_stride;
   }
   /// Where a column starts in the face of `side`.
   [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t in_face(int side, int depth, int along) const {
-    return depth * (face_fields[side] * face_stride(side)) + std::ptrdiff_t{along} * pitch;
+    return depth * (fields.components() * face_stride(side)) + std::ptrdiff_t{along} * pitch;
   }
   [[nodiscard]] std::size_t face_floats(int side) const { return in_face(side, face_width, 0); }
 };

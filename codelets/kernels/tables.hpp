@@ -22,9 +22,10 @@ struct SourceTerm {
 struct SourceTarget {
   int i;  // targets are sorted by column
   int j;
+  int k;
+  int field;
   int first_step;
   int end_step;
-  std::int64_t at;  // in the state
   std::int64_t first_term;
   std::int64_t end_term;
 };
@@ -33,8 +34,7 @@ struct SourceLayout {
   int target_count = 0;
   int first_step = 0;
   int end_step = 0;
-  int first_plane = 0;  // along x, of the targets
-  int end_plane = 0;
+
   Offset<SourceTarget> targets;  // all four in the constants
   Offset<SourceTerm> terms;
   Offset<SourceSeries> series;

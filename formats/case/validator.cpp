@@ -13,6 +13,7 @@
 #include "formats/case/shots.hpp"
 #include "formats/case/sources.hpp"
 #include "scenario/absorbing_layers.hpp"
+#include "scenario/mechanisms.hpp"
 #include "scenario/warnings.hpp"
 
 namespace starquake {
@@ -22,6 +23,8 @@ namespace {
 /// limit may have room only for those that end where the grid does.
 void fit_attenuation(double reference_frequency, std::optional<double> step, Scenario& scenario) {
   const SourceBand band = scenario.source_band();
+  choose_attenuation(reference_frequency, scenario);
+  if (!(step > scenario.longest_time_step())) return;
   Attenuation::Frequencies frequencies = Attenuation::frequencies_for(band);
   scenario.attenuation.emplace(reference_frequency, band, frequencies);
   while (step > scenario.longest_time_step() && frequencies.back() > scenario.max_frequency() / 2) {

@@ -13,7 +13,10 @@ using std::numbers::pi;
 using Complex = std::complex<double>;
 
 /// The mechanisms that serve a Gaussian pulse best, over its 1 / (2 pi sigma).
-constexpr Attenuation::Frequencies kForGaussian{0.139, 0.879, 5.12};
+constexpr std::array kForGaussian{0.139, 0.879, 5.12};
+constexpr std::array kTwoForGaussian{0.335, 3.01};
+/// Likewise, where the colours of a chequerboard are equally stiff.
+constexpr double kAlike = 1.4;
 /// Three cannot cover more than this ratio of pulses. The faster ones then have priority, since
 /// they travel more wavelengths.
 constexpr double kWidestBand = 4;
@@ -36,12 +39,13 @@ struct Sample {
 
 std::vector<Sample> samples_of(SourceBand band, const Attenuation::Frequencies& mechanisms) {
   constexpr int kSamples = 48;
-  const double lowest = mechanisms.front() / kForGaussian.front();
+  const double lowest =
+      mechanisms.front() / (mechanisms.size() == 2 ? kTwoForGaussian[0] : kForGaussian[0]);
   const double highest = std::max(lowest, mechanisms.back() / 2);
   band = {std::clamp(band.low, lowest, highest), std::clamp(band.high, lowest, highest)};
   std::vector<Sample> samples;
   for (int n = 0; n <= kSamples; ++n) {
-    const double first = mechanisms.front() / 2;
+    const double first = kForGaussian[0] * lowest / 2;
     const double frequency = first * std::pow(5 * band.high / first, 1.0 * n / kSamples);
     // Each frequency counts as in the pulse for which it counts most.
     const double u = frequency / std::clamp(frequency / std::sqrt(1.5), band.low, band.high);
@@ -67,32 +71,49 @@ Attenuation::Frequencies fit_weights(const std::vector<Sample>& samples,
     }
     targets.insert(targets.end(), {root, 0});
   }
-  const std::vector<double> found = least_squares(rows, targets).solution;
-  return {found[0] / found[3], found[1] / found[3], found[2] / found[3]};
+  std::vector<double> found = least_squares(rows, targets).solution;
+  const double modulus = found.back();
+  found.pop_back();
+  for (double& weight : found) weight /= modulus;
+  return found;
 }
 
 }  // namespace
 
-Attenuation::Frequencies Attenuation::frequencies_for(const SourceBand& band) {
+Attenuation::Frequencies Attenuation::frequencies_for(const SourceBand& band, int count) {
   const double low = std::max(band.low, band.high / kWidestBand);
+  if (count == 2) return {kTwoForGaussian[0] * low, kTwoForGaussian[1] * band.high};
   return {kForGaussian[0] * low, kForGaussian[1] * std::sqrt(low * band.high),
           kForGaussian[2] * band.high};
 }
 
 Attenuation::Attenuation(double reference_frequency, const SourceBand& band,
                          const Frequencies& frequencies)
-    : reference_frequency_(reference_frequency), frequencies_(frequencies) {
+    : reference_frequency_(reference_frequency),
+      frequencies_(frequencies),
+      polynomials_(frequencies.size()),
+      offsets_(frequencies.size()) {
+  const bool is_chequered = at_each_point() == 1;
   const std::vector<Sample> samples = samples_of(band, frequencies);
   std::vector<double> powers;
-  std::array<std::vector<double>, kMechanisms> per_loss;
+  std::vector<std::vector<double>> per_loss(mechanisms());
   for (const double loss : kFittedLosses) {
     powers.insert(powers.end(), {1, loss, loss * loss});
     const Frequencies weights = fit_weights(samples, frequencies, loss);
-    for (int l = 0; l < kMechanisms; ++l) per_loss[l].push_back(weights[l] / loss);
+    for (int l = 0; l < mechanisms(); ++l)
+      per_loss[l].push_back((is_chequered ? 2 : 1) * weights[l] / loss);
   }
-  for (int l = 0; l < kMechanisms; ++l)
+  for (int l = 0; l < mechanisms(); ++l)
     std::ranges::copy(least_squares(powers, per_loss[l]).solution, polynomials_[l].begin());
 
+  if (is_chequered) {
+    const double alike = kAlike * std::sqrt(band.low * band.high);
+    const auto softening = [&](int l) {
+      return per_loss[l][0] / (1 + std::pow(alike / frequencies[l], 2));
+    };
+    for (const int l : {0, 1})
+      offsets_[l] = (softening(l) - softening(1 - l)) / (2 * per_loss[l][0]);
+  }
   for (int n = 0; n <= kTableSteps + 1; ++n) {
     const double loss = std::max(1e-6, n / (kLeastQ * kTableSteps));
     double product = 0;
@@ -115,10 +136,13 @@ double Attenuation::weight_per_loss(int mechanism, double loss) const {
 }
 
 Complex Attenuation::response(double q, double frequency) const {
-  Complex ratio = 1;
-  for (int l = 0; l < kMechanisms; ++l)
-    ratio -= weight_per_loss(l, 1 / q) / q * frequencies_[l] / Complex(frequencies_[l], frequency);
-  return ratio;
+  const auto taken = [&](int l) {
+    return weight_per_loss(l, 1 / q) / q *
+           (frequencies_[l] / Complex(frequencies_[l], frequency) - offsets_[l]);
+  };
+  // The geometric mean is that of a chequerboard.
+  if (at_each_point() == 1) return std::sqrt((1.0 - taken(0)) * (1.0 - taken(1)));
+  return 1.0 - taken(0) - taken(1) - taken(2);
 }
 
 double Attenuation::stiffening(double loss) const {

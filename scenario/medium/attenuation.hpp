@@ -20,17 +20,19 @@ struct SourceBand {
 ///   M(w) = M_unrelaxed (1 - sum of Y_l w_l / (w_l + i w)).
 ///
 /// The weights Y_l are polynomials in the loss 1 / Q, so a kernel needs one number per modulus.
+///
+/// Of three mechanisms, each point has all. Two lie on a chequerboard: a point has one, with twice
+/// the weight, and waves feel the mean.
 class Attenuation {
  public:
-  static constexpr int kMechanisms = 3;
   /// Below this, the fit breaks down.
   static constexpr double kLeastQ = 5;
 
   /// Of the mechanisms, in Hz, from the lowest.
-  using Frequencies = std::array<double, kMechanisms>;
+  using Frequencies = std::vector<double>;
 
-  /// Those that suit a band.
-  static Frequencies frequencies_for(const SourceBand& band);
+  /// Two or three that suit a band.
+  static Frequencies frequencies_for(const SourceBand& band, int count = 3);
 
   /// A medium's speeds are phase speeds at the reference frequency, in Hz. The weights are fitted
   /// to as much of the band as the mechanisms cover.
@@ -40,9 +42,14 @@ class Attenuation {
 
   [[nodiscard]] double reference_frequency() const { return reference_frequency_; }
   [[nodiscard]] const Frequencies& frequencies() const { return frequencies_; }
+  [[nodiscard]] int mechanisms() const { return static_cast<int>(frequencies_.size()); }
+  [[nodiscard]] int at_each_point() const { return mechanisms() == 2 ? 1 : mechanisms(); }
+  /// On a chequerboard, a point's unrelaxed modulus is 1 + offset Y_l times the mean. Both colours
+  /// then have one stiffness in the band, and scatter little.
+  [[nodiscard]] double offset(int mechanism) const { return offsets_[mechanism]; }
   /// w_l, in 1/s.
   [[nodiscard]] double rate(int mechanism) const;
-  /// Y_l = loss (c[0] + c[1] loss + c[2] loss^2)
+  /// Y_l = loss (c[0] + c[1] loss + c[2] loss^2), at a point that has the mechanism.
   [[nodiscard]] const std::array<double, 3>& polynomial(int mechanism) const {
     return polynomials_[mechanism];
   }
@@ -58,7 +65,8 @@ class Attenuation {
  private:
   double reference_frequency_;
   Frequencies frequencies_;
-  std::array<std::array<double, 3>, kMechanisms> polynomials_{};
+  std::vector<std::array<double, 3>> polynomials_;
+  std::vector<double> offsets_;
   std::vector<double> stiffenings_;  // for even steps of the loss
 };
 

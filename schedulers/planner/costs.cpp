@@ -16,9 +16,12 @@ constexpr double kRim = 1.4;         // the same, in short rows
 constexpr double kRowUpdates = 800;  // to start the streams of a tile's row
 constexpr double kProbeUpdates = 2;  // to read a receiver's column on its own
 constexpr double kTaskUpdates = 1500;
+constexpr double kUncachedPasses = 2;  // over memory, of a step whose tile outgrows the cache
 
 /// A step that finds its data in cache. Memory takes a larger part when many cores share it.
-double in_cache(int cpus) { return std::max(0.45, 0.7 - 0.06 * std::log2(std::max(1, cpus))); }
+double in_cache(double waiting, int cpus) {
+  return std::max(0.45, 1 - waiting - 0.06 * std::log2(std::max(1, cpus)));
+}
 
 /// The wait for a last block that is late, in blocks.
 double lateness(int cpus) { return 0.1 * std::log2(cpus); }
@@ -49,7 +52,7 @@ double CostModel::on_core(const Plan& plan, const Extent& block) const {
   const double columns = 1.0 * block[0] * block[1];
   const double depth = workload_.grid[2];
   const int steps = plan.order.fused_steps;
-  const double cached = in_cache(plan.runtime.cpus * machine_.sharers);
+  const double cached = in_cache(workload_.waiting, plan.runtime.cpus * machine_.sharers);
   const double rim = steps > 0
                          ? beside_faces(block, workload_.halo * (steps * workload_.phases - 1) / 2)
                          : 0;  // on average
@@ -62,7 +65,9 @@ double CostModel::on_core(const Plan& plan, const Extent& block) const {
     const double trail = 1.0 * workload_.halo * workload_.phases;
     const auto passes = [&](int fused) {
       const double width = cached_columns(fused) - trail;
-      return width > trail ? 1.0 / fused + trail / width : workload_.phases;
+      return width > trail && cached_columns(fused) >= narrowest_tile()
+                 ? 1.0 / fused + trail / width
+                 : kUncachedPasses;
     };
     cost = (cached + (1 - cached) * passes(steps) / passes(1)) * (columns - rim) + kRim * rim;
   }
@@ -147,9 +152,13 @@ double CostModel::cached_columns(int fused_steps) const {
   return 0.8 * cache_bytes() / (planes * workload_.column_bytes);
 }
 
+int CostModel::narrowest_tile() const {
+  constexpr int kPerMargin = 12;  // a solid finds the stresses of some rows beside a tile again
+  return kPerMargin * workload_.margin;
+}
+
 int CostModel::tile_width(int fused_steps) const {
-  constexpr int kNarrowest = 12;
-  return std::max(kNarrowest, static_cast<int>(cached_columns(fused_steps)));
+  return std::max(narrowest_tile(), static_cast<int>(cached_columns(fused_steps)));
 }
 
 }  // namespace starquake

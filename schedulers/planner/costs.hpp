@@ -32,6 +32,7 @@ class CostModel {
   [[nodiscard]] double cache_bytes() const;
   /// How wide the planes in use can be within that.
   [[nodiscard]] double cached_columns(int fused_steps) const;
+  [[nodiscard]] int narrowest_tile() const;
   [[nodiscard]] int neighbours(const Extent& block, int axis) const;
   /// A block's columns within `depth` of a neighbour.
   [[nodiscard]] double beside_faces(const Extent& block, int depth) const;

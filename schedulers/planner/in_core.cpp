@@ -22,18 +22,29 @@ std::vector<Extent> sizes_for_cores(const Extent& grid, int cpus) {
   return sizes;
 }
 
-/// The planes of each GPU by its rate, as far as its memory allows, cut into `slabs` each.
-std::vector<Band> bands_for_gpus(const Problem& problem, const Plan& plan, int planes, int slabs) {
-  constexpr double kForFaces = 0.95;
+/// The planes of each GPU by its rate, as far as its memory allows. With a few slabs, a device that
+/// is not alone has work while its faces travel, and something to give away.
+std::vector<Band> bands_for_gpus(const Problem& problem, const Plan& plan, int planes,
+                                 int along_y) {
+  constexpr double kToSpare = 0.97;
+  constexpr double kPointsPerBlock = 16e6;
   const Workload& workload = problem.workload;
-  const double plane_bytes =
-      workload.bytes(workload.extent(), workload.extent()) / workload.grid[0];
+  const bool is_alone =
+      plan.runtime.gpus == 1 && planes == workload.grid[0] && !workload.is_shared();
+  const auto slabs_of = [&](int thickness) {
+    const double points = workload.points() * thickness / workload.grid[0] / along_y;
+    return is_alone ? 1 : static_cast<int>(std::clamp(points / kPointsPerBlock, 3.0, 8.0));
+  };
+  const int slabs = slabs_of(planes / plan.runtime.gpus);
+  const Extent block{divide_up(planes, slabs * plan.runtime.gpus),
+                     divide_up(workload.grid[1], along_y)};
+  const double plane_bytes = workload.bytes(workload.extent(), block) / workload.grid[0];
   std::vector<double> rates;
   std::vector<double> room;
   for (int gpu = 0; gpu < plan.runtime.gpus; ++gpu) {
     rates.push_back(
         problem.rates.gpus[gpu].updates.at(workload.points() / plan.runtime.gpus / slabs));
-    room.push_back(kForFaces * problem.machine.gpus[gpu].usable_bytes(plan.runtime.gpu_memory) /
+    room.push_back(kToSpare * problem.machine.gpus[gpu].usable_bytes(plan.runtime.gpu_memory) /
                    plane_bytes);
   }
   const std::vector<double> shares = fill_by_rate(planes, rates, room);
@@ -44,7 +55,7 @@ std::vector<Band> bands_for_gpus(const Problem& problem, const Plan& plan, int p
     const int end = gpu + 1 == plan.runtime.gpus
                         ? planes
                         : std::min(planes, static_cast<int>(std::lround(sum)));
-    if (end > begin) bands.push_back({end - begin, divide_up(end - begin, slabs)});
+    if (end > begin) bands.push_back({end - begin, divide_up(end - begin, slabs_of(end - begin))});
     begin = end;
   }
   return bands;
@@ -52,8 +63,6 @@ std::vector<Band> bands_for_gpus(const Problem& problem, const Plan& plan, int p
 
 /// The cuts worth trying with GPUs.
 std::vector<Plan> cuts_for_gpus(const Problem& problem, Plan plan) {
-  // With a few slabs, a device has work while its faces travel, and something to give away.
-  constexpr int kSlabs = 3;
   constexpr double kPointsPerSlab = 4e6;
   const Workload& workload = problem.workload;
   const int nx = workload.grid[0];
@@ -72,13 +81,7 @@ std::vector<Plan> cuts_for_gpus(const Problem& problem, Plan plan) {
 
   std::vector<Plan> cuts;
   const auto add = [&](int core_planes, int core_slabs, int along_y) {
-    const int gpu_planes = nx - core_planes;
-    const double roomy =
-        workload.points() * gpu_planes / nx / plan.runtime.gpus / (2 * kPointsPerSlab);
-    const int slabs = plan.runtime.gpus == 1 && core_planes == 0 && !workload.is_shared()
-                          ? 1
-                          : static_cast<int>(std::clamp<double>(roomy, kSlabs, 8));
-    plan.cut.bands = bands_for_gpus(problem, plan, gpu_planes, slabs);
+    plan.cut.bands = bands_for_gpus(problem, plan, nx - core_planes, along_y);
     if (core_planes > 0)
       plan.cut.bands.push_back({core_planes, divide_up(core_planes, core_slabs)});
     plan.cut.block_size = {0, divide_up(ny, along_y)};
@@ -97,8 +100,7 @@ std::vector<Plan> cuts_for_gpus(const Problem& problem, Plan plan) {
 }
 
 /// Nothing stands between the phases of a lone block, so one task can queue the kernels of several
-/// steps. It takes as many as hide the task's own cost. Two phases always share a task, so that
-/// they can share a pass over memory.
+/// steps. It takes as many as hide the task's own cost.
 void fuse_on_gpu(const Problem& problem, Plan& plan) {
   constexpr int kDeepest = 32;
   constexpr double kLeastGain = 1.01;
@@ -108,7 +110,7 @@ void fuse_on_gpu(const Problem& problem, Plan& plan) {
     return problem.costs().on_gpu(tried, 0, plan.cut.block_size);
   };
   if (!problem.request.wavefront) {
-    int steps = problem.workload.phases > 1 ? 1 : 0;
+    int steps = problem.workload.least_wavefront;
     while (steps < kDeepest && seconds(steps) > kLeastGain * seconds(kDeepest))
       steps = std::max(2, 2 * steps);
     plan.order.wavefront = plan.order.fused_steps = steps;
@@ -118,8 +120,8 @@ void fuse_on_gpu(const Problem& problem, Plan& plan) {
 
 }  // namespace
 
-std::vector<int> fused_steps_to_try(const Plan& plan) {
-  if (plan.runtime.gpus > 0 || plan.runtime.shares_tasks()) return {0};
+std::vector<int> fused_steps_to_try(const Workload& workload, const Plan& plan) {
+  if (plan.runtime.gpus > 0 || plan.runtime.shares_tasks()) return {workload.least_wavefront};
   return {1, 2, 3, 4};
 }
 
@@ -137,7 +139,7 @@ Plan plan_on_cores(const Problem& problem, Plan plan) {
   const int cpus = plan.runtime.cpus;
   Plan best{.predicted = {.seconds = HUGE_VAL}};
   for (const int fused :
-       request.wavefront ? std::vector{*request.wavefront} : fused_steps_to_try(plan)) {
+       request.wavefront ? std::vector{*request.wavefront} : fused_steps_to_try(workload, plan)) {
     for (const Extent& size : request.block_size ? std::vector{*request.block_size}
                                                  : sizes_for_cores(workload.extent(), cpus)) {
       const double blocks = workload.blocks(size);
@@ -159,7 +161,8 @@ std::optional<Plan> plan_on_gpus(const Problem& problem, Plan plan) {
   /// Cores are noisy, and every step waits for them, so their share must promise this much.
   constexpr double kLeastGain = 0.05;
   const Workload& workload = problem.workload;
-  plan.order.wavefront = plan.order.fused_steps = problem.request.wavefront.value_or(0);
+  plan.order.wavefront = plan.order.fused_steps =
+      problem.request.wavefront.value_or(workload.least_wavefront);
   double room = 0;
   for (int gpu = 0; gpu < plan.runtime.gpus; ++gpu)
     room += problem.machine.gpus[gpu].usable_bytes(plan.runtime.gpu_memory);

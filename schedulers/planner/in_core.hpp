@@ -10,7 +10,7 @@
 namespace starquake {
 
 /// The values of TaskOrder::fused_steps that are worth trying on the plan's workers.
-std::vector<int> fused_steps_to_try(const Plan& plan);
+std::vector<int> fused_steps_to_try(const Workload& workload, const Plan& plan);
 
 /// Sets a plan's memory_bytes, and takes the host to hold them all.
 void count_memory(const Workload& workload, Plan& plan);

@@ -57,7 +57,8 @@ class Streaming {
 
   /// The GPUs hold the grid, and the host sees it only block by block.
   Plan without_windows() {
-    plan_.order.wavefront = plan_.order.fused_steps = problem_.request.wavefront.value_or(0);
+    plan_.order.wavefront = plan_.order.fused_steps =
+        problem_.request.wavefront.value_or(workload_.least_wavefront);
     plan_.order.window.reset();
     weigh(workload_.extent());
     plan_.predicted.seconds = workload_.steps * gpu_step_seconds(rows_[1], 0);
@@ -236,7 +237,7 @@ Plan plan_out_of_core(const Problem& problem, const Plan& workers) {
       // Ranks sweep side by side, each across its whole width.
       const int most_strips = problem.workload.is_shared() ? 1 : 2 * streaming.rows(1) - 1;
       for (int strips = 1; strips <= most_strips; strips += 1 + strips / 2) {
-        for (const int fused : fused_steps_to_try(plan)) {
+        for (const int fused : fused_steps_to_try(problem.workload, plan)) {
           consider(streaming.with_windows(divide_up(streaming.rows(1), strips), fused));
         }
       }

@@ -43,20 +43,13 @@ double Workload::bytes(const Extent& region, const Extent& block) const {
   const double x_cuts = along_x + (nx < grid[0] ? 1 : borders[0] - 1);
   const double y_cuts = along_y + (ny < grid[1] ? 1 : borders[1] - 1);
   const auto absorbing = [&](int axis) { return (2.0 - borders[axis]) * absorbing_cells; };
-  const auto cuts_in_layers = [&](int axis, double cuts) {
-    const int reach = absorbing_cells > 0 ? absorbing_cells + halo - 1 : 0;
-    const int last_block = (grid[axis] - 1) % block[axis] + 1;
-    const int at_end = last_block <= reach ? 1 + (reach - last_block) / block[axis] : 0;
-    const int at_start = reach / block[axis];
-    return std::min<double>(cuts, at_start + at_end);
-  };
+
   return nx * ny * column_bytes +
-         2.0 * halo * (cuts_in_layers(0, x_cuts) * ny + cuts_in_layers(1, y_cuts) * nx) *
-             absorbing_face_bytes +
+
          (std::min(nx, absorbing(0)) * ny + std::min(ny, absorbing(1)) * nx) *
              absorbing_column_bytes +
          2.0 * halo * copies * (x_cuts * ny + y_cuts * nx) * face_column_bytes +
-         (along_x * (ny + along_y) + along_y * nx) * border_column_bytes +
+         (along_x * (ny + margin * along_y) + along_y * nx) * border_column_bytes +
          along_y * nx * plane_bytes + along_x * along_y * block_bytes;
 }
 

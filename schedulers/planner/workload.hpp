@@ -19,6 +19,9 @@ struct Workload {
   int steps = 1;
   int phases = 2;
   int halo = 2;
+  int least_wavefront = 0;  // that the planner may choose
+  int margin =
+      1;  // the columns beyond a block, on both sides together, that it has the material of
   int copies = 1;           // of each face
   int operations = 0;       // of an update
   int absorbing_cells = 0;  // at each side
@@ -26,6 +29,7 @@ struct Workload {
   /// The time of that plain one, beside the one of the machine's rates.
   double core_pace = 1;
   double gpu_pace = 1;
+  double waiting = 0;                   // as in Costs
   std::array<double, 2> face_effort{};  // more, for a core's column in a face across x and across y
 
   Extent borders{};  // with other ranks, across x and across y
@@ -33,9 +37,9 @@ struct Workload {
   double column_bytes = 0;
   double absorbing_column_bytes = 0;  // more, per axis on which it absorbs
   double face_column_bytes = 0;
-  double absorbing_face_bytes = 0;  // more, for a face that lies in a layer of its own axis
-  double border_column_bytes = 0;   // of the material, which reaches one column beyond a block
-  double plane_bytes = 0;           // of padding, in each x plane of a block
+
+  double border_column_bytes = 0;  // of that margin
+  double plane_bytes = 0;          // of padding, in each x plane of a block
   double block_bytes = 0;
   double written_share = 1;  // of all that
 

@@ -20,7 +20,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "checkpoints are little-endian");
 
-constexpr int kCheckpointFormat = 2;
 constexpr const char* kKind = "starquake checkpoint";
 constexpr std::int64_t kFloatBytes = sizeof(float);
 constexpr std::int64_t kLongestHeader = 1 << 16;
@@ -39,7 +38,8 @@ std::string first_line(const RandomAccessFile& file) {
 CheckpointHeader parse_header(const std::string& line, const std::string& name) try {
   const Json json = Json::parse(line);
   if (json.at("kind") != kKind) refuse_as_damaged(name, "it is no checkpoint");
-  if (json.at("format") != 1 && json.at("format") != kCheckpointFormat) {
+  if (!json.at("format").is_number_unsigned() || json.at("format") < 1 ||
+      json.at("format") > kCheckpointFormat) {
     throw InputError(
         {name},
         fmt::format("it is damaged or from a later release: this one reads formats up to {}",
@@ -50,7 +50,8 @@ CheckpointHeader parse_header(const std::string& line, const std::string& name) 
       refuse_as_damaged(name, fmt::format("'{}' is no count", key));
     return json.at(key);
   };
-  CheckpointHeader header{.step = count("step"),
+  CheckpointHeader header{.format = json.at("format"),
+                          .step = count("step"),
                           .floats = count("floats"),
                           .snapshots = {count("frames"), count("frames_checksum")}};
   for (const auto& [part, hash] : json.at("case").items())
@@ -61,12 +62,14 @@ CheckpointHeader parse_header(const std::string& line, const std::string& name) 
   }
   header.beginning = {json.at("time_step"), count("absorbing_cells"),
                       optional_at<Attenuation::Frequencies>(json, "mechanisms"),
-                      json.at("older_scheme")};
+                      json.at("older_scheme"),
+                      header.format < 3 || json.at("wide_relaxation").get<bool>()};
   // These shape the plan before the checksum is known.
   const auto is_frequency = [](double value) { return value > 0 && std::isfinite(value); };
+  const auto mechanisms = header.beginning->mechanisms.value_or(Attenuation::Frequencies{1, 1, 1});
   if (count("absorbing_cells") > kMaxAbsorbingCells ||
-      !std::ranges::all_of(header.beginning->mechanisms.value_or(Attenuation::Frequencies{1, 1, 1}),
-                           is_frequency))
+      !std::ranges::all_of(mechanisms, is_frequency) ||
+      (mechanisms.size() != 3 && (mechanisms.size() != 2 || header.format < 3)))
     refuse_as_damaged(name, "its header has impossible values");
   header.motion_steps = count("motion_steps");
   header.energy = {json.at("driven_energy"), json.at("least_energy")};
@@ -98,6 +101,7 @@ CheckpointWriter::CheckpointWriter(const std::filesystem::path& path,
                                 {"absorbing_cells", beginning.absorbing_cells},
                                 {"mechanisms", or_null(beginning.mechanisms)},
                                 {"older_scheme", beginning.has_older_scheme},
+                                {"wide_relaxation", beginning.has_wide_relaxation},
                                 {"motion_steps", header.motion_steps},
                                 {"driven_energy", header.energy.driven},
                                 {"least_energy", header.energy.least},

@@ -16,6 +16,8 @@
 
 namespace starquake {
 
+inline constexpr int kCheckpointFormat = 3;
+
 /// What the watchdog knows of the waves' energy; 0 for nothing yet.
 struct EnergyBounds {
   double driven = 0;  // the most while the sources acted
@@ -23,6 +25,7 @@ struct EnergyBounds {
 };
 
 struct CheckpointHeader {
+  int format = kCheckpointFormat;
   int step = 0;  // those done
   std::int64_t floats = 0;
   std::map<std::string, std::uint64_t> case_parts;  // Scenario::fingerprints()
@@ -30,8 +33,6 @@ struct CheckpointHeader {
   int motion_steps = 0;                // those that the peak maps cover
   EnergyBounds energy;
   SnapshotFile::Contents snapshots;
-
-  [[nodiscard]] bool is_format_1() const { return !beginning; }
 };
 
 /// Without reading the rest. There is none if it is damaged, or of a later format.

@@ -46,7 +46,7 @@ void take_up_older_run(const fs::path& results, Scenario& scenario) {
     if (!header) continue;
     Scenario resumed = scenario;
     if (began_unfiltered(header->case_parts)) leave_unfiltered(resumed);
-    if (!header->beginning || header->beginning->has_older_scheme) {
+    if (!header->beginning || header->beginning->has_other_scheme_than(resumed)) {
       header->beginning.value_or(Beginning::in_older_scheme(resumed, header->case_parts))
           .impose_on(resumed);
     }

@@ -53,7 +53,7 @@ class Trial {
 /// A grid of about that many points, unless they would take much of the memory.
 Grid3 grid_of(double points, double memory_bytes) {
   constexpr int kDepth = 128;
-  constexpr double kBytesPerPoint = 200;  // four times what it takes
+  constexpr double kBytesPerPoint = 200;  // five times what it takes
   const double columns = std::min(points, memory_bytes / kBytesPerPoint) / kDepth;
   const int side = std::max(16, static_cast<int>(std::sqrt(columns)));
   return {side, side, kDepth};
@@ -88,7 +88,7 @@ void measure_all_cores(Runtime& runtime, const Machine& machine, Rates& rates) {
 
 GpuRates measure_gpu(Runtime& runtime, const Machine& machine, int gpu) {
   const auto step_seconds = [&](const Grid3& grid) {
-    Trial trial(runtime, machine, grid, typical_rates(1, 1), {.cpus = 0, .gpus = 1, .wavefront = 0},
+    Trial trial(runtime, machine, grid, typical_rates(1, 1), {.cpus = 0, .gpus = 1, .wavefront = 1},
                 gpu);
     trial.time(16);
     return trial.time(16);
@@ -97,7 +97,7 @@ GpuRates measure_gpu(Runtime& runtime, const Machine& machine, int gpu) {
   constexpr double kLongestFixed = 200e-6;
   const double fixed = std::min(kLongestFixed, step_seconds({8, 8, 8}));
   GpuRates rates{
-      .task_seconds = fixed / 2,
+      .task_seconds = fixed,
       .bus_bytes_per_second =
           1e6 * starpu_transfer_bandwidth(STARPU_MAIN_RAM, runtime.processors().memory_node(gpu))};
   rates.was_busy = machine.gpus[gpu].is_busy;

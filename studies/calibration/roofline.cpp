@@ -18,7 +18,7 @@ int bytes_per_update(const Equation& equation) {
   int floats = 0;
   for (const Phase& phase : equation.phases()) {
     for (const Stencil& input : phase.inputs) floats += equation.phases()[input.phase].components();
-    floats += phase.medium_arrays + (phase.overwrites ? 1 : 2) * phase.components() +
+    floats += phase.medium.arrays + (phase.overwrites ? 1 : 2) * phase.components() +
               2 * phase.inner_fields;
   }
   return floats * int{sizeof(float)};
@@ -47,7 +47,8 @@ Roofline measure_roofline(const Scenario& scenario, const RunSetup& setup, const
   ranks.wait_for_all();  // those that share a memory must compete for it
   ranks.together([&] { own = own_bandwidth(setup.plan, setup.machine); });
   const std::vector<double> all = ranks.all_gather(own);
-  return {std::accumulate(all.begin(), all.end(), 0.0), bytes_per_update(*make_equation(scenario))};
+  return {std::accumulate(all.begin(), all.end(), 0.0),
+          bytes_per_update(*make_equation(scenario, setup.plan.order.is_split()))};
 }
 
 }  // namespace starquake

@@ -63,7 +63,7 @@ TuningSpace::Lists usual_lists(const Problem& problem, const Plan& plan) {
   add("wavefront", &Settings::wavefront,
       plan.order.is_out_of_core() ? std::vector{divide_up(plan.order.wavefront, 2),
                                                 std::min(2 * plan.order.wavefront, kMaxWavefront)}
-      : on_gpus                   ? std::vector{0, 4, 16}
+      : on_gpus                   ? std::vector{problem.workload.least_wavefront, 4, 16}
                                   : std::vector{0, 1, 2, 3, 4, 6});
 
   const auto is_slower = [&](int gpus, double times) {

@@ -136,9 +136,9 @@ TEST_F(Cluster, RanksGoOutOfCoreTogether) {
                     "5",     "--gpus", "0",         "--cpus",  "1"};
   const Json alone = json_of(bench);
   for (const std::string capped : {"0", "$r"}) {
-    const Json json = json_of(bench, on_ranks(2, "vader",
-                                              R"(set -- "$@" --host-memory $((r == )" + capped +
-                                                  R"( ? 10 : 12 * 99))M)"));
+    const Json json = json_of(
+        bench, on_ranks(2, "vader",
+                        R"(set -- "$@" --host-memory $((r == )" + capped + R"( ? 7 : 12 * 99))M)"));
     EXPECT_EQ(json["checksum"], alone["checksum"]);
     // A rank that is short of memory gets less, and goes to disk only if all are short.
     EXPECT_EQ(json["out_of_core"], capped != "0");
@@ -153,7 +153,7 @@ TEST_F(Cluster, RanksShareAGpu) {
   for (const int ranks : {2, 4}) {
     const Json json = json_of(anywhere + Words{"--gpus", "1", "--cpus", "0"}, on_ranks(ranks));
     expect_as_alone(json);
-    EXPECT_GT(json["tasks"]["stress"]["cuda"], 0);
+    EXPECT_GT(json["tasks"]["velocity_fused"]["cuda"], 0);
   }
   expect_as_alone(json_of(anywhere, on_ranks(2, "tcp", R"(set -- "$@" --gpus $r)")));
 
@@ -170,8 +170,8 @@ TEST_F(Cluster, OnlyFacesCrossAndOnlyOwnBlocksAreSubmitted) {
   const Json json = json_of(bench, on_ranks(2));
 
   EXPECT_EQ(json["tasks"], json_of(bench)["tasks"]);
-  const double faces =
-      10.0 * (3 + 3) * 2 * 16 * 32 * sizeof(float);  // of three fields in each phase
+  // Three planes of the three velocities, and two of the six stresses.
+  const double faces = 10.0 * (3 * 3 + 2 * 6) * 16 * 32 * sizeof(float);
   int links = 0;
   for (const Json& link : json["transfers"]) {
     if (link["from"] != "host@0" && link["from"] != "host@1") continue;

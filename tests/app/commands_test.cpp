@@ -95,7 +95,7 @@ TEST_F(Commands, ThePeakMemoryLeavesTheLauncherOut) {
 
 TEST_F(Commands, AHostCapHoldsAndLeavesNoFile) {
   create_directory(at("scratch"));
-  Words bench{"bench", "--grid", "640x96x64", "--steps", "3", "--gpus", "0"};
+  Words bench{"bench", "--grid", "800x96x64", "--steps", "3", "--gpus", "0"};
   // A sanitized build would hold on to freed memory.
   const std::string frees = "export ASAN_OPTIONS=$ASAN_OPTIONS:quarantine_size_mb=0";
   const Json plain = json_of(bench, frees);
@@ -179,8 +179,8 @@ TEST_F(Commands, InitWritesACaseThatIsValidWithAndWithoutItsOptions) {
 TEST_F(Commands, RooflineCountsEachEquationsBytes) {
   const Words bench{"bench", "--grid", "20x20x20", "--steps", "2", "--host-memory", "256M"};
   EXPECT_FALSE(json_of(bench).contains("roofline"));
-  for (const auto& [physics, bytes] : {std::pair{"elastic", 120},
-                                       {"viscoelastic", 272},
+  for (const auto& [physics, bytes] : {std::pair{"elastic", 48},
+                                       {"viscoelastic-soft", 128},
                                        {"acoustic", 16},
                                        {"acoustic-density", 20},
                                        {"heat", 8}}) {

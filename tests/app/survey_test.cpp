@@ -141,7 +141,7 @@ TEST_F(Surveys, EachShotOnAGpuEqualsItsOwnRun) {
 TEST_F(Surveys, AShotTooLargeForADeviceGoesOutOfCore) {
   std::string text = fmt::format(kSurvey, kLayered, 0.6, 2, as_segy);
   put("case.toml", text.replace(text.find("spacing = 100"), 13, "spacing = 20"));
-  std::vector<Words> ways{{"--gpus", "0", "--host-memory", "10M"}};
+  std::vector<Words> ways{{"--gpus", "0", "--host-memory", "8M"}};
   if (!this_machine().gpus.empty()) ways.push_back({"--gpus", "1", "--gpu-memory", "10M"});
   expect_as_their_own_runs(2, ways);
 

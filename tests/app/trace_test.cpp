@@ -119,8 +119,8 @@ TEST_F(Traced, OnCoresAndTheGpu) {
   SKIP_WITHOUT_GPU();
   Json summary = check({"--grid", "256x256x128", "--steps", "12", "--gpus", "1", "--cpus", "3",
                         "--block-size", "64", "--scheduler", "eager"});
-  EXPECT_GT(summary["tasks"]["stress"]["cpu"], 0);
-  EXPECT_GT(summary["tasks"]["stress"]["cuda"], 0);
+  EXPECT_GT(summary["tasks"]["velocity_fused"]["cpu"], 0);
+  EXPECT_GT(summary["tasks"]["velocity_fused"]["cuda"], 0);
 }
 
 TEST_F(Traced, OnTheGpuInAndOutOfCore) {
@@ -182,7 +182,7 @@ TEST_F(Traced, ThePageZoomsAndExplains) {
   const double x =
       browser.evaluate("LABELS + (rows[0].start[0] + rows[0].end[0]) / 2 / perPixel()");
   browser.mouse("timeline", x, 34);
-  EXPECT_THAT(tip(), ContainsRegex("^velocity\nblock [0-5], step 2\ncpu0, at "));
+  EXPECT_THAT(tip(), ContainsRegex("^stress\nblock [0-5], step 2\ncpu0, at "));
   browser.mouse("map", 5, 5);
   EXPECT_EQ(tip(), "block 0: i 0 to 63, j 0 to 31\ncpu0: 8 tasks");
 

@@ -83,12 +83,16 @@ TEST_F(Stored, FinishedResultsAreNotTakenForAnotherCases) {
   EXPECT_EQ(json_of(resume)["absorbing_cells"], 16);
 }
 
-TEST_F(Stored, ACheckpointOfThisSchemeResumesExactly) {
-  take("checkpoint_2_sharp");
-  EXPECT_GT(json_of(resume)["resumed_from_step"], 0);
-  EXPECT_EQ(run_json()["older_scheme"], false);
-  ASSERT_EQ(call({"run", "case.toml", "-o", "whole"}).status, 0);
-  EXPECT_LT(misfit_to("whole"), 1e-5);
+TEST_F(Stored, ACheckpointOfThisSchemeEndsAsItsReleaseWouldHave) {
+  // The filter of format 2 took its speeds 0.3% otherwise, which shows between layers of two cells.
+  for (const auto& [name, allowed] : {std::pair{"checkpoint_2_sharp", 1e-3},
+                                      {"checkpoint_2_forces", 1e-5},
+                                      {"checkpoint_3", 1e-5}}) {
+    take(name);
+    EXPECT_GT(json_of(resume)["resumed_from_step"], 0) << name;
+    EXPECT_EQ(run_json()["older_scheme"], false) << name;
+    EXPECT_LT(misfit_to("unbroken"), allowed) << name;
+  }
 }
 
 TEST_F(Stored, ASurveyKeepsTheShotsOfTheOlderSchemeAndMarksThem) {

@@ -1,5 +1,5 @@
-// Every kernel against the float64 reference: both updates of every kind of medium, with and
-// without attenuation, with the sources, the packing of faces, the receivers and the peak.
+// Every kernel against the float64 reference: both forms of the step in every kind of medium, with
+// and without attenuation, with the sources, the packing of faces, the receivers and the peak.
 
 #include <hwy/targets.h>
 
@@ -16,6 +16,8 @@ namespace {
 
 /// Of a field's largest value. Six steps of float32 rounding stay below it.
 constexpr double kTolerance = 3e-6;
+/// Packed memory variables have 13 bits and a sign, and hold about 1 / Q of the stresses' rates.
+constexpr double kToleranceTimesQ = 1.0 / 4096;
 
 double peak_of(const Fields& fields, std::initializer_list<Field> which) {
   double peak = 0;
@@ -25,9 +27,9 @@ double peak_of(const Fields& fields, std::initializer_list<Field> which) {
   return peak;
 }
 
-void expect_same_fields(const Fields& actual, const Fields& expected) {
-  for (const Field field : kFields) {
-    const double allowed = kTolerance * peak_of(expected, {field});
+void expect_same_fields(const Fields& actual, const Fields& expected, double tolerance) {
+  for (const Field field : {SolidField::vx, SolidField::vy, SolidField::vz}) {
+    const double allowed = tolerance * peak_of(expected, {field});
     int wrong = 0;
     expected.for_each_point([&](const Point& p) {
       if (std::abs(actual.at(field, p) - expected.at(field, p)) <= allowed || wrong++ > 0) return;
@@ -81,16 +83,20 @@ void compare_with_reference(Lab& lab, unsigned seed) {
   float peak = 0;
   simulation->advance(scenario.steps, [&](const Progress& now) { peak = now.peak.value_or(0); });
 
-  expect_same_fields(fields_of(*simulation, scenario), reference.fields());
+  const bool is_packed = scenario.attenuation && !scenario.has_wide_relaxation;
+  const double tolerance =
+      kTolerance + (is_packed ? kToleranceTimesQ / scenario.medium->bounds().q_min : 0);
+  expect_same_fields(velocity_of(*simulation, scenario), reference.fields(), tolerance);
   const double expected_peak =
       peak_of(reference.fields(), {SolidField::vx, SolidField::vy, SolidField::vz});
-  EXPECT_NEAR(peak, expected_peak, kTolerance * expected_peak);
+  EXPECT_EQ(peak, peak_of(velocity_of(*simulation, scenario, /*is_next=*/true),
+                          {SolidField::vx, SolidField::vy, SolidField::vz}));
   const std::vector<Seismogram> seismograms = simulation->seismograms();
   for (std::size_t n = 0; n < readings.size(); ++n) {
     // One-sided stencils magnify the fields' error.
     expect_same_samples(seismograms[n / 3].channels[n % 3],
                         StepDispersion(scenario).restore(readings[n], 0, 0.5),
-                        10 * kTolerance * expected_peak);
+                        10 * tolerance * expected_peak);
   }
 }
 
@@ -98,7 +104,7 @@ void expect_nan_is_found(Lab& lab) {
   Scenario scenario =
       layered_scenario({30, 9, 21}, 100, {{0, kRock}}, {.closed_sides = true}, 0.01);
   scenario.initial_state = [](Field field, int i, int j, std::span<float> column) {
-    if (field == SolidField::sxz && i == 27 && j == 7)
+    if (field == SolidField::vy && i == 27 && j == 6)
       column[19] = std::numeric_limits<float>::quiet_NaN();
   };
   EXPECT_THROW(lab.start(scenario, {{7, 5}})->advance(1), RunError);

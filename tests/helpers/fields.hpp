@@ -10,6 +10,17 @@ namespace starquake::test {
 
 using Point = std::array<int, 3>;
 
+/// The fields of the velocity-stress equations, which the reference solves.
+struct SolidField {
+  static constexpr Field vx{0}, vy{1}, vz{2}, sxx{3}, syy{4}, szz{5}, sxy{6}, sxz{7}, syz{8};
+};
+
+constexpr bool on_half_nodes(Field field, int axis) {
+  const int number = static_cast<int>(field);
+  if (field <= SolidField::vz) return axis == number;
+  return field >= SolidField::sxy && axis != static_cast<int>(SolidField::syz) - number;
+}
+
 inline constexpr std::array kFields{SolidField::vx,  SolidField::vy,  SolidField::vz,
                                     SolidField::sxx, SolidField::syy, SolidField::szz,
                                     SolidField::sxy, SolidField::sxz, SolidField::syz};

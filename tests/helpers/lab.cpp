@@ -64,6 +64,16 @@ Fields fields_of(const Simulation& simulation, const Scenario& scenario) {
   return fields;
 }
 
+Fields velocity_of(const Simulation& simulation, const Scenario& scenario, bool is_next) {
+  const Fields both = fields_of(simulation, scenario);
+  const int first = 3 * ((simulation.steps_done() + (is_next ? 0 : 1)) % 2);
+  Fields velocity(Grid(scenario).size);
+  velocity.for_each_point([&](const Point& p) {
+    for (int c = 0; c < 3; ++c) velocity(kFields[c], p) = both.at(kVelocities[first + c], p);
+  });
+  return velocity;
+}
+
 RunSetup set_up_here(const Scenario& scenario, const Options& request,
                      const std::optional<Rates>& rates) {
   const Machine& machine = this_machine();

@@ -67,6 +67,8 @@ Answer answer_of(const Results& results);
 Answer answer_on_one_core(const Scenario& scenario);
 
 Fields fields_of(const Simulation& simulation, const Scenario& scenario);
+/// A solid's velocity as its last step found it or, with `is_next`, as that step left it.
+Fields velocity_of(const Simulation& simulation, const Scenario& scenario, bool is_next = false);
 
 /// With the default plan, so on the GPU where there is one.
 std::vector<Seismogram> simulate(const Scenario& scenario);

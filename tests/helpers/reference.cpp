@@ -23,6 +23,20 @@ Point moved(Point p, int axis, int distance) {
 /// The modulus between a normal stress and a normal strain.
 double normal(const Moduli& c, int a, int b) { return a == b ? c.along[a] : c.between[3 - a - b]; }
 
+/// What a mechanism takes from the moduli of an unrelaxed cell.
+Moduli share_of(const SolidCell& cell, const Attenuation& attenuation, int mechanism) {
+  const auto weight = [&](double loss) { return attenuation.weight_per_loss(mechanism, loss); };
+  const double of_volume =
+      (weight(cell.pressure_loss) - weight(cell.shear_loss)) * cell.losses.along[2];
+  Moduli share;
+  for (int n = 0; n < 3; ++n) {
+    share.along[n] = weight(cell.shear_loss) * cell.losses.along[n] + of_volume;
+    share.between[n] = weight(cell.shear_loss) * cell.losses.between[n] + of_volume;
+    share.shear[n] = weight(cell.losses.shear[n] / cell.moduli.shear[n]) * cell.losses.shear[n];
+  }
+  return share;
+}
+
 /// The kernels' quick root of a number, over the true one.
 double shortfall(double square) {
   const double ratio =
@@ -47,7 +61,7 @@ Reference::Reference(const Scenario& scenario)
       solid_(scenario),
       fields_(grid_.size),
       fed_(3, fields_),
-      relaxation_(scenario.attenuation ? Attenuation::kMechanisms : 0, fields_) {
+      relaxation_(scenario.attenuation ? scenario.attenuation->mechanisms() : 0, fields_) {
   for (int axis = 0; axis < 3; ++axis) {
     for (int n = 0; n < 2 * grid_.size[axis]; ++n)
       edges_[axis].push_back(edge_at(grid_, axis, n / 2, n % 2 == 1));
@@ -59,10 +73,11 @@ Reference::Reference(const Scenario& scenario)
   });
   if (!scenario.initial_state) return;
   std::vector<float> column(grid_.size[2]);
-  for (const Field field : kFields) {
+  for (const Field field : kVelocity) {
     fields_.for_each_point([&](const Point& p) {
       if (p[2] == 0) scenario.initial_state(field, p[0], p[1], column);
       fields_(field, p) = column[p[2]];
+      add(field, p, 0);
     });
   }
 }
@@ -72,7 +87,7 @@ void Reference::step() {
   fields_.for_each_point([&](const Point& p) {
     for (int a = 0; a < 3; ++a) {
       double force = 0;
-      for (int b = 0; b < 3; ++b) force += derivative(kStress[a][b], b, p);
+      for (int b = 0; b < 3; ++b) force += derivative(fields_, kStress[a][b], b, p);
       add(kVelocity[a], p, force / cell(p).density[a] + filtered(a, p));
     }
   });
@@ -81,17 +96,13 @@ void Reference::step() {
   fields_.for_each_point([&](const Point& p) {
     for (int a = 0; a < 3; ++a) {
       for (int b = a; b < 3; ++b) {
-        const auto rate_of = [&](const Moduli& c) {
-          if (a != b) {
-            return c.shear[3 - a - b] *
-                   (derivative(kVelocity[a], b, p) + derivative(kVelocity[b], a, p));
-          }
-          double sum = 0;
-          for (int n = 0; n < 3; ++n) sum += normal(c, a, n) * derivative(kVelocity[n], n, p);
-          return sum;
-        };
+        const auto rate_of = [&](const Moduli& c) { return stress_rate(fields_, c, a, b, p); };
+        // A shear stress has the colour of the node after it along x and y.
+        const int colour = (p[0] + p[1] + (a != b && b == 2 ? 1 : 0)) % 2;
         double rate = rate_of(cell(p).moduli);
         for (int l = 0; l < std::ssize(relaxation_); ++l) {
+          if (relaxation_.size() == 2 && l != colour) continue;
+          rate += scenario_.attenuation->offset(l) * rate_of(cell(p).shares[l]);
           const double w = scenario_.attenuation->rate(l) * grid_.time_step;
           double& memory = relaxation_[l](kStress[a][b], p);
           const double before = memory;
@@ -104,6 +115,32 @@ void Reference::step() {
     feed_filter(p);
   });
   ++step_;
+}
+
+double Reference::stress_rate(const Fields& of, const Moduli& c, int a, int b,
+                              const Point& p) const {
+  if (a != b)
+    return c.shear[3 - a - b] *
+           (derivative(of, kVelocity[a], b, p) + derivative(of, kVelocity[b], a, p));
+  double sum = 0;
+  for (int n = 0; n < 3; ++n) sum += normal(c, a, n) * derivative(of, kVelocity[n], n, p);
+  return sum;
+}
+
+double Reference::energy_of_change(const Fields& older, const Fields& newer) const {
+  Fields before(grid_.size);
+  Fields after(grid_.size);
+  after.for_each_point([&](const Point& p) {
+    for (int a = 0; a < 3; ++a) {
+      after(kVelocity[a], p) = newer.at(kVelocity[a], p) - older.at(kVelocity[a], p);
+      for (int b = a; b < 3; ++b) {
+        if (is_held(kStress[a][b], p)) continue;
+        before(kStress[a][b], p) = grid_.time_step * stress_rate(older, cell(p).moduli, a, b, p);
+        after(kStress[a][b], p) = grid_.time_step * stress_rate(newer, cell(p).moduli, a, b, p);
+      }
+    }
+  });
+  return energy(before, after);
 }
 
 double Reference::read(Field field, const Vec3& position) const {
@@ -189,7 +226,7 @@ Reference::Cell Reference::cell_of(const Point& p, const SolidCell* averaged) co
     const SolidCell own = attenuation ? averaged->unrelaxed(*attenuation) : *averaged;
     cell = {own.density, own.moduli};
     for (int l = 0; l < std::ssize(relaxation_); ++l)
-      cell.shares.push_back(own.share(*attenuation, l));
+      cell.shares.push_back(share_of(own, *attenuation, l));
   } else {
     cell.moduli = from_nodes(p, std::nullopt);
     for (int a = 0; a < 3; ++a)
@@ -201,10 +238,11 @@ Reference::Cell Reference::cell_of(const Point& p, const SolidCell* averaged) co
       }
     }
   }
+  cell.bulk = cell.moduli;
   if (p[2] > 0 || !grid_.boundaries.free_surface) return cell;
 
-  // In plane stress, a horizontal strain brings a vertical one that leaves SolidField::szz at 0.
-  const Moduli bulk = cell.moduli;
+  // In plane stress, a horizontal strain brings a vertical one that leaves szz at 0.
+  const Moduli& bulk = cell.bulk;
   const auto flatten = [&](Moduli& c) {
     const auto plane = [&](int a, int b) {
       const double with_a = -normal(bulk, a, 2) / bulk.along[2];
@@ -224,9 +262,9 @@ double Reference::length(Field field, int axis, const Point& p) const {
   return edge(axis, p, half).stretch * (axis == 2 ? level_weight(grid_, half, p[axis]) : 1);
 }
 
-double Reference::derivative(Field field, int axis, const Point& p) const {
+double Reference::derivative(const Fields& of, Field field, int axis, const Point& p) const {
   const bool to_half = !on_half_nodes(field, axis);
-  const auto at = [&](int distance) { return fields_.at(field, moved(p, axis, distance)); };
+  const auto at = [&](int distance) { return of.at(field, moved(p, axis, distance)); };
   double value = 0;
   if (axis == 2 && grid_.boundaries.free_surface && p[2] < 8) {
     for (int from = 0; from < 12; ++from) {
@@ -241,64 +279,99 @@ double Reference::derivative(Field field, int axis, const Point& p) const {
   return value / grid_.spacing / edge(axis, p, to_half).stretch;
 }
 
+double Reference::speed(int axis, int component, const Point& p) const {
+  if (solid_.is_smooth()) return axis == component ? material(p).vp : material(p).vs;
+  const Moduli& c = cell(p).bulk;
+  return std::sqrt((axis == component ? c.along[axis] : c.shear[3 - axis - component]) /
+                   cell(p).density[component]);
+}
+
 double Reference::filtered(int component, const Point& p) const {
   const Field field = kVelocity[component];
-  const double density = cell(p).density[component];
-  const std::span<const Layer> layers = scenario_.medium->layers();
   double sum = 0;
   for (int axis = 0; axis < 3; ++axis) {
-    double in_layer = density;
-    if (axis == 2 && !layers.empty()) {
-      const bool is_above =
-          !grid_.boundaries.free_surface && p[2] <= grid_.boundaries.absorbing_cells;
-      in_layer = (is_above ? layers.front() : layers.back()).material.density;
-    }
-    sum += std::sqrt(in_layer) * third_difference(fed_[axis], field, axis, p, axis == component) /
-           length(field, axis, p);
+    const double courant = 1.128 * speed(axis, component, p) * grid_.time_step / grid_.spacing;
+    const double mass = solid_.is_smooth() ? material(p).density : cell(p).density[component];
+    sum += third_difference(fed_[axis], field, axis, p, axis == component) *
+           shortfall(courant * courant) / (mass * length(field, axis, p));
   }
-  return sum * shortfall(1.128 * grid_.time_step / (grid_.spacing * density)) /
-         (density * grid_.spacing);
+  return sum / grid_.spacing;
 }
 
 void Reference::feed_filter(const Point& p) {
-  const Moduli& c = cell(p).moduli;
   for (int axis = 0; axis < 3; ++axis) {
     for (int n = 0; n < 3; ++n) {
-      const double modulus = axis == n ? c.along[n] : c.shear[3 - axis - n];
-      fed_[axis](kVelocity[n], p) = edge(axis, p, axis != n).filter * std::sqrt(modulus) *
-                                    shortfall(1.128 * grid_.time_step / grid_.spacing * modulus) *
-                                    third_difference(fields_, kVelocity[n], axis, p, axis != n);
+      const double filter = edge(axis, p, axis != n).filter;
+      double impedance = HUGE_VAL;
+      for (int tap = 0; filter > 0 && tap < 4; ++tap) {
+        Point there = moved(p, axis, tap - (axis != n ? 1 : 2));
+        there[axis] = std::clamp(there[axis], 0, grid_.size[axis] - 1);
+        const double mass = solid_.is_smooth() ? material(there).density : cell(there).density[n];
+        impedance = std::min(impedance, mass * speed(axis, n, there));
+      }
+      if (filter > 0)
+        fed_[axis](kVelocity[n], p) =
+            filter * impedance * third_difference(fields_, kVelocity[n], axis, p, axis != n);
     }
   }
+}
+
+void Reference::spread(Field field, const Vec3& position,
+                       const std::function<double(const Point&)>& amount) {
+  PointStencil stencil;
+  for (int axis = 0; axis < 3; ++axis)
+    stencil[axis] = staggered_stencil(
+        grid_, kVelocity[(axis + (on_half_nodes(field, axis) ? 0 : 1)) % 3], position)[axis];
+  box_of(stencil).for_each([&](int i, int j, int k) {
+    const Point p{i, j, k};
+    double share = amount(p);
+    for (int axis = 0; axis < 3; ++axis)
+      share *= stencil[axis].weights[p[axis] - stencil[axis].first] /
+               (grid_.spacing * length(field, axis, p));
+    fields_(field, p) += share;
+  });
 }
 
 void Reference::inject(bool velocities) {
   const StepDispersion dispersion(scenario_);
   for (const Source& source : scenario_.sources) {
+    // The first velocity is that of the start, so forces begin with the second.
     const StepIntegrals series =
-        integrate_over_steps(scenario_, dispersion, source, velocities ? -0.5 : 0);
-    const int age = step_ - series.first_step;
+        integrate_over_steps(scenario_, dispersion, source, {velocities ? 0.5 : 0});
+    const int age = step_ - (velocities ? 1 : 0) - series.first_step;
     if (age < 0 || age >= std::ssize(series.values)) continue;
-    const SolidSource spread(grid_, solid_, source);
-    for (const Field field : kFields) {
-      for (int i = spread.box().first[0];
-           i < spread.box().end(0) && (field <= SolidField::vz) == velocities; ++i) {
-        spread.in_plane(field, i, [&](int j, double weight, const Interpolation& z) {
-          for (int c = 0; c < z.count; ++c)
-            fields_(field, {i, j, z.first + c}) += weight * z.weights[c] * series.values[age];
+    const double released = series.values[age];
+    const MomentTensor& m = source.moment;
+    const std::array<Vec3, 3> moment{{{m.xx, m.xy, m.xz}, {m.xy, m.yy, m.yz}, {m.xz, m.yz, m.zz}}};
+    for (int a = 0; a < 3; ++a) {
+      if (velocities) {
+        spread(kVelocity[a], source.position,
+               [&](const Point& p) { return released * source.force[a] / cell(p).density[a]; });
+      }
+      for (int b = a; !velocities && b < 3; ++b) {
+        spread(kStress[a][b], source.position, [&](const Point& p) {
+          // At the surface, szz passes its share on.
+          const bool is_flat = a == b && p[2] == 0 && grid_.boundaries.free_surface;
+          return -released * (moment[a][b] - (is_flat ? m.zz * coupling(a, p) : 0));
         });
       }
     }
   }
 }
 
+double Reference::coupling(int axis, const Point& p) const {
+  return axis == 2 ? 1 : solid_.couplings({p, {1, 1, 1}}, axis)[0];
+}
+
+bool Reference::is_held(Field field, const Point& p) const {
+  if (field <= SolidField::vz) return is_on_wall(grid_, static_cast<int>(field), p);
+  return std::ranges::any_of(std::array{0, 1, 2}, [&](int axis) {
+    return on_half_nodes(field, axis) && p[axis] + 1 == grid_.size[axis];
+  });
+}
+
 void Reference::add(Field field, const Point& p, double rate) {
-  double& value = fields_(field, p);
-  value += grid_.time_step * rate;
-  for (int axis = 0; axis < 3; ++axis) {
-    const EdgeCoefficients& here = edge(axis, p, on_half_nodes(field, axis));
-    value *= field <= SolidField::vz ? here.keep_velocity : here.keep_stress;
-  }
+  fields_(field, p) = is_held(field, p) ? 0 : fields_(field, p) + grid_.time_step * rate;
 }
 
 }  // namespace starquake::test

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "codelets/equations/elastic/edges.hpp"
@@ -9,7 +10,8 @@
 
 namespace starquake::test {
 
-/// The scheme as a plain loop nest in float64, with no blocks, vectors or tasks.
+/// The scheme as a plain loop nest in float64, with no blocks, vectors or tasks. It keeps the
+/// stresses and adds the sources to those, where the kernels keep two velocities.
 class Reference {
  public:
   /// The scenario must outlive it.
@@ -23,12 +25,16 @@ class Reference {
   /// The energy that the scheme conserves, in J, from the fields before and after one step.
   [[nodiscard]] double energy(const Fields& before, const Fields& after) const;
 
+  /// The same for the change from one velocity to the next, which obeys the same equations.
+  [[nodiscard]] double energy_of_change(const Fields& older, const Fields& newer) const;
+
  private:
   /// What an index of the grid has of the medium, unrelaxed and with the surface's effect.
   struct Cell {
     Vec3 density;
     Moduli moduli;
     std::vector<Moduli> shares;  // that the mechanisms take from those
+    Moduli bulk;                 // without the surface's effect
   };
 
   [[nodiscard]] Material material(const Point& p) const;
@@ -43,11 +49,19 @@ class Reference {
   }
   /// The share of a cell that a field's point stands for along an axis.
   [[nodiscard]] double length(Field field, int axis, const Point& p) const;
-  [[nodiscard]] double derivative(Field field, int axis, const Point& p) const;
+  [[nodiscard]] double derivative(const Fields& of, Field field, int axis, const Point& p) const;
+  [[nodiscard]] double stress_rate(const Fields& of, const Moduli& c, int a, int b,
+                                   const Point& p) const;
+  /// Of the wave along an axis that moves a component, as the kernels' filter has it.
+  [[nodiscard]] double speed(int axis, int component, const Point& p) const;
   /// What the absorbing layers' filter adds to a velocity's rate.
   [[nodiscard]] double filtered(int component, const Point& p) const;
   void feed_filter(const Point& p);
+  /// Adds a point's share of an amount that is given for a whole volume.
+  void spread(Field field, const Vec3& position, const std::function<double(const Point&)>& amount);
   void inject(bool velocities);
+  [[nodiscard]] double coupling(int axis, const Point& p) const;
+  [[nodiscard]] bool is_held(Field field, const Point& p) const;
   void add(Field field, const Point& p, double rate);
 
   const Scenario& scenario_;

@@ -99,7 +99,7 @@ void ScalarReference::add_sources(std::vector<double>& field) const {
   const double dt = grid_.time_step;
   const StepDispersion dispersion(scenario_);
   for (const Source& source : scenario_.sources) {
-    const StepIntegrals series = integrate_over_steps(scenario_, dispersion, source, -0.5);
+    const StepIntegrals series = integrate_over_steps(scenario_, dispersion, source, {-0.5});
     const int age = step_ - series.first_step;
     if (age < 0 || age >= std::ssize(series.values)) continue;
     const double strength = source.pressure * dt * series.values[age] /

@@ -217,6 +217,11 @@ Scenario random_scenario(Dice& dice, const Point& nodes, bool gridded, bool loss
   } else if (dice.coin()) {
     scenario.medium = rough_medium(dice, scenario.domain, 2, 1200, lossy);
   }
+  if (lossy) {
+    const SourceBand band = scenario.source_band();
+    scenario.attenuation.emplace(1, band, Attenuation::frequencies_for(band, dice.between(2, 3)));
+    scenario.has_wide_relaxation = scenario.attenuation->mechanisms() == 3 && dice.coin();
+  }
   scenario.time_step = scenario.default_time_step();
   scenario.output_interval = scenario.time_step;
   scenario.set_duration(2.25 * scenario.time_step);

@@ -16,7 +16,7 @@ void advance(const Update& update, const Rect& columns, cuda::Stream stream) {
   if (columns.empty()) return;
   cuda::launch(advance_columns, dim3(columns.i1 - columns.i0, columns.j1 - columns.j0),
                update.layout.nz, stream, kPhase, update, Inputs(update, kPhase), columns);
-  cuda::pack_faces(update, stream);
+  cuda::pack_faces(update, columns, stream);
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ Scenario with_sources(const std::vector<TimeFunction>& functions, double duratio
 }
 
 StepIntegrals integrals_of(const Scenario& scenario, std::size_t source = 0) {
-  return integrate_over_steps(scenario, StepDispersion(scenario), scenario.sources[source], 0);
+  return integrate_over_steps(scenario, StepDispersion(scenario), scenario.sources[source], {});
 }
 
 TEST(FrequencyWarp, ReadsTheSpectrumWhereItIsTold) {

@@ -5,8 +5,11 @@
 #include <cmath>
 #include <numbers>
 
+#include "codelets/equations/synthetic.hpp"
 #include "formats/case/case_file.hpp"
+#include "scenario/mechanisms.hpp"
 #include "tests/helpers/case_text.hpp"
+#include "tests/helpers/scenarios.hpp"
 
 namespace starquake::test {
 namespace {
@@ -55,7 +58,7 @@ TEST(Attenuation, EveryMechanismTakesEnergyAndLeavesStiffness) {
         Attenuation(1, {2, 2}, {0.04, 0.25, 1.4})}) {
     for (int n = 0; n < 100; ++n) {
       const double q = Attenuation::kLeastQ * std::pow(1.1, n);
-      for (int l = 0; l < Attenuation::kMechanisms; ++l)
+      for (int l = 0; l < attenuation.mechanisms(); ++l)
         EXPECT_GT(attenuation.weight_per_loss(l, 1 / q), 0) << q;
       EXPECT_GT(attenuation.response(q, 0).real(), 0.2) << q;
     }
@@ -71,6 +74,40 @@ TEST(Attenuation, TheBandFollowsASourceFarBelowWhatTheGridResolves) {
         EXPECT_NEAR(q_of(*scenario.attenuation, q, frequency) / q, 1, 0.04);
       },
       1 / (2 * std::numbers::pi * 30));
+}
+
+TEST(Attenuation, AChequerboardHasTheSameQAndOneStiffnessAtItsPulse) {
+  const Attenuation two(1, kGaussian, Attenuation::frequencies_for(kGaussian, 2));
+  for (const double q : {50, 200, 10'000}) {
+    for (const double u : {0.5, 1.0, 1.5, 2.0, 2.5})
+      EXPECT_NEAR(q_of(two, q, u * kPulse) / q, 1, 0.1) << q << ", " << u;
+    const auto softening = [&](int l) {
+      const double ratio = 1.4 * kPulse / two.frequencies()[l];
+      return two.weight_per_loss(l, 1 / q) * (1 / (1 + ratio * ratio) - two.offset(l));
+    };
+    EXPECT_NEAR(softening(0), softening(1), 0.03) << q;
+  }
+}
+
+TEST(Attenuation, TakesAChequerboardOnlyWhereThatSpoilsNothing) {
+  const auto mechanisms = [](int nodes, double q, const std::vector<double>& sigmas) {
+    Scenario scenario =
+        layered_scenario({nodes, nodes, nodes}, 100, {{0, {5200, 3000, 2600, 2 * q, q}}}, {}, 1);
+    for (const double sigma : sigmas)
+      scenario.sources.push_back({.time_function = TimeFunction::gaussian(sigma, 0)});
+    choose_attenuation(1, scenario);
+    return scenario.attenuation->mechanisms();
+  };
+  EXPECT_EQ(mechanisms(30, 300, {0.2}), 2);
+  EXPECT_EQ(mechanisms(30, 60, {0.2}), 3) << "the near field";
+  EXPECT_EQ(mechanisms(30, 300, {0.2, 0.6}), 3) << "a broad band";
+  EXPECT_EQ(mechanisms(300, 30, {0.065}), 3) << "a low Q";
+  EXPECT_EQ(mechanisms(300, 200, {0.2}), 3) << "long paths";
+  EXPECT_EQ(mechanisms(300, 600, {0.2}), 2);
+  EXPECT_EQ(mechanisms(300, 60, {0.065}), 2) << "the grid's own error is far larger";
+  EXPECT_EQ(synthetic_scenario({512, 512, 512}, 0, 1, "viscoelastic").attenuation->mechanisms(), 2);
+  EXPECT_EQ(
+      synthetic_scenario({512, 512, 512}, 0, 1, "viscoelastic-soft").attenuation->mechanisms(), 3);
 }
 
 TEST(Attenuation, LeavesRoomForAStepThatRelease01Allowed) {

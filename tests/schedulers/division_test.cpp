@@ -117,7 +117,7 @@ void expect_matching_faces(const std::vector<Partition>& ranks, int rank) {
 TEST(Division, CoversTheGridWithFacesThatMatch) {
   Dice dice(6);
   for (int trial = 0; trial < 100; ++trial) {
-    const std::array grid{dice.between(18, 40), dice.between(4, 40), 8};
+    const std::array grid{dice.between(27, 60), dice.between(6, 40), 8};
     std::vector<double> rates(dice.between(2, 9));
     for (double& rate : rates) rate = dice.real(1, trial % 2 == 0 ? 1.1 : 20);
     GridCut cut{.division = divide(grid_of(grid), offers_of(rates), false)};

@@ -93,9 +93,9 @@ TEST(Planner, FusesNoMoreStepsThanTheCacheHolds) {
 
 TEST(Planner, FitsTilesToTheCacheThatProvedFaster) {
   Described node(8);
-  EXPECT_EQ(node.plan({128, 128, 128}, {.wavefront = 2}).order.tile_width, 17);
+  EXPECT_EQ(node.plan({128, 128, 32}, {.wavefront = 2}).order.tile_width, 121);
   node.rates.tiles_in_l3 = true;
-  EXPECT_EQ(node.plan({128, 128, 128}, {.wavefront = 2}).order.tile_width, 68);
+  EXPECT_EQ(node.plan({128, 128, 32}, {.wavefront = 2}).order.tile_width, 485);
 }
 
 TEST(Planner, WidensTilesWithTheCache) {
@@ -204,7 +204,7 @@ TEST(Planner, StreamsFromDiskWhatOutgrowsTheHost) {
     const Plan plan = node.plan(kGrid);
     EXPECT_TRUE(plan.order.window);
     EXPECT_LT(plan.predicted.host_bytes, 256 * kGiB);
-    EXPECT_GT(plan.runtime.scratch_bytes, 384 * kGiB);
+    EXPECT_GT(plan.runtime.scratch_bytes, 288 * kGiB);
     EXPECT_THAT(node.shortages(kGrid, {}), ElementsAre());
   }
   Described cramped(16);
@@ -253,30 +253,30 @@ TEST(Planner, LeavesBlocksTooLargeForAWindowToStarPu) {
     return machine.plan({768, 768, 54},
                         {.gpus = 1, .block_size = {{256, 256}}, .gpu_memory = cap * kMebibyte});
   };
-  EXPECT_TRUE(plan(760).order.on_demand);
+  EXPECT_TRUE(plan(350).order.on_demand);
   EXPECT_FALSE(plan(2000).order.is_out_of_core());
-  EXPECT_THAT(error_of([&] { return plan(300); }),
-              testing::ContainsRegex("least .* --gpu-memory 3..M"));
+  EXPECT_THAT(error_of([&] { return plan(200); }),
+              testing::ContainsRegex("least .* --gpu-memory 2..M"));
   EXPECT_TRUE(machine
                   .plan({768, 768, 54},
-                        {.gpus = 1, .block_size = {{64, 64}}, .gpu_memory = 760 * kMebibyte})
+                        {.gpus = 1, .block_size = {{64, 64}}, .gpu_memory = 600 * kMebibyte})
                   .order.window);
 }
 
 TEST(Planner, CountsAMemoryThatTheGpuSharesOnce) {
   Described jetson(6, {0.8}, 8 * kGiB);
   jetson.machine.memory_bytes = 8 * kGiB;
-  const Grid3 large{1024, 512, 200};  // 4.7 GiB, which fits in either but not in both at once
+  const Grid3 large{1360, 512, 200};  // 4.7 GiB, which fits in either but not in both at once
   EXPECT_FALSE(jetson.plan(large, {.gpus = 1}).runtime.host_block_bytes);
   jetson.machine.gpus[0].shares_host_memory = true;
 
-  for (const int nx : {64, 512, 700, 800, 1024, 1400, 2048, 8192}) {
+  for (const int nx : {64, 512, 700, 800, 1024, 1400, 1900, 8192}) {
     const Plan plan = jetson.plan({nx, 512, 200}, {.gpus = 1});
     const double host =
         std::max(plan.predicted.host_bytes, plan.runtime.host_block_bytes.value_or(0));
     EXPECT_LE(plan.predicted.gpu_bytes, plan.runtime.gpu_block_bytes.value());
     EXPECT_LE(host + *plan.runtime.gpu_block_bytes, 0.9001 * 8 * kGiB) << nx;
-    EXPECT_EQ(plan.runtime.scratch_bytes > 0, nx >= 1400) << nx;
+    EXPECT_EQ(plan.runtime.scratch_bytes > 0, nx >= 1900) << nx;
   }
   EXPECT_FALSE(jetson.plan({512, 512, 200}).runtime.host_block_bytes);
   const Plan plan = jetson.plan(large);

@@ -29,12 +29,10 @@ TEST(Resident, RunsOnCoresAndTheGpuAndMovesOnlyFaces) {
 
   EXPECT_EQ(answer_of(results), answer_on_one_core(scenario));
   const std::int64_t per_row = scenario.steps * setup.blocks / setup.plan.owners.shares.ends.back();
-  for (const char* codelet : {"velocity", "stress"}) {
-    EXPECT_GT(results.tasks.at(codelet).cpu, 0);
-    EXPECT_GT(results.tasks.at(codelet).cuda, 0);
-    EXPECT_EQ(results.tasks.at(codelet).cuda, per_row * setup.plan.owners.shares.rows(0));
-  }
-  const double faces = scenario.steps * 2.0 * 6 * setup.grid[1] * setup.grid[2] * sizeof(float);
+  EXPECT_GT(results.tasks.at("velocity_fused").cpu, 0);
+  EXPECT_GT(results.tasks.at("velocity_fused").cuda, 0);
+  EXPECT_EQ(results.tasks.at("velocity_fused").cuda, per_row * setup.plan.owners.shares.rows(0));
+  const double faces = scenario.steps * 3.0 * 3 * setup.grid[1] * setup.grid[2] * sizeof(float);
   EXPECT_NEAR(bytes_moved(results.usage, "host", "cuda0") / faces, 1, 0.25);
   EXPECT_NEAR(bytes_moved(results.usage, "cuda0", "host") / faces, 1, 0.25);
 }

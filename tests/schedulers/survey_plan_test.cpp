@@ -104,7 +104,7 @@ TEST_F(LanePlans, FillAGpuWithSmallShotsAsFarAsItsMemoryGoes) {
   EXPECT_EQ(small.lanes[2].name, "cpu0-12");
   EXPECT_EQ(small.lanes[2].first_processor, 2);
 
-  EXPECT_EQ(plan({100, 100, 60}, 500, 1, {.gpu_memory = 250e6}).lanes[0].slots, 3);
+  EXPECT_EQ(plan({100, 100, 60}, 500, 1, {.gpu_memory = 220e6}).lanes[0].slots, 3);
   EXPECT_EQ(plan({600, 600, 500}, 500, 1).lanes[0].slots, 1);
   // A medium that the GPU cannot hold stays on the host, and one too large for that is not kept.
   EXPECT_FALSE(plan({100, 100, 60}, 500, 1, {}, 20e9).lanes[0].builds_on_gpu);

@@ -21,7 +21,7 @@ Field toy_field(int phase, int steps) {
 }
 
 template <int kPhase>
-void advance_toy(const Update& update, const Rect& columns) {
+void advance_toy(const Update& update, const Rect& columns, cpu::Sweep& /*sweep*/) {
   const toy::Inputs inputs(update, kPhase);
   NodeBox{{columns.i0, columns.j0, 0},
           {columns.i1 - columns.i0, columns.j1 - columns.j0, update.layout.nz}}

@@ -14,7 +14,7 @@
 namespace starquake::test {
 namespace {
 
-/// The energy after each of the stretches, in J.
+/// The energy of a step's change after each of the stretches, in J.
 std::vector<double> energies(const Scenario& scenario, const std::vector<int>& stretches) {
   const int gpus = this_machine().gpus.empty() ? 0 : 1;
   Lab lab(1 - gpus, gpus);
@@ -22,10 +22,9 @@ std::vector<double> energies(const Scenario& scenario, const std::vector<int>& s
   const Reference reference(scenario);
   std::vector<double> found;
   for (const int steps : stretches) {
-    simulation->advance(steps - 1);
-    const Fields before = fields_of(*simulation, scenario);
-    simulation->advance(1);
-    found.push_back(reference.energy(before, fields_of(*simulation, scenario)));
+    simulation->advance(steps);
+    found.push_back(reference.energy_of_change(
+        velocity_of(*simulation, scenario), velocity_of(*simulation, scenario, /*is_next=*/true)));
   }
   return found;
 }
@@ -69,10 +68,7 @@ TEST(RigidWalls, ConserveEnergyBesideSomethingAsLightAsAir) {
                    : kRock;
       },
       scenario.domain, /*is_sharp=*/true);
-  scenario.initial_state = [noise = synthetic_scenario({8, 8, 8}, 0, 0).initial_state](
-                               Field field, int i, int j, std::span<float> column) {
-    if (field <= SolidField::vz) noise(field, i, j, column);
-  };
+  scenario.initial_state = synthetic_scenario({8, 8, 8}, 0, 0).initial_state;
   for (const auto& medium : {scenario.medium, pockets}) {
     scenario.medium = medium;
     scenario.time_step = scenario.default_time_step();
@@ -159,6 +155,10 @@ TEST(AbsorbingLayers, OfAnyThicknessDrainRoughMedia) {
     scenario.time_step =
         cells % 2 == 0 ? scenario.longest_time_step() : scenario.default_time_step();
     const std::vector<double> found = energies(scenario, {500, 1000, 1500, 3000});
+    if (cells == 1) {  // the filter has no room, so the energy stays
+      EXPECT_NEAR(found.back() / found.front(), 1, 1e-4);
+      continue;
+    }
     EXPECT_TRUE(std::ranges::is_sorted(found, std::greater()))
         << cells << ": " << testing::PrintToString(found);
   }

@@ -100,18 +100,18 @@ TEST(Determinism, SeveralStepsInOneGpuTask) {
   EXPECT_EQ(answer_of(*Lab(2, 1).run(scenario, {.wavefront = 7})), expected);
 }
 
-TEST(Determinism, BothPhasesInOnePassOnTheGpu) {
+TEST(Determinism, EveryTilingOfTheGpusStep) {
   SKIP_WITHOUT_GPU();
-  // Few planes and many strips, the reverse, more rows than one launch takes, and odd depths.
-  // The last two have tiles of half the depth.
+  // Few planes and many tiles, the reverse, marches of the greatest length, and odd depths.
   const std::vector<Point> grids{{6, 800, 230},  {250, 9, 515},  {90, 90, 130},  {350, 330, 9},
                                  {66'000, 2, 9}, {130, 110, 77}, {21, 200, 257}, {133, 81, 101},
                                  {75, 83, 170},  {29, 125, 299}};
   for (unsigned seed = 0; seed < 2 * grids.size(); ++seed) {
     Dice dice(seed + 900);
     const Point& nodes = grids[seed / 2];
-    ASSERT_GE(1.0 * nodes[0] * nodes[1] * nodes[2], cuda::kLeastStepPoints);
-    Scenario scenario = random_scenario(dice, nodes, /*gridded=*/seed % 2 == 0);
+
+    Scenario scenario =
+        random_scenario(dice, nodes, /*gridded=*/seed % 2 == 0, /*lossy=*/seed % 5 < 2);
     if (nodes[1] == 2) scenario.boundaries = {.closed_sides = true};
     if (seed % 3 == 0) scenario.sources = {scenario.sources[0]};
     scenario.set_duration(6.25 * scenario.time_step);  // past the sources' end
@@ -165,7 +165,7 @@ TEST(Checksum, SeesEveryBitAndPositionButNotTheSignOfZero) {
   EXPECT_NE(checksum(SolidField::vx, {1, 2, 3}, std::nextafter(1.0F, 2.0F)), base);
   EXPECT_NE(checksum(SolidField::vx, {2, 1, 3}, 1), base);
   EXPECT_NE(checksum(SolidField::vx, {1, 2, 4}, 1), base);
-  EXPECT_NE(checksum(SolidField::syz, {1, 2, 3}, 1), base);
+  EXPECT_NE(checksum(SolidField::vz, {1, 2, 3}, 1), base);
   EXPECT_EQ(checksum(SolidField::vx, {1, 2, 3}, -0.0F), checksum(SolidField::vx, {1, 2, 3}, 0));
 }
 

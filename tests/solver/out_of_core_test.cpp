@@ -26,7 +26,7 @@ void expect_every_scheduler_agrees(Options request) {
 }
 
 TEST(OutOfCore, EverySchedulerThroughTheDisk) {
-  expect_every_scheduler_agrees({.cpus = 2, .gpus = 0, .host_memory = 15 * kMebibyte});
+  expect_every_scheduler_agrees({.cpus = 2, .gpus = 0, .host_memory = 12 * kMebibyte});
 }
 
 TEST(OutOfCore, EverySchedulerThroughTheGpu) {
@@ -51,7 +51,7 @@ void expect_one_crossing_per_pass(Options request, const char* slow, const char*
   EXPECT_EQ(answer_of(results), answer_on_one_core(scenario));
   const double in = bytes_moved(results.usage, slow, fast);
   EXPECT_NEAR(in / setup.plan.predicted.memory_bytes, 2, 0.1);
-  EXPECT_NEAR(bytes_moved(results.usage, fast, slow) / in, 0.7, 0.08) << "the material stays";
+  EXPECT_NEAR(bytes_moved(results.usage, fast, slow) / in, 0.65, 0.08) << "the material stays";
   if (request.gpu_memory) {
     EXPECT_LE(results.usage.peak_bytes.at(fast), *request.gpu_memory);
   }
@@ -121,7 +121,7 @@ TEST(OutOfCore, AGpuThatSharesTheHostsMemoryKeepsToItsPart) {
 
 TEST(OutOfCore, ADiskThatFailsMidWayIsAnError) {
   const Scenario scenario = wide_earthquake();
-  const RunSetup setup = set_up_here(scenario, {.gpus = 0, .host_memory = 15 * kMebibyte});
+  const RunSetup setup = set_up_here(scenario, {.gpus = 0, .host_memory = 12 * kMebibyte});
   rlimit before{};
   getrlimit(RLIMIT_FSIZE, &before);
   const auto handler = std::signal(SIGXFSZ, SIG_IGN);

@@ -75,7 +75,7 @@ void expect_measures_energy(Lab& lab) {
     const auto simulation = lab.run(scenario, random_cut(dice, 9));
     simulation->save(scratch / "checkpoint");
 
-    const Fields fields = fields_of(*simulation, scenario);
+    const Fields fields = velocity_of(*simulation, scenario, /*is_next=*/true);
     const double kinetic = Reference(scenario).energy(Fields(Grid(scenario).size), fields);
     const double measured = CheckpointReader(scratch / "checkpoint").header().energy.driven;
     // The arrays hold the density over the step's factor, and those of a smooth model half of it.

@@ -73,7 +73,9 @@ class DensityTerm {
 class FluidSource final : public SpreadSource {
  public:
   FluidSource(const Grid& grid, const Fluid& fluid, const Source& source)
-      : pressure_(source.pressure), stencil_(nodal_stencil(grid, source.position)) {
+      : SpreadSource({.offset = -0.5}),
+        pressure_(source.pressure),
+        stencil_(nodal_stencil(grid, source.position)) {
     // It adds to the older of the two pressures, which the update subtracts.
     const double scale =
         -grid.time_step / (std::pow(grid.spacing, 3) * fluid.relative_density(source.position));
@@ -105,9 +107,12 @@ AcousticEquation::AcousticEquation(const Scenario& scenario)
   const acoustic::Kernel kernel{gridded_, with_density_};
   Phase pressure {
     .name = "pressure", .fields = {kEven, kOdd}, .layout = kScalarFields, .inputs = {{0, kReach}},
-    .memory = Memory::keeps, .inertia = Inertia::inverse, .medium_arrays = gridded_ ? media : 0,
-    .medium_tables = gridded_ ? 0 : media, .gain = with_gain ? acoustic::gain : -1,
-    .operations = 1 + 3 * 3 * kReach + 2 + 4 + (with_density_ ? 2 : 0), .source_offset = -0.5,
+    .has_memory = true,
+    .medium = {.arrays = gridded_ ? media : 0,
+               .tables = gridded_ ? 0 : media,
+               .gain = with_gain ? acoustic::gain : -1,
+               .inertia = Inertia::inverse},
+    .operations = 1 + 3 * 3 * kReach + 2 + 4 + (with_density_ ? 2 : 0),
     .cpu = acoustic::cpu_kernel(kernel),
 #if STARQUAKE_CUDA
     .cuda = acoustic::cuda_kernel(kernel),
@@ -119,8 +124,8 @@ AcousticEquation::AcousticEquation(const Scenario& scenario)
 }
 
 Costs AcousticEquation::costs() const {
-  return gridded_ && with_density_ ? Costs{0.3, 0.19, kScalarFaceCosts}
-                                   : Costs{0.24, 0.165, kScalarFaceCosts};
+  return gridded_ && with_density_ ? Costs{0.36, 0.31, kScalarFaceCosts}
+                                   : Costs{0.29, 0.27, kScalarFaceCosts};
 }
 
 const Fluid& AcousticEquation::fluid() const {
@@ -140,17 +145,17 @@ double AcousticEquation::layer_thickness(int axis) const {
   return cells;
 }
 
-std::unique_ptr<SpreadSource> AcousticEquation::spread(const Source& source, int /*phase*/) const {
-  if (source.pressure == 0) return nullptr;
-  return std::make_unique<FluidSource>(grid_, fluid(), source);
+SpreadSources AcousticEquation::spread(const Source& source) const {
+  SpreadSources all;
+  if (source.pressure != 0) all.push_back(std::make_unique<FluidSource>(grid_, fluid(), source));
+  return all;
 }
 
 void AcousticEquation::fill_medium(const Block& block, const Layout& layout, int i,
-                                   std::span<float* const> per_phase) const {
+                                   float* medium) const {
   constexpr std::array kTile{32, 48, 128};
   const std::array all{gridded_ ? layout.nx + 1 : 1, gridded_ ? layout.ny + 1 : 1, layout.nz};
-  for_each_tile(all, kTile, i,
-                [&](const NodeBox& box) { fill_box(block, layout, box, per_phase[0]); });
+  for_each_tile(all, kTile, i, [&](const NodeBox& box) { fill_box(block, layout, box, medium); });
 }
 
 void AcousticEquation::fill_box(const Block& block, const Layout& layout, const NodeBox& box,
@@ -172,7 +177,7 @@ void AcousticEquation::fill_box(const Block& block, const Layout& layout, const 
     const double courant = vp * grid_.time_step / grid_.spacing;
     set(acoustic::courant_squared, courant * courant);
     if (term) set(acoustic::restoring, term->restoring(i, j, k));
-    if (phases()[0].gain >= 0) set(acoustic::gain, gain);
+    if (phases()[0].medium.gain >= 0) set(acoustic::gain, gain);
   });
 }
 

@@ -17,11 +17,9 @@ class AcousticEquation final : public Equation {
   [[nodiscard]] Costs costs() const override;
   [[nodiscard]] EdgeRows edges_at(int phase, int axis, int index) const override;
   [[nodiscard]] double layer_thickness(int axis) const override;
-  void fill_medium(const Block& block, const Layout& layout, int i,
-                   std::span<float* const> per_phase) const override;
+  void fill_medium(const Block& block, const Layout& layout, int i, float* medium) const override;
   [[nodiscard]] bool has_local_medium() const override { return !(gridded_ && with_density_); }
-  [[nodiscard]] std::unique_ptr<SpreadSource> spread(const Source& source,
-                                                     int phase) const override;
+  [[nodiscard]] SpreadSources spread(const Source& source) const override;
   [[nodiscard]] std::vector<double> gains(const NodeBox& box) const override;
 
  private:

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "codelets/equations/elastic/vertical.hpp"
+
 namespace starquake {
 namespace {
 
@@ -33,11 +35,36 @@ EdgeCoefficients edge_at(const Grid& grid, int axis, int index, bool half) {
   if (depth >= kFirstFiltered && position <= last)
     edge.filter = kStrongestFilter * std::pow(1 - 1 / edge.stretch, 1.5);
 
-  // A rigid wall lies on the outermost nodes, and the last half node is beyond it.
-  if (position >= last || (position == 0 && (axis != 2 || !boundaries.free_surface)))
-    edge.keep_velocity = 0;
-  if (position > last) edge.keep_stress = 0;
   return edge;
+}
+
+bool is_on_wall(const Grid& grid, int component, const std::array<int, 3>& index) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const bool has_first_wall = axis != component && (axis < 2 || !grid.boundaries.free_surface);
+    if (index[axis] + 1 == grid.size[axis] || (index[axis] == 0 && has_first_wall)) return true;
+  }
+  return false;
+}
+
+std::array<double, 7> filter_weights(const Grid& grid, int axis, int index, bool half,
+                                     const std::function<double(int)>& impedance) {
+  constexpr std::array kThirdDifference{-1, 3, -3, 1};
+  std::array<double, 7> weights{};
+  for (int first = -3; first <= 0; ++first) {  // of the four points of a third difference
+    const int middle = index + first + (half ? 2 : 1);
+    const double filter = middle < 0 ? 0 : edge_at(grid, axis, middle, !half).filter;
+    if (filter == 0) continue;
+    // With one impedance for all four the filter only takes energy, and with the least it is
+    // stable.
+    double least = HUGE_VAL;
+    for (int n = 0; n < 4; ++n) least = std::min(least, impedance(index + first + n));
+    const double mass = impedance(index) * edge_at(grid, axis, index, half).stretch *
+                        (axis == 2 ? level_weight(grid, half, index) : 1);
+    for (int n = 0; n < 4; ++n)
+      weights[3 + first + n] -=
+          kThirdDifference[-first] * filter * least / mass * kThirdDifference[n];
+  }
+  return weights;
 }
 
 }  // namespace starquake

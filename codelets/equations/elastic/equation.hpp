@@ -8,41 +8,40 @@
 
 namespace starquake {
 
-/// Velocity-stress elastodynamics, with or without attenuation. The scenario must outlive it.
+/// Elastodynamics on a staggered grid, with or without attenuation. The scenario must outlive it.
 class ElasticEquation final : public Equation {
  public:
-  explicit ElasticEquation(const Scenario& scenario);
+  /// If it `is_split`, the stresses' rates are stored, by a phase of their own.
+  ElasticEquation(const Scenario& scenario, bool is_split);
 
   [[nodiscard]] Costs costs() const override;
   [[nodiscard]] EdgeRows edges_at(int phase, int axis, int index) const override;
   [[nodiscard]] double layer_thickness(int axis) const override;
-  void fill_medium(const Block& block, const Layout& layout, int i,
-                   std::span<float* const> per_phase) const override;
-  [[nodiscard]] std::unique_ptr<SpreadSource> spread(const Source& source,
-                                                     int phase) const override;
+  void fill_medium(const Block& block, const Layout& layout, int i, float* medium) const override;
+  void start(const InitialState& initial, Field field, int i, int j,
+             std::span<float> column) const override;
+  [[nodiscard]] std::unique_ptr<Migration> migration(int format, int step) const override;
+  [[nodiscard]] SpreadSources spread(const Source& source) const override;
   [[nodiscard]] PointStencil stencil(const Grid& grid, Field field,
                                      const Vec3& position) const override;
 
  private:
-  void add_attenuation(Phase& stress) const;
-  /// What a mechanism's share is multiplied by in the trapezoidal rule.
-  [[nodiscard]] double drive_factor(int mechanism) const;
-  /// What the velocity phase multiplies the filter's second half by, but for the stretch.
-  [[nodiscard]] double filter_response(int axis, int index, bool half) const;
+  [[nodiscard]] Phase phase_for(elastic::Work work) const;
+  void add_attenuation(Phase& phase) const;
   // These two are made when they are first needed, since a plan must not pay for them.
   [[nodiscard]] const Solid& solid() const;
   [[nodiscard]] const std::vector<SolidCell>& levels() const;
   [[nodiscard]] std::vector<SolidCell> unrelaxed_cells(const NodeBox& box) const;
-  void fill_tables(int pitch, std::span<float* const> per_phase) const;
-  void fill_nodes(const Block& block, const Layout& layout, int i, float* velocity,
-                  float* stress) const;
-  void fill_cells(const Block& block, const Layout& layout, const NodeBox& box, float* velocity,
-                  float* stress) const;
+  void fill_nodes(const Block& block, const Layout& layout, int i, float* medium) const;
+  /// Into the arrays or tables of a column, from level k on. The last of the grid also pads it.
+  void store_cell(const SolidCell& cell, const Layout& layout, int k, float* column) const;
 
   const Scenario& scenario_;
   Grid grid_;
   const std::optional<Attenuation>& attenuation_;
   elastic::Storage storage_;
+  bool is_layered_;
+  int mechanisms_;  // at each point
   double scale_;
   mutable std::optional<Solid> solid_;
   mutable std::once_flag solid_is_made_;

@@ -1,20 +1,14 @@
 #pragma once
 
+#include <array>
+
 #include "scenario/scenario.hpp"
 
 namespace starquake {
 
-struct SolidField {
-  static constexpr Field vx{0}, vy{1}, vz{2}, sxx{3}, syy{4}, szz{5}, sxy{6}, sxz{7}, syz{8};
-};
+/// The velocity that a step of an even number starts from, and that of an odd one.
+inline constexpr std::array kVelocities{Field{0}, Field{1}, Field{2}, Field{3}, Field{4}, Field{5}};
 
-constexpr bool is_velocity(Field field) { return field <= SolidField::vz; }
-
-/// Whether a field lies on the half nodes of an axis.
-constexpr bool on_half_nodes(Field field, int axis) {
-  const int number = static_cast<int>(field);
-  if (is_velocity(field)) return axis == number;
-  return field >= SolidField::sxy && axis != static_cast<int>(SolidField::syz) - number;
-}
+constexpr int component_of(Field field) { return static_cast<int>(field) % 3; }
 
 }  // namespace starquake

@@ -7,6 +7,7 @@
 #include "codelets/equations/elastic/equation.hpp"
 #include "codelets/equations/elastic/fields.hpp"
 #include "codelets/equations/synthetic.hpp"
+#include "scenario/mechanisms.hpp"
 #include "scenario/survey.hpp"
 
 namespace starquake::elastic {
@@ -35,18 +36,22 @@ double differenced(int axis, double kh) {
 
 std::string describe(const Scenario& scenario) {
   if (!scenario.attenuation) return "elastic";
-  return fmt::format("Q from {:.3g}, speeds at {:g} Hz", scenario.medium->bounds().q_min,
+  return fmt::format("Q from {:.3g} by {} mechanisms, speeds at {:g} Hz",
+                     scenario.medium->bounds().q_min, scenario.attenuation->mechanisms(),
                      scenario.attenuation->reference_frequency());
 }
 
 void make_synthetic(std::string_view variant, Scenario& scenario) {
-  static constexpr Material kRock = kSyntheticRock;
-  const bool has_q = variant == "viscoelastic";
-  scenario.medium = speckled_medium(has_q ? kRock : Material{kRock.vp, kRock.vs, kRock.density});
-  if (has_q) scenario.attenuation.emplace(1, scenario.source_band());
+  Material rock = kSyntheticRock;
+  const double q_share = variant == "viscoelastic"        ? 1
+                         : variant == "viscoelastic-soft" ? 1.0 / 3
+                                                          : 0;
+  rock.qp *= q_share;
+  rock.qs *= q_share;
+  scenario.medium = speckled_medium(rock);
+  if (q_share > 0) choose_attenuation(1, scenario);
   scenario.initial_state = [](Field field, int i, int j, std::span<float> column) {
-    fill_with_noise(field, i, j, is_velocity(field) ? 1 : kRock.density * kRock.vs, column);
-    if (field == SolidField::szz) column[0] = 0;  // the free surface
+    fill_with_noise(field, i, j, 1, column);
   };
 }
 
@@ -55,7 +60,7 @@ void make_synthetic(std::string_view variant, Scenario& scenario) {
 const Physics& physics() {
   static const Physics own{
       .name = "elastic",
-      .variants = {"elastic", "viscoelastic"},
+      .variants = {"elastic", "viscoelastic", "viscoelastic-soft"},
       .number = 0,
       .field = Quantity::velocity,
       .unit = "m/s",
@@ -64,22 +69,25 @@ const Physics& physics() {
                "= 0 is water, which is a fluid that the elastic equation cannot hold. Leave "
                "it out of the domain, or set physics = \"acoustic\"."},
       .points_per_wavelength = 8,
-      .snapshot_offset = 0.5,  // velocities lie half a step after the stresses that see them
-      .waves = Physics::Waves{
-          .closed_sides = "rigid",
-          .least_points = 6,
-          .surface_wave_share = 0.92,
-          .absorbing_cells = absorbing_cells,
-          .feels_points = [](const Scenario& scenario) { return scenario.has_sharp_model(); },
-          .differenced = differenced,
-          // Fitted to the references.
-          .local_error = [](double kh) { return 0.03 * std::pow(kh, 3); }},
+      .snapshot_offset = 0.5,  // step n starts from the velocities at (n + 1/2) dt
+      .waves =
+          Physics::Waves{
+              .closed_sides = "rigid",
+              .least_points = 6,
+              .surface_wave_share = 0.92,
+              .absorbing_cells = absorbing_cells,
+              .feels_points = [](const Scenario& scenario) { return scenario.has_sharp_model(); },
+              .differenced = differenced,
+              // Fitted to the references.
+              .local_error = [](double kh) { return 0.03 * std::pow(kh, 3); }},
       .variant_of =
           [](const Scenario& scenario) { return own.variants[scenario.attenuation ? 1 : 0]; },
       .courant = courant,
       .describe = describe,
       .make_synthetic = make_synthetic,
-      .make_equation = make<ElasticEquation>};
+      .make_equation = [](const Scenario& scenario, bool is_split) -> std::unique_ptr<Equation> {
+        return std::make_unique<ElasticEquation>(scenario, is_split);
+      }};
   return own;
 }
 

@@ -14,80 +14,187 @@ Interpolation stencil_along(const Grid& grid, int axis, bool half, double positi
   return interpolate_at(index, 0, grid.size[axis] - (last_is_beyond_wall ? 1 : 0));
 }
 
+/// A source's weights by axis, on nodes and on half nodes, each divided by its cell's size.
+class Footprint {
+ public:
+  Footprint(const Grid& grid, const Vec3& position) {
+    for (int axis = 0; axis < 3; ++axis) {
+      for (const bool half : {false, true}) {
+        Interpolation& own = along_[axis][half ? 1 : 0];
+        own = stencil_along(grid, axis, half, position[axis]);
+        for (int n = 0; n < own.count; ++n) {
+          own.weights[n] /= grid.spacing * edge_at(grid, axis, own.first + n, half).stretch *
+                            (axis == 2 ? level_weight(grid, half, own.first + n) : 1);
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] const Interpolation& along(int axis, bool half) const {
+    return along_[axis][half ? 1 : 0];
+  }
+
+  [[nodiscard]] NodeBox box() const {
+    NodeBox all;
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto& [nodes, halves] = along_[axis];
+      all.first[axis] = std::min(nodes.first, halves.first);
+      all.count[axis] =
+          std::max(nodes.first + nodes.count, halves.first + halves.count) - all.first[axis];
+    }
+    return all;
+  }
+
+ private:
+  std::array<std::array<Interpolation, 2>, 3> along_;
+};
+
+double weight_at(const Interpolation& weights, int index) {
+  const int n = index - weights.first;
+  return n >= 0 && n < weights.count ? weights.weights[n] : 0;
+}
+
+/// Step n takes the velocities to (n + 3/2) dt. It is of the second order, so it needs the change
+/// of the force.
+class SolidForce final : public SpreadSource {
+ public:
+  SolidForce(const Grid& grid, const Source& source)
+      : SpreadSource({.offset = 0.5, .is_differenced = true}),
+        force_(source.force),
+        scale_(-grid.spacing / (horizontal_near(grid) * grid.time_step)),
+        footprint_(grid, source.position) {}
+
+  [[nodiscard]] NodeBox box() const override { return footprint_.box(); }
+
+  void in_plane(Field field, int i, const Add& add) const override {
+    const int c = static_cast<int>(field);
+    const double strength =
+        c < 3 ? scale_ * force_[c] * weight_at(footprint_.along(0, c == 0), i) : 0;
+    const Interpolation& y = footprint_.along(1, c == 1);
+    for (int b = 0; strength != 0 && b < y.count; ++b)
+      add(y.first + b, strength * y.weights[b], footprint_.along(2, c == 2), 0);
+  }
+
+ private:
+  Vec3 force_;
+  double scale_;
+  Footprint footprint_;
+};
+
+class SolidMoment final : public SpreadSource {
+ public:
+  SolidMoment(const Grid& grid, const Solid& solid, const Source& source)
+      : SpreadSource({}), grid_(grid), moment_(source.moment), footprint_(grid, source.position) {
+    if (!is_at_surface() || moment_.zz == 0) return;
+    NodeBox top = box_of({footprint_.along(0, false), footprint_.along(1, false), {0, 1}});
+    couplings_ = {solid.couplings(top, 0), solid.couplings(top, 1)};
+  }
+
+  [[nodiscard]] NodeBox box() const override {
+    NodeBox all = footprint_.box();
+    for (int axis = 0; axis < 3; ++axis) {
+      // The surface's rows reach further than the others.
+      const bool is_shallow = axis == 2 && all.first[2] < kClosureNodes;
+      const int end = std::max(all.end(axis) + kReach, is_shallow ? kClosureNodes : 0);
+      all.first[axis] = is_shallow ? 0 : std::max(0, all.first[axis] - kReach);
+      all.count[axis] = std::min(end, grid_.size[axis]) - all.first[axis];
+    }
+    return all;
+  }
+
+  void in_plane(Field field, int i, const Add& add) const override {
+    const int c = static_cast<int>(field);
+    if (c >= 3) return;
+    const MomentTensor& m = moment_;
+    const Vec3 row =
+        std::array{Vec3{m.xx, m.xy, m.xz}, Vec3{m.xy, m.yy, m.yz}, Vec3{m.xz, m.yz, m.zz}}[c];
+    const NodeBox all = box();
+    const double x = weight_at(footprint_.along(0, c == 0), i);
+    const double x_slope = slope(0, c, footprint_.along(0, c != 0), i);
+    const std::vector<Interpolation> z_slopes =
+        x * row[2] != 0 ? slopes_down(c) : std::vector<Interpolation>();
+    for (int j = all.first[1]; j < all.end(1); ++j) {
+      const double y = weight_at(footprint_.along(1, c == 1), j);
+      const double across =
+          row[0] * x_slope * y + row[1] * x * slope(1, c, footprint_.along(1, c != 1), j);
+      if (across != 0) add(j, across, footprint_.along(2, c == 2), 0);
+      for (int n = 0; y != 0 && n < std::ssize(z_slopes); ++n)
+        add(j, row[2] * x * y, z_slopes[n], 1 + n);
+      if (const double dipole = c < 2 && !couplings_[c].empty() ? surface_dipole(c, i, j) : 0;
+          dipole != 0)
+        add(j, dipole, {0, 1, {1}}, kKinds - 1);
+    }
+  }
+
+ private:
+  static constexpr int kReach = 2;
+
+  [[nodiscard]] bool is_at_surface() const {
+    return grid_.boundaries.free_surface && footprint_.along(2, false).first == 0;
+  }
+
+  /// The difference of a stress with those weights along an axis, at an index of a velocity's
+  /// component, in the units of the kernels' divergence.
+  [[nodiscard]] double slope(int axis, int component, const Interpolation& stress,
+                             int index) const {
+    const bool half = axis == component;
+    double sum = 0;
+    for (int n = 0; n < stress.count; ++n)
+      sum += stress.weights[n] * difference_weight(grid_, axis, half, index, stress.first + n);
+    return sum == 0 ? 0
+                    : sum / (horizontal_near(grid_) * edge_at(grid_, axis, index, half).stretch);
+  }
+
+  /// Those along z, in as many pieces as they need.
+  [[nodiscard]] std::vector<Interpolation> slopes_down(int component) const {
+    Interpolation stress = footprint_.along(2, component != 2);
+    if (component == 2 && is_at_surface()) stress.weights[0] = 0;
+    const NodeBox all = box();
+    std::vector<Interpolation> pieces;
+    for (int k = all.first[2]; k < all.end(2); ++k) {
+      const double weight = slope(2, component, stress, k);
+      if (weight == 0) continue;
+      if (pieces.empty() || k - pieces.back().first >= kMostLagrangePoints) pieces.push_back({k});
+      pieces.back().count = k - pieces.back().first + 1;
+      pieces.back().weights[k - pieces.back().first] = weight;
+    }
+    return pieces;
+  }
+
+  /// szz stays 0 on the surface, which turns Mzz into dipoles along x and y.
+  [[nodiscard]] double surface_dipole(int axis, int i, int j) const {
+    const Interpolation& other = footprint_.along(1 - axis, false);
+    const int beside = (axis == 0 ? j : i) - other.first;
+    if (beside < 0 || beside >= other.count) return 0;
+    Interpolation stress = footprint_.along(axis, false);
+    for (int n = 0; n < stress.count; ++n)
+      stress.weights[n] *=
+          couplings_[axis][axis == 0 ? n * other.count + beside : beside * stress.count + n];
+    return -moment_.zz * other.weights[beside] * footprint_.along(2, false).weights[0] *
+           slope(axis, axis, stress, axis == 0 ? i : j);
+  }
+
+  const Grid& grid_;
+  const MomentTensor& moment_;
+  Footprint footprint_;
+  std::array<std::vector<double>, 2> couplings_;  // of sxx and syy to szz, if those matter
+};
+
 }  // namespace
 
 PointStencil staggered_stencil(const Grid& grid, Field field, const Vec3& position) {
   PointStencil stencil;
   for (int axis = 0; axis < 3; ++axis)
-    stencil[axis] = stencil_along(grid, axis, on_half_nodes(field, axis), position[axis]);
+    stencil[axis] = stencil_along(grid, axis, component_of(field) == axis, position[axis]);
   return stencil;
 }
 
-double strength_of(const Source& source, Field field) {
-  using M = MomentTensor;
-  constexpr std::array kEntries{&M::xx, &M::yy, &M::zz, &M::xy, &M::xz, &M::yz};
-  const auto n = static_cast<std::size_t>(field);
-  return n < 3 ? source.force[n] : source.moment.*kEntries[n - 3];
-}
-
-SolidSource::SolidSource(const Grid& grid, const Solid& solid, const Source& source)
-    : source_(source) {
-  for (int axis = 0; axis < 3; ++axis) {
-    for (const bool half : {false, true}) {
-      Interpolation& own = along_[axis][half ? 1 : 0];
-      own = stencil_along(grid, axis, half, source.position[axis]);
-      for (int n = 0; n < own.count; ++n) {
-        own.weights[n] /= grid.spacing * edge_at(grid, axis, own.first + n, half).stretch *
-                          (axis == 2 ? level_weight(grid, half, own.first + n) : 1);
-      }
-    }
-  }
-  is_at_surface_ = grid.boundaries.free_surface && along_[2][0].first == 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (const auto velocity = static_cast<Field>(axis); source.force[axis] != 0) {
-      factors_[velocity] = solid.densities(box_of(stencil_of(velocity)), axis);
-      for (double& factor : factors_[velocity]) factor = 1 / factor;
-    }
-    if (axis == 2 || !is_at_surface_ || source.moment.zz == 0) continue;
-    NodeBox top = box_of(stencil_of(SolidField::szz));
-    top.count[2] = 1;
-    factors_[axis == 0 ? SolidField::sxx : SolidField::syy] = solid.couplings(top, axis);
-  }
-}
-
-NodeBox SolidSource::box() const {
-  NodeBox all;
-  for (int axis = 0; axis < 3; ++axis) {
-    const auto& [nodes, halves] = along_[axis];
-    all.first[axis] = std::min(nodes.first, halves.first);
-    all.count[axis] =
-        std::max(nodes.first + nodes.count, halves.first + halves.count) - all.first[axis];
-  }
+SpreadSources spread_in_solid(const Grid& grid, const Solid& solid, const Source& source) {
+  SpreadSources all;
+  if (source.force != Vec3{}) all.push_back(std::make_unique<SolidForce>(grid, source));
+  if (source.moment.scalar_moment() != 0)
+    all.push_back(std::make_unique<SolidMoment>(grid, solid, source));
   return all;
-}
-
-void SolidSource::in_plane(Field field, int i, const Add& add) const {
-  const Interpolation& x = along(field, 0);
-  const Interpolation& y = along(field, 1);
-  if (i < x.first || i >= x.first + x.count) return;
-  const double own = strength_of(source_, field);
-  const auto factors = factors_.find(field);
-  if (is_velocity(field)) {
-    if (own != 0) add_scaled(stencil_of(field), own, factors->second, i, add);
-    return;
-  }
-  Interpolation z = along(field, 2);
-  const auto weight = [&](int b) { return x.weights[i - x.first] * y.weights[b]; };
-  if (is_at_surface_ && field == SolidField::szz) z.weights[0] = 0;
-  for (int b = 0; own != 0 && b < y.count; ++b) add(y.first + b, -own * weight(b), z);
-  // szz stays 0 on the surface, which turns Mzz into horizontal dipoles.
-  z.count = 1;
-  for (int b = 0; factors != factors_.end() && b < y.count; ++b) {
-    add(y.first + b,
-        factors->second[std::size_t{1} * (i - x.first) * y.count + b] * source_.moment.zz *
-            weight(b),
-        z);
-  }
 }
 
 }  // namespace starquake

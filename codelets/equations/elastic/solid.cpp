@@ -63,22 +63,6 @@ void Solid::sample_nodes(int i, int j, int first, std::span<Material> nodes) con
     nodes[k] = inside[grid_.in_domain(2, first + k) - top];
 }
 
-std::vector<double> Solid::densities(const NodeBox& box, int axis) const {
-  std::vector<double> values;
-  if (!is_smooth_) {
-    for (const SolidCell& cell : cells(box)) values.push_back(cell.density[axis]);
-    return values;
-  }
-  box.for_each([&](int i, int j, int k) {
-    std::array<Material, 2> ends;
-    sample_nodes(i, j, k, std::span(ends).first(1));
-    sample_nodes(i + (axis == 0 ? 1 : 0), j + (axis == 1 ? 1 : 0), k + (axis == 2 ? 1 : 0),
-                 std::span(ends).last(1));
-    values.push_back((ends[0].density + ends[1].density) / 2);
-  });
-  return values;
-}
-
 std::vector<double> Solid::couplings(const NodeBox& box, int axis) const {
   std::vector<double> values;
   if (!is_smooth_) {

@@ -21,8 +21,6 @@ class Solid {
   /// Its materials at the nodes of a column, from `first` down.
   void sample_nodes(int i, int j, int first, std::span<Material> nodes) const;
 
-  /// The densities that the updates use for a velocity along an axis.
-  [[nodiscard]] std::vector<double> densities(const NodeBox& box, int axis) const;
   /// c13 / c33 or c23 / c33, by the axis: lambda / (lambda + 2 mu) in a single material.
   [[nodiscard]] std::vector<double> couplings(const NodeBox& box, int axis) const;
 

@@ -53,9 +53,4 @@ SolidCell SolidCell::unrelaxed(const Attenuation& attenuation) const {
   return cell;
 }
 
-Moduli SolidCell::share(const Attenuation& attenuation, int mechanism) const {
-  return weighted_losses(*this,
-                         [&](double loss) { return attenuation.weight_per_loss(mechanism, loss); });
-}
-
 }  // namespace starquake

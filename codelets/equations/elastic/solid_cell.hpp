@@ -26,8 +26,6 @@ struct SolidCell {
   void bound_losses();
   /// With the moduli of infinite frequency.
   [[nodiscard]] SolidCell unrelaxed(const Attenuation& attenuation) const;
-  /// What a mechanism takes from the moduli of an unrelaxed cell.
-  [[nodiscard]] Moduli share(const Attenuation& attenuation, int mechanism) const;
 };
 
 }  // namespace starquake

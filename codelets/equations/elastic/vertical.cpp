@@ -77,4 +77,11 @@ double backward_coefficient(const Grid& grid, int to, int from) {
          level_weight(grid, false, node);
 }
 
+double difference_weight(const Grid& grid, int axis, bool to_half, int to, int from) {
+  if (axis == 2) return (to_half ? forward_coefficient : backward_coefficient)(grid, to, from);
+  const double near = horizontal_near(grid);
+  const int tap = from - to + (to_half ? 1 : 2);
+  return tap >= 0 && tap < 4 ? std::array{(near - 1) / 3, -near, near, (1 - near) / 3}[tap] : 0;
+}
+
 }  // namespace starquake

@@ -25,4 +25,7 @@ double forward_coefficient(const Grid& grid, int to, int from);
 /// The coefficient of half node `from` in h d/dz at node `to`.
 double backward_coefficient(const Grid& grid, int to, int from);
 
+/// Either of those, or the same along x or y. It goes to a half node, or else to a node.
+double difference_weight(const Grid& grid, int axis, bool to_half, int to, int from);
+
 }  // namespace starquake

@@ -14,6 +14,8 @@
 
 #if defined(__x86_64__)
 #include <xmmintrin.h>
+
+#include <memory>
 #endif
 
 namespace starquake::cpu {
@@ -97,12 +99,10 @@ void pack_row(const Update& update, const Row& row) {
   for (int side = 0; side < kSides; ++side) {
     if (update.faces[side] == nullptr) continue;
     const Row part = clip(row, layout.face(side));
-    for (int field = 0; field < layout.face_fields[side]; ++field) {
+    for (int field = 0; field < layout.fields.components(); ++field) {
       for (int j = part.j0; j < part.j1; ++j) {
-        if (const float* source = update.face_source(side, field, row.i, j)) {
-          std::copy_n(source, layout.pitch,
-                      update.face_slot(side, row.i, j) + field * layout.face_stride(side));
-        }
+        std::copy_n(update.face_source(field, row.i, j), layout.pitch,
+                    update.face_slot(side, row.i, j) + field * layout.face_stride(side));
       }
     }
   }
@@ -139,10 +139,11 @@ void finish_row(const Pass& pass, const Row& row) {
   if (pass.views != nullptr) expose_row(pass, row);
 }
 
-void advance(const Pass& pass, const Rect& rows) {
+void advance(const Pass& pass, const Rect& rows, std::vector<float>& kept) {
   if (rows.empty()) return;
   for (int i = rows.i0; i < rows.i1; ++i) prepare_row(pass, {i, rows.j0, rows.j1});
-  pass.kernel(pass.update, rows);
+  Sweep sweep{pass.columns, kept};
+  pass.kernel(pass.update, rows, sweep);
   for (int i = rows.i0; i < rows.i1; ++i) finish_row(pass, {i, rows.j0, rows.j1});
 }
 
@@ -162,7 +163,7 @@ std::int32_t take_in_column(const float* __restrict values, const float* __restr
 STARQUAKE_CLONED("avx2")
 void find_inertias(const Update& update, int i, int j, std::span<float> inertias) {
   const Layout& layout = update.layout;
-  const float* stored = layout.medium.values.in(update.constants) + layout.medium.at(i, j, 0);
+  const float* stored = update.medium + layout.medium.at(i, j, 0);
   if (layout.medium.inertia == Inertia::proportional)
     std::copy_n(stored, inertias.size(), inertias.data());
   if (layout.medium.inertia != Inertia::inverse) return;
@@ -180,16 +181,27 @@ Rect leading_columns(const std::vector<Pass>& passes, int lag) {
 
 }  // namespace
 
+float* Sweep::room(std::size_t floats) const {
+  constexpr std::size_t kLine = 64;
+  std::size_t bytes = floats * sizeof(float) + 3 * kLine;
+  if (kept.size() * sizeof(float) < bytes) kept.resize(bytes / sizeof(float));
+  void* first = kept.data() + kLine / sizeof(float);
+  return static_cast<float*>(std::align(kLine, floats * sizeof(float), first, bytes));
+}
+
 void sweep(const std::vector<Pass>& passes, int lag, int tile_width) {
   const FlushSubnormals flush;
   const Rect lead = leading_columns(passes, lag);
   if (lead.empty()) return;
+  // Fresh pages for each task would take longer than a small one does.
+  thread_local std::vector<std::vector<float>> kept;
+  kept.resize(std::max(kept.size(), passes.size()));
   const int width = divide_up(lead.j1 - lead.j0, divide_up(lead.j1 - lead.j0, tile_width));
   for (int j = lead.j0; j < lead.j1; j += width) {
     for (int i = lead.i0; i < lead.i1; i += passes[0].planes) {
       Rect rows{i, i + passes[0].planes, j, j + width};
-      for (const Pass& pass : passes) {
-        advance(pass, rows.within(pass.columns));
+      for (std::size_t n = 0; n < passes.size(); ++n) {
+        advance(passes[n], rows.within(passes[n].columns), kept[n]);
         rows = rows.trailing(lag);
       }
     }
@@ -209,20 +221,20 @@ void measure(const Update& update, Measures* measures) {
   const FlushSubnormals flush;
   const Layout& layout = update.layout;
   std::vector<float> inertias(layout.nz, 1);
-  std::vector<std::vector<double>> levels(layout.fields.count, std::vector<double>(layout.nz));
+  std::vector<std::vector<double>> levels(measured_fields(update), std::vector<double>(layout.nz));
   std::int32_t largest = 0;
   for (int i = 0; i < layout.nx; ++i) {
     for (int j = 0; j < layout.ny; ++j) {
       if (layout.medium.arrays > 0 || i + j == 0) find_inertias(update, i, j, inertias);
-      for (int field = 0; field < layout.fields.count; ++field) {
-        const float* values = update.state + layout.column(i, j) + field * layout.stride;
+      for (int field = 0; field < measured_fields(update); ++field) {
+        const float* values = measured_column(update, field, i, j);
         const double area = cell_length(update, field, 0, i) * cell_length(update, field, 1, j);
         largest = std::max(largest, take_in_column(values, inertias.data(), area, levels[field]));
       }
     }
   }
   *measures = {std::bit_cast<float>(largest), 0};
-  for (int field = 0; field < layout.fields.count; ++field) {
+  for (int field = 0; field < measured_fields(update); ++field) {
     for (int k = 0; k < layout.nz; ++k)
       measures->energy += cell_length(update, field, 2, k) * levels[field][k];
   }

@@ -12,7 +12,16 @@ namespace starquake::cpu {
 /// The planes that a scalar kernel takes at once.
 inline constexpr int kScalarPlanes = 2;
 
-using RectKernel = void (*)(const Update& update, const Rect& columns);
+/// One phase's way along x through a tile, on which its kernel is called for each plane in turn.
+struct Sweep {
+  Rect columns;  // all that the phase takes, in this tile and the others
+  std::vector<float>& kept;
+
+  /// Floats that last from one call to the next, aligned to a cache line and with a margin of one.
+  [[nodiscard]] float* room(std::size_t floats) const;
+};
+
+using RectKernel = void (*)(const Update& update, const Rect& columns, Sweep& sweep);
 
 /// One phase over some columns.
 struct Pass {

@@ -10,6 +10,7 @@
 #undef STARQUAKE_TARGET
 #define STARQUAKE_TARGET HWY_NAMESPACE
 #define STARQUAKE_KERNEL inline __attribute__((always_inline))
+#define STARQUAKE_LAMBDA __attribute__((always_inline))
 #define STARQUAKE_UNROLL _Pragma("GCC unroll 32")
 
 namespace starquake::STARQUAKE_TARGET {
@@ -20,36 +21,52 @@ struct Lanes {
   using Tag = hn::ScalableTag<float>;
   static constexpr int kCount = hn::MaxLanes(Tag());
   static_assert(kCount >= 4, "columns are padded to whole quads");
-  /// Whether values that outnumber the registers cost little.
-  static constexpr bool kCheapSpills = true;
-  /// Whether the absorbing layers' filter is part of an update. Here it follows row by row, which
-  /// keeps the many variants of the update small.
-  static constexpr bool kFiltersInline = false;
+  /// The hardware's prefetcher cannot follow a dozen streams from memory, so announce() asks for
+  /// each this many floats ahead.
+  static constexpr int kAnnounced = 256;
 
   hn::Vec<Tag> raw;
 
-  /// first + along + index * stride. An instruction can add one or two strides to a pointer by
-  /// itself, so three fields share one pointer. The empty assembly hides that from the compiler,
-  /// which would work out an offset for each of the stencil's 40 streams, and spill them.
+  /// top + down, in a loop along z. The empty assembly has the compiler work out each stream's
+  /// `top` before the loop, where it would otherwise add its parts again for each vector.
   template <class Float>
-  static STARQUAKE_KERNEL Float* address(Float* first, std::ptrdiff_t along, int index,
-                                         std::ptrdiff_t stride) {
-    using Byte = std::conditional_t<std::is_const_v<Float>, const char, char>;
-    auto* base = reinterpret_cast<Byte*>(first + along);
-    std::ptrdiff_t bytes = stride * std::ptrdiff_t{sizeof(float)};
-    asm("" : "+r"(base));
-    asm("" : "+r"(bytes) : "r"(along));
-    if (index >= 3) {
-      base += (index - index % 3) * bytes;
-      asm("" : "+r"(base));
-    }
-    return reinterpret_cast<Float*>(base + index % 3 * bytes);
+  static STARQUAKE_KERNEL Float* address(Float* top, std::ptrdiff_t down) {
+    asm("" : "+r"(top));
+    return top + down;
   }
 
   static STARQUAKE_KERNEL Lanes splat(float value) { return {hn::Set(Tag(), value)}; }
   static STARQUAKE_KERNEL Lanes load(const float* from) { return {hn::LoadU(Tag(), from)}; }
-  /// Says that a load will follow. Here, row-inl.hpp has prefetched it long before.
-  static STARQUAKE_KERNEL void announce(const float* /*from*/) {}
+  /// Says that a stream from memory has come this far. What follows goes to L2: a stencil's own
+  /// columns already fill L1.
+  static STARQUAKE_KERNEL void announce(const float* from) {
+    __builtin_prefetch(from + kAnnounced, /*write=*/0, /*locality=*/2);
+  }
+
+  /// Lanes whose bits are first + lane * step.
+  static STARQUAKE_KERNEL Lanes with_bits(std::uint32_t first, std::uint32_t step = 0) {
+    const hn::RebindToUnsigned<Tag> bits;
+    if (step == 0) return {hn::BitCast(Tag(), hn::Set(bits, first))};
+    return {hn::BitCast(
+        Tag(), hn::Add(hn::Set(bits, first), hn::Mul(hn::Iota(bits, 0), hn::Set(bits, step))))};
+  }
+
+  /// With the bits moved up, or down if kShift is negative.
+  template <int kShift>
+  [[nodiscard]] STARQUAKE_KERNEL Lanes bits_moved() const {
+    const auto bits = hn::BitCast(hn::RebindToUnsigned<Tag>(), raw);
+    if constexpr (kShift > 0) {
+      return {hn::BitCast(Tag(), hn::ShiftLeft<kShift>(bits))};
+    } else {
+      return {hn::BitCast(Tag(), hn::ShiftRight<-kShift>(bits))};
+    }
+  }
+  /// With the bits moved up, and those that leave at the top coming in below.
+  template <int kBy>
+  [[nodiscard]] STARQUAKE_KERNEL Lanes turned() const {
+    const auto bits = hn::BitCast(hn::RebindToUnsigned<Tag>(), raw);
+    return {hn::BitCast(Tag(), hn::RotateRight<32 - kBy>(bits))};
+  }
   template <int kShift>
   static STARQUAKE_KERNEL Lanes load_shifted(const float* from) {
 #if HWY_TARGET <= HWY_AVX3 && HWY_ARCH_X86
@@ -114,6 +131,16 @@ STARQUAKE_KERNEL Lanes less_half_bits(std::uint32_t from, Lanes a) {
   const auto half = hn::ShiftRight<1>(hn::BitCast(bits, hn::Abs(a.raw)));
   return {hn::BitCast(Lanes::Tag(), hn::Sub(hn::Set(bits, from), half))};
 }
+
+STARQUAKE_KERNEL Lanes operator&(Lanes a, Lanes b) { return {hn::And(a.raw, b.raw)}; }
+STARQUAKE_KERNEL Lanes operator|(Lanes a, Lanes b) { return {hn::Or(a.raw, b.raw)}; }
+/// The mask's bits of a, and the others of b.
+STARQUAKE_KERNEL Lanes bits_from(unsigned mask, Lanes a, Lanes b) {
+  const auto ones = Lanes::with_bits(mask).raw;
+  return {hn::OrAnd(hn::AndNot(ones, b.raw), ones, a.raw)};
+}
+STARQUAKE_KERNEL Lanes magnitude(Lanes a) { return {hn::Abs(a.raw)}; }
+STARQUAKE_KERNEL Lanes larger(Lanes a, Lanes b) { return {hn::Max(a.raw, b.raw)}; }
 
 /// a b + c with a single rounding, also where the processor has no instruction for it.
 #if HWY_NATIVE_FMA

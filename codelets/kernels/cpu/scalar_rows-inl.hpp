@@ -92,7 +92,7 @@ class ScalarColumns {
   STARQUAKE_KERNEL ScalarColumns(const Update& update, int i, int j)
       : update_(update),
         plane_(update.layout.column(1, 0)),
-        medium_plane_(update.layout.medium.at(1, 0, 0)),
+        medium_plane_(update.layout.medium.plane),
         out_(update.state + update.written + update.layout.column(i, j)) {
     const Layout& layout = update.layout;
     for (int axis = 0; axis < 2; ++axis) {
@@ -111,8 +111,7 @@ class ScalarColumns {
                           ? edges.memory.in(update.state) + layout.memory_column(axis, i, j)
                           : nullptr;
     }
-    for (int n = 0; n < Rule::kMedia; ++n)
-      medium_[n] = layout.medium.values.in(update.constants) + layout.medium.at(i, j, n);
+    for (int n = 0; n < Rule::kMedia; ++n) medium_[n] = update.medium + layout.medium.at(i, j, n);
     memory_[2] = layout.axes[2].memory.in(update.state) +
                  (std::ptrdiff_t{i} * layout.ny + j) * kMemoryFields * layout.axes[2].absorbing;
   }
@@ -311,7 +310,7 @@ void advance_singly(const Update& update, const Rect& columns) {
 }
 
 template <class Rule>
-void scalar_kernel(const Update& update, const Rect& columns) {
+void scalar_kernel(const Update& update, const Rect& columns, cpu::Sweep& /*sweep*/) {
   const Rect plain = update.layout.plain();
   const int begin = std::clamp(plain.j0, columns.j0, columns.j1);
   const int end = std::clamp(plain.j1, begin, columns.j1);

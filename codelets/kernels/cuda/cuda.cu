@@ -43,15 +43,21 @@ __global__ void gather_medium(MediumCopy copy, const float* whole, float* block)
 }
 
 /// One row of thread blocks per side.
-__global__ void pack_sides(const __grid_constant__ Update update) {
+__global__ void pack_sides(const __grid_constant__ Update update, Rect columns) {
+  const Layout& layout = update.layout;
   const int side = static_cast<int>(blockIdx.y);
-  const Rect face = update.layout.face(side);
-  const int quads = update.layout.pitch / Quad::kCount;
+  const Rect face = layout.face(side).within(columns);
+  if (face.empty() || update.faces[side] == nullptr) return;
+  const int quads = layout.pitch / Quad::kCount;
   const int column = static_cast<int>(thread_index() / quads);
   const int i = face.i0 + column / (face.j1 - face.j0);
   const int j = face.j0 + column % (face.j1 - face.j0);
+  const int k = static_cast<int>(thread_index() % quads) * Quad::kCount;
   if (i >= face.i1) return;
-  pack_levels(update, side, i, j, static_cast<int>(thread_index() % quads) * Quad::kCount);
+  for (int field = 0; field < layout.fields.components(); ++field) {
+    Quad::load(update.face_source(field, i, j) + k)
+        .store(update.face_slot(side, i, j) + field * layout.face_stride(side) + k);
+  }
 }
 
 /// A thread per column, and then one to add them up in the CPU's order.
@@ -105,13 +111,11 @@ __global__ void measure_columns(const __grid_constant__ Update update, Measures*
          k += Quad::kCount * kWarp) {
       Quad inertia = Quad::splat(1);
       if (layout.medium.inertia != Inertia::unrelated)
-        inertia =
-            Quad::load(layout.medium.values.in(update.constants) + layout.medium.at(i, j, 0) + k);
+        inertia = Quad::load(update.medium + layout.medium.at(i, j, 0) + k);
       if (layout.medium.inertia == Inertia::inverse) inertia = reciprocal(inertia);
       const float inertias[] = {inertia.raw.x, inertia.raw.y, inertia.raw.z, inertia.raw.w};
-      for (int field = 0; field < layout.fields.count; ++field) {
-        const float4 quad =
-            Quad::load(update.state + layout.column(i, j) + field * layout.stride + k).raw;
+      for (int field = 0; field < measured_fields(update); ++field) {
+        const float4 quad = Quad::load(measured_column(update, field, i, j) + k).raw;
         const float values[] = {quad.x, quad.y, quad.z, quad.w};
         const float area = cell_length(update, field, 0, i) * cell_length(update, field, 1, j);
         STARQUAKE_UNROLL
@@ -143,11 +147,15 @@ void inject_sources(const Update& update, const Rect& columns, Stream stream) {
          columns);
 }
 
-void pack_faces(const Update& update, Stream stream) {
-  const Layout& layout = update.layout;
-  const std::ptrdiff_t longest = std::max(layout.nx, layout.ny);
-  const unsigned blocks = blocks_for(longest * layout.face_width * layout.pitch / Quad::kCount);
-  launch(pack_sides, dim3(blocks, kSides), kThreads, stream, update);
+void pack_faces(const Update& update, const Rect& columns, Stream stream) {
+  std::int64_t most = 0;
+  for (int side = 0; side < kSides; ++side) {
+    if (update.faces[side] != nullptr)
+      most = std::max(most, update.layout.face(side).within(columns).count());
+  }
+  if (most == 0) return;
+  launch(pack_sides, dim3(blocks_for(most * update.layout.pitch / Quad::kCount), kSides), kThreads,
+         stream, update, columns);
 }
 
 void read_probes(const Update& update, const Rect& columns, float* readings, Stream stream) {

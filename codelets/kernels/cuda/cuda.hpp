@@ -17,18 +17,11 @@ using Stream = CUstream_st*;
 /// Advances the columns and packs those in a face.
 using RectKernel = void (*)(const Update& update, const Rect& columns, Stream stream);
 
-/// Two phases in a row in a block that has no neighbour, in one pass over memory where that pays.
-/// The second may take only columns whose stencils are complete by then.
-using StepKernel = void (*)(const Update& first, const Rect& leading, const Update& second,
-                            const Rect& trailing, Stream stream);
-
-/// A smaller block is in cache anyway.
-inline constexpr double kLeastStepPoints = 1e6;
-
 /// Fails, like every other kernel, on a GPU for which the build has no code.
 void do_nothing(Stream stream);
 void inject_sources(const Update& update, const Rect& columns, Stream stream);
-void pack_faces(const Update& update, Stream stream);
+/// Packs those of the columns that lie in a face.
+void pack_faces(const Update& update, const Rect& columns, Stream stream);
 /// Reads the probes that start in the columns.
 void read_probes(const Update& update, const Rect& columns, float* readings, Stream stream);
 void follow_motion(const Update& update, const Rect& columns, Stream stream);

@@ -29,18 +29,37 @@ struct March {
   static constexpr int resident(bool absorbs) { return !kIsWide ? 4 : absorbs ? 1 : 2; }
 };
 
-/// Hides that a value is the same in every plane. The compiler would otherwise work out all that a
-/// rare branch needs before the march, and keep it in registers that the common path then lacks.
-STARQUAKE_KERNEL int afresh(int value) {
-  asm volatile("" : "+r"(value));
-  return value;
-}
-
-struct Tiling {
+/// The levels [k0, k1) of some columns, and how they are cut into marches.
+struct MarchBox {
+  Rect columns;
+  int k0 = 0;
+  int k1 = 0;
   int quads = 0;   // of a tile, along z
   int rows = 0;    // along y
   int tiles = 0;   // in a plane
   int planes = 0;  // of a march
+  int marches = 0;
+
+  void cut_into_tiles() {
+    if (columns.empty() || k0 >= k1) return;
+    const int all = divide_up(k1 - k0, Quad::kCount);
+    quads = std::max(kFewestQuads, divide_up(all, divide_up(all, kMostQuads)));
+    rows = kMarchThreads / quads;
+    tiles = divide_up(all, quads) * divide_up(columns.j1 - columns.j0, rows);
+  }
+
+  void cut_into_marches(int most_planes) {
+    if (tiles == 0) return;
+    const int count = divide_up(columns.i1 - columns.i0, most_planes);
+    planes = divide_up(columns.i1 - columns.i0, count);
+    marches = tiles * count;
+  }
+};
+
+/// Those of one launch.
+template <int kCount>
+struct MarchBoxes {
+  MarchBox of[kCount];
 };
 
 /// One plane of a tile, with a border of the stencil's reach.
@@ -123,6 +142,7 @@ template <class Rule, bool kMayAbsorb>
 struct MarchPoint {
   using Vector = Quad;
   static constexpr bool kAbsorbs = kMayAbsorb;
+
   static constexpr int kReach = Rule::kReach;
 
   const Update& update;
@@ -133,6 +153,25 @@ struct MarchPoint {
   int k;
   Quad replaced;
   Quad media[Rule::kMedia + 1];
+  Quad recalled[3][kMemoryFields];
+  Quad edges[3][AxisLayout::b + 2];
+
+  /// Asks for what the absorbing layers need, which then arrives during the barrier.
+  STARQUAKE_KERNEL void load_layers() {
+    STARQUAKE_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!absorbs(axis)) continue;
+      const AxisLayout& own = update.layout.axes[axis];
+      STARQUAKE_UNROLL
+      for (int field = 0; field < kMemoryFields; ++field)
+        recalled[axis][field] = Quad::load(memory(axis, field, i));
+      STARQUAKE_UNROLL
+      for (int row = 0; row < AxisLayout::b + 2; ++row) {
+        const float* entry = own.table.in(update.constants) + (row * own.row_length + index(axis));
+        edges[axis][row] = axis == 2 ? Quad::load(entry) : Quad::splat(*entry);
+      }
+    }
+  }
 
   [[nodiscard]] STARQUAKE_KERNEL float level(int offset) const {
     const float4 quad = shared[offset >> 2];  // also its own, where mirror images may lie
@@ -144,6 +183,7 @@ struct MarchPoint {
     if (axis == 1) return {shared[std::ptrdiff_t{distance} * SharedPlane<kReach>::kWidth]};
     return {{level(distance), level(distance + 1), level(distance + 2), level(distance + 3)}};
   }
+
   [[nodiscard]] STARQUAKE_KERNEL Quad older() const { return replaced; }
   [[nodiscard]] STARQUAKE_KERNEL Quad medium(int array) const { return media[array]; }
 
@@ -153,30 +193,21 @@ struct MarchPoint {
   [[nodiscard]] STARQUAKE_KERNEL bool absorbs(int axis) const {
     return update.layout.axes[axis].absorbs(index(axis));
   }
-  [[nodiscard]] STARQUAKE_KERNEL Quad edge(int axis, int row) const {
-    const AxisLayout& edges = update.layout.axes[axis];
-    const float* entry = edges.table.in(update.constants) + (row * edges.row_length + index(axis));
-    return axis == 2 ? Quad::load(entry) : Quad::splat(*entry);
-  }
+  [[nodiscard]] STARQUAKE_KERNEL Quad edge(int axis, int row) const { return edges[axis][row]; }
+
   [[nodiscard]] STARQUAKE_KERNEL float* memory(int axis, int field, int plane) const {
-    const Layout& layout = update.layout;
-    const AxisLayout& edges = layout.axes[axis];
-    float* first = edges.memory.in(update.state);
-    if (axis < 2)
-      return first + layout.memory_column(axis, plane, j) + field * layout.memory_stride(axis) + k;
-    return first +
-           ((std::ptrdiff_t{plane} * layout.ny + j) * kMemoryFields + field) * edges.absorbing +
-           edges.compact(k);
+    return update.state + update.layout.memory_at(axis, plane, j, k, field);
   }
   [[nodiscard]] STARQUAKE_KERNEL Quad recall(int axis, int field) const {
-    return Quad::load(memory(axis, field, i));
+    return recalled[axis][field];
   }
   STARQUAKE_KERNEL void remember(int axis, const Quad (&values)[kMemoryFields]) const {
     STARQUAKE_UNROLL
     for (int field = 0; field < kMemoryFields; ++field) {
       values[field].store_between(0, update.layout.nz - k, memory(axis, field, i));
-      if (i + 1 < update.layout.nx && (axis != 0 || update.layout.axes[0].absorbs(i + 1)))
-        Quad::announce(memory(axis, field, i + 1));
+      const int ahead = i + 2;
+      if (ahead < update.layout.nx && (axis != 0 || update.layout.axes[0].absorbs(ahead)))
+        Quad::announce(memory(axis, field, ahead));
     }
   }
 };
@@ -184,7 +215,7 @@ struct MarchPoint {
 /// The quad of the tile's border that a thread feeds.
 template <int kReach>
 STARQUAKE_KERNEL Feed<kReach> border_feed(const Update& update, const Rect& columns,
-                                          const Tiling& tiling, int j0, int k0) {
+                                          const MarchBox& tiling, int j0, int k0) {
   constexpr int kBorder = SharedPlane<kReach>::kBorder;
   const int thread = static_cast<int>(threadIdx.x);
   const int at_ends = thread - 2 * kReach * tiling.quads;
@@ -198,20 +229,27 @@ STARQUAKE_KERNEL Feed<kReach> border_feed(const Update& update, const Rect& colu
   return {update, columns, j0, k0, row, quad < 0 ? quad : tiling.quads + quad, row < tiling.rows};
 }
 
-template <class Rule, bool kAbsorbs>
+template <class Rule, bool kAbsorbs, int kBoxes>
 __global__ void __launch_bounds__(kMarchThreads, March<Rule>::resident(kAbsorbs))
-    march(const __grid_constant__ Update update, Rect columns, Tiling tiling) {
+    march(const __grid_constant__ Update update, const __grid_constant__ MarchBoxes<kBoxes> boxes) {
+  int block = static_cast<int>(blockIdx.x);
+  int box = 0;
+  while (kBoxes > 1 && block >= boxes.of[box].marches) block -= boxes.of[box++].marches;
+  const MarchBox tiling = boxes.of[box];
+  const Rect& columns = tiling.columns;
   constexpr int kReach = Rule::kReach;
   constexpr int kSize = SharedPlane<kReach>::kSize;
   constexpr int kPlanesAhead = March<Rule>::kPlanesAhead;
+
   __shared__ float4 planes[2 * kSize];
   const Layout& layout = update.layout;
   const int thread = static_cast<int>(threadIdx.x);
-  const int along_z = (layout.nz + 4 * tiling.quads - 1) / (4 * tiling.quads);
-  const int tile = static_cast<int>(blockIdx.x) % tiling.tiles;
-  const int k0 = tile % along_z * tiling.quads * Quad::kCount;
+  const int levels = Quad::kCount * tiling.quads;
+  const int along_z = (tiling.k1 - tiling.k0 + levels - 1) / levels;
+  const int tile = block % tiling.tiles;
+  const int k0 = tiling.k0 + tile % along_z * levels;
   const int j0 = columns.j0 + tile / along_z * tiling.rows;
-  const int i0 = columns.i0 + static_cast<int>(blockIdx.x) / tiling.tiles * tiling.planes;
+  const int i0 = columns.i0 + block / tiling.tiles * tiling.planes;
   const int i1 = min(i0 + tiling.planes, columns.i1);
 
   const int row = thread / tiling.quads;
@@ -219,7 +257,7 @@ __global__ void __launch_bounds__(kMarchThreads, March<Rule>::resident(kAbsorbs)
   const Feed<kReach> border = border_feed<kReach>(update, columns, tiling, j0, k0);
   const int j = j0 + row;
   const int k = own.level();
-  const bool advances = row < tiling.rows && j < columns.j1 && k < layout.nz;
+  const bool advances = row < tiling.rows && j < columns.j1 && k < tiling.k1;
   const bool in_y_face = j < kReach || j >= layout.ny - kReach;
   const auto load_along_x = [&](int i) {
     if (i >= 0 && i < layout.nx) return own.load(i);
@@ -237,12 +275,9 @@ __global__ void __launch_bounds__(kMarchThreads, March<Rule>::resident(kAbsorbs)
   __syncthreads();
 
   const std::ptrdiff_t plane_floats = layout.column(1, 0);
-  const std::ptrdiff_t medium_floats =
-      Rule::kGridded ? layout.medium.column(1, 0, layout.medium.arrays) : 0;
-  const std::ptrdiff_t array_floats = Rule::kGridded ? layout.medium.stride : layout.pitch;
   float* out = update.state + update.written + layout.column(i0, j) + k;
-  const float* medium = layout.medium.values.in(update.constants) + layout.medium.at(i0, j, 0) + k;
-  for (int i = i0; i < i1; ++i, out += plane_floats, medium += medium_floats) {
+  const float* medium = update.medium + layout.medium.at(i0, j, 0) + k;
+  for (int i = i0; i < i1; ++i, out += plane_floats, medium += layout.medium.plane) {
     float4* plane = planes + (i & 1) * kSize;
     STARQUAKE_UNROLL
     for (int n = 0; n < 2 * kReach; ++n) along_x[n] = along_x[n + 1];
@@ -254,7 +289,9 @@ __global__ void __launch_bounds__(kMarchThreads, March<Rule>::resident(kAbsorbs)
     if (advances) {
       if (Rule::kIsWave) point.replaced = Quad::load(out);
       STARQUAKE_UNROLL
-      for (int n = 0; n < Rule::kMedia; ++n) point.media[n] = Quad::load(medium + n * array_floats);
+      for (int n = 0; n < Rule::kMedia; ++n)
+        point.media[n] = Quad::load(medium + n * layout.medium.stride);
+      if constexpr (kAbsorbs) point.load_layers();
     }
     if (i + 1 < i1) {
       front = load_along_x(i + 1 + kReach);
@@ -265,7 +302,7 @@ __global__ void __launch_bounds__(kMarchThreads, March<Rule>::resident(kAbsorbs)
       if (Rule::kIsWave) Quad::announce(out + kPlanesAhead * plane_floats);
       STARQUAKE_UNROLL
       for (int n = 0; n < (Rule::kGridded ? Rule::kMedia : 0); ++n)
-        Quad::announce(medium + kPlanesAhead * medium_floats + n * array_floats);
+        Quad::announce(medium + kPlanesAhead * layout.medium.plane + n * layout.medium.stride);
     }
     __syncthreads();
     if (!advances) continue;
@@ -281,38 +318,58 @@ __global__ void __launch_bounds__(kMarchThreads, March<Rule>::resident(kAbsorbs)
   }
 }
 
-/// The planes of a march with which the thread blocks, `at_once` at a time, end soonest.
-inline int planes_per_march(int length, int tiles, int at_once, int most) {
+/// Launches marches of the length with which the thread blocks end soonest.
+template <class Rule, bool kAbsorbs, int kBoxes>
+void queue_marches(const Update& update, MarchBoxes<kBoxes> boxes, Stream stream) {
   constexpr int kToStart = 2;  // planes' worth of time
+  const int at_once =
+      device_attribute(cudaDevAttrMultiProcessorCount) * March<Rule>::resident(kAbsorbs);
+  const auto cut = [&](int planes) {
+    int marches = 0;
+    for (MarchBox& box : boxes.of) {
+      box.cut_into_marches(planes);
+      marches += box.marches;
+    }
+    return marches;
+  };
+  for (MarchBox& box : boxes.of) box.cut_into_tiles();
   int best = 1;
   std::int64_t least = INT64_MAX;
-  for (int planes = 1; planes <= std::min(most, length); ++planes) {
-    const std::int64_t blocks = std::int64_t{tiles} * divide_up(length, planes);
-    const std::int64_t time = divide_up<std::int64_t>(blocks, at_once) * (planes + kToStart);
+  for (int planes = 1; planes <= March<Rule>::kMostPlanes; ++planes) {
+    const std::int64_t time = std::int64_t{divide_up(cut(planes), at_once)} * (planes + kToStart);
     if (time <= least) best = planes;
     least = std::min(least, time);
   }
-  return best;
+  if (const int marches = cut(best); marches > 0)
+    launch(march<Rule, kAbsorbs, kBoxes>, marches, kMarchThreads, stream, update, boxes);
 }
 
+/// The absorbing layers need twice the registers, so they have a launch of their own.
 template <class Rule>
 void scalar_kernel(const Update& update, const Rect& columns, Stream stream) {
-  if (columns.empty()) return;
-  const int quads = divide_up(update.layout.nz, Quad::kCount);
-  Tiling tiling{std::max(kFewestQuads, divide_up(quads, divide_up(quads, kMostQuads)))};
-  tiling.rows = kMarchThreads / tiling.quads;
-  tiling.tiles = divide_up(quads, tiling.quads) * divide_up(columns.j1 - columns.j0, tiling.rows);
-  const bool absorbs = update.layout.axes[2].absorbing > 0;
-  auto* kernel = march<Rule, false>;
+  const Layout& layout = update.layout;
+  const auto& [x, y, z] = layout.axes;
+  // With the layers along z go enough levels to fill a tile and whole sectors of the cache.
+  constexpr int kSector = 8;
+  const int top = std::min(round_up(z.low, kSector), layout.nz);
+  const int bottom = z.high >= layout.nz
+                         ? layout.nz
+                         : std::max(top, std::min(z.high, layout.nz - Quad::kCount * kFewestQuads) /
+                                             kSector * kSector);
+  const Rect inside = columns.within({x.low, x.high, y.low, y.high});
+  queue_marches<Rule, false>(update, MarchBoxes<1>{{{inside, top, bottom}}}, stream);
   if constexpr (Rule::kIsWave) {
-    if (absorbs) kernel = march<Rule, true>;
+    if (z.absorbing == 0) return;
+    queue_marches<Rule, true>(
+        update,
+        MarchBoxes<6>{{{columns.within({x.low, x.high, 0, y.low}), 0, layout.nz},
+                       {columns.within({x.low, x.high, y.high, layout.ny}), 0, layout.nz},
+                       {inside, 0, top},
+                       {inside, bottom, layout.nz},
+                       {columns.within({0, x.low, 0, layout.ny}), 0, layout.nz},
+                       {columns.within({x.high, layout.nx, 0, layout.ny}), 0, layout.nz}}},
+        stream);
   }
-  const int multiprocessors = device_attribute(cudaDevAttrMultiProcessorCount);
-  tiling.planes =
-      planes_per_march(columns.i1 - columns.i0, tiling.tiles,
-                       multiprocessors * March<Rule>::resident(absorbs), March<Rule>::kMostPlanes);
-  const int marches = divide_up(columns.i1 - columns.i0, tiling.planes);
-  launch(kernel, tiling.tiles * marches, kMarchThreads, stream, update, columns, tiling);
 }
 
 }  // namespace starquake::cuda

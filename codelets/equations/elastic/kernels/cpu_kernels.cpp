@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <type_traits>
 
-#include "codelets/equations/elastic/kernels/kernels.hpp"
+#include "codelets/equations/elastic/differences.hpp"
+#include "codelets/equations/elastic/kernels/surroundings.hpp"
+#include "support/text/sizes.hpp"
 
 // Highway compiles the rest of this file once per instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -14,23 +16,22 @@
 HWY_BEFORE_NAMESPACE();
 #include "codelets/kernels/cpu/lanes-inl.hpp"
 
-#include "codelets/equations/elastic/kernels/staggered-inl.hpp"
+#include "codelets/equations/elastic/kernels/levels-inl.hpp"
 
-#include "codelets/equations/elastic/kernels/absorbing-inl.hpp"
-#include "codelets/equations/elastic/kernels/row-inl.hpp"
-#include "codelets/equations/elastic/kernels/update-inl.hpp"
-#include "codelets/equations/elastic/kernels/viscoelastic-inl.hpp"
+#include "codelets/equations/elastic/kernels/filter-inl.hpp"
+#include "codelets/equations/elastic/kernels/material-inl.hpp"
+#include "codelets/equations/elastic/kernels/strain-inl.hpp"
+#include "codelets/equations/elastic/kernels/stress-inl.hpp"
+
+#include "codelets/equations/elastic/kernels/rows-inl.hpp"
 
 namespace starquake::HWY_NAMESPACE {
 
 cpu::RectKernel elastic_kernel(elastic::Kernel kernel) {
-  return elastic::for_storage(kernel.storage, [&](auto storage) -> cpu::RectKernel {
-    switch (kernel.rule) {
-      case elastic::Rule::velocity: return row_kernel<VelocityRule<storage()>>;
-      case elastic::Rule::stress: return row_kernel<StressRule<storage()>>;
-      case elastic::Rule::viscoelastic: return row_kernel<ViscoelasticRule<storage()>>;
-    }
-    return nullptr;
+  return kernel.pick([&](auto storage, auto mechanisms) -> cpu::RectKernel {
+    if (kernel.work == elastic::Work::step) return step_kernel<storage(), mechanisms()>;
+    if (kernel.work == elastic::Work::stress) return stress_kernel<storage(), mechanisms()>;
+    return velocity_kernel<storage()>;
   });
 }
 

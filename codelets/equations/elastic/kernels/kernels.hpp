@@ -1,6 +1,13 @@
 #pragma once
 
 // The elastic kernels, and the order of the fields and material arrays that they expect.
+//
+// A step keeps the velocity at two times, and no stress. From the newer it finds the stresses'
+// rates g = C D v, and then replaces the older by 2 v - older + B D g.
+//
+// Cell (i, j, k) has the normal stresses of that node, and the shear stresses that lie half a cell
+// before it along x and y, and half a cell below it. It thus reads the velocities from 2 before it
+// to 1 after it, along x and y alike, and a velocity reads the cells from 1 before to 2 after.
 
 #include <type_traits>
 
@@ -8,109 +15,106 @@
 #include "codelets/kernels/cuda/cuda.hpp"
 #include "codelets/kernels/layout.hpp"
 
-namespace starquake {
+namespace starquake::elastic {
 
-/// How far a fourth-order staggered difference reaches.
-inline constexpr int kStaggeredHalo = 2;
+/// How far a fourth-order staggered difference reaches, and how far a whole step does.
+inline constexpr int kDifferenceReach = 2;
+inline constexpr int kStepReach = 3;
 /// The first levels of a z derivative are a matrix over the first levels of a field. A phase's
 /// table has it as [backward, forward][tap][lane].
 inline constexpr int kSurfaceLevels = 8;
-
-}  // namespace starquake
-
-namespace starquake::elastic {
+inline constexpr int kClosureFloats = 2 * kSurfaceLevels * kMaxLanes;
 
 enum Velocity : std::uint8_t { vx, vy, vz };
-/// In this order, the stresses on an x face and those on a y face are each consecutive.
-enum Stress : std::uint8_t { sxx, sxz, sxy, syz, syy, szz };
+enum Stress : std::uint8_t { sxy, syy, syz, sxz, szz, sxx, stresses };
 
-STARQUAKE_INLINE constexpr FieldSet velocity_fields() { return {3, 3, vx, vx}; }
-STARQUAKE_INLINE constexpr FieldSet stress_fields() { return {6, 3, sxx, sxy}; }
-
-/// The rows of the edge tables. The filter's has the factor of this phase's third difference.
-enum EdgeRow : std::uint8_t { inverse_stretch = AxisLayout::a, filter = AxisLayout::b };
+/// The rows of the edge tables. The first two are 1 / kappa on nodes and on half nodes, and 0
+/// beyond the walls. Then come the filter's weights for the nodes and for the half nodes.
+enum EdgeRow : std::uint8_t { inverse_stretch = AxisLayout::a, first_filter_weight = 2 };
+/// They are those of the points from 3 before to 3 after, but for the point itself.
+inline constexpr int kFilterWeights = 2 * kStepReach;
 
 /// How a medium is stored. Buoyancies and moduli carry the factor s = w dt / h, where w is
 /// horizontal_near().
-enum class Storage : std::uint8_t { layered, gridded, sharp };
+enum class Storage : std::uint8_t { nodes, cells };
 
-/// A layered medium is a few tables along z, each `pitch` long. With attenuation, each
-/// mechanism has another set of stress tables. A sharp one has an array for each modulus.
-enum VelocityTable : std::uint8_t { node_buoyancy, half_buoyancy, velocity_tables };
-enum Modulus : std::uint8_t {
-  c11,
-  c12,
-  c13,
-  c33,
-  c44,
-  c66,
-  stress_tables,
-  c22 = stress_tables,
-  c23,
-  c55,
-  moduli
-};
-
-/// With attenuation the moduli of a sharp medium are followed by their losses, each a modulus over
-/// its Q, and by those of the whole cell.
-enum SharpArray : std::uint8_t {
-  first_loss = moduli,
-  cell_pressure_loss = 2 * moduli,  // 1 / Qp
-  cell_shear_loss,                  // 1 / Qs
-  sharp_viscoelastic_arrays
-};
-
-/// A gridded medium is arrays at the nodes, in the form that makes each average the reciprocal of
-/// a sum: density / 2s, and 1 / (4 mu s).
-enum VelocityArray : std::uint8_t { half_density, velocity_arrays };
-enum StressArray : std::uint8_t {
+/// A smooth model is arrays at the nodes, in the form that makes each average the reciprocal of a
+/// sum: density / 2s, and 1 / (4 mu s).
+enum NodeArray : std::uint8_t {
+  half_density,
   lambda,
   quarter_compliance,
-  stress_arrays,
-  pressure_loss = stress_arrays,  // 1 / Qp
-  shear_loss,                     // quarter_compliance / Qs
-  viscoelastic_arrays,
+  elastic_node_arrays,
+  pressure_loss = elastic_node_arrays,  // 1 / Qp
+  shear_loss,                           // quarter_compliance / Qs
+  lossy_node_arrays,
 };
 
-inline constexpr int kMechanisms = 3;
-/// A mechanism's Coefficients: what a step leaves of its memory, and the polynomial of its weight.
-enum Coefficient : std::uint8_t { decay, first_weight };
+enum Modulus : std::uint8_t { c11, c22, c33, c23, c13, c12, c44, c55, c66, moduli };
+/// A sharp model has each value where its field lies, and layers have the same as tables along z.
+enum CellArray : std::uint8_t {
+  first_buoyancy,
+  first_modulus = 3,
+  elastic_cell_arrays = first_modulus + int{moduli},
+  first_loss = elastic_cell_arrays,               // each modulus over its Q
+  cell_pressure_loss = first_loss + int{moduli},  // 1 / Qp
+  cell_shear_loss,                                // 1 / Qs
+  lossy_cell_arrays
+};
 
-/// The Coefficients after the mechanisms': a staggered difference's weights, over that of the
-/// nearer points along x and y, which the material carries.
-inline constexpr int kWeights = kMechanisms;
-enum Weight : std::uint8_t { horizontal_far, vertical_near, vertical_far };
+STARQUAKE_INLINE constexpr int medium_arrays(Storage storage, bool is_lossy) {
+  if (storage == Storage::nodes) return is_lossy ? lossy_node_arrays : elastic_node_arrays;
+  return is_lossy ? lossy_cell_arrays : elastic_cell_arrays;
+}
 
-enum class Rule : std::uint8_t { velocity, stress, viscoelastic };
+/// A mechanism has a memory variable for each stress, and two of those share a word. All six have
+/// one exponent, which gives each six bits more than bfloat16 has: with so few, a long source's
+/// near field would ring. A variable is the upper 14 bits of the mantissa of its sum with 1.5 times
+/// that power of two. A word holds one of those in its place, and another turned right by kTurn
+/// bits. The spare bits of the first two words have the exponent's lower and upper half.
+inline constexpr int kMechanismWords = stresses / 2;
+inline constexpr std::uint32_t kExponentBits = 0x7F800000;
+inline constexpr std::uint32_t kKeptBits = 0x007FFE00;
+inline constexpr std::uint32_t kSpareBits = 0x07800000;
+inline constexpr int kTurn = 14;
+inline constexpr std::uint32_t kHalfBit = 0x00400000;
+/// The exponent is that of the largest variable times this, so that no sum leaves its binade.
+inline constexpr float kHeadroom = 4.01F;
+inline constexpr int kMostMechanisms = 3;
+/// Where even that is too coarse, each of three mechanisms' variables is a float: variable n of
+/// mechanism l is word 6 l + n.
+inline constexpr int kWideWords = kMostMechanisms * int{stresses};
+/// A mechanism's Coefficients: what a step leaves of its memory, the polynomial of its weight, and
+/// on a chequerboard what its colour adds to a modulus, over the mechanism's drive.
+enum Coefficient : std::uint8_t { decay, first_weight, stiffening = first_weight + 3 };
+/// The Coefficients after the mechanisms': a difference's far weight, over its near one.
+inline constexpr int kWeights = kMostMechanisms;
+enum Weight : std::uint8_t { horizontal_far, vertical_far };
+
+/// What a kernel does of a step.
+enum class Work : std::uint8_t { step, stress, velocity };
 
 struct Kernel {
-  Rule rule;
+  Work work;
   Storage storage;
+  int mechanisms;  // at each point: 0, 1 on a chequerboard of two, or kMostMechanisms
+
+  /// Returns make(storage, mechanisms), with both as compile-time constants.
+  template <class Make>
+  [[nodiscard]] auto pick(const Make& make) const {
+    const auto with = [&](auto stored) {
+      if (mechanisms == 0) return make(stored, std::integral_constant<int, 0>());
+      if (mechanisms == 1) return make(stored, std::integral_constant<int, 1>());
+      return make(stored, std::integral_constant<int, kMostMechanisms>());
+    };
+    if (storage == Storage::nodes) return with(std::integral_constant<Storage, Storage::nodes>());
+    return with(std::integral_constant<Storage, Storage::cells>());
+  }
 };
-
-/// The arrays of the medium that a kernel reads. A sharp one has a buoyancy for each velocity.
-STARQUAKE_INLINE constexpr int medium_arrays(Rule rule, Storage storage) {
-  if (storage == Storage::layered) return 0;
-  const bool sharp = storage == Storage::sharp;
-  if (rule == Rule::velocity) return sharp ? 3 : int{velocity_arrays};
-  if (rule == Rule::stress) return sharp ? int{moduli} : int{stress_arrays};
-  return sharp ? int{sharp_viscoelastic_arrays} : int{viscoelastic_arrays};
-}
-
-/// Returns pick(storage), with the storage as a compile-time constant.
-template <class Pick>
-auto for_storage(Storage storage, const Pick& pick) {
-  if (storage == Storage::layered) return pick(std::integral_constant<Storage, Storage::layered>());
-  if (storage == Storage::gridded) return pick(std::integral_constant<Storage, Storage::gridded>());
-  return pick(std::integral_constant<Storage, Storage::sharp>());
-}
 
 /// For the best instruction set that this processor has.
 cpu::RectKernel cpu_kernel(Kernel kernel);
-
 /// Only in a build with CUDA.
 cuda::RectKernel cuda_kernel(Kernel kernel);
-/// Likewise: that of a stress kernel together with the velocities before it, or null.
-cuda::StepKernel cuda_step_kernel(Kernel kernel);
 
 }  // namespace starquake::elastic

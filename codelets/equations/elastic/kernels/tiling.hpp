@@ -1,0 +1,115 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "codelets/equations/elastic/kernels/kernels.hpp"
+#include "support/text/sizes.hpp"
+
+namespace starquake::elastic {
+
+/// How a GPU's step is cut into the marches of thread blocks. A thread takes four levels of a row.
+/// A tile has kStepReach rows more than it advances, and a quad more at each end that is not the
+/// column's. A march has kStepReach planes more.
+struct Tiling {
+  /// What a thread block can have.
+  struct Room {
+    int threads;
+    int shared_bytes;
+    int at_once;  // thread blocks, on the whole GPU
+  };
+
+  static constexpr int kVelocityPlanes = 5;  // that a cell reads, and one that is on its way
+  static constexpr int kSharedStresses = stresses - 1;  // sxx is differenced along x alone
+  static constexpr int kMostPlanes = 256;
+
+  int quads = 0;  // of a tile, along z
+  int rows = 0;
+  int along_z = 0;
+  int along_y = 0;
+  /// The marches of a tile, and the planes that each advances. The first are those of a tile at the
+  /// top, whose surface rows take longer.
+  int along_x[2] = {};
+  int planes[2] = {};
+
+  // In shared memory, a row of a field and its planes:
+  int row_bytes = 0;
+  int velocity_bytes = 0;
+  int stress_bytes = 0;
+
+  void set_rows(int count) {
+    rows = count;
+    row_bytes = 16 * quads;
+    velocity_bytes = (rows + kStepReach) * row_bytes;
+    stress_bytes = rows * row_bytes;
+  }
+
+  /// The floats of a row of the edge tables there.
+  [[nodiscard]] STARQUAKE_INLINE int edge_row(int axis) const {
+    return axis == 0 ? kMostPlanes + 8 : axis == 1 ? (rows + 4) / 4 * 4 : 4 * quads;
+  }
+
+  /// The tables come first, and the stresses last. Threads beyond the tile's read past those.
+  [[nodiscard]] int shared_bytes() const {
+    return 4 * (kClosureFloats + 2 * (edge_row(0) + edge_row(1) + edge_row(2))) +
+           3 * kVelocityPlanes * velocity_bytes + 2 * kSharedStresses * stress_bytes +
+           2 * row_bytes + 16 * 32;
+  }
+
+  [[nodiscard]] std::int64_t marches() const {
+    return along_y * (along_x[0] + std::int64_t{along_z - 1} * along_x[1]);
+  }
+
+  /// The one that ends soonest.
+  static Tiling of(int nz, const Rect& columns, const Room& room) {
+    constexpr int kFewestQuads = 10;  // of a cut column
+    constexpr int kMostRounds = 12;   // over the fewest
+    const int all = divide_up(nz, 4);
+    const int length = columns.i1 - columns.i0;
+    const int width = columns.j1 - columns.j0;
+    Tiling best;
+    double least = HUGE_VAL;
+    for (int quads = std::min(all, kFewestQuads); quads <= all; ++quads) {
+      Tiling tried{quads};
+      tried.set_rows(room.threads / quads);
+      while (tried.rows > kStepReach && tried.shared_bytes() > room.shared_bytes)
+        tried.set_rows(tried.rows - 1);
+      if (tried.rows < 2 * kStepReach) break;
+      tried.along_z = quads == all ? 1 : divide_up(all - 2, quads - 2);
+      tried.along_y = divide_up(width, tried.rows - kStepReach);
+      tried.set_rows(divide_up(width, tried.along_y) + kStepReach);
+      // A plane's time goes partly by its threads, and partly to waiting.
+      const double per_plane = tried.rows * quads + 0.5 * room.threads;
+      const double tiles = tried.along_y * (tried.along_z > 1 ? tried.along_z - 1 + kAtTop : 1);
+      const int fewest = static_cast<int>(tiles * length / kMostPlanes / room.at_once) + 1;
+      for (int rounds = fewest; rounds < fewest * kMostRounds; rounds += 1 + rounds / 8) {
+        const auto marches = static_cast<int>(rounds * (room.at_once / tiles));
+        for (const int count : {marches - 1, marches, marches + 1}) {
+          const double time = per_plane * tried.cut(length, count, room.at_once);
+          if (time < least) best = tried;
+          least = std::min(least, time);
+        }
+      }
+    }
+    return best;
+  }
+
+ private:
+  static constexpr double kAtTop = 1.15;                // the time of a plane there
+  static constexpr double kToStart = kStepReach + 1.5;  // planes' worth of time
+
+  /// Cuts the planes into about that many marches, and returns the time of all, in planes.
+  double cut(int length, int count, int at_once) {
+    planes[1] = std::min(kMostPlanes, divide_up(length, std::max(1, count)));
+    const double time = planes[1] + kToStart;
+    const int at_top =
+        along_z > 1 ? static_cast<int>(std::ceil(time / kAtTop - kToStart)) : planes[1];
+    along_x[0] = divide_up(length, std::max(1, at_top));
+    planes[0] = divide_up(length, along_x[0]);
+    along_x[1] = divide_up(length, planes[1]);
+    return static_cast<double>(divide_up<std::int64_t>(marches(), at_once)) *
+           std::max(along_z > 1 ? time : 0, kAtTop * (planes[0] + kToStart));
+  }
+};
+
+}  // namespace starquake::elastic

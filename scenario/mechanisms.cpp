@@ -1,0 +1,71 @@
+#include "scenario/mechanisms.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace starquake {
+namespace {
+
+// What a chequerboard of two can serve. Its own pattern is 0.2% of the motion at that Q.
+constexpr double kLeastQ = 50;
+constexpr double kWidestBand = 1.3;
+/// The misfit of a pulse under two mechanisms, for each factor e by which Q weakens its frequency.
+constexpr double kErrorPerDecay = 0.03;
+/// Their misfit in the near field, times Q.
+constexpr double kNearError = 0.75;
+/// Both are of no account below this, nor below this share of the grid's own error.
+constexpr double kNegligible = 0.003;
+constexpr double kShareOfGridError = 0.2;
+/// Memory variables of 16 bits leave noise in the acceleration. It is at most this, times the
+/// square of the cells that an S wave crosses in a source's sigma, over the Q at the source.
+constexpr double kNoise = 1.3e-3;
+constexpr double kMostNoise = 0.01;
+
+/// The misfit of a Gaussian pulse along x, for each radian of its frequency that it travels.
+double grid_error(const Physics::Waves& waves, double kh) {
+  double energy = 0;
+  double wrong = 0;
+  for (int n = 1; n <= 40; ++n) {
+    const double u = 0.1 * n;
+    const double share = u * u * std::exp(-u * u);
+    energy += share;
+    wrong += share * std::pow(waves.differenced(0, u * kh) / kh - u, 2);
+  }
+  return std::sqrt(wrong / energy);
+}
+
+bool would_be_noisy(const Scenario& scenario, const SourceBand& band) {
+  constexpr std::size_t kMostSampled = 64;
+  for (std::size_t n = 0; n < scenario.sources.size();
+       n += 1 + scenario.sources.size() / kMostSampled) {
+    const Material rock = scenario.medium->at(scenario.sources[n].position);
+    const double cells = rock.vs / (2 * std::numbers::pi * band.high * scenario.domain.spacing);
+    if (kNoise * cells * cells > kMostNoise * std::min(rock.qs, rock.qp)) return true;
+  }
+  return false;
+}
+
+bool two_will_do(const Scenario& scenario, const SourceBand& band) {
+  const MediumBounds bounds = scenario.medium->bounds();
+  const std::array<int, 3>& nodes = scenario.domain.nodes;
+  // The slowest waves cross the whole domain at the lowest Q.
+  const double kh = 2 * std::numbers::pi * band.high * scenario.domain.spacing / bounds.vs_min;
+  const double radians = kh * std::hypot(nodes[0], nodes[1], nodes[2]);
+  const double allowed =
+      std::max(kNegligible, kShareOfGridError * radians * grid_error(*scenario.physics->waves, kh));
+  return bounds.q_min >= kLeastQ && band.high <= kWidestBand * band.low &&
+         std::hypot(kNearError, kErrorPerDecay * radians / 2) / bounds.q_min <= allowed;
+}
+
+}  // namespace
+
+void choose_attenuation(double reference_frequency, Scenario& scenario) {
+  const SourceBand band = scenario.source_band();
+  scenario.has_wide_relaxation = would_be_noisy(scenario, band);
+  const int count = !scenario.has_wide_relaxation && two_will_do(scenario, band) ? 2 : 3;
+  scenario.attenuation.emplace(reference_frequency, band,
+                               Attenuation::frequencies_for(band, count));
+}
+
+}  // namespace starquake
