@@ -13,7 +13,8 @@ namespace {
 using std::numbers::pi;
 
 constexpr double kFarOrigin = 1 << 22;
-constexpr double kFadeWidth = 0.5;  // of the band
+constexpr double kFadeWidth = 0.5;      // of the band
+constexpr double kLeastQuieting = 1.5;  // steps; a narrower kernel is too coarsely sampled
 
 /// It ends the spectrum gently, between what the grid can hold and the Nyquist frequency.
 double taper(double own) { return std::erfc((own - 2.3) / 0.22) / 2; }
@@ -44,11 +45,26 @@ double first_peak(const Scenario& scenario) {
                             kMaxSteps);
 }
 
+/// Rounding radiates noise of all frequencies from the large velocities around a source, which
+/// shows in the acceleration if the source is long. This width of smooth() takes out what lies far
+/// above such sources, and changes what the grid resolves by less than 1e-4. It is 0 for other
+/// sources.
+double quieting_width(const Scenario& scenario) {
+  constexpr double kRadians = 0.4;
+  const double resolved = scenario.max_frequency();
+  const bool are_long = std::ranges::all_of(scenario.sources, [&](const Source& source) {
+    return source.time_function.is_smooth() && 2 * source.time_function.bandwidth() <= resolved;
+  });
+  return are_long && !scenario.initial_state ? kRadians / (2 * pi * resolved * scenario.time_step)
+                                             : 0;
+}
+
 }  // namespace
 
 StepDispersion::StepDispersion(const Scenario& scenario)
     : origin_(first_peak(scenario)),
       is_kept_(scenario.has_older_scheme),
+      quieting_(quieting_width(scenario)),
       corner_(2 * pi * scenario.lowpass.value_or(HUGE_VAL) * scenario.time_step),
       band_(2 * pi * scenario.top_speed() * scenario.time_step / scenario.domain.spacing /
             (scenario.physics->waves ? scenario.physics->waves->least_points : 2)) {}
@@ -131,6 +147,8 @@ std::vector<double> StepDispersion::restore(std::vector<double> readings, int ta
                                             double offset) const {
   const auto steps = static_cast<int>(readings.size());
   if (is_kept_) return {readings.begin(), readings.end() - tail};
+  if (const double width = std::min(quieting_, tail / kSmoothingReach); width > kLeastQuieting)
+    readings = smooth(readings, width);
   fade_in(readings.rbegin(), tail * 3 / 4);
 
   // Both ends move away from the origin, and must not wrap around into the record. A source that

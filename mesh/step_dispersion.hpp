@@ -36,10 +36,11 @@ class StepDispersion {
   [[nodiscard]] double own_frequency(double frequency) const;
   [[nodiscard]] const FrequencyWarp& warp(bool forward, std::size_t inputs, double outputs) const;
 
-  double origin_;  // the time that neither transform moves
-  bool is_kept_;   // as the older scheme did
-  double corner_;  // of the sources' filter
-  double band_;    // up to which they are exact
+  double origin_;    // the time that neither transform moves
+  bool is_kept_;     // as the older scheme did
+  double quieting_;  // the width by which traces are smoothed
+  double corner_;    // of the sources' filter
+  double band_;      // up to which they are exact
   mutable std::mutex mutex_;
   mutable std::map<std::tuple<bool, std::size_t, std::size_t>, FrequencyWarp> warps_;
 };

@@ -60,12 +60,23 @@ bool two_will_do(const Scenario& scenario, const SourceBand& band) {
 
 }  // namespace
 
-void choose_attenuation(double reference_frequency, Scenario& scenario) {
+void choose_attenuation(double reference_frequency, Scenario& scenario,
+                        std::optional<double> step) {
   const SourceBand band = scenario.source_band();
   scenario.has_wide_relaxation = would_be_noisy(scenario, band);
   const int count = !scenario.has_wide_relaxation && two_will_do(scenario, band) ? 2 : 3;
   scenario.attenuation.emplace(reference_frequency, band,
                                Attenuation::frequencies_for(band, count));
+  if (!(step > scenario.longest_time_step())) return;
+
+  // Q makes the fastest waves faster, the more so the higher its mechanisms reach. A step at the
+  // limit may have room only for those that end where the grid does.
+  Attenuation::Frequencies frequencies = Attenuation::frequencies_for(band);
+  scenario.attenuation.emplace(reference_frequency, band, frequencies);
+  while (step > scenario.longest_time_step() && frequencies.back() > scenario.max_frequency() / 2) {
+    for (double& frequency : frequencies) frequency *= 0.9;
+    scenario.attenuation.emplace(reference_frequency, band, frequencies);
+  }
 }
 
 }  // namespace starquake

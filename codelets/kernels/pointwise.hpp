@@ -27,24 +27,17 @@ STARQUAKE_INLINE void inject(const Update& update, const SourceTarget& target) {
   float* at = update.state + update.written + update.layout.column(target.i, target.j) +
               target.field * update.layout.stride + target.k;
   // A solid's terms are forces. Each rounding of its field radiates noise, so they take only one.
-  double force = 0;
-  float value = *at;
+  const bool is_force = update.layout.is_staggered;
+  float sum = is_force ? 0 : *at;
   for (std::int64_t n = target.first_term; n < target.end_term; ++n) {
     const SourceTerm& term = sources.terms.in(update.constants)[n];
     const SourceSeries& series = sources.series.in(update.constants)[term.series];
     const int age = update.step - series.first_step;
     if (age < 0 || age >= series.steps) continue;
-    const float amplitude = amplitudes[series.first_amplitude + age];
-    if (update.layout.is_staggered) {
-      force += double{term.weight} * amplitude;
-    } else {
-      value = fmaf(term.weight, amplitude, value);
-    }
+    sum = fmaf(term.weight, amplitudes[series.first_amplitude + age], sum);
   }
-  if (update.layout.is_staggered)
-    value = static_cast<float>(
-        value + force * buoyancy_at(update, target.field, target.i, target.j, target.k));
-  *at = value;
+  *at = is_force ? fmaf(sum, buoyancy_at(update, target.field, target.i, target.j, target.k), *at)
+                 : sum;
 }
 
 /// The share of a probe's column (a, b). A reading adds these up from 0, with b running fastest.

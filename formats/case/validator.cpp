@@ -19,20 +19,6 @@
 namespace starquake {
 namespace {
 
-/// Q makes the fastest waves faster, the more so the higher its mechanisms reach. A step at the
-/// limit may have room only for those that end where the grid does.
-void fit_attenuation(double reference_frequency, std::optional<double> step, Scenario& scenario) {
-  const SourceBand band = scenario.source_band();
-  choose_attenuation(reference_frequency, scenario);
-  if (!(step > scenario.longest_time_step())) return;
-  Attenuation::Frequencies frequencies = Attenuation::frequencies_for(band);
-  scenario.attenuation.emplace(reference_frequency, band, frequencies);
-  while (step > scenario.longest_time_step() && frequencies.back() > scenario.max_frequency() / 2) {
-    for (double& frequency : frequencies) frequency *= 0.9;
-    scenario.attenuation.emplace(reference_frequency, band, frequencies);
-  }
-}
-
 double read_time_step(const Number& step, const Scenario& scenario) {
   if (!step) return scenario.default_time_step();
   const double limit = scenario.longest_time_step();
@@ -130,7 +116,7 @@ Survey validate(Description description, Use use, Warnings& warnings, const Rank
     scenario.sources.insert(scenario.sources.end(), shot.sources.begin(), shot.sources.end());
   read_lowpass(time, scenario);
   if (reference_frequency)
-    fit_attenuation(*reference_frequency, positive_if_given(time.step), scenario);
+    choose_attenuation(*reference_frequency, scenario, positive_if_given(time.step));
   scenario.time_step = read_time_step(time.step, scenario);
   scenario.has_given_step = time.step.is_given;
   refuse_high_lowpass(time.lowpass, scenario);

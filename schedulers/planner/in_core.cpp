@@ -27,7 +27,7 @@ std::vector<Extent> sizes_for_cores(const Extent& grid, int cpus) {
 std::vector<Band> bands_for_gpus(const Problem& problem, const Plan& plan, int planes,
                                  int along_y) {
   constexpr double kToSpare = 0.97;
-  constexpr double kPointsPerBlock = 16e6;
+  constexpr double kPointsPerBlock = 16e6;  // that a GPU takes near its full rate
   const Workload& workload = problem.workload;
   const bool is_alone =
       plan.runtime.gpus == 1 && planes == workload.grid[0] && !workload.is_shared();
@@ -63,7 +63,8 @@ std::vector<Band> bands_for_gpus(const Problem& problem, const Plan& plan, int p
 
 /// The cuts worth trying with GPUs.
 std::vector<Plan> cuts_for_gpus(const Problem& problem, Plan plan) {
-  constexpr double kPointsPerSlab = 4e6;
+  constexpr double kPointsPerChoice =
+      4e6;  // where a policy chooses block by block, and cores take part
   const Workload& workload = problem.workload;
   const int nx = workload.grid[0];
   const int ny = workload.grid[1];
@@ -74,7 +75,7 @@ std::vector<Plan> cuts_for_gpus(const Problem& problem, Plan plan) {
   if (!plan.runtime.is_resident() &&
       plan.runtime.gpus + plan.runtime.cpus > 1) {  // it needs equal blocks to choose from
     const double slabs =
-        std::max(4.0 * plan.runtime.gpus, std::min(workload.points() / kPointsPerSlab, 16.0));
+        std::max(4.0 * plan.runtime.gpus, std::min(workload.points() / kPointsPerChoice, 16.0));
     plan.cut.block_size = {static_cast<int>(std::ceil(nx / std::ceil(slabs))), ny};
     return {plan};
   }

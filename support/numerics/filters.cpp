@@ -24,6 +24,25 @@ constexpr double kCutOff = 0.9;    // of their Nyquist frequency
 
 double low_pass_gain(double frequency) { return 1 / (1 + std::pow(frequency, 8)); }
 
+std::vector<double> smooth(std::span<const double> values, double width) {
+  const auto reach = static_cast<std::ptrdiff_t>(kSmoothingReach * width);
+  std::vector<double> taps;
+  for (std::ptrdiff_t n = -reach; n <= reach; ++n) {
+    const double square = std::pow(static_cast<double>(n) / width, 2);
+    taps.push_back((15 + square * (square - 10)) * std::exp(-square / 2));
+  }
+  const double area = std::accumulate(taps.begin(), taps.end(), 0.0);
+  const std::ptrdiff_t end = std::max<std::ptrdiff_t>(0, std::ssize(values) - reach);
+  std::vector<double> smoothed(values.begin(), values.end());
+  std::fill_n(smoothed.begin(), end, 0.0);
+  for (std::ptrdiff_t shift = -reach; shift <= reach; ++shift) {
+    const double weight = taps[reach + shift] / area;
+    for (std::ptrdiff_t n = std::max<std::ptrdiff_t>(0, -shift); n < end; ++n)
+      smoothed[n] += weight * values[n + shift];
+  }
+  return smoothed;
+}
+
 Resampler::Resampler(double first, double spacing, int count, int available) {
   for (int n = 0; n < count; ++n) {
     const double position = first + n * spacing;

@@ -12,6 +12,14 @@ inline constexpr double kLowPassRinging = 3.5;
 /// That of a fourth-order Butterworth filter, forward and backward, at a multiple of its corner.
 double low_pass_gain(double frequency);
 
+/// The values that smooth() reaches to each side, for each unit of its width.
+inline constexpr double kSmoothingReach = 6;
+
+/// Multiplies the frequency w, in radians per value, by (1 + x + x^2 / 2) / e^x, where x is half
+/// the square of w times the width. The values are 0 before the first. The last few stay as they
+/// are.
+std::vector<double> smooth(std::span<const double> values, double width);
+
 /// Takes evenly spaced values, which are 0 before the first, to other evenly spaced positions. If
 /// those are further apart, it keeps the lowest 80% of the band that they can hold, and removes
 /// all that they cannot.

@@ -124,5 +124,22 @@ TEST(StepDispersion, LeavesAnOscillatorExactUpToTheLastSample) {
   }
 }
 
+TEST(StepDispersion, QuietsOnlyWhatLiesFarAboveLongSmoothSources) {
+  // The size of a steady wave after reading back, at a multiple of what the grid resolves.
+  const auto kept = [](const TimeFunction& g, double multiple) {
+    Scenario scenario = with_sources({g}, 10);
+    scenario.time_step /= 5;
+    const double radians = 2 * pi * multiple * scenario.max_frequency() * scenario.time_step;
+    std::vector<double> readings(2000);
+    for (int n = 0; n < 2000; ++n) readings[n] = std::sin(radians * n);
+    const std::vector<double> found = StepDispersion(scenario).restore(readings, 60, 0);
+    return *std::max_element(found.begin() + 500, found.begin() + 1500);
+  };
+  EXPECT_NEAR(kept(TimeFunction::gaussian(0.5, 3), 1), 1, 1e-3);
+  EXPECT_LT(kept(TimeFunction::gaussian(0.5, 3), 12), 0.01);
+  EXPECT_GT(kept(TimeFunction::gaussian(0.1, 3), 12), 0.9);
+  EXPECT_GT(kept(TimeFunction::triangle(5, 0), 12), 0.9);
+}
+
 }  // namespace
 }  // namespace starquake::test

@@ -38,5 +38,18 @@ TEST(Resampler, FollowsASlowWaveToItsEnd) {
     EXPECT_LE(error_of_resampling(spacing, 0.05, 1, 2), 2e-4) << spacing;
 }
 
+TEST(Smoothing, HasItsStatedGainAndLeavesTheLastValues) {
+  constexpr double kWidth = 7.3;
+  for (const double radians : {0.0, 0.4, 1.5, 3.0, 6.0}) {
+    std::vector<double> values(200);
+    for (int n = 0; n < 200; ++n) values[n] = std::cos(radians / kWidth * n + 1);
+    const std::vector<double> smoothed = smooth(values, kWidth);
+    const double x = radians * radians / 2;
+    for (int n = 50; n < 150; ++n)
+      EXPECT_NEAR(smoothed[n], (1 + x + x * x / 2) * std::exp(-x) * values[n], 2e-6) << radians;
+    EXPECT_EQ(smoothed.back(), values.back());
+  }
+}
+
 }  // namespace
 }  // namespace starquake::test

@@ -175,16 +175,7 @@ __global__ void __launch_bounds__(kColumnThreads, 4)
   Quad divergence[3];
   with_lines<elastic::kDifferenceReach>(
       levels, rates, [&](const auto& line_at) { gather_divergence(levels, line_at, divergence); });
-  Mass<kStorage, Quad> mass;
-  mass.load(levels);
-  Quad now[3];
-  Quad older[3];
-  STARQUAKE_UNROLL
-  for (int c = 0; c < 3; ++c) {
-    now[c] = Quad::load(levels.in_newer(c));
-    older[c] = Quad::load(levels.in_state(c));
-  }
-  leap(levels, mass, divergence, now, older);
+  load_and_leap<kStorage>(levels, divergence);
 }
 
 template <elastic::Storage kStorage>

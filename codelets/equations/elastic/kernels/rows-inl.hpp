@@ -87,18 +87,10 @@ template <elastic::Storage kStorage, int kMechanisms>
 template <elastic::Storage kStorage, int kNear>
 STARQUAKE_KERNEL void leap_levels(const Levels<Lanes, kNear>& levels,
                                   const Lanes (&divergence)[3]) {
-  Mass<kStorage, Lanes> mass;
-  mass.load(levels);
-  mass.announce(levels);
-  Lanes now[3];
-  Lanes older[3];
+  Mass<kStorage, Lanes>::announce(levels);
   STARQUAKE_UNROLL
-  for (int c = 0; c < 3; ++c) {
-    now[c] = Lanes::load(levels.in_newer(c));
-    older[c] = Lanes::load(levels.in_state(c));
-    Lanes::announce(levels.in_state(c));
-  }
-  leap(levels, mass, divergence, now, older);
+  for (int c = 0; c < 3; ++c) Lanes::announce(levels.in_state(c));
+  load_and_leap<kStorage>(levels, divergence);
 }
 
 /// The levels [begin, end) of a column in a layer of that axis.

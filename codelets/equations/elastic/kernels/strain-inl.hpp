@@ -1,4 +1,4 @@
-// The differences of a solid's step. Include it after levels-inl.hpp.
+// The differences of a solid's step. Include it after material-inl.hpp.
 //
 // fields(field, di, dj) gives a column nearby, with own(), find_taps() and find_top()
 // as in a StoredColumn.
@@ -147,6 +147,21 @@ STARQUAKE_KERNEL void leap(const Levels<V, kNear>& levels, const Mass& mass,
   }
   STARQUAKE_UNROLL
   for (int c = 0; c < 3; ++c) levels.store(next[c], levels.in_state(c));
+}
+
+/// The same, with all that it needs loaded now.
+template <elastic::Storage kStorage, class V, int kNear>
+STARQUAKE_KERNEL void load_and_leap(const Levels<V, kNear>& levels, const V (&divergence)[3]) {
+  Mass<kStorage, V> mass;
+  mass.load(levels);
+  V now[3];
+  V older[3];
+  STARQUAKE_UNROLL
+  for (int c = 0; c < 3; ++c) {
+    now[c] = V::load(levels.in_newer(c));
+    older[c] = V::load(levels.in_state(c));
+  }
+  leap(levels, mass, divergence, now, older);
 }
 
 }  // namespace starquake::STARQUAKE_TARGET
