@@ -36,7 +36,7 @@ std::string with_bar(double share, const std::string& status) {
 
 ProgressMeter::ProgressMeter(const RunSetup& setup, const char* unit)
     : unit_(unit),
-      points_(setup.points()),
+      points_(setup.points),
       first_step_(setup.first_step),
       steps_(setup.steps),
       on_terminal_(is_on_terminal()) {}

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Shakes random rough media, and checks that they fall quiet. Each is lumps of hard and soft rock,
 with a Poisson's ratio of its own at every node. Every other one has the longest step allowed, and
-every third has attenuation. With --fluid they are acoustic, and vp is that vs."""
+every third has attenuation. With --fluid they are acoustic, and vp is that vs. With --zones the
+lumps are six times as large, and the soft ones harden with depth, so that the grid coarsens."""
 
 import csv
 import random
@@ -13,13 +14,14 @@ from program import parser_for, report_of
 
 SHAPE = (24, 24, 20)
 SPACING = 100
+ZONED_SCALE = 6
 PARTS = 10  # of the record
 
 
-def write_model(folder: Path, dice: random.Random) -> float:
+def write_model(folder: Path, dice: random.Random, zoned: bool) -> float:
     """Returns the lowest vs."""
-    soft = dice.choice([200, 300, 600, 1000, 1500])
-    light = dice.uniform(1200, 2600)
+    soft = dice.choice([200, 300, 450] if zoned else [200, 300, 600, 1000, 1500])
+    light = dice.uniform(1400 if zoned else 1200, 2600)
     centres = [
         (tuple(dice.uniform(0, n) for n in SHAPE), dice.random() < 0.5)
         for _ in range(dice.choice([8, 40, 200]))
@@ -32,7 +34,7 @@ def write_model(folder: Path, dice: random.Random) -> float:
                     ((x - a) ** 2 + (y - b) ** 2 + (z - c) ** 2, kind)
                     for (a, b, c), kind in centres
                 )
-                vs = 3000 if hard else soft
+                vs = 3000 if hard else soft * (min(1 + 2 * z, 6) if zoned else 1)
                 values["vs"].append(vs)
                 values["vp"].append(min(5250, vs * dice.uniform(1.5, 10)))
                 values["density"].append(2700 if hard else light)
@@ -41,8 +43,8 @@ def write_model(folder: Path, dice: random.Random) -> float:
     return min(values["vs"])
 
 
-def case_text(vs: float, fluid: bool, lossy: bool, time: str) -> str:
-    x, y, z = (SPACING * (n - 1) for n in SHAPE)
+def case_text(vs: float, fluid: bool, lossy: bool, time: str, scale: int) -> str:
+    x, y, z = (scale * SPACING * (n - 1) for n in SHAPE)
     return f"""
         physics = "{"acoustic" if fluid else "elastic"}"
         domain = {{ x = [0, {x}], y = [0, {y}], depth = {z}, spacing = {SPACING} }}
@@ -53,7 +55,7 @@ def case_text(vs: float, fluid: bool, lossy: bool, time: str) -> str:
         vs = "vs.f32"
         density = "density.f32"
         shape = {list(SHAPE)}
-        spacing = {SPACING}
+        spacing = {scale * SPACING}
         [[source]]
         position = [1150, 1265, 430]
         {"pressure = 1" if fluid else "force = [1e9, 2e9, 1e9]"}
@@ -76,23 +78,26 @@ def energies(results: Path) -> list[float]:
     return sums
 
 
-def decays(program: Path, folder: Path, seed: int, steps: int, fluid: bool) -> bool:
-    vs = write_model(folder, random.Random(seed))
+def decays(program: Path, folder: Path, seed: int, steps: int, fluid: bool, zoned: bool) -> bool:
+    vs = write_model(folder, random.Random(seed), zoned)
+    scale = ZONED_SCALE if zoned else 1
     lossy = seed % 3 == 2
     case = folder / "case.toml"
-    case.write_text(case_text(vs, fluid, lossy, "duration = 1"))
+    case.write_text(case_text(vs, fluid, lossy, "duration = 1", scale))
     step = report_of([program, "check", case, "--json"])["time_step"]
-    step *= 1 if seed % 2 == 0 else 0.43 / 0.39 if fluid else 0.49 / 0.45
-    case.write_text(case_text(vs, fluid, lossy, f"duration = {steps * step}, step = {step}"))
-    report_of([program, "run", case, "-o", folder / "out", "--overwrite", "--json", "--quiet"])
+    step *= 1 if seed % 2 == 0 or zoned else 0.43 / 0.39 if fluid else 0.49 / 0.45
+    time = f"duration = {steps * step}" + ("" if zoned else f", step = {step}")
+    case.write_text(case_text(vs, fluid, lossy, time, scale))
+    words = ["run", case, "-o", folder / "out", "--overwrite", "--json", "--quiet"]
+    zones = len(report_of([program, *words])["zones"])
 
     sums = energies(folder / "out")
     middle, last = (sum(part) / max(sums) for part in (sums[3:5], sums[-2:]))
     # Rounding leaves a hum, which need not fall.
     is_quiet = last < max(middle, 1e-10)
     print(
-        f"medium {seed:2}, vs from {vs:4.0f} m/s: {middle:.1e} of the peak energy by half time and "
-        f"{last:.1e} at the end{'' if is_quiet else ': IT GROWS'}",
+        f"medium {seed:2}, vs from {vs:4.0f} m/s, zones {zones}: {middle:.1e} of the peak energy by "
+        f"half time and {last:.1e} at the end{'' if is_quiet else ': IT GROWS'}",
         flush=True,
     )
     return is_quiet
@@ -103,10 +108,12 @@ def main() -> None:
     parser.add_argument("--media", type=int, default=20)
     parser.add_argument("--steps", type=int, default=20_000)
     parser.add_argument("--fluid", action="store_true")
+    parser.add_argument("--zones", action="store_true")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         quiet = sum(
-            decays(args.program, Path(folder), n, args.steps, args.fluid) for n in range(args.media)
+            decays(args.program, Path(folder), n, args.steps, args.fluid, args.zones)
+            for n in range(args.media)
         )
     print(f"{quiet} of {args.media} decay over {args.steps} steps")
     raise SystemExit(quiet < args.media)

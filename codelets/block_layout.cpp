@@ -34,8 +34,7 @@ int first_index(const Block& block, int axis) { return axis == 2 ? 0 : block.beg
 
 void find_absorbing_range(const Grid& grid, int axis, int begin, int size, const Phase& phase,
                           AxisLayout& edges) {
-  const int before = grid.boundaries.cells_before(axis);
-  const int after = grid.boundaries.cells_after();
+  const auto [before, after] = grid.absorbing[axis];
   const auto [low, high] = grid.between_layers(axis, phase.memory_reach);
   edges.mirrors = grid.mirrors(axis, begin);
   edges.first = before - begin;
@@ -53,13 +52,16 @@ void find_absorbing_range(const Grid& grid, int axis, int begin, int size, const
   edges.absorbing = edges.low + size - edges.high;
 }
 
+int shown_levels(const Grid& grid) { return grid.depths ? grid.shown[1] - grid.shown[0] : 0; }
+
 }  // namespace
 
 Layout block_shape(const Grid& grid, const Block& block, const Phase& phase) {
-  const int pitch = column_pitch(grid.size[2]);
+  const int levels = phase.levels > 0 ? phase.levels : grid.size[2];
+  const int pitch = column_pitch(levels);
   Layout shape{{.nx = block.size[0],
                 .ny = block.size[1],
-                .nz = grid.size[2],
+                .nz = levels,
                 .face_width = phase.face_width,
                 .pitch = pitch,
                 .stride = field_stride(block.size[1], pitch),
@@ -68,6 +70,7 @@ Layout block_shape(const Grid& grid, const Block& block, const Phase& phase) {
   shape.halo = phase.halo();
   shape.is_staggered = phase.is_staggered;
   shape.free_surface = grid.boundaries.free_surface;
+  std::ranges::copy(grid.is_open, shape.is_open);
   shape.coefficients = phase.coefficients;
   const MediumForm& medium = phase.medium;
   shape.medium = {medium.arrays > 0 ? wide_arrays(shape, medium.arrays, medium.before, medium.after)
@@ -75,7 +78,7 @@ Layout block_shape(const Grid& grid, const Block& block, const Phase& phase) {
                   medium.gain, medium.inertia};
   shape.inner = {
       wide_arrays(shape, 2 * phase.inner_fields, phase.inner_margin, phase.inner_margin)};
-  shape.motion = {.level = grid.boundaries.cells_before(2), .steps = phase.motion_steps};
+  shape.motion = {.level = grid.first(2), .steps = phase.motion_steps};
   const std::array sizes{shape.nx, shape.ny, shape.nz};
   for (int axis = 0; axis < 3; ++axis)
     find_absorbing_range(grid, axis, first_index(block, axis), sizes[axis], phase,
@@ -115,6 +118,7 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
 
   layout.zeros = append<float>(constants, layout.pitch);
   layout.table = append<float>(constants, own.table.size());
+  layout.shown_levels = append<float>(constants, shown_levels(grid));
 
   layout.probe_count = static_cast<int>(points.probes.size());
   layout.probes = append<Probe>(constants, points.probes.size());
@@ -167,7 +171,7 @@ void for_each_run(const Grid& grid, const Phase& phase, const Layout& layout, in
   if (phase.motion_steps > 0) add(layout.motion_column(i, j), motion_values);
 }
 
-void write_constants(const Block& block, const Equation& equation, int phase,
+void write_constants(const Grid& grid, const Block& block, const Equation& equation, int phase,
                      const PointTables& points, const Layout& layout, float* constants) {
   const std::array sizes{layout.nx, layout.ny, layout.nz};
   for (int axis = 0; axis < 3; ++axis) {
@@ -185,6 +189,10 @@ void write_constants(const Block& block, const Equation& equation, int phase,
     std::copy(values.begin(), values.end(), offset.in(constants));
   };
   copy(equation.phases()[phase].table, layout.table);
+  for (int n = 0; n < shown_levels(grid); ++n) {
+    layout.shown_levels.in(constants)[n] =
+        static_cast<float>(grid.index_at(2, (grid.shown[0] + n) * grid.spacing / grid.ratio));
+  }
   copy(points.probes, layout.probes);
   copy(points.targets, layout.sources.targets);
   copy(points.terms, layout.sources.terms);

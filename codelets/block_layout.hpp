@@ -51,7 +51,7 @@ void for_each_run(const Grid& grid, const Phase& phase, const Layout& layout, in
                   int j, const std::function<void(const Run&)>& body);
 
 /// Writes all but the medium into a zero-filled buffer.
-void write_constants(const Block& block, const Equation& equation, int phase,
+void write_constants(const Grid& grid, const Block& block, const Equation& equation, int phase,
                      const PointTables& points, const Layout& layout, float* constants);
 
 }  // namespace starquake

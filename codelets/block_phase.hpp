@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <forward_list>
 #include <vector>
 
 #include "codelets/block_layout.hpp"
@@ -11,67 +10,41 @@
 
 namespace starquake {
 
-using KeptInputs = std::forward_list<std::vector<WholeInput>>;
-
-/// One phase's data in one block.
+/// One phase's data in one zone of a block.
 struct BlockPhase {
   static constexpr int kMaxCopies = 2;
 
-  /// A column outside the block, in a neighbour's face. Beyond one side it stands for its plane.
-  struct Neighbour {
-    int i;  // from the block's first column
-    int j;
-    const Buffer* face;
-    std::ptrdiff_t offset;
-    std::ptrdiff_t stride;  // from one field to the next
-  };
-
-  /// What it reads through one of its phase's stencils.
-  struct Feed {
-    const BlockPhase* inside;
-    int reach;
-    int steps_ahead;  // 1 if that phase comes earlier in a step
-    /// By the copy of the fields that they hold. Those outside the grid are missing.
-    std::array<std::vector<Neighbour>, kMaxCopies> neighbours;
-
-    [[nodiscard]] int copy_in(int step) const {
-      return inside->layout.fields.copy_after(step + steps_ahead);
-    }
-  };
-
   const Phase* phase = nullptr;
-  Block block;
+  int zone = 0;
+  int fineness = 1;  // as in its Grid
+  Block block;       // in the zone's columns
   SizedLayout layout;
-  Buffer state;      // fields and memory variables
-  Buffer constants;  // material, edge tables, sources and receivers
+  int first_probe = 0;  // among those of the whole block
+  Buffer state;         // fields and memory variables
+  Buffer constants;     // material, edge tables, sources and receivers
   /// By the copy of the fields that they hold; empty where there is no neighbour. With one copy for
   /// both, a block would replace a face that its neighbour has yet to read.
   std::array<std::array<Buffer, kSides>, kMaxCopies> faces;
-  std::vector<Feed> feeds;
   const BlockPhase* holder = nullptr;  // of the medium
 
   [[nodiscard]] int copies() const { return layout.fields.copies; }
   [[nodiscard]] bool has_face(int side) const {
     return block.has_neighbour[side] && layout.face_width > 0;
   }
-  [[nodiscard]] bool meets_a_face(const Rect& columns) const;
+  /// Its own among some columns of the last zone, as a task has them.
+  [[nodiscard]] Rect columns_in(const Rect& window) const {
+    return window.refined(fineness).within(layout.all());
+  }
+  [[nodiscard]] bool meets_a_face(const Rect& window) const;
   /// Those of its own buffers that exist.
   [[nodiscard]] std::vector<const Buffer*> buffers() const;
   /// Its own buffers on the host for that step, while they are held there.
   [[nodiscard]] Update on_host(int step) const;
 
-  // These list what a task needs.
-  /// To update any columns, but for the neighbours' faces.
-  void add_inside(Accesses& accesses) const;
-  /// To update those columns in that step.
-  void add_neighbours(int step, const Rect& columns, Accesses& accesses) const;
-  /// To pack those columns after that step.
-  void add_faces(int step, const Rect& columns, Accesses& accesses) const;
-
+  /// Lists what a task needs to pack the window's columns after that step.
+  void add_faces(int step, const Rect& window, Accesses& accesses) const;
   /// The running task's buffers, for that step, without the inputs.
   [[nodiscard]] Update in_task(const DeviceBuffers& buffers, int step) const;
-  /// Adds those. What an Update has no room for goes into `kept`, which must outlive it.
-  void find_inputs(const DeviceBuffers& buffers, Update& update, KeptInputs& kept) const;
 
  private:
   template <class Find>

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "support/numerics/hash.hpp"
+#include "support/text/sizes.hpp"
 
 namespace starquake {
 namespace {
@@ -49,83 +50,113 @@ void queue_recording(const cpu::Pass& pass, cuda::Stream stream) {
 
 }  // namespace
 
-std::vector<cpu::Pass> UpdateJob::passes(const DeviceBuffers& buffers, KeptInputs& kept) const {
-  std::vector<cpu::Pass> all;
-  all.reserve(std::max(visit.depth, kSides));
-  for_each_rect(visit, block->block, [&](int n, const Rect& columns) {
-    const int steps = (visit.phase + n) / phases;
-    const BlockPhase& data = phase(n);
-    cpu::Pass& pass =
-        all.emplace_back(cpu::Pass{data.phase->cpu, data.in_task(buffers, visit.step + steps),
-                                   columns, nullptr, data.phase->cpu_planes});
-    if (!columns.empty()) data.find_inputs(buffers, pass.update, kept);
-    if (const std::size_t probes = data.layout.probe_count; probes > 0)
-      pass.readings = buffers[recording.buffer] + recording.readings_at + steps * probes;
-    if (exposure.frame != nullptr && &data == &block[exposure.phase] &&
-        pass.update.step == exposure.step) {
-      pass.views = exposure.views;
-      pass.frame = buffers[exposure.frame];
+template <class Body>
+void UpdateJob::for_each_pass(const DeviceBuffers& buffers, KeptInputs& kept,
+                              const Body& body) const {
+  for_each_rect(visit, block->block(), [&](int later, const Rect& window) {
+    const int steps = (visit.turn + later) / turns();
+    for (const BlockWork& work : block->turns[(visit.turn + later) % turns()]) {
+      const BlockPhase& data = *work.data;
+      const Rect columns = data.columns_in(window);
+      if (columns.empty()) continue;
+      cpu::Pass pass{.kernel = work.cpu,
+                     .update = work.in_task(buffers, visit.step + steps, kept),
+                     .columns = columns,
+                     .planes = data.phase->cpu_planes,
+                     .fineness = data.fineness,
+                     .later = later};
+      if (!work.amends && data.layout.probe_count > 0) {
+        pass.readings = buffers[recording.buffer] + recording.readings_at +
+                        std::ptrdiff_t{steps} * block->probes + data.first_probe;
+      }
+      if (!work.amends && exposure.frame != nullptr &&
+          &data == &block->zones[data.zone][exposure.phase] && pass.update.step == exposure.step) {
+        pass.views = exposure.views + data.zone;
+        pass.frame = buffers[exposure.frame];
+      }
+      body(work, pass);
     }
   });
-  return all;
+}
+
+template <class Body>
+void UpdateJob::for_each_measured(const DeviceBuffers& buffers, const Body& body) const {
+  for (const std::vector<BlockPhase>& zone : block->zones) {
+    // The inertia in the medium already grows with the spacing.
+    const double ratio = 1.0 * block->zones[0][0].fineness / zone[0].fineness;
+    body(zone[recording.phase].in_task(buffers, last_step()), ratio * ratio);
+  }
 }
 
 void UpdateJob::run(const DeviceBuffers& buffers, Team& team) const {
   KeptInputs kept;
-  std::vector<cpu::Pass> all = passes(buffers, kept);
-  // A probe of several columns has to wait for them all.
-  float* late_readings = probes_by_column ? nullptr : std::exchange(all[0].readings, nullptr);
+  std::vector<cpu::Pass> all;
+  all.reserve(std::max(visit.depth, kSides));
+  std::vector<std::pair<std::size_t, float*>> late_readings;
+  for_each_pass(buffers, kept, [&](const BlockWork& /*work*/, cpu::Pass& pass) {
+    // A probe of several columns has to wait for them all.
+    if (!probes_by_column && pass.readings != nullptr)
+      late_readings.emplace_back(all.size(), std::exchange(pass.readings, nullptr));
+    all.push_back(pass);
+  });
 
+  const int tile = divide_up(tile_width, block->zones[0][0].fineness);
   if (team.size() > 1) {
-    for (const cpu::Pass& pass : all) sweep_together(pass, tile_width, team);
-  } else if (visit.part == Part::fused) {
-    cpu::sweep(all, block->block.halo, tile_width);
+    for (const cpu::Pass& pass : all) sweep_together(pass, tile, team);
+  } else if (visit.part == Part::rim) {
+    for (const cpu::Pass& pass : all) cpu::sweep({pass}, 0, tile);
   } else {
-    for (const cpu::Pass& pass : all) cpu::sweep({pass}, 0, tile_width);
+    cpu::sweep(all, block->block().halo, tile);
   }
   if (team.rank() != 0) return;
-  if (late_readings != nullptr) cpu::read_probes(all[0].update, late_readings);
-  if (recording.measures) {
-    cpu::measure(block[recording.phase].in_task(buffers, last_step()),
-                 Offset<Measures>().in(buffers[recording.buffer]));
-  }
+  for (const auto& [n, readings] : late_readings) cpu::read_probes(all[n].update, readings);
+  if (!recording.measures) return;
+  Measures* measures = Offset<Measures>().in(buffers[recording.buffer]);
+  *measures = {};
+  for_each_measured(buffers, [&](const Update& update, double weight) {
+    cpu::measure(update, weight, measures);
+  });
 }
 
 #if STARQUAKE_CUDA
 void UpdateJob::run(const DeviceBuffers& buffers, cuda::Stream stream) const {
   KeptInputs kept;
-  const std::vector<cpu::Pass> all = passes(buffers, kept);
-  const bool is_fused = visit.part == Part::fused;
-  for (int n = 0; n < std::ssize(all); ++n) {
-    cuda::inject_sources(all[n].update, all[n].columns, stream);
-    phase(is_fused ? n : 0).phase->cuda(all[n].update, all[n].columns, stream);
-    queue_recording(all[n], stream);
-  }
-  if (recording.measures) {
-    cuda::measure(block[recording.phase].in_task(buffers, last_step()),
-                  Offset<Measures>().in(buffers[recording.buffer]), stream);
-  }
+  for_each_pass(buffers, kept, [&](const BlockWork& work, const cpu::Pass& pass) {
+    cuda::inject_sources(pass.update, pass.columns, stream);
+    work.cuda(pass.update, pass.columns, stream);
+    queue_recording(pass, stream);
+  });
+  if (!recording.measures) return;
+  cuda::clear(buffers[recording.buffer], sizeof(Measures) / sizeof(float), stream);
+  for_each_measured(buffers, [&](const Update& update, double weight) {
+    cuda::measure(update, weight, Offset<Measures>().in(buffers[recording.buffer]), stream);
+  });
 }
 #endif
 
-UpdateCodelet::UpdateCodelet(Runtime& runtime, Pending& pending, const Phase& phase, Part part,
-                             const Options& options)
-    : Codelet(runtime, pending, phase.name + suffix(part), phase.variant, options.parallel),
+UpdateCodelet::UpdateCodelet(Runtime& runtime, Pending& pending, const std::string& name,
+                             const std::string& variant, Part part, const Options& options)
+    : Codelet(runtime, pending, name + suffix(part), variant, options.parallel),
       options_(options) {}
 
-void UpdateCodelet::submit(const Visit& visit, std::span<const BlockPhase> block,
-                           const Recording& recording, const Exposure& exposure,
-                           const Hints& hints) {
+void UpdateCodelet::submit(const Visit& visit, const BlockData& block, const Recording& recording,
+                           const Exposure& exposure, const Hints& hints) {
   Accesses accesses;
-  const BlockPhase& own = block[visit.phase];
-  own.add_inside(accesses);
-  own.add_neighbours(visit.step, visit.window, accesses);
-  if (options_.packs_faces) own.add_faces(visit.step, visit.window, accesses);
+  for (const BlockWork& work : block.turns[visit.turn]) {
+    work.add_inside(accesses);
+    work.add_neighbours(visit.step, visit.window, accesses);
+    if (options_.packs_faces && work.completes)
+      work.data->add_faces(visit.step, visit.window, accesses);
+  }
   if (visit.part == Part::fused) {
-    for (const BlockPhase& later : block) later.add_inside(accesses);
+    for (const std::vector<BlockWork>& later : block.turns) {
+      for (const BlockWork& work : later) work.add_inside(accesses);
+    }
   } else if (recording.measures) {
-    accesses.add(&block[recording.phase].state, STARPU_R);
-    accesses.add(&block[recording.phase].constants, STARPU_R);
+    for (const std::vector<BlockPhase>& zone : block.zones) {
+      accesses.add(&zone[recording.phase].state, STARPU_R);
+      accesses.add(&zone[recording.phase].constants, STARPU_R);
+    }
   }
   accesses.add(recording.buffer, STARPU_RW);
   accesses.add(exposure.frame, STARPU_RW);
@@ -133,13 +164,12 @@ void UpdateCodelet::submit(const Visit& visit, std::span<const BlockPhase> block
   const UpdateJob job{.visit = visit,
                       .tile_width = options_.tile_width,
                       .probes_by_column = options_.probes_by_column,
-                      .block = block.data(),
-                      .phases = static_cast<int>(block.size()),
+                      .block = &block,
                       .recording = recording,
                       .exposure = exposure};
-  const std::int64_t columns = columns_in(visit, own.block);
-  submit_job(job, hash_of(size_class(columns), own.layout.nz, own.layout.state_floats), columns,
-             accesses, hints);
+  const std::int64_t columns = columns_in(visit, block.block());
+  const SizedLayout& own = block.turns[visit.turn][0].data->layout;
+  submit_job(job, hash_of(size_class(columns), own.nz, own.state_floats), columns, accesses, hints);
 }
 
 }  // namespace starquake

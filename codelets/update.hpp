@@ -1,9 +1,9 @@
 #pragma once
 
-#include <span>
+#include <string>
 #include <vector>
 
-#include "codelets/block_phase.hpp"
+#include "codelets/block_work.hpp"
 #include "codelets/codelet.hpp"
 #include "codelets/visit.hpp"
 
@@ -21,16 +21,15 @@ struct Recording {
 struct Exposure {
   const Buffer* frame = nullptr;  // null for none
   int step = 0;
-  int phase = 0;  // that takes it
-  const std::vector<ViewPart>* views = nullptr;
+  int phase = 0;                                 // that takes it
+  const std::vector<ViewPart>* views = nullptr;  // for each zone
 };
 
 struct UpdateJob {
   Visit visit;
   int tile_width;
   bool probes_by_column;
-  const BlockPhase* block;
-  int phases;  // that it has
+  const BlockData* block;
   Recording recording;
   Exposure exposure;
 
@@ -38,13 +37,16 @@ struct UpdateJob {
   void run(const DeviceBuffers& buffers, cuda::Stream stream) const;
 
  private:
-  /// The nth from the visit's own.
-  [[nodiscard]] const BlockPhase& phase(int n) const { return block[(visit.phase + n) % phases]; }
+  [[nodiscard]] int turns() const { return static_cast<int>(block->turns.size()); }
   [[nodiscard]] int last_step() const {
-    return visit.step + (visit.part == Part::fused ? (visit.phase + visit.depth - 1) / phases : 0);
+    return visit.step + (visit.part == Part::fused ? (visit.turn + visit.depth - 1) / turns() : 0);
   }
-  /// One for each rectangle of the visit, in order.
-  [[nodiscard]] std::vector<cpu::Pass> passes(const DeviceBuffers& buffers, KeptInputs& kept) const;
+  /// Calls body(work, pass) for each rectangle of the visit and each work of its turn, in order.
+  template <class Body>
+  void for_each_pass(const DeviceBuffers& buffers, KeptInputs& kept, const Body& body) const;
+  /// Calls body(update, weight of its energy) for each zone's recorded phase.
+  template <class Body>
+  void for_each_measured(const DeviceBuffers& buffers, const Body& body) const;
 };
 
 /// Adds the sources, advances the fields and reads the receivers, all on one device.
@@ -54,14 +56,13 @@ class UpdateCodelet final : public Codelet<UpdateJob> {
     bool parallel;  // several cores may share a task
     bool packs_faces;
     bool probes_by_column;
-    int tile_width;
+    int tile_width;  // in the first zone's columns
   };
 
-  UpdateCodelet(Runtime& runtime, Pending& pending, const Phase& phase, Part part,
-                const Options& options);
+  UpdateCodelet(Runtime& runtime, Pending& pending, const std::string& name,
+                const std::string& variant, Part part, const Options& options);
 
-  /// `block` holds the visited block's phases.
-  void submit(const Visit& visit, std::span<const BlockPhase> block, const Recording& recording,
+  void submit(const Visit& visit, const BlockData& block, const Recording& recording,
               const Exposure& exposure, const Hints& hints);
 
  private:

@@ -7,32 +7,42 @@
 
 namespace starquake {
 
-Averaging::Averaging(const Scenario& scenario, const AveragingRule& rule)
-    : grid_(scenario),
+Averaging::Averaging(const Scenario& scenario, const AveragingRule& rule, int zone)
+    : grid_(scenario, zone),
       medium_(*scenario.medium),
       whole_(scenario.whole_domain ? *scenario.whole_domain : scenario.domain),
+      nodes_(scenario.zoning.nodes(zone, whole_)),
       rule_(rule),
       has_points_(!medium_.points(0).empty() && !scenario.has_older_scheme),
-      top_speed_(scenario.fastest_vp() * scenario.longest_time_step() / scenario.time_step) {
+      top_speeds_(scenario.allowed_vp(zone, static_cast<int>(4 * LevelDepths::kCrowdedLevels))) {
   for (const Layer& layer : medium_.layers()) {
     if (&layer != medium_.layers().data())
-      joints_[2].push_back((layer.top - whole_.corner[2]) / whole_.spacing);
+      joints_[2].push_back(joint_at(2, (layer.top - whole_.corner[2]) / whole_.spacing));
   }
   for (int axis = 0; axis < 3; ++axis) {
-    offset_[axis] = first_node(whole_, scenario.domain, axis) - grid_.boundaries.cells_before(axis);
+    offset_[axis] = first_node(whole_, scenario.domain, axis) / grid_.ratio - grid_.first(axis);
     // Each point stands for what is nearest to it.
     const std::span<const double> points = medium_.points(axis);
     for (std::size_t n = 1; has_points_ && n < points.size(); ++n)
-      joints_[axis].push_back((std::midpoint(points[n - 1], points[n]) - whole_.corner[axis]) /
-                              whole_.spacing);
+      joints_[axis].push_back(joint_at(
+          axis, (std::midpoint(points[n - 1], points[n]) - whole_.corner[axis]) / whole_.spacing));
     for (int n = 1; !has_points_ && medium_.layers().empty() && n < whole_.nodes[axis]; ++n)
-      joints_[axis].push_back(n - 0.5);
+      joints_[axis].push_back(joint_at(axis, n - 0.5));
   }
+}
+
+double Averaging::joint_at(int axis, double spacings) const {
+  constexpr double kRounding = 1e-6;
+  if (axis < 2 || !grid_.depths) return spacings / grid_.ratio;
+  // Beyond an interface, the zone sees its own mirror image.
+  const double level = grid_.depths->level_at(spacings * whole_.spacing);
+  if (grid_.is_open[0] && level < kRounding) return -HUGE_VAL;
+  return grid_.is_open[1] && level > nodes_[2] - 1 - kRounding ? HUGE_VAL : level;
 }
 
 bool Averaging::is_mirrored(int axis, bool at_end) const {
   const Mirrors mirrors = grid_.mirrors(axis);
-  return (rule_.mirrors_closed_sides || (axis == 2 && !at_end)) &&
+  return (rule_.mirrors_closed_sides || (axis == 2 && (!at_end || grid_.is_open[1]))) &&
          (at_end ? mirrors.at_last : mirrors.at_first);
 }
 
@@ -52,11 +62,13 @@ CellFilter::Cell Averaging::cell_at(int axis, bool half, int node) const {
   if (is_layered && axis < 2) return cell;
 
   // A model's outermost cells go on through the absorbing layers, so they must not overshoot.
-  const int last = whole_.nodes[axis] - 1;
+  const int last = nodes_[axis] - 1;
   if (last == 0) return {-0.5, 0.5, true};
   if (const bool mirrored = is_mirrored(axis, false); mirrored || !is_layered) {
     cell = {std::max(cell.from, 0.0), node < 0 ? 0.5 : cell.to, node < (mirrored ? 0 : 1)};
   }
+  if (axis == 2 && grid_.is_open[1])
+    return cell.from < cell.to ? cell : CellFilter::Cell{1.0 * last, last + 1.0, true};
   if (const bool mirrored = is_mirrored(axis, true); mirrored || !is_layered) {
     cell = {std::min(cell.from, last - 0.5), std::min<double>(cell.to, last),
             cell.is_sealed || node > last - (mirrored ? 0 : 1)};
@@ -67,7 +79,7 @@ CellFilter::Cell Averaging::cell_at(int axis, bool half, int node) const {
 CellFilter Averaging::filter(int axis, bool half, int first, int count) const {
   CellFilter::Pieces pieces{joints_[axis]};
   if (is_mirrored(axis, false)) pieces.mirrors.push_back(0);
-  if (is_mirrored(axis, true)) pieces.mirrors.push_back(whole_.nodes[axis] - 1);
+  if (is_mirrored(axis, true)) pieces.mirrors.push_back(nodes_[axis] - 1);
   return {rule_.smoothing, pieces, [&](int node) { return cell_at(axis, half, node); }, first,
           count};
 }

@@ -16,7 +16,7 @@ struct AveragingRule {
   bool sharpens = true;  // otherwise they are plain means
   bool is_staggered = false;
   bool mirrors_closed_sides = false;  // beside the free surface
-  /// Where a level's share begins, in cells below node 0, if the shares are unequal.
+  /// Where a level's share begins, in levels below the zone's top, if the shares are unequal.
   double (*level_top)(const Grid& grid, bool half, int k) = nullptr;
 };
 
@@ -28,7 +28,7 @@ class Averaging {
   class Region;
 
   /// The scenario must outlive it.
-  Averaging(const Scenario& scenario, const AveragingRule& rule);
+  Averaging(const Scenario& scenario, const AveragingRule& rule, int zone = 0);
 
  private:
   /// The node of the whole model that a grid index takes its medium from.
@@ -36,14 +36,22 @@ class Averaging {
   [[nodiscard]] CellFilter::Cell cell_at(int axis, bool half, int node) const;
   [[nodiscard]] CellFilter filter(int axis, bool half, int first, int count) const;
   [[nodiscard]] bool is_mirrored(int axis, bool at_end) const;
+  /// Where the pieces meet at so many of the domain's spacings from its corner, in the zone's
+  /// nodes.
+  [[nodiscard]] double joint_at(int axis, double spacings) const;
+  /// The vp that the time step allows at a level of the zone.
+  [[nodiscard]] double top_speed(int level) const {
+    return top_speeds_[std::clamp<std::ptrdiff_t>(level, 0, std::ssize(top_speeds_) - 1)];
+  }
 
   Grid grid_;
   const Medium& medium_;
   const Domain& whole_;
-  std::array<int, 3> offset_{};  // from a grid index to a node of that
+  std::array<int, 3> nodes_;     // that the zone has in that
+  std::array<int, 3> offset_{};  // from a grid index to one of those
   AveragingRule rule_;
   bool has_points_;
-  double top_speed_;  // that the time step allows
+  std::vector<double> top_speeds_;
   std::array<std::vector<double>, 3> joints_;
 };
 

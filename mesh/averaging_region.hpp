@@ -71,16 +71,22 @@ class Averaging::Region {
     void take_column(int y, std::span<const Material> materials) {
       column_.resize(materials.size());
       for (std::size_t n = 0; n < materials.size(); ++n) column_[n] = form_.of(materials[n]);
-      pass(2, column_.data(), 1, &plane_[std::size_t{1} * y * count_[2]]);
+      pass(2, 0, column_.data(), 1, &plane_[std::size_t{1} * y * count_[2]]);
+    }
+    /// For one with the same materials as the one before.
+    void repeat_column(int y) {
+      const auto own = plane_.begin() + std::ptrdiff_t{y} * count_[2];
+      std::copy(own - count_[2], own, own);
     }
     void end_plane(int x) {
       for (int k = 0; k < count_[2]; ++k)
-        pass(1, &plane_[k], count_[2], &volume_[std::size_t{1} * x * count_[1] * count_[2] + k]);
+        pass(1, k, &plane_[k], count_[2], &volume_[std::size_t{1} * x * count_[1] * count_[2] + k]);
     }
     void end_volume() {
       const std::ptrdiff_t plane = std::ptrdiff_t{count_[1]} * count_[2];
       cells_.resize(region_.nodes_.size());
-      for (std::ptrdiff_t n = 0; n < plane; ++n) pass(0, &volume_[n], plane, &cells_[n]);
+      for (std::ptrdiff_t n = 0; n < plane; ++n)
+        pass(0, static_cast<int>(n % count_[2]), &volume_[n], plane, &cells_[n]);
     }
 
     [[nodiscard]] const Form& form() const { return form_; }
@@ -88,17 +94,21 @@ class Averaging::Region {
     [[nodiscard]] const Values& operator[](std::size_t place) const { return cells_[place]; }
 
    private:
-    void pass(int axis, const Values* pieces, std::ptrdiff_t step, Values* cells) const {
+    /// A pass along x or y is at that one of the region's levels.
+    void pass(int axis, int level, const Values* pieces, std::ptrdiff_t step, Values* cells) const {
       const Averaging& owner = region_.owner_;
       const CellFilter& filter = region_.filters_[2 * axis + (half_[axis] ? 1 : 0)];
       pieces += (filter.begin() - region_.pieces_.first[axis]) * step;
-      filter.apply<Form::kSharpened>([&](int n) -> const Values& { return pieces[n * step]; },
-                                     FluxLimit<Form>{form_, axis, owner.rule_.most_taken,
-                                                     owner.rule_.sharpens ? owner.top_speed_ : 0},
-                                     [&](int n, const Values& values) {
-                                       cells[n * step] =
-                                           axis > 0 ? form_.turned(values, axis) : values;
-                                     });
+      const auto limit_at = [&](int face) {
+        const int k = region_.nodes_.first[2] + (axis == 2 ? face - 1 : level);
+        return FluxLimit<Form>{form_, axis, owner.rule_.most_taken,
+                               owner.rule_.sharpens ? owner.top_speed(k) : 0};
+      };
+      filter.apply<Form::kSharpened>(
+          [&](int n) -> const Values& { return pieces[n * step]; }, limit_at,
+          [&](int n, const Values& values) {
+            cells[n * step] = axis > 0 ? form_.turned(values, axis) : values;
+          });
     }
 
     const Region& region_;
@@ -131,10 +141,16 @@ class Averaging::Region {
   template <class... Channels>
   void fill(Channels&... channels) const {
     std::vector<Material> column;
+    std::vector<Material> before;
     for (int x = 0; x < pieces_.count[0]; ++x) {
       for (int y = 0; y < pieces_.count[1]; ++y) {
-        const std::span<const Material> materials = sample(x, y, column);
-        (channels.take_column(y, materials), ...);
+        std::swap(column, before);
+        sample(x, y, column);
+        if (y > 0 && column == before) {
+          (channels.repeat_column(y), ...);
+        } else {
+          (channels.take_column(y, column), ...);
+        }
       }
       (channels.end_plane(x), ...);
     }
@@ -155,13 +171,13 @@ class Averaging::Region {
   }
 
  private:
-  [[nodiscard]] std::span<const Material> sample(int x, int y, std::vector<Material>& room) const {
+  void sample(int x, int y, std::vector<Material>& room) const {
     const Medium& medium = owner_.medium_;
     if (!medium.layers().empty()) {
       room.clear();
       for (const Layer& layer : medium.layers().subspan(pieces_.first[2], pieces_.count[2]))
         room.push_back(layer.material);
-      return room;
+      return;
     }
     const Domain& whole = owner_.whole_;
     const std::array first{pieces_.first[0] + x, pieces_.first[1] + y, pieces_.first[2]};
@@ -175,7 +191,6 @@ class Averaging::Region {
            {1, 1, pieces_.count[2]}},
           room);
     }
-    return room;
   }
 
   const Averaging& owner_;

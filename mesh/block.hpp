@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 
 namespace starquake {
 
@@ -15,6 +16,17 @@ struct Block {
   std::array<int, 2> size{};
   std::array<bool, kSides> has_neighbour{};
   int halo = 0;  // the most planes beyond it that an update reads
+
+  /// The same in a zone that has so many columns for each of these. The grid ends on a node of
+  /// both.
+  [[nodiscard]] Block refined(int fineness) const {
+    Block finer = *this;
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+      finer.begin[axis] *= fineness;
+      finer.size[axis] = size[axis] * fineness - (has_neighbour[2 * axis + 1] ? 0 : fineness - 1);
+    }
+    return finer;
+  }
 };
 
 }  // namespace starquake

@@ -94,22 +94,22 @@ bool Partition::holds(int i, int j) const {
 
 std::int64_t Partition::owner(int i, int j) const { return index(row_at(0, i), row_at(1, j)); }
 
-std::optional<FaceColumn> Partition::beyond(std::int64_t index, int i, int j) const {
-  const Block from = block(index);
+std::optional<FaceColumn> Partition::beyond(std::int64_t index, int i, int j, int fineness) const {
+  const Block from = block(index).refined(fineness);
   const std::array column{from.begin[0] + i, from.begin[1] + j};
   std::array<int, 2> rows{};
   std::array<int, 2> lies{};
   std::array<int, 2> places{};
   for (int axis = 0; axis < 2; ++axis) {
-    if (column[axis] < 0 || column[axis] >= grid_[axis]) return std::nullopt;
-    rows[axis] = row_at(axis, column[axis]);
+    if (column[axis] < 0 || column[axis] > (grid_[axis] - 1) * fineness) return std::nullopt;
+    rows[axis] = row_at(axis, column[axis] / fineness);
     lies[axis] = rows[axis] < 0 ? -1 : rows[axis] >= count_[axis] ? 1 : 0;
     places[axis] = lies[axis] < 0 ? -1 - rows[axis] : rows[axis] - lies[axis] * count_[axis];
   }
   // A corner is in a face of either kind. One that crosses between the ranks anyway is taken.
   const int axis = lies[1] != 0 || rows[0] == row_of(0, index) ? 1 : 0;
   const bool is_after = column[axis] >= from.begin[axis];
-  const Block to = block_at(rows);
+  const Block to = block_at(rows).refined(fineness);
   const int local = column[axis] - to.begin[axis];
   const bool remote = lies != std::array{0, 0};
   return FaceColumn{remote ? crossing_number(places, lies) : this->index(rows[0], rows[1]),

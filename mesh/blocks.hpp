@@ -30,7 +30,7 @@ struct Crossing {
 
 /// The cut of the grid, or of one rank's part of it, in x and y. Planes and columns count from the
 /// grid's first, and rows and blocks from the rank's. Blocks are numbered along y first, and the
-/// last along an axis takes what is left.
+/// last along an axis takes what is left. Of a grid with zones, it cuts the last and coarsest.
 class Partition {
  public:
   Partition(const std::array<int, 3>& grid, const GridCut& cut);
@@ -72,8 +72,9 @@ class Partition {
   /// The block that holds column (i, j).
   [[nodiscard]] std::int64_t owner(int i, int j) const;
   /// Who holds column (i, j), which counts from a block's first and lies outside that block, within
-  /// the halo's width; nobody outside the grid.
-  [[nodiscard]] std::optional<FaceColumn> beyond(std::int64_t index, int i, int j) const;
+  /// the halo's width; nobody outside the grid. The columns are those of a zone of that fineness.
+  [[nodiscard]] std::optional<FaceColumn> beyond(std::int64_t index, int i, int j,
+                                                 int fineness = 1) const;
 
   /// The faces that other ranks need, and those that this one does.
   [[nodiscard]] std::vector<Crossing> outgoing() const { return crossings(false); }

@@ -44,9 +44,9 @@ class CellFilter {
   [[nodiscard]] int end() const { return end_; }
 
   /// Calls put(n, values) for each cell from 0. piece(m) counts from begin(). Only the first
-  /// kSharpened values take a flux. allow(before, after, change_before, change_after) returns the
-  /// share of a flux that may pass between two cells, from their means and from what all of it
-  /// would add to them.
+  /// kSharpened values take a flux. allow(n)(before, after, change_before, change_after) returns
+  /// the share of a flux that may pass between cell n and the one before, from their means and from
+  /// what all of it would add to them.
   template <std::size_t kSharpened, class Piece, class Allow, class Put>
   void apply(const Piece& piece, const Allow& allow, const Put& put) const {
     using Values = std::decay_t<decltype(piece(0))>;
@@ -69,7 +69,8 @@ class CellFilter {
           change_before[n] = flux[n] * inverse_lengths_[face];
           change_after[n] = -flux[n] * inverse_lengths_[face + 1];
         }
-        const double share = allow(before, after, change_before, change_after);
+        const double share =
+            allow(static_cast<int>(face))(before, after, change_before, change_after);
         for (std::size_t n = 0; n < kSharpened; ++n) {
           filtered[n] += share * change_before[n];
           next[n] += share * change_after[n];

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <optional>
 
 #include "mesh/mirror.hpp"
 #include "scenario/scenario.hpp"
@@ -31,50 +32,58 @@ struct NodeBox {
   }
 };
 
-/// The staggered grid, absorbing cells included. Index i stands for the node i and for the half
-/// node i + 1/2.
+/// One zone of the staggered grid, with its absorbing cells and ghost levels. Index i stands for
+/// the node i and for the half node i + 1/2.
 struct Grid {
   std::array<int, 3> size{};
-  Vec3 corner{};  // of node 0
+  int zone = 0;
+  int ratio = 1;     // of its spacing to the domain's
+  int fineness = 1;  // its columns along x or y for each of the last zone's
+  Vec3 corner{};     // of node 0, on a uniform grid
   double spacing = 0;
   double time_step = 0;
-  Boundaries boundaries;
+  Boundaries boundaries;                          // only the first zone has a free surface
+  std::array<std::array<int, 2>, 3> absorbing{};  // cells before and after the domain
+  std::array<bool, 2> is_open{};      // whether another zone lies above it, and below it
+  std::array<int, 2> ratio_across{};  // of the wider spacing to the finer, there
+  std::array<int, 2> shown{};         // the domain's levels [begin, end) that lie in it
+  std::optional<LevelDepths> depths;  // unless the grid is uniform
   bool has_older_scheme = false;
 
-  explicit Grid(const Scenario& scenario)
-      : spacing(scenario.domain.spacing),
-        time_step(scenario.time_step),
-        boundaries(scenario.boundaries),
-        has_older_scheme(scenario.has_older_scheme) {
-    for (int axis = 0; axis < 3; ++axis) {
-      const int before = boundaries.cells_before(axis);
-      size[axis] = before + scenario.domain.nodes[axis] + boundaries.cells_after();
-      corner[axis] = scenario.domain.corner[axis] - before * spacing;
-    }
+  explicit Grid(const Scenario& scenario, int of_zone = 0);
+
+  /// Its first and last nodes in the domain.
+  [[nodiscard]] int first(int axis) const {
+    return absorbing[axis][0] + (axis == 2 && is_open[0] ? 1 : 0);
+  }
+  [[nodiscard]] int last(int axis) const {
+    return size[axis] - 1 - absorbing[axis][1] - (axis == 2 && is_open[1] ? 1 : 0);
   }
 
-  [[nodiscard]] double position(int axis, double index) const {
-    return corner[axis] + index * spacing;
-  }
+  [[nodiscard]] double position(int axis, double index) const;
   [[nodiscard]] Vec3 position(int i, int j, int k) const {
     return {position(0, i), position(1, j), position(2, k)};
   }
+  [[nodiscard]] double index_at(int axis, double position) const;
+  /// That of the levels at an index, over the spacing in x and y.
+  [[nodiscard]] double level_spacing(double index) const;
+  /// Whether that is 1 everywhere.
+  [[nodiscard]] bool has_even_levels() const;
+
   /// The index of the domain's node that is nearest. Absorbing cells take their medium from it.
   [[nodiscard]] int in_domain(int axis, int index) const {
-    return std::clamp(index, boundaries.cells_before(axis),
-                      size[axis] - boundaries.cells_after() - 1);
+    return std::clamp(index, first(axis), last(axis));
   }
   /// The indices [low, high) that lie in no absorbing layer, and not within `reach` nodes of one.
   [[nodiscard]] std::array<int, 2> between_layers(int axis, int reach) const {
-    const int low = boundaries.cells_before(axis) > 0 ? boundaries.cells_before(axis) + reach : 0;
-    const int after = boundaries.cells_after() > 0 ? boundaries.cells_after() + reach : 0;
-    return {low, std::max(low, size[axis] - after)};
+    const auto [before, after] = absorbing[axis];
+    const int low = before > 0 ? before + reach : 0;
+    return {low, std::max(low, size[axis] - (after > 0 ? after + reach : 0))};
   }
 
   /// Counted from the index `origin`.
   [[nodiscard]] Mirrors mirrors(int axis, int origin = 0) const {
-    return {-origin, size[axis] - 1 - origin, boundaries.cells_before(axis) == 0,
-            boundaries.cells_after() == 0};
+    return {-origin, size[axis] - 1 - origin, absorbing[axis][0] == 0, absorbing[axis][1] == 0};
   }
 };
 

@@ -19,20 +19,21 @@ void add_scaled(float* __restrict sum, const float* __restrict values, std::size
   for (std::size_t n = 0; n < count; ++n) sum[n] += weight * values[n];
 }
 
-/// For each source that drives one of the fields within the region.
-std::vector<SpreadSources> spread_within(const Scenario& scenario,
+/// For each source that lies in the zone, and drives one of the fields within the region.
+std::vector<SpreadSources> spread_within(const Scenario& scenario, const Grid& grid,
                                          const SourcePlanes::Spread& spread, const Block& region,
                                          int threads) {
   std::vector<SpreadSources> spreads(scenario.sources.size());
-  const Grid grid(scenario);
+
   parallel_for(spreads.size(), threads, [&](std::size_t n) {
     const Source& source = scenario.sources[n];
     const auto misses = [&](int axis) {
-      const double index = (source.position[axis] - grid.corner[axis]) / grid.spacing;
+      const double index = grid.index_at(axis, source.position[axis]);
       return index + kMostLagrangePoints < region.begin[axis] ||
              index - kMostLagrangePoints > region.begin[axis] + region.size[axis];
     };
-    if (!misses(0) && !misses(1)) spreads[n] = spread(source);
+    if (scenario.zoning.zone_at(source.position[2]) == grid.zone && !misses(0) && !misses(1))
+      spreads[n] = spread(source);
   });
   return spreads;
 }
@@ -177,9 +178,9 @@ class SourcePlanes::Gatherer {
   std::vector<float> row_;  // a bundle's sum
 };
 
-SourcePlanes::SourcePlanes(const Scenario& scenario, const Spread& spread,
+SourcePlanes::SourcePlanes(const Scenario& scenario, const Grid& grid, const Spread& spread,
                            const std::vector<Field>& fields, const Block& region, int threads) {
-  const auto spreads = spread_within(scenario, spread, region, threads);
+  const auto spreads = spread_within(scenario, grid, spread, region, threads);
   std::map<std::tuple<TimeFunction, bool, double, bool>, int> series_of;
   std::vector<std::pair<const Source*, SourceTiming>> distinct;
   std::vector<Placed> placed;

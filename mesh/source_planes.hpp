@@ -39,8 +39,8 @@ class SourcePlanes {
   using Spread = std::function<SpreadSources(const Source&)>;
 
   /// Only the targets within `region` are right.
-  SourcePlanes(const Scenario& scenario, const Spread& spread, const std::vector<Field>& fields,
-               const Block& region, int threads);
+  SourcePlanes(const Scenario& scenario, const Grid& grid, const Spread& spread,
+               const std::vector<Field>& fields, const Block& region, int threads);
 
   [[nodiscard]] const std::vector<StepIntegrals>& series() const { return series_; }
   /// Those of plane i from column j0 up to j1, in the order of their columns.

@@ -66,7 +66,7 @@ StepDispersion::StepDispersion(const Scenario& scenario)
       is_kept_(scenario.has_older_scheme),
       quieting_(quieting_width(scenario)),
       corner_(2 * pi * scenario.lowpass.value_or(HUGE_VAL) * scenario.time_step),
-      band_(2 * pi * scenario.top_speed() * scenario.time_step / scenario.domain.spacing /
+      band_(2 * pi * scenario.limiting_speed() * scenario.time_step / scenario.domain.spacing /
             (scenario.physics->waves ? scenario.physics->waves->least_points : 2)) {}
 
 // Above the band the transforms bend no further, or the high frequencies of a late source would

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 
+#include "scenario/beginning.hpp"
 #include "scenario/expected_error.hpp"
 #include "support/text/anonymous.hpp"
 #include "support/text/sizes.hpp"
@@ -64,6 +65,37 @@ std::string describe_medium(const Scenario& scenario) {
                      speeds.most, scenario.physics->describe(scenario));
 }
 
+void add_grid(const Scenario& scenario, Facts& facts) {
+  const Zoning& zoning = scenario.zoning;
+  const auto describe = [&](int zone) {
+    return fmt::format("{} points, {:g} m apart",
+                       fmt::join(zoning.size(zone, scenario.domain, scenario.boundaries), " x "),
+                       zoning.ratio(zone) * scenario.domain.spacing);
+  };
+  const std::string crowding =
+      zoning.crowding < 1
+          ? fmt::format("; levels {:.3g} m apart at the surface", zoning.depths(0).spacing_at(0))
+          : "";
+  if (zoning.count() == 1) {
+    facts.emplace_back("grid", describe(0) + ", absorbing cells included" + crowding);
+    return;
+  }
+  const Scenario uniform = on_uniform_grid(scenario);
+  const auto updates = [](const Scenario& of) {
+    return of.zoning.points(of.domain, of.boundaries) * of.steps;
+  };
+  facts.emplace_back("grid",
+                     fmt::format("{} points in {} zones, absorbing cells included; {:.3g} times "
+                                 "fewer updates than a uniform grid",
+                                 format_count(zoning.points(scenario.domain, scenario.boundaries)),
+                                 zoning.count(), updates(uniform) / updates(scenario)));
+  for (int zone = 0; zone < zoning.count(); ++zone) {
+    facts.emplace_back(fmt::format("zone {}", zone + 1),
+                       fmt::format("from {:.5g} m down: {}{}", zoning.top(zone), describe(zone),
+                                   zone == 0 ? crowding : ""));
+  }
+}
+
 }  // namespace
 
 std::string describe_error(double error) {
@@ -78,8 +110,7 @@ Facts plan_facts(const Scenario& scenario, const RunSetup& setup) {
   const auto line = [&](const char* label, const std::string& value) {
     facts.emplace_back(label, value);
   };
-  line("grid", fmt::format("{} points, {:g} m apart, absorbing cells included",
-                           fmt::join(setup.grid, " x "), scenario.domain.spacing));
+  add_grid(scenario, facts);
   line("time step", fmt::format("{:.4g} s, {}", setup.time_step, counted(setup.steps, "step")));
   if (scenario.epoch || scenario.lead_steps > 0) {
     line("time",
@@ -114,11 +145,11 @@ Facts plan_facts(const Scenario& scenario, const RunSetup& setup) {
                              plan.cut.bands.size() > 1 ? "up to "
                              : setup.ranks.empty()     ? ""
                                                        : "about ",
-                             fmt::join(plan.cut.block_size, " x "),
+                             fmt::join(setup.columns(plan.cut.block_size), " x "),
                              plan.order.halo_tasks ? "tasks" : "inline", plan.order.wavefront));
   if (plan.order.window) {
-    line("windows",
-         fmt::format("out of core, {} columns at a time", fmt::join(*plan.order.window, " x ")));
+    line("windows", fmt::format("out of core, {} columns at a time",
+                                fmt::join(setup.columns(*plan.order.window), " x ")));
   }
   if (plan.order.on_demand)
     line("windows", "none fits these blocks: out of core, StarPU evicts on demand");

@@ -23,11 +23,15 @@ double longest_wave(const Scenario& scenario) {
 
 void fit_absorbing_layers(Survey& survey) {
   Scenario& common = survey.common;
-  const double wave = longest_wave(common);
-  common.boundaries.stretch = std::max(Boundaries().stretch, 3 * wave);
-  if (common.boundaries.has_given_cells) return;
 
-  const double cells = common.physics->waves->absorbing_cells(survey, wave);
+  common.boundaries.stretch = std::max(Boundaries::kLeastStretch, 3 * longest_wave(common));
+  fit_absorbing_cells(survey);
+}
+
+void fit_absorbing_cells(Survey& survey) {
+  Scenario& common = survey.common;
+  if (common.boundaries.has_given_cells) return;
+  const double cells = common.physics->waves->absorbing_cells(survey, longest_wave(common));
   common.boundaries.absorbing_cells =
       static_cast<int>(std::min<double>(std::ceil(cells), kMaxAbsorbingCells));
 }

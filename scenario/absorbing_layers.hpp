@@ -8,4 +8,7 @@ namespace starquake {
 /// and for the sources of all shots. Those must also be in `survey.common`.
 void fit_absorbing_layers(Survey& survey);
 
+/// The same, for the stretch that it has.
+void fit_absorbing_cells(Survey& survey);
+
 }  // namespace starquake

@@ -2,7 +2,9 @@
 
 #include <bit>
 #include <cmath>
+#include <utility>
 
+#include "scenario/absorbing_layers.hpp"
 #include "support/numerics/hash.hpp"
 
 namespace starquake {
@@ -27,16 +29,38 @@ std::optional<double> step_behind(std::uint64_t hash, const Scenario& scenario) 
   return std::nullopt;
 }
 
+void change_step(double time_step, Scenario& scenario) {
+  scenario.time_step = time_step;
+  if (scenario.longest_default_interval)
+    scenario.output_interval =
+        default_output_interval(std::min(time_step, *scenario.longest_default_interval));
+  scenario.set_duration(scenario.duration);
+}
+
+/// With their default step, as far as the case leaves those to the program and they fit.
+void rezone(const Zoning& zoning, Scenario& scenario) {
+  if (!scenario.may_coarsen || zoning == scenario.zoning ||
+      !zoning.fits(scenario.domain, scenario.boundaries))
+    return;
+  const Zoning own = std::exchange(scenario.zoning, zoning);
+  if (!scenario.has_given_step) return change_step(scenario.default_time_step(), scenario);
+  if (scenario.time_step > scenario.longest_time_step() * (1 + 1e-12)) scenario.zoning = own;
+}
+
 }  // namespace
 
 Beginning Beginning::of(const Scenario& scenario) {
-  return {scenario.time_step, scenario.boundaries.absorbing_cells,
+  return {scenario.time_step,
+          scenario.boundaries.absorbing_cells,
           scenario.attenuation ? std::optional(scenario.attenuation->frequencies()) : std::nullopt,
-          scenario.has_older_scheme, scenario.has_wide_relaxation};
+          scenario.has_older_scheme,
+          scenario.has_wide_relaxation,
+          scenario.zoning};
 }
 
-Beginning Beginning::in_older_scheme(const Scenario& scenario,
+Beginning Beginning::in_older_scheme(const Scenario& now,
                                      const std::map<std::string, std::uint64_t>& fingerprints) {
+  const Scenario scenario = on_uniform_grid(now);
   const double top = scenario.max_frequency();
   Beginning beginning{
       scenario.time_step, kOlderCells,
@@ -48,13 +72,14 @@ Beginning Beginning::in_older_scheme(const Scenario& scenario,
 }
 
 bool Beginning::has_other_scheme_than(const Scenario& scenario) const {
-  return has_older_scheme || mechanisms != of(scenario).mechanisms ||
+  return has_older_scheme || zoning != scenario.zoning || mechanisms != of(scenario).mechanisms ||
          has_wide_relaxation != scenario.has_wide_relaxation;
 }
 
 void Beginning::impose_on(Scenario& scenario) const {
   scenario.has_older_scheme = has_older_scheme;
   if (!scenario.boundaries.has_given_cells) scenario.boundaries.absorbing_cells = absorbing_cells;
+  rezone(zoning, scenario);
   if (scenario.attenuation && mechanisms) {
     scenario.attenuation = Attenuation(scenario.attenuation->reference_frequency(),
                                        scenario.source_band(), *mechanisms);
@@ -63,11 +88,18 @@ void Beginning::impose_on(Scenario& scenario) const {
   if (scenario.has_given_step || time_step == scenario.time_step ||
       !(time_step > scenario.time_step / 2 && time_step <= scenario.longest_time_step()))
     return;
-  scenario.time_step = time_step;
-  if (scenario.longest_default_interval)
-    scenario.output_interval =
-        default_output_interval(std::min(time_step, *scenario.longest_default_interval));
-  scenario.set_duration(scenario.duration);
+  change_step(time_step, scenario);
+}
+
+Scenario on_uniform_grid(Scenario scenario) {
+  if (scenario.zoning.is_uniform()) return scenario;
+  Survey survey{std::move(scenario)};
+  Scenario& uniform = survey.common;
+  uniform.zoning = {};
+  fit_absorbing_cells(survey);
+  if (!uniform.has_given_step || uniform.time_step > uniform.longest_time_step())
+    change_step(uniform.default_time_step(), uniform);
+  return std::move(uniform);
 }
 
 void leave_unfiltered(Scenario& scenario) {

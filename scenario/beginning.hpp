@@ -17,12 +17,13 @@ struct Beginning {
   std::optional<Attenuation::Frequencies> mechanisms;
   bool has_older_scheme = false;
   bool has_wide_relaxation = true;  // it goes with the mechanisms
+  Zoning zoning;
 
   bool operator==(const Beginning&) const = default;
 
   static Beginning of(const Scenario& scenario);
   /// What release 0.1 chose for the same case. It stored its step only among the fingerprints.
-  static Beginning in_older_scheme(const Scenario& scenario,
+  static Beginning in_older_scheme(const Scenario& now,
                                    const std::map<std::string, std::uint64_t>& fingerprints);
 
   /// Whether its fields mean something else than the scenario's would.
@@ -30,6 +31,9 @@ struct Beginning {
   /// Changes only what the case leaves to the program.
   void impose_on(Scenario& scenario) const;
 };
+
+/// What its case would give with `coarsen = false`. A given step is kept if it is stable there.
+Scenario on_uniform_grid(Scenario scenario);
 
 /// Takes away the filter that the case gets by default, for work that began without one.
 void leave_unfiltered(Scenario& scenario);

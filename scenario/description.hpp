@@ -24,9 +24,10 @@ struct OriginKeys : Entry {
 
 struct DomainKeys : Entry {
   Key<Pair> x, y;
-  Number depth, spacing;
+  Number depth, spacing, max_frequency;
+  Key<std::variant<double, std::string, bool>> coarsen;
   OriginKeys origin;
-  STARQUAKE_KEYS(x, y, depth, spacing, origin)
+  STARQUAKE_KEYS(x, y, depth, spacing, max_frequency, coarsen, origin)
 };
 
 struct TimeKeys : Entry {

@@ -122,6 +122,44 @@ double error_of(const Scenario& scenario, const Source& source, const Vec3& path
 
 }  // namespace
 
+double pulse_error(const Physics::Waves& waves, double kh) {
+  double energy = 0;
+  double wrong = 0;
+  for (int n = 1; n <= 40; ++n) {
+    const double u = 0.1 * n;
+    const double share = u * u * std::exp(-u * u);
+    energy += share;
+    wrong += share * std::pow(waves.differenced(0, u * kh) / kh - u, 2);
+  }
+  return std::sqrt(wrong / energy);
+}
+
+double spacing_for(double frequency, double diagonal, const Scenario& scenario) {
+  constexpr double kAim = 0.005;  // since the estimate may be half of the truth
+  constexpr double kMostRefinement = 2;
+  const Physics& physics = *scenario.physics;
+  const TimeFunction gaussian = TimeFunction::gaussian(1, 0);
+  const double slowest = physics.slow_speeds(scenario.medium->bounds()).least;
+  const double speed =
+      slowest * (scenario.boundaries.free_surface ? physics.waves->surface_wave_share : 1);
+  const double wavenumber =
+      2 * pi * frequency * gaussian.main_frequency() / gaussian.bandwidth() / speed;
+  const double radians = wavenumber * std::min(diagonal, speed * scenario.duration);
+  const double widest = slowest / (frequency * physics.points_per_wavelength);
+  const auto error = [&](double h) {
+    // A Gaussian's velocity has its energy around this multiple of its main frequency.
+    constexpr double kCentre = 1.5;
+    return std::hypot(radians * pulse_error(*physics.waves, wavenumber * h),
+                      physics.waves->local_error(kCentre * wavenumber * h));
+  };
+  double spacing = widest;
+  while (spacing * kMostRefinement > widest && error(spacing) > kAim) spacing *= 0.99;
+  // Two digits, rounded down.
+  const double digits = 1 - std::floor(std::log10(spacing));
+  const double scale = std::pow(10.0, std::abs(digits));
+  return digits > 0 ? std::floor(spacing * scale) / scale : std::floor(spacing / scale) * scale;
+}
+
 std::optional<double> expected_error(const Scenario& scenario) {
   const std::optional<Vec3> path = worst_path(scenario);
   if (!path || scenario.has_older_scheme) return std::nullopt;

@@ -12,6 +12,8 @@ namespace starquake {
 namespace {
 
 constexpr std::uint64_t kLeftUnfiltered = 1;
+/// A uniform grid has no such part.
+constexpr const char* kZoningPart = "domain.coarsen";
 
 std::uint64_t of_vector(const Vec3& v) { return hash_rounded(v[0], v[1], v[2]); }
 std::uint64_t of_indices(const std::array<int, 3>& n) { return hash_of(n[0], n[1], n[2]); }
@@ -25,6 +27,14 @@ void add_domain(const Domain& domain, Fingerprints& parts) {
 std::uint64_t of_boundaries(const Boundaries& boundaries) {
   const auto& [free_surface, closed_sides, cells, has_given_cells, stretch_by_sources] = boundaries;
   return hash_of(free_surface ? 0 : cells, closed_sides ? 0 : cells);
+}
+
+std::uint64_t of_zoning(const Zoning& zoning) {
+  const auto& [zones, crowding] = zoning;
+  std::uint64_t hash = hash_rounded(crowding);
+  for (const auto& [ratio, cells, bottom] : zones)
+    hash = hash_of(hash, ratio, cells, hash_rounded(bottom));
+  return hash;
 }
 
 void add_sources(const Scenario& scenario, Fingerprints& parts) {
@@ -71,12 +81,13 @@ std::string text_of(const Fingerprints& parts) {
 Fingerprints Scenario::fingerprints() const {
   // A resumed run may change the members that are called free. Those that are called derived follow
   // from others, or from the case's release.
-  const auto& [own_physics, own_domain, derived_whole_domain, own_boundaries, own_medium,
-               own_attenuation, own_sources, derived_still_points, own_lowpass, lowpass_is_default,
-               own_receivers, derived_initial_state, own_epoch, own_time_step, free_has_given_step,
-               free_duration, free_steps, free_steps_in_duration, own_lead_steps, free_interval,
-               free_longest_interval, free_samples, free_lead_samples, own_output, free_checkpoints,
-               derived_has_older_scheme, derived_has_wide_relaxation] = *this;
+  const auto& [own_physics, own_domain, derived_whole_domain, own_boundaries, own_zoning,
+               own_medium, own_attenuation, own_sources, derived_still_points, own_lowpass,
+               lowpass_is_default, own_receivers, derived_initial_state, own_epoch, own_time_step,
+               free_has_given_step, free_duration, free_steps, free_steps_in_duration,
+               own_lead_steps, free_interval, free_longest_interval, free_samples,
+               free_lead_samples, own_output, free_checkpoints, derived_has_older_scheme,
+               free_may_coarsen, derived_has_wide_relaxation] = *this;
   Fingerprints parts{
       {"physics", hash_of(own_physics->number)},
       {"boundaries", of_boundaries(own_boundaries)},
@@ -88,6 +99,7 @@ Fingerprints Scenario::fingerprints() const {
                        : lowpass_is_default ? kLeftUnfiltered
                                             : 0}};
   add_domain(own_domain, parts);
+  if (!own_zoning.is_uniform()) parts[kZoningPart] = of_zoning(own_zoning);
   add_sources(*this, parts);
   std::uint64_t& of_receivers = parts["receivers"];
   for (const auto& [name, position] : own_receivers)
@@ -111,6 +123,7 @@ std::vector<std::string> changed_parts(const Fingerprints& now, const Fingerprin
   for (const auto& [part, hash] : now) {
     if (stored.contains(part) && stored.at(part) != hash) changed.push_back(part);
   }
+  if (stored.contains(kZoningPart) != now.contains(kZoningPart)) changed.emplace_back(kZoningPart);
   return changed;
 }
 

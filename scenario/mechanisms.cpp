@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "scenario/expected_error.hpp"
+
 namespace starquake {
 namespace {
 
@@ -22,19 +24,6 @@ constexpr double kShareOfGridError = 0.2;
 constexpr double kNoise = 1.3e-3;
 constexpr double kMostNoise = 0.01;
 
-/// The misfit of a Gaussian pulse along x, for each radian of its frequency that it travels.
-double grid_error(const Physics::Waves& waves, double kh) {
-  double energy = 0;
-  double wrong = 0;
-  for (int n = 1; n <= 40; ++n) {
-    const double u = 0.1 * n;
-    const double share = u * u * std::exp(-u * u);
-    energy += share;
-    wrong += share * std::pow(waves.differenced(0, u * kh) / kh - u, 2);
-  }
-  return std::sqrt(wrong / energy);
-}
-
 bool would_be_noisy(const Scenario& scenario, const SourceBand& band) {
   constexpr std::size_t kMostSampled = 64;
   for (std::size_t n = 0; n < scenario.sources.size();
@@ -52,25 +41,28 @@ bool two_will_do(const Scenario& scenario, const SourceBand& band) {
   // The slowest waves cross the whole domain at the lowest Q.
   const double kh = 2 * std::numbers::pi * band.high * scenario.domain.spacing / bounds.vs_min;
   const double radians = kh * std::hypot(nodes[0], nodes[1], nodes[2]);
-  const double allowed =
-      std::max(kNegligible, kShareOfGridError * radians * grid_error(*scenario.physics->waves, kh));
+  const double allowed = std::max(
+      kNegligible, kShareOfGridError * radians * pulse_error(*scenario.physics->waves, kh));
   return bounds.q_min >= kLeastQ && band.high <= kWidestBand * band.low &&
          std::hypot(kNearError, kErrorPerDecay * radians / 2) / bounds.q_min <= allowed;
 }
 
 }  // namespace
 
-void choose_attenuation(double reference_frequency, Scenario& scenario,
-                        std::optional<double> step) {
+void choose_attenuation(double reference_frequency, Scenario& scenario) {
   const SourceBand band = scenario.source_band();
   scenario.has_wide_relaxation = would_be_noisy(scenario, band);
   const int count = !scenario.has_wide_relaxation && two_will_do(scenario, band) ? 2 : 3;
   scenario.attenuation.emplace(reference_frequency, band,
                                Attenuation::frequencies_for(band, count));
-  if (!(step > scenario.longest_time_step())) return;
+}
 
-  // Q makes the fastest waves faster, the more so the higher its mechanisms reach. A step at the
-  // limit may have room only for those that end where the grid does.
+// Q makes the fastest waves faster, the more so the higher its mechanisms reach. A step at the
+// limit may have room only for those that end where the grid does.
+void make_room_for_step(double step, Scenario& scenario) {
+  if (!scenario.attenuation || step <= scenario.longest_time_step()) return;
+  const double reference_frequency = scenario.attenuation->reference_frequency();
+  const SourceBand band = scenario.source_band();
   Attenuation::Frequencies frequencies = Attenuation::frequencies_for(band);
   scenario.attenuation.emplace(reference_frequency, band, frequencies);
   while (step > scenario.longest_time_step() && frequencies.back() > scenario.max_frequency() / 2) {

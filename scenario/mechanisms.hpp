@@ -5,8 +5,10 @@
 namespace starquake {
 
 /// Gives a scenario with its medium and sources the cheapest mechanisms that keep its seismograms
-/// right. They leave room for the time step, if the case gives one.
-void choose_attenuation(double reference_frequency, Scenario& scenario,
-                        std::optional<double> step = {});
+/// right.
+void choose_attenuation(double reference_frequency, Scenario& scenario);
+
+/// Lowers them if a time step would otherwise be unstable.
+void make_room_for_step(double step, Scenario& scenario);
 
 }  // namespace starquake

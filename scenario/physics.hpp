@@ -39,6 +39,7 @@ struct Physics {
     const char* closed_sides;  // the case file's word for sides that do not absorb
     /// Whether a run from release 0.1 can go on with what was in its absorbing layers.
     bool keeps_older_layers = false;
+    bool has_zones = false;  // otherwise its grid is always uniform
     /// Removing the time step's dispersion is exact down to this many points per wavelength.
     double least_points;
     double surface_wave_share = 1;  // of the slowest body wave's speed
@@ -77,8 +78,9 @@ struct Physics {
   std::string (*describe)(const Scenario& scenario);
   /// Gives a scenario that has its domain the medium and the fields that `bench` times.
   void (*make_synthetic)(std::string_view variant, Scenario& scenario);
-  /// The scenario must outlive it. If it `is_split`, each part of a step is a phase of its own.
-  std::unique_ptr<Equation> (*make_equation)(const Scenario& scenario, bool is_split);
+  /// For one zone. The scenario must outlive it. If it `is_split`, each part of a step is a phase
+  /// of its own.
+  std::unique_ptr<Equation> (*make_equation)(const Scenario& scenario, bool is_split, int zone);
 
   /// Those of its slowest body waves.
   [[nodiscard]] SpeedRange slow_speeds(const MediumBounds& bounds) const {

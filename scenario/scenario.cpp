@@ -69,31 +69,6 @@ SourceBand Scenario::source_band() const {
   return band;
 }
 
-double Scenario::fastest_vp() const {
-  constexpr double kSpare = 1.005;  // the longest step is that far from the scheme's own limit
-  const MediumBounds bounds = medium->bounds();
-  const bool feels_points = physics->waves && physics->waves->feels_points(*this);
-  return feels_points && bounds.vp_max_in_cells > kSpare * bounds.vp_max ? bounds.vp_max_in_cells
-                                                                         : bounds.vp_max;
-}
-
-double Scenario::top_speed() const {
-  const MediumBounds bounds = medium->bounds();
-  double speed = bounds.vp_max;
-  for (const Material& fastest : bounds.fastest_by_q) {
-    if (attenuation && fastest.qp > 0) speed = std::max(speed, attenuation->unrelaxed(fastest).vp);
-  }
-  return fastest_vp() / bounds.vp_max * speed;
-}
-
-double Scenario::default_time_step() const {
-  return physics->courant(*this).usual * domain.spacing / top_speed();
-}
-
-double Scenario::longest_time_step() const {
-  return physics->courant(*this).most * domain.spacing / top_speed();
-}
-
 double Scenario::moment() const {
   double sum = 0;
   for (auto source = sources.begin(); source != sources.end();) {

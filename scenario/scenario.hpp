@@ -18,6 +18,7 @@
 #include "scenario/output.hpp"
 #include "scenario/physics.hpp"
 #include "scenario/time_function.hpp"
+#include "scenario/zoning.hpp"
 #include "support/error.hpp"
 #include "support/text/instant.hpp"
 
@@ -47,15 +48,21 @@ struct Domain {
 };
 
 struct Boundaries {
+  static constexpr double kLeastStretch = 200;
+
   bool free_surface = true;  // otherwise the top absorbs
   /// The recorded field is 0 on the four sides and the bottom. Otherwise they absorb.
   bool closed_sides = false;
   int absorbing_cells = 16;
-  bool has_given_cells = false;  // otherwise the medium and the sources decide
-  double stretch = 200;          // by which a layer that stretches is to widen its last cell
+  bool has_given_cells = false;    // otherwise the medium and the sources decide
+  double stretch = kLeastStretch;  // by which a layer that stretches is to widen its last cell
 
   [[nodiscard]] int cells_before(int axis) const {
     return (axis == 2 ? free_surface : closed_sides) ? 0 : absorbing_cells;
+  }
+  /// The same for cells that are so many times as wide as the domain's.
+  [[nodiscard]] double stretch_for(int ratio) const {
+    return std::max(std::min(stretch, kLeastStretch), stretch / ratio);
   }
   [[nodiscard]] int cells_after() const { return closed_sides ? 0 : absorbing_cells; }
 };
@@ -94,6 +101,7 @@ struct Scenario {
   Domain domain;
   std::optional<Domain> whole_domain;  // of the medium, if a shot has only a part of it
   Boundaries boundaries;
+  Zoning zoning;
   std::shared_ptr<const Medium> medium;
   std::optional<Attenuation> attenuation;  // if there is one, the medium has Q everywhere
 
@@ -121,6 +129,7 @@ struct Scenario {
   /// It began with release 0.1, and keeps the weights that it had there. Around a source lies a
   /// static stress far larger than the waves, which any others would set off like an explosion.
   bool has_older_scheme = false;
+  bool may_coarsen = true;          // otherwise the case asks for a uniform grid
   bool has_wide_relaxation = true;  // three mechanisms keep their memory in 32 bits, not in 16
 
   /// Removing the time step's dispersion from that many steps takes so many more.
@@ -151,10 +160,15 @@ struct Scenario {
   [[nodiscard]] double max_frequency() const;
   /// What the sources radiate of that.
   [[nodiscard]] SourceBand source_band() const;
-  /// The highest vp that the grid feels, at the reference frequency.
-  [[nodiscard]] double fastest_vp() const;
+  /// The highest vp that the grid feels in a part of the medium, at the reference frequency.
+  [[nodiscard]] double fastest_vp(const MediumBounds& bounds) const;
   /// The same, unrelaxed if there is attenuation.
-  [[nodiscard]] double top_speed() const;
+  [[nodiscard]] double top_speed(const MediumBounds& bounds) const;
+  /// The top speed of a uniform grid that would need the same time step.
+  [[nodiscard]] double limiting_speed() const;
+  /// The highest vp that the time step allows at up to so many levels of a zone. The last holds for
+  /// all below it.
+  [[nodiscard]] std::vector<double> allowed_vp(int zone, int levels) const;
   [[nodiscard]] double default_time_step() const;
   [[nodiscard]] double longest_time_step() const;
   /// The summed scalar moment that the sources release.

@@ -39,8 +39,12 @@ Domain Survey::domain_of(std::size_t shot) const {
       return std::clamp((position - whole.corner[axis]) / whole.spacing, 0.0,
                         whole.nodes[axis] - 1.0);
     };
-    const double first = std::floor(node(along(*low) - *aperture) + kRounding);
-    const double last = std::ceil(node(along(*high) + *aperture) - kRounding);
+    // All zones have a node at each end.
+    const double apart = common.zoning.widest_ratio();
+    const double first = apart * std::floor((node(along(*low) - *aperture) + kRounding) / apart);
+    const double last =
+        std::min(whole.nodes[axis] - 1.0,
+                 apart * std::ceil((node(along(*high) + *aperture) - kRounding) / apart));
     part.corner[axis] = whole.position(axis, first);
     part.nodes[axis] = static_cast<int>(last - first) + 1;
   }
@@ -87,13 +91,7 @@ Scenario Survey::overview() const {
 }
 
 double Survey::updates_of(std::size_t shot) const {
-  const Domain domain = domain_of(shot);
-  double updates = common.steps;
-  for (int axis = 0; axis < 3; ++axis) {
-    updates *=
-        common.boundaries.cells_before(axis) + domain.nodes[axis] + common.boundaries.cells_after();
-  }
-  return updates;
+  return common.steps * common.zoning.points(domain_of(shot), common.boundaries);
 }
 
 }  // namespace starquake

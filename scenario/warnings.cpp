@@ -29,14 +29,15 @@ Warnings warnings_about(const Scenario& scenario) {
   const double resolved = scenario.max_frequency();
   doubt(
       [&](const Source& source) {
-        return scenario.has_default_lowpass && is_too_sharp(source, resolved);
+        return scenario.has_default_lowpass &&
+               is_too_sharp(source, scenario.lowpass.value_or(resolved));
       },
       [&](const Source&) {
         return fmt::format(
             "the source has energy above the {:.3g} Hz that the grid resolves, so all sources are "
             "low-pass filtered there. Filter data alike before you compare them. time.lowpass sets "
             "the corner, and false turns the filter off.",
-            resolved);
+            scenario.lowpass.value_or(resolved));
       });
   doubt([&](const Source& source) { return band(source) > resolved * (1 + 1e-9); },
         [&](const Source& source) {

@@ -50,7 +50,7 @@ std::vector<std::int64_t> PassOrder::blocks_of(std::int64_t window) const {
 void PassOrder::for_each_visit(std::int64_t window, const std::function<void(const Visit&)>& body,
                                const std::function<void(const Visit&, const Rect&)>& swept) const {
   for (int stage = 0; stage < stages_; ++stage) {
-    Visit visit{.step = first_step_ + stage / phases_, .phase = stage % phases_};
+    Visit visit{.step = first_step_ + stage / phases_, .turn = stage % phases_};
     if (fused_stages_ > 0) {
       const int taken = stage % fused_stages_;
       visit.part = taken == 0 ? Part::fused : Part::rim;

@@ -11,17 +11,26 @@ namespace starquake {
 namespace {
 
 /// What a block takes of HostMemory.
-std::size_t floats_of(std::span<const BlockPhase> block) {
+std::size_t floats_of(const BlockData& block) {
   std::size_t floats = 0;
-  for (const BlockPhase& data : block) {
+  block.for_each_phase([&](const BlockPhase& data) {
     const SizedLayout& layout = data.layout;
     floats += Buffer::footprint(layout.state_floats) + Buffer::footprint(layout.constant_floats);
     for (int side = 0; side < kSides; ++side) {
       if (data.has_face(side))
         floats += data.copies() * Buffer::footprint(layout.face_floats(side));
     }
-  }
+  });
   return floats;
+}
+
+void give_buffers(HostMemory* memory, BlockPhase& data) {
+  data.state = Buffer(memory, data.layout.state_floats);
+  data.constants = Buffer(memory, data.layout.constant_floats);
+  for (int side = 0; side < kSides; ++side) {
+    for (int copy = 0; data.has_face(side) && copy < data.copies(); ++copy)
+      data.faces[copy][side] = Buffer(memory, data.layout.face_floats(side));
+  }
 }
 
 /// The first column of each plane that a stencil reads beyond a block, and those in its corners.
@@ -45,31 +54,32 @@ std::vector<std::array<int, 2>> columns_beyond(const Block& block, const Stencil
 }  // namespace
 
 BlockStore::BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
-                       const Partition& partition, const Owners& owners, const Equation& equation,
+                       const Partition& partition, const Owners& owners, const Schemes& schemes,
                        const Placement& placement, const PlaneVisitor& restore,
                        const SharedMedium* medium)
     : runtime_(runtime),
       partition_(partition),
+      schemes_(schemes),
       medium_(medium),
       threads_(setup.machine.cores),
       thickest_(setup.plan.cut.block_size[0]),
       goes_to_disk_(setup.plan.runtime.host_block_bytes.has_value()) {
-  const Grid grid(scenario);
-  lay_out_blocks(grid, equation, placement);
+  lay_out_blocks(placement);
   if (setup.plan.built_on_gpu) {
-    build_on_device(runtime, scenario, equation, placement, medium,
-                    {.owner = &owners.of(0), .block = setup.plan.among_others.value_or(0)},
-                    threads_, data_[0]);
+    for (const Scheme& scheme : schemes) {
+      build_on_device(runtime, scenario, scheme, placement, medium,
+                      {.owner = &owners.of(0), .block = setup.plan.among_others.value_or(0)},
+                      threads_, data_[0].zones[scheme.grid.zone]);
+    }
   } else {
     allocate(setup, owners);
   }
-  borders_ = std::make_unique<Borders>(runtime, grid, partition, data_, setup.plan.pins_memory());
-  for (std::int64_t block = 0; block < blocks(); ++block) {
-    for (int phase = 0; phase < std::ssize(data_[block]); ++phase) connect(block, phase);
-  }
+  borders_ =
+      std::make_unique<Borders>(runtime, schemes, partition, data_, setup.plan.pins_memory());
+  for (std::int64_t block = 0; block < blocks(); ++block) list_work(block);
   if (setup.plan.built_on_gpu) return;
   for_each_group([&](const Group& group) {
-    fill(group, scenario, equation, placement, restore);
+    fill(group, scenario, placement, restore);
     if (memory_ && setup.plan.pins_memory()) memory_->pin();
     for (std::int64_t block = group.begin; block < group.end; ++block) {
       if (setup.plan.order.is_out_of_core() || !runtime.processors().is_gpu(owners.of(block)))
@@ -81,24 +91,31 @@ BlockStore::BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetu
   });
 }
 
-void BlockStore::lay_out_blocks(const Grid& grid, const Equation& equation,
-                                const Placement& placement) {
-  const std::vector<Phase>& phases = equation.phases();
+void BlockStore::lay_out_blocks(const Placement& placement) {
+  data_.resize(blocks());
   for (std::int64_t block = 0; block < blocks(); ++block) {
-    std::vector<BlockPhase>& own = data_.emplace_back(phases.size());
-    for (int phase = 0; phase < std::ssize(phases); ++phase) {
-      own[phase].phase = &phases[phase];
-      own[phase].holder = &own[equation.recorded()];
-      own[phase].block = partition_.block(block);
-      own[phase].layout =
-          lay_out(grid, own[phase].block, equation, phase, placement.tables[phase][block]);
+    data_[block].probes = placement.probes_before(schemes_.size(), block);
+    for (const auto& [grid, equation] : schemes_) {
+      const std::vector<Phase>& phases = equation->phases();
+      std::vector<BlockPhase>& own = data_[block].zones.emplace_back(phases.size());
+      for (int phase = 0; phase < std::ssize(phases); ++phase) {
+        BlockPhase& data = own[phase];
+        data.phase = &phases[phase];
+        data.zone = grid.zone;
+        data.fineness = grid.fineness;
+        data.holder = &own[equation->recorded()];
+        data.block = partition_.block(block).refined(grid.fineness);
+        data.layout =
+            lay_out(grid, data.block, *equation, phase, placement.of(grid.zone, phase, block));
+        data.first_probe = placement.probes_before(grid.zone, block);
+      }
     }
   }
 }
 
 void BlockStore::allocate(const RunSetup& setup, const Owners& owners) {
   std::size_t floats = 0;
-  for (const std::vector<BlockPhase>& block : data_) floats += floats_of(block);
+  for (const BlockData& block : data_) floats += floats_of(block);
   if (!goes_to_disk_) memory_ = std::make_unique<HostMemory>(floats);
   const bool by_node = memory_ && setup.machine.numa_nodes > 1 && runtime_.binds_workers();
   for (std::int64_t block = 0; block < blocks(); ++block) {
@@ -106,67 +123,82 @@ void BlockStore::allocate(const RunSetup& setup, const Owners& owners) {
       memory_->prefer_node(floats_of(data_[block]),
                            runtime_.processors().numa_node(owners.of(block)));
     }
-    for (BlockPhase& data : data_[block]) {
-      data.state = Buffer(memory_.get(), data.layout.state_floats);
-      data.constants = Buffer(memory_.get(), data.layout.constant_floats);
-      for (int side = 0; side < kSides; ++side) {
-        for (int copy = 0; data.has_face(side) && copy < data.copies(); ++copy) {
-          data.faces[copy][side] = Buffer(memory_.get(), data.layout.face_floats(side));
-        }
-      }
+    for (std::vector<BlockPhase>& zone : data_[block].zones) {
+      for (BlockPhase& data : zone) give_buffers(memory_.get(), data);
     }
   }
 }
 
-void BlockStore::connect(std::int64_t block, int phase) {
-  BlockPhase& data = data_[block][phase];
-  for (const Stencil& stencil : data.phase->inputs) {
-    BlockPhase::Feed feed{&data_[block][stencil.phase], stencil.reach,
-                          stencil.phase < phase ? 1 : 0};
-    for (const std::array<int, 2>& column : columns_beyond(data.block, stencil)) {
-      const std::optional<FaceColumn> from = partition_.beyond(block, column[0], column[1]);
-      for (int copy = 0; from && copy < feed.inside->copies(); ++copy) {
+std::vector<BlockWork::Feed> BlockStore::feeds_of(std::int64_t block, int zone, int phase,
+                                                  const std::vector<Stencil>& inputs) const {
+  std::vector<BlockWork::Feed> feeds;
+  for (const Stencil& stencil : inputs) {
+    const BlockPhase& inside = data_[block].zones[zone + stencil.zones_down][stencil.phase];
+    BlockWork::Feed feed{&inside, stencil.reach, stencil.phase < phase ? 1 : 0,
+                         stencil.has_corners};
+    for (const std::array<int, 2>& column : columns_beyond(inside.block, stencil)) {
+      const std::optional<FaceColumn> from =
+          partition_.beyond(block, column[0], column[1], inside.fineness);
+      for (int copy = 0; from && copy < inside.copies(); ++copy) {
         const auto add = [&](const Buffer& face, const Shape& shape) {
           feed.neighbours[copy].push_back({column[0], column[1], &face,
                                            shape.in_face(from->side, from->depth, from->along),
                                            shape.face_stride(from->side)});
         };
         if (from->remote) {
-          const Borders::Copy& arrived = borders_->arrival(stencil.phase, copy, *from);
+          const Borders::Copy& arrived = borders_->arrival(inside.zone, stencil.phase, copy, *from);
           add(arrived.buffer, arrived.shape);
         } else {
-          const BlockPhase& neighbour = data_[from->block][stencil.phase];
+          const BlockPhase& neighbour = data_[from->block].zones[inside.zone][stencil.phase];
           add(neighbour.faces[copy][from->side], neighbour.layout);
         }
       }
     }
-    data.feeds.push_back(std::move(feed));
+    feeds.push_back(std::move(feed));
+  }
+  return feeds;
+}
+
+void BlockStore::list_work(std::int64_t block) {
+  std::vector<std::vector<BlockWork>>& turns = data_[block].turns;
+  turns.resize(schemes_[0].equation->turns());
+  for (const Scheme& scheme : schemes_) {
+    const Equation& equation = *scheme.equation;
+    const std::vector<BlockPhase>& own = data_[block].zones[scheme.grid.zone];
+    const auto phases = static_cast<int>(own.size());
+    const auto add = [&](const auto& work, int phase, bool amends) {
+      turns[work.turn].push_back(
+          {&own[phase], work.cpu, work.cuda, amends, work.turn == equation.last_turn(phase),
+           feeds_of(block, scheme.grid.zone, amends ? phases : phase, work.inputs)});
+    };
+    for (const Amendment& amendment : equation.amendments()) add(amendment, amendment.phase, true);
+    for (int phase = 0; phase < phases; ++phase) add(equation.phases()[phase], phase, false);
   }
 }
 
-void BlockStore::fill(const Group& group, const Scenario& scenario, const Equation& equation,
-                      const Placement& placement, const PlaneVisitor& restore) {
+void BlockStore::fill(const Group& group, const Scenario& scenario, const Placement& placement,
+                      const PlaneVisitor& restore) {
   std::deque<HostView> views;
   for (const Buffer* buffer : buffers_of(group)) views.emplace_back(*buffer, STARPU_W);
-  const MediumForm& form = equation.phases()[0].medium;
-  for_each_plane(group, form.before, form.after, [&](std::int64_t block, int i) {
-    fill_plane(scenario, equation, medium_, data_[block], i);
+  const MediumForm& form = schemes_[0].equation->phases()[0].medium;
+  for_each_plane(group, form.before, form.after, [&](std::span<const BlockPhase> zone, int i) {
+    fill_plane(scenario, *schemes_[zone[0].zone].equation, medium_, zone, i);
   });
-  const auto for_each_phase = [&](const std::function<void(std::size_t, int)>& body) {
-    parallel_for(group.end - group.begin, threads_, [&](std::size_t item) {
-      for (int phase = 0; phase < std::ssize(equation.phases()); ++phase)
-        body(group.begin + item, phase);
-    });
-  };
-  for_each_phase([&](std::size_t block, int phase) {
-    const BlockPhase& data = data_[block][phase];
-    write_constants(data.block, equation, phase, placement.tables[phase][block], data.layout,
-                    data.constants.host());
+  const auto for_each_phase =
+      [&](const std::function<void(std::int64_t, const BlockPhase&)>& body) {
+        parallel_for(group.end - group.begin, threads_, [&](std::size_t item) {
+          const std::int64_t block = group.begin + static_cast<std::int64_t>(item);
+          data_[block].for_each_phase([&](const BlockPhase& data) { body(block, data); });
+        });
+      };
+  for_each_phase([&](std::int64_t block, const BlockPhase& data) {
+    const auto& [grid, equation] = schemes_[data.zone];
+    const auto phase = static_cast<int>(data.phase - equation->phases().data());
+    write_constants(grid, data.block, *equation, phase, placement.of(data.zone, phase, block),
+                    data.layout, data.constants.host());
   });
-  if (restore)
-    for_each_plane(group, 0, 0, [&](std::int64_t block, int i) { restore(data_[block], i); });
-  for_each_phase([&](std::size_t block, int phase) {
-    const BlockPhase& data = data_[block][phase];
+  if (restore) for_each_plane(group, 0, 0, restore);
+  for_each_phase([&](std::int64_t /*block*/, const BlockPhase& data) {
     for (int step = 0; step < data.copies(); ++step) cpu::pack_faces(data.on_host(step));
   });
 }
@@ -174,9 +206,9 @@ void BlockStore::fill(const Group& group, const Scenario& scenario, const Equati
 std::vector<const Buffer*> BlockStore::buffers_of(const Group& group) const {
   std::vector<const Buffer*> all;
   for (std::int64_t block = group.begin; block < group.end; ++block) {
-    for (const BlockPhase& data : data_[block]) {
+    data_[block].for_each_phase([&](const BlockPhase& data) {
       for (const Buffer* buffer : data.buffers()) all.push_back(buffer);
-    }
+    });
   }
   return all;
 }
@@ -194,22 +226,25 @@ void BlockStore::for_each_group(const std::function<void(const Group&)>& body) c
 }
 
 void BlockStore::for_each_plane(const Group& group, int before, int after,
-                                const std::function<void(std::int64_t, int)>& body) const {
-  const std::size_t planes = before + thickest_ + after;
-  parallel_for((group.end - group.begin) * planes, threads_, [&](std::size_t item) {
-    const std::int64_t block = group.begin + static_cast<std::int64_t>(item / planes);
-    const auto i = static_cast<int>(item % planes) - before;
-    if (i < data_[block][0].block.size[0] + after) body(block, i);
-  });
+                                const PlaneVisitor& visit) const {
+  for (const Scheme& scheme : schemes_) {
+    const std::size_t planes = before + thickest_ * scheme.grid.fineness + after;
+    parallel_for((group.end - group.begin) * planes, threads_, [&](std::size_t item) {
+      const std::vector<BlockPhase>& zone =
+          data_[group.begin + item / planes].zones[scheme.grid.zone];
+      const auto i = static_cast<int>(item % planes) - before;
+      if (i < zone[0].block.size[0] + after) visit(zone, i);
+    });
+  }
 }
 
 void BlockStore::visit_planes(const PlaneVisitor& visit) const {
   for_each_group([&](const Group& group) {
     std::deque<HostView> views;
     for (std::int64_t block = group.begin; block < group.end; ++block) {
-      for (const BlockPhase& data : data_[block]) views.emplace_back(data.state);
+      data_[block].for_each_phase([&](const BlockPhase& data) { views.emplace_back(data.state); });
     }
-    for_each_plane(group, 0, 0, [&](std::int64_t block, int i) { visit(data_[block], i); });
+    for_each_plane(group, 0, 0, visit);
   });
 }
 

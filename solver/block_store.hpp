@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "codelets/block_phase.hpp"
+#include "codelets/block_work.hpp"
+#include "codelets/equations/schemes.hpp"
 #include "mesh/blocks.hpp"
-#include "mesh/grid.hpp"
 #include "schedulers/owners.hpp"
 #include "schedulers/planner/run_setup.hpp"
 #include "solver/borders.hpp"
@@ -17,23 +17,23 @@
 
 namespace starquake {
 
-/// Called with a block's phases, held on the host, and one of its x planes, from several threads.
+/// Called with a block's phases in one zone, held on the host, and one of its x planes, from
+/// several threads.
 using PlaneVisitor = std::function<void(std::span<const BlockPhase> block, int i)>;
 
 /// Every block's buffers, filled and registered with StarPU. If the host cannot hold them all, it
 /// fills and reads them one block at a time.
 class BlockStore {
  public:
-  /// The runtime, the partition and the equation must outlive it. If there is a `restore`, it
+  /// The runtime, the partition and the schemes must outlive it. If there is a `restore`, it
   /// writes the state. If there is a `medium`, that of the blocks is cut from it.
   BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
-             const Partition& partition, const Owners& owners, const Equation& equation,
+             const Partition& partition, const Owners& owners, const Schemes& schemes,
              const Placement& placement, const PlaneVisitor& restore = {},
              const SharedMedium* medium = nullptr);
 
   [[nodiscard]] std::int64_t blocks() const { return partition_.count(); }
-  /// A block's phases.
-  [[nodiscard]] std::span<const BlockPhase> at(std::int64_t block) const { return data_[block]; }
+  [[nodiscard]] const BlockData& at(std::int64_t block) const { return data_[block]; }
 
   [[nodiscard]] Borders& borders() { return *borders_; }
 
@@ -47,26 +47,29 @@ class BlockStore {
     std::int64_t end;
   };
 
-  void lay_out_blocks(const Grid& grid, const Equation& equation, const Placement& placement);
+  void lay_out_blocks(const Placement& placement);
   void allocate(const RunSetup& setup, const Owners& owners);
-  void connect(std::int64_t block, int phase);
-  void fill(const Group& group, const Scenario& scenario, const Equation& equation,
-            const Placement& placement, const PlaneVisitor& restore);
+  /// What the phase of that number reads in a zone, or an amendment after all phases.
+  [[nodiscard]] std::vector<BlockWork::Feed> feeds_of(std::int64_t block, int zone, int phase,
+                                                      const std::vector<Stencil>& inputs) const;
+  void list_work(std::int64_t block);
+  void fill(const Group& group, const Scenario& scenario, const Placement& placement,
+            const PlaneVisitor& restore);
   /// Calls body for each group that the host can hold, and then makes room for the next.
   void for_each_group(const std::function<void(const Group&)>& body) const;
-  /// Calls body(block, i) for each block's planes, and for so many around them, in parallel.
-  void for_each_plane(const Group& group, int before, int after,
-                      const std::function<void(std::int64_t, int)>& body) const;
+  /// Visits the planes of each block's zones, and so many around them, in parallel.
+  void for_each_plane(const Group& group, int before, int after, const PlaneVisitor& visit) const;
   [[nodiscard]] std::vector<const Buffer*> buffers_of(const Group& group) const;
 
   Runtime& runtime_;
   const Partition& partition_;
+  const Schemes& schemes_;
   const SharedMedium* medium_;
   int threads_;
   int thickest_;
   bool goes_to_disk_;
-  std::unique_ptr<HostMemory> memory_;         // null unless they have their homes on the host
-  std::vector<std::vector<BlockPhase>> data_;  // [block][phase]
+  std::unique_ptr<HostMemory> memory_;  // null unless they have their homes on the host
+  std::vector<BlockData> data_;
   std::unique_ptr<Borders> borders_;
 };
 

@@ -5,7 +5,8 @@
 #include <memory>
 #include <vector>
 
-#include "codelets/block_phase.hpp"
+#include "codelets/block_work.hpp"
+#include "codelets/equations/schemes.hpp"
 #include "mesh/blocks.hpp"
 #include "runtime/runtime.hpp"
 
@@ -14,9 +15,9 @@ namespace starquake {
 /// The faces that cross between this rank and its neighbours, and the copies of theirs.
 class Borders {
  public:
-  /// `blocks` is by block and phase. It, the runtime and the partition must outlive this.
-  Borders(Runtime& runtime, const Grid& grid, const Partition& partition,
-          const std::vector<std::vector<BlockPhase>>& blocks, bool pinned);
+  /// The blocks, the runtime and the partition must outlive this.
+  Borders(Runtime& runtime, const Schemes& schemes, const Partition& partition,
+          const std::vector<BlockData>& blocks, bool pinned);
   Borders(const Borders&) = delete;
   Borders& operator=(const Borders&) = delete;
   ~Borders() { pending_.wait(); }
@@ -26,11 +27,12 @@ class Borders {
     Shape shape;  // of the block that it comes from
     Buffer buffer;
   };
-  [[nodiscard]] const Copy& arrival(int phase, int copy, const FaceColumn& column) const;
+  [[nodiscard]] const Copy& arrival(int zone, int phase, int copy, const FaceColumn& column) const;
 
-  /// Sends and receives a phase's faces after that many steps that meet these columns of the grid,
-  /// once the tasks submitted so far are done with them. The neighbours must make the same calls.
-  void exchange(int phase, int steps, const Rect& columns);
+  /// Sends and receives the faces that a turn completes, after that many steps, where they meet
+  /// these columns of the last zone, once the tasks submitted so far are done with them. The
+  /// neighbours must make the same calls.
+  void exchange(int turn, int steps, const Rect& columns);
   /// For all that was begun.
   void wait(const std::function<void()>& meanwhile) { pending_.wait(0, meanwhile); }
 
@@ -38,16 +40,26 @@ class Borders {
   struct Link {
     int rank;
     int tag;
-    Rect columns;  // of the face
+    Rect columns;  // of the face, in the last zone's
     const Buffer* buffer;
   };
+  /// The faces of one copy of a zone's phase.
+  struct Kind {
+    int turn = -1;
+    FieldSet fields;
+    std::vector<Link> outgoing;
+    std::vector<Link> incoming;
+  };
+
+  [[nodiscard]] int kind_of(int zone, int phase, int copy) const {
+    return (zone * phases_ + phase) * BlockPhase::kMaxCopies + copy;
+  }
 
   Network* network_;
-  std::vector<FieldSet> fields_;  // by phase
+  int phases_;
   std::unique_ptr<HostMemory> memory_;
-  std::map<int, Copy> copies_;               // by tag
-  std::vector<std::vector<Link>> outgoing_;  // by phase, and then by copy
-  std::vector<std::vector<Link>> incoming_;
+  std::map<int, Copy> copies_;  // by tag
+  std::vector<Kind> kinds_;
   Pending pending_;
 };
 

@@ -41,7 +41,7 @@ class DefaultCheckpoints {
 
  private:
   [[nodiscard]] double bytes() const {
-    const StoredState stored(Grid(scenario_), *make_equation(scenario_), simulation_.steps_done());
+    const StoredState stored(make_schemes(scenario_), simulation_.steps_done());
     const std::size_t channels = scenario_.receivers.size() * scenario_.output.components();
     return static_cast<double>(stored.floats(channels)) * sizeof(float);
   }

@@ -10,10 +10,10 @@
 
 namespace starquake {
 
-/// Called with the global column (i, j) of a field, from several threads at once.
+/// Called with a zone's column (i, j) of a field, from several threads at once.
 using ColumnVisitor = std::function<void(Field field, int i, int j, std::span<const float> column)>;
 
-void visit_columns(const BlockStore& store, const ColumnVisitor& visit);
+void visit_columns(const BlockStore& store, const ColumnVisitor& visit, int zone);
 
 /// A hash of every field's bits by global position, with -0 counted as 0. Those of all ranks add up
 /// to the grid's.

@@ -41,12 +41,14 @@ void fill_plane(const Scenario& scenario, const Equation& equation, const Shared
   float* medium = holder.layout.medium.values.in(holder.constants.host());
   if (shared == nullptr) return equation.fill_medium(where, holder.layout, i, medium);
   shared->copy_for(scenario, holder)
-      .copy_plane(shared->buffer().host(), medium, i + holder.layout.medium.before);
+      .copy_plane(shared->buffer(holder.zone).host(), medium, i + holder.layout.medium.before);
 }
 
-void build_on_device(Runtime& runtime, const Scenario& scenario, const Equation& equation,
+void build_on_device(Runtime& runtime, const Scenario& scenario, const Scheme& scheme,
                      const Placement& placement, const SharedMedium* shared, const Hints& hints,
                      int threads, std::span<BlockPhase> block) {
+  const Equation& equation = *scheme.equation;
+  const int zone = scheme.grid.zone;
   const auto table_floats = [&](const BlockPhase& data) {
     return size_class(shared != nullptr ? data.layout.medium.values.floats
                                         : data.layout.constant_floats);
@@ -61,8 +63,8 @@ void build_on_device(Runtime& runtime, const Scenario& scenario, const Equation&
     data.state = Buffer(nullptr, size_class(data.layout.state_floats));
     data.constants = Buffer(nullptr, size_class(data.layout.constant_floats));
     float* constants = tables.emplace_back(&memory, table_floats(data)).host();
-    write_constants(data.block, equation, phase, placement.tables[phase][0], data.layout,
-                    constants);
+    write_constants(scheme.grid, data.block, equation, phase, placement.of(zone, phase, 0),
+                    data.layout, constants);
   }
   const Layout& layout = block[equation.recorded()].layout;
   parallel_for(shared != nullptr ? 0 : layout.medium.around(layout.nx),
@@ -76,7 +78,7 @@ void build_on_device(Runtime& runtime, const Scenario& scenario, const Equation&
   PrepareCodelet prepare(runtime, pending);
   for (int phase = 0; phase < std::ssize(block); ++phase) {
     const bool cuts = shared != nullptr && phase == equation.recorded();
-    prepare.submit(block[phase], tables[phase], cuts ? &shared->buffer() : nullptr,
+    prepare.submit(block[phase], tables[phase], cuts ? &shared->buffer(zone) : nullptr,
                    cuts ? shared->copy_for(scenario, block[phase]) : MediumCopy{}, hints);
     pending.wait();
   }

@@ -19,8 +19,9 @@ std::size_t place_in(const Rect& nodes, int x, int y) {
 
 Patch read_patch(const Scenario& scenario, const Rect& nodes, const BlockStore& store) {
   Patch patch{nodes, std::vector<std::array<float, 3>>(nodes.count())};
-  const int margin = scenario.boundaries.cells_before(0);
+  const int margin = Grid(scenario).first(0);
   store.visit_planes([&](std::span<const BlockPhase> block, int i) {
+    if (block[0].zone > 0) return;
     const BlockPhase& data = *std::ranges::max_element(
         block, {}, [](const BlockPhase& each) { return each.phase->motion_steps; });
     const int x = data.block.begin[0] + i - margin;
@@ -41,10 +42,12 @@ Patch read_patch(const Scenario& scenario, const Rect& nodes, const BlockStore& 
 PeakMotion gather_peak_maps(const Scenario& scenario, const Block& territory,
                             const BlockStore& store, const Ranks& ranks) {
   const Rect all{0, scenario.domain.nodes[0], 0, scenario.domain.nodes[1]};
-  const int x0 = territory.begin[0] - scenario.boundaries.cells_before(0);
-  const int y0 = territory.begin[1] - scenario.boundaries.cells_before(1);
-  Patch patch = read_patch(
-      scenario, Rect{x0, x0 + territory.size[0], y0, y0 + territory.size[1]}.within(all), store);
+  const Grid grid(scenario);
+  const Block own = territory.refined(grid.fineness);
+  const int x0 = own.begin[0] - grid.first(0);
+  const int y0 = own.begin[1] - grid.first(1);
+  Patch patch =
+      read_patch(scenario, Rect{x0, x0 + own.size[0], y0, y0 + own.size[1]}.within(all), store);
   if (!ranks.is_first()) {
     ranks.send(0, Ranks::Topic::kMaps, pack(patch));
     return {};

@@ -24,17 +24,17 @@ class ProbePlacer {
     const PointStencil stencil = equation_.stencil(grid_, phase_.fields[field], position);
     const auto& [x, y, z] = stencil;
     const std::array last{x.first + x.count - 1, y.first + y.count - 1};
-    const bool is_own = partition_.holds(x.first, y.first) && partition_.holds(last[0], last[1]);
+    const bool is_own = holds(x.first, y.first) && holds(last[0], last[1]);
     const std::vector<Interpolation> columns = with_gains(stencil);
     const bool are_alike = std::ranges::count(columns, columns[0]) == std::ssize(columns);
     if (is_own && !by_column && are_alike &&
-        partition_.owner(x.first, y.first) == partition_.owner(last[0], last[1])) {
+        owner_of(x.first, y.first) == owner_of(last[0], last[1])) {
       return {add_probe(field, {x, y, columns[0]})};
     }
     std::vector<Piece> pieces;
     for (int a = 0; a < x.count; ++a) {
       for (int b = 0; b < y.count; ++b) {
-        if (!partition_.holds(x.first + a, y.first + b)) continue;
+        if (!holds(x.first + a, y.first + b)) continue;
         pieces.push_back(add_probe(
             field, {Interpolation{x.first + a, 1, {x.weights[a]}},
                     Interpolation{y.first + b, 1, {y.weights[b]}}, columns[a * y.count + b]}));
@@ -45,6 +45,13 @@ class ProbePlacer {
   }
 
  private:
+  [[nodiscard]] bool holds(int i, int j) const {
+    return partition_.holds(i / grid_.fineness, j / grid_.fineness);
+  }
+  [[nodiscard]] std::int64_t owner_of(int i, int j) const {
+    return partition_.owner(i / grid_.fineness, j / grid_.fineness);
+  }
+
   /// The weights along z in each of a stencil's columns.
   [[nodiscard]] std::vector<Interpolation> with_gains(const PointStencil& stencil) const {
     const auto& [x, y, z] = stencil;
@@ -56,8 +63,8 @@ class ProbePlacer {
   }
 
   Piece add_probe(std::ptrdiff_t field, const PointStencil& stencil) {
-    const std::int64_t block = partition_.owner(stencil[0].first, stencil[1].first);
-    const Block owner = partition_.block(block);
+    const std::int64_t block = owner_of(stencil[0].first, stencil[1].first);
+    const Block owner = partition_.block(block).refined(grid_.fineness);
     const Layout shape = block_shape(grid_, owner, phase_);
     const int i = stencil[0].first - owner.begin[0];
     const int j = stencil[1].first - owner.begin[1];
@@ -70,7 +77,7 @@ class ProbePlacer {
     }
     std::vector<Probe>& probes = tables_[block].probes;
     probes.push_back(probe);
-    return {block, static_cast<int>(probes.size() - 1)};
+    return {block, grid_.zone, static_cast<int>(probes.size() - 1)};
   }
 
   const Grid& grid_;
@@ -80,9 +87,10 @@ class ProbePlacer {
   std::vector<PointTables>& tables_;
 };
 
-void sort_probes(Placement& placement) {
+/// Those of a zone. Its pieces then count from the first probe of the block.
+void sort_probes(int zone, Placement& placement) {
   std::vector<std::vector<int>> moved_to;  // [block][probe]
-  for (PointTables& tables : placement.tables[placement.recorded]) {
+  for (PointTables& tables : placement.tables[zone]) {
     const std::vector<Probe> probes = tables.probes;
     std::vector<int> order(probes.size());
     std::iota(order.begin(), order.end(), 0);
@@ -96,29 +104,40 @@ void sort_probes(Placement& placement) {
     }
   }
   for (std::vector<Piece>& channel : placement.channels) {
-    for (Piece& piece : channel) piece.probe = moved_to[piece.block][piece.probe];
+    for (Piece& piece : channel) {
+      if (piece.zone == zone)
+        piece.probe =
+            placement.probes_before(zone, piece.block) + moved_to[piece.block][piece.probe];
+    }
   }
 }
 
 }  // namespace
 
-Placement place_points(const Scenario& scenario, const Grid& grid, const Partition& partition,
-                       const Equation& equation, bool probes_by_column, int threads) {
+int Placement::probes_before(std::size_t zone, std::int64_t block) const {
+  std::size_t count = 0;
+  for (std::size_t above = 0; above < zone; ++above) count += tables[above][block].probes.size();
+  return static_cast<int>(count);
+}
+
+Placement place_points(const Scenario& scenario, const Schemes& schemes, const Partition& partition,
+                       bool probes_by_column, int threads) {
   static_assert(Probe::kWidth == kMostLagrangePoints);
-  Placement placement{.recorded = equation.recorded()};
-  placement.tables.resize(equation.phases().size(), std::vector<PointTables>(partition.count()));
-  placement.tables[placement.recorded] = place_sources(scenario, partition, equation, threads);
-  ProbePlacer placer(grid, partition, equation, placement.tables[placement.recorded]);
+  Placement placement{.recorded = schemes[0].equation->recorded()};
+  for (const Scheme& scheme : schemes)
+    placement.tables.push_back(place_sources(scenario, partition, scheme, threads));
+  const int components = schemes[0].equation->phases()[placement.recorded].components();
   for (const Receiver& receiver : scenario.receivers) {
-    for (std::ptrdiff_t field = 0; field < equation.phases()[equation.recorded()].components();
-         ++field) {
+    const auto& [grid, equation] = schemes[scenario.zoning.zone_at(receiver.position[2])];
+    ProbePlacer placer(grid, partition, *equation, placement.tables[grid.zone]);
+    for (std::ptrdiff_t field = 0; field < components; ++field) {
       placement.channels.push_back(
           scenario.domain.outside_along(receiver.position)
               ? std::vector<Piece>()
               : placer.add_channel(field, receiver.position, probes_by_column));
     }
   }
-  sort_probes(placement);
+  for (const Scheme& scheme : schemes) sort_probes(scheme.grid.zone, placement);
   return placement;
 }
 

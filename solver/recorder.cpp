@@ -12,9 +12,11 @@
 
 namespace starquake {
 
-Recorder::Recorder(const Placement& placement, int steps, const Plan& plan, const Ranks& ranks)
+Recorder::Recorder(const Placement& placement, int turn, int steps, const Plan& plan,
+                   const Ranks& ranks)
     : ranks_(ranks),
       phase_(placement.recorded),
+      turn_(turn),
       pass_steps_(plan.order.pass_steps()),
       batch_steps_(batch_steps(plan.order.pass_steps())),
       channels_(placement.channels.size()) {
@@ -23,8 +25,9 @@ Recorder::Recorder(const Placement& placement, int steps, const Plan& plan, cons
   for (std::vector<float>& trace : traces_) trace.resize(steps);
   const int longest = std::min(batch_steps_, steps);
   std::size_t floats = 0;
-  for (const PointTables& tables : placement.tables[phase_]) {
-    blocks_.push_back({tables.probes.size(), {}});
+  for (std::int64_t block = 0; block < std::ssize(placement.tables[0]); ++block) {
+    blocks_.push_back(
+        {static_cast<std::size_t>(placement.probes_before(placement.tables.size(), block)), {}});
     floats += 2 * Buffer::footprint(blocks_.back().readings_at(longest));
   }
   memory_ = std::make_unique<HostMemory>(floats);
@@ -63,7 +66,7 @@ void Recorder::begin_pass(int first_step, int steps, bool last) {
 Recording Recorder::recording(const Visit& visit) const {
   const BlockRecord& record = blocks_[visit.block];
   const bool measures = visit.ends_pass && current_is_closed_;
-  const bool reads = record.probes > 0 && (visit.phase == phase_ || visit.part == Part::fused);
+  const bool reads = record.probes > 0 && (visit.turn == turn_ || visit.part == Part::fused);
   if (!measures && !reads) return {};
   return {&buffer(visit.block), record.readings_at(visit.step - current_.first_step), measures,
           phase_};

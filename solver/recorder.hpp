@@ -25,7 +25,8 @@ struct StepMeasures : Measures {
 /// rank keeps the readings of all, which must make the same calls.
 class Recorder {
  public:
-  Recorder(const Placement& placement, int steps, const Plan& plan, const Ranks& ranks);
+  /// `turn` is that of the recorded phase.
+  Recorder(const Placement& placement, int turn, int steps, const Plan& plan, const Ranks& ranks);
 
   /// Starts the next pass. The `last` of a stretch ends its batch early.
   void begin_pass(int first_step, int steps, bool last);
@@ -83,6 +84,7 @@ class Recorder {
 
   const Ranks& ranks_;
   int phase_;
+  int turn_;
   int pass_steps_;
   int batch_steps_;
   std::size_t channels_;

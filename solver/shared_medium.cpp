@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "codelets/equations/schemes.hpp"
 #include "scenario/survey.hpp"
 #include "support/system/parallel.hpp"
 
@@ -14,60 +15,68 @@ Scenario uncropped(Scenario scenario) {
   return scenario;
 }
 
-/// The nodes of a scenario's whole domain, as one block.
-struct WholeBlock {
-  explicit WholeBlock(const Scenario& part)
-      : scenario(uncropped(part)),
-        equation(make_equation(scenario)),
-        block{{scenario.boundaries.cells_before(0), scenario.boundaries.cells_before(1)},
-              {scenario.domain.nodes[0], scenario.domain.nodes[1]}},
-        shape(block_shape(Grid(scenario), block, equation->phases()[0])) {}
+/// A zone's nodes in the domain, as one block.
+Block domain_of(const Grid& grid) {
+  return {{grid.first(0), grid.first(1)},
+          {grid.last(0) - grid.first(0) + 1, grid.last(1) - grid.first(1) + 1}};
+}
 
-  [[nodiscard]] std::size_t floats() const {
-    return shape.medium.around(shape.nx) * shape.medium.plane;
-  }
+Layout shape_of(const Scheme& scheme) {
+  return block_shape(scheme.grid, domain_of(scheme.grid), scheme.equation->phases()[0]);
+}
 
-  Scenario scenario;
-  std::unique_ptr<Equation> equation;
-  Block block;
-  Layout shape;
-};
+std::size_t floats_of(const Layout& shape) {
+  return shape.medium.around(shape.nx) * shape.medium.plane;
+}
+
+std::size_t footprint_of(const Schemes& schemes) {
+  std::size_t floats = 0;
+  for (const Scheme& scheme : schemes) floats += Buffer::footprint(floats_of(shape_of(scheme)));
+  return floats;
+}
 
 }  // namespace
 
 double SharedMedium::bytes_for(const Scenario& scenario) {
-  const WholeBlock whole(scenario);
-  if (!scenario.medium->layers().empty() || !whole.equation->has_local_medium()) return 0;
-  return static_cast<double>(Buffer::footprint(whole.floats()) * sizeof(float));
+  const Scenario whole = uncropped(scenario);
+  const Schemes schemes = make_schemes(whole);
+  if (!scenario.medium->layers().empty() || !schemes[0].equation->has_local_medium()) return 0;
+  return static_cast<double>(footprint_of(schemes) * sizeof(float));
 }
 
 SharedMedium::SharedMedium(const Scenario& scenario, int threads) {
-  const WholeBlock whole(scenario);
-  domain_ = whole.scenario.domain;
-  layout_ = whole.shape.medium;
-  memory_ = std::make_unique<HostMemory>(Buffer::footprint(whole.floats()));
-  buffer_ = Buffer(memory_.get(), whole.floats());
-  float* values = buffer_.host();
-  parallel_for(layout_.around(whole.shape.nx), threads, [&](std::size_t plane) {
-    whole.equation->fill_medium(whole.block, whole.shape, static_cast<int>(plane) - layout_.before,
-                                values);
-  });
+  const Scenario whole = uncropped(scenario);
+  const Schemes schemes = make_schemes(whole);
+  domain_ = whole.domain;
+  memory_ = std::make_unique<HostMemory>(footprint_of(schemes));
+  for (const Scheme& scheme : schemes) {
+    const Layout shape = shape_of(scheme);
+    layouts_.push_back(shape.medium);
+    float* values = buffers_.emplace_back(memory_.get(), floats_of(shape)).host();
+    parallel_for(shape.medium.around(shape.nx), threads, [&](std::size_t plane) {
+      scheme.equation->fill_medium(domain_of(scheme.grid), shape,
+                                   static_cast<int>(plane) - shape.medium.before, values);
+    });
+  }
 }
 
 MediumCopy SharedMedium::copy_for(const Scenario& part, const BlockPhase& data) const {
-  const int x = first_node(domain_, part.domain, 0) + layout_.before;
-  const int y = first_node(domain_, part.domain, 1) + layout_.before;
-  const int cells = part.boundaries.cells_before(0) + layout_.before;
+  const Grid grid(part, data.zone);
+  const MediumLayout& whole = layouts_[data.zone];
+  const Block nodes = domain_of(grid);
+  const int x = first_node(domain_, part.domain, 0) / grid.ratio + whole.before;
+  const int y = first_node(domain_, part.domain, 1) / grid.ratio + whole.before;
+  const int cells = grid.first(0) + whole.before;
   const MediumLayout& own = data.layout.medium;
   return {.arrays = own.arrays,
           .pitch = data.layout.pitch,
           .planes = own.around(data.layout.nx),
           .columns = own.around(data.layout.ny),
-          .from_stride = layout_.stride,
+          .from_stride = whole.stride,
           .to_stride = own.stride,
           .first_x = x + data.block.begin[0] - cells,
           .first_y = y + data.block.begin[1] - cells,
-          .nodes = {x, x + part.domain.nodes[0], y, y + part.domain.nodes[1]}};
+          .nodes = {x, x + nodes.size[0], y, y + nodes.size[1]}};
 }
 
 }  // namespace starquake

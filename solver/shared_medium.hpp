@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <vector>
 
 #include "codelets/block_phase.hpp"
 #include "codelets/kernels/medium_copy.hpp"
@@ -19,15 +20,15 @@ class SharedMedium {
   /// part.
   SharedMedium(const Scenario& scenario, int threads);
 
-  [[nodiscard]] const Buffer& buffer() const { return buffer_; }
+  [[nodiscard]] const Buffer& buffer(int zone) const { return buffers_[zone]; }
   /// For a block of a scenario whose domain is a part of the whole's.
   [[nodiscard]] MediumCopy copy_for(const Scenario& part, const BlockPhase& data) const;
 
  private:
   Domain domain_;
-  MediumLayout layout_;
+  std::vector<MediumLayout> layouts_;  // by zone
   std::unique_ptr<HostMemory> memory_;
-  Buffer buffer_;
+  std::vector<Buffer> buffers_;
 };
 
 }  // namespace starquake

@@ -1,5 +1,6 @@
 #include "solver/simulation.hpp"
 
+#include <algorithm>
 #include <span>
 
 #include "schedulers/resident.hpp"
@@ -28,45 +29,47 @@ Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetu
     : runtime_(runtime),
       scenario_(scenario),
       plan_(setup.plan),
-      equation_(make_equation(scenario, plan_.order.is_split())),
-      phases_(static_cast<int>(equation_->phases().size())),
-      // A fused task leaves the rims of all phases but the first.
+      schemes_(make_schemes(scenario, plan_.order.is_split())),
+      equation_(*schemes_[0].equation),
+      turns_(equation_.turns()),
+      // A fused task leaves the rims of all turns but the first.
       probes_by_column_(plan_.order.probes_by_column() ||
-                        (plan_.order.fused_steps > 0 && equation_->recorded() > 0)),
+                        (plan_.order.fused_steps > 0 && equation_.recorded() > 0)),
       steps_ahead_(steps_ahead(setup)),
       threads_(setup.machine.cores),
       partition_(setup.grid, plan_.cut),
       owners_(partition_, plan_.owners, plan_.runtime.cpus, plan_.runtime.gpus, plan_.strip_rows()),
       snapshots_(snapshots),
       stager_(runtime),
-      watchdog_(scenario, *equation_) {
+      watchdog_(scenario, equation_) {
   if (plan_.order.halo_tasks && !partition_.is_lone_block()) {
     halo_ = std::make_unique<HaloCodelet>(runtime, tasks_);
     codelets_.push_back(halo_.get());
   }
-  const Grid grid(scenario);
   const Placement placement =
-      place_points(scenario, grid, partition_, *equation_, probes_by_column_, threads_);
-  recorder_ = std::make_unique<Recorder>(placement, scenario.steps, plan_, ranks());
+      place_points(scenario, schemes_, partition_, probes_by_column_, threads_);
+  recorder_ = std::make_unique<Recorder>(placement, equation_.phases()[equation_.recorded()].turn,
+                                         scenario.steps, plan_, ranks());
   std::optional<StoredState> stored;
   PlaneVisitor restore;
   if (from != nullptr) {
     step_ = from->header().step;
-    stored.emplace(grid, *equation_, step_, from->header().format);
+    stored.emplace(schemes_, step_, from->header().format);
     from->expect_floats(stored->floats(recorder_->channels()));
     stored->restore(recorder_->traces(), *from);
     watchdog_.resume(step_, from->header().energy);
-    restore = [&](std::span<const BlockPhase> block, int i) { stored->restore(block, i, *from); };
+    restore = [&](std::span<const BlockPhase> block, int i) {
+      stored->zone(block[0].zone).restore(block, i, *from);
+    };
   }
-  store_ = std::make_unique<BlockStore>(runtime, scenario, setup, partition_, owners_, *equation_,
+  store_ = std::make_unique<BlockStore>(runtime, scenario, setup, partition_, owners_, schemes_,
                                         placement, restore, medium);
   if (ranks().broadcast(snapshots != nullptr))
     snapshot_taker_ =
         std::make_unique<SnapshotTaker>(runtime, scenario, plan_, partition_, snapshots);
   if (runtime.is_traced()) label_buffers();
-  for (int phase = 0; phase < phases_; ++phase) {
-    store_->borders().exchange(phase, step_, {0, setup.grid[0], 0, setup.grid[1]});
-  }
+  for (int turn = 0; turn < turns_; ++turn)
+    store_->borders().exchange(turn, step_, {0, setup.grid[0], 0, setup.grid[1]});
 }
 
 std::int64_t Simulation::traced_number(std::int64_t block) const {
@@ -82,15 +85,16 @@ void Simulation::label_buffers() const {
     };
     for (const Buffer& buffer : recorder_->buffers(block)) label(buffer, "readings");
     if (snapshot_taker_) label(snapshot_taker_->buffer(block), "snapshot");
-    for (const BlockPhase& data : store_->at(block)) {
-      const std::string& phase = data.phase->name;
+    store_->at(block).for_each_phase([&](const BlockPhase& data) {
+      const std::string phase =
+          (schemes_.size() > 1 ? "zone" + std::to_string(data.zone) + "." : "") + data.phase->name;
       label(data.state, phase);
       label(data.constants, phase + ".constants");
       for (int side = 0; side < kSides; ++side) {
         label(data.faces[0][side], phase + "." + kFaces[side]);
         label(data.faces[1][side], phase + "." + kFaces[side] + "_odd");
       }
-    }
+    });
   }
 }
 
@@ -105,7 +109,7 @@ void Simulation::advance(int steps, const Observer& observer,
   const Activity& activity = runtime_.activity();
   const std::int64_t columns_before = tasks_.columns();
   const Block own = partition_.territory();
-  const double columns_per_step = 1.0 * own.size[0] * own.size[1] * phases_;
+  const double columns_per_step = 1.0 * own.size[0] * own.size[1] * turns_;
   const std::function<void()> waiting = [&] {
     runtime_.check();
     if (!observer) return;
@@ -125,7 +129,7 @@ void Simulation::advance(int steps, const Observer& observer,
     // A pass that was cut short must not let a batch begin in the buffer of one that still waits.
     collect_up_to(
         std::max(step_ - std::max(steps_ahead_, plan_.order.pass_steps()), recorder_->due()));
-    if (plan_.owners.row_costs) owners_.review(activity.tallies(), phases_, end - step_);
+    if (plan_.owners.row_costs) owners_.review(activity.tallies(), turns_, end - step_);
     waiting();
   }
   tasks_.wait(0, waiting);
@@ -136,7 +140,7 @@ void Simulation::advance(int steps, const Observer& observer,
 }
 
 void Simulation::submit_pass(int steps, const std::function<void()>& waiting) {
-  const PassOrder order(partition_, plan_.order, phases_, step_, steps);
+  const PassOrder order(partition_, plan_.order, turns_, step_, steps);
   for (std::int64_t window = 0; window < order.windows(); ++window, ++windows_) {
     if (plan_.order.window) stager_.admit(buffers_of(order.blocks_of(window)), waiting);
     order.for_each_visit(
@@ -144,10 +148,10 @@ void Simulation::submit_pass(int steps, const std::function<void()>& waiting) {
         [&](const Visit& visit) {
           wait_for_room(waiting);
           submit(visit,
-                 plan_.order.window ? windows_ : std::int64_t{visit.step} * phases_ + visit.phase);
+                 plan_.order.window ? windows_ : std::int64_t{visit.step} * turns_ + visit.turn);
         },
         [&](const Visit& swept, const Rect& columns) {
-          store_->borders().exchange(swept.phase, swept.step + 1, columns);
+          store_->borders().exchange(swept.turn, swept.step + 1, columns);
         });
   }
 }
@@ -159,13 +163,15 @@ void Simulation::submit(const Visit& visit, std::int64_t round) {
               .order = visits_++,
               .block = runtime_.is_traced() ? traced_number(visit.block) : 0,
               .step = visit.step};
-  const std::span<const BlockPhase> block = store_->at(visit.block);
+  const BlockData& block = store_->at(visit.block);
   codelet_for(visit).submit(
       visit, block, recorder_->recording(visit),
-      snapshot_taker_ ? snapshot_taker_->exposure(visit, *equation_) : Exposure{}, hints);
-  if (halo_ && block[visit.phase].meets_a_face(visit.window)) {
-    hints.priority = priority_of(round, /*awaited=*/true);
-    halo_->submit(block[visit.phase], visit.step, hints);
+      snapshot_taker_ ? snapshot_taker_->exposure(visit, equation_) : Exposure{}, hints);
+  if (!halo_) return;
+  hints.priority = priority_of(round, /*awaited=*/true);
+  for (const BlockWork& work : block.turns[visit.turn]) {
+    if (work.completes && work.data->meets_a_face(visit.window))
+      halo_->submit(*work.data, visit.step, hints);
   }
 }
 
@@ -174,9 +180,15 @@ UpdateCodelet& Simulation::codelet_for(const Visit& visit) {
                                        .packs_faces = !plan_.order.halo_tasks,
                                        .probes_by_column = probes_by_column_,
                                        .tile_width = plan_.order.tile_width};
-  const auto [entry, fresh] =
-      updates_.try_emplace({visit.phase, visit.part}, runtime_, tasks_,
-                           equation_->phases()[visit.phase], visit.part, options);
+  const std::vector<Amendment>& amendments = equation_.amendments();
+  const auto amendment = std::ranges::find(amendments, visit.turn, &Amendment::turn);
+  const Phase& phase = amendment != amendments.end()
+                           ? equation_.phases()[amendment->phase]
+                           : *std::ranges::find(equation_.phases(), visit.turn, &Phase::turn);
+  const auto [entry, fresh] = updates_.try_emplace(
+      {visit.turn, visit.part}, runtime_, tasks_,
+      amendment != amendments.end() ? amendment->name : phase.name,
+      schemes_.size() > 1 ? phase.variant + "_zones" : phase.variant, visit.part, options);
   if (fresh) codelets_.push_back(&entry->second);
   return entry->second;
 }
@@ -188,21 +200,17 @@ Stager::Window Simulation::buffers_of(const std::vector<std::int64_t>& blocks) c
     window[&recorder_->buffer(block)] = processor;
     if (const Buffer* frame = snapshot_taker_ ? snapshot_taker_->buffer_in_pass(block) : nullptr)
       window[frame] = processor;
-    for (const BlockPhase& data : store_->at(block)) {
+    const BlockData& own = store_->at(block);
+    own.for_each_phase([&](const BlockPhase& data) {
       for (const Buffer* buffer : data.buffers()) window[buffer] = processor;
-      for (const BlockPhase::Feed& feed : data.feeds) {
-        for (const auto& of_copy : feed.neighbours) {
-          for (const BlockPhase::Neighbour& neighbour : of_copy)
-            window.try_emplace(neighbour.face, processor);
-        }
-      }
-    }
+    });
+    for (const Buffer* face : own.faces_read()) window.try_emplace(face, processor);
   }
   return window;
 }
 
 void Simulation::wait_for_room(const std::function<void()>& waiting) {
-  const std::int64_t tasks_per_step = partition_.count() * phases_ * (halo_ ? 2 : 1);
+  const std::int64_t tasks_per_step = partition_.count() * turns_ * (halo_ ? 2 : 1);
   // A lone block has no rim, so all the steps of a pass take as many tasks as one.
   const int steps = partition_.is_lone_block()
                         ? steps_ahead_
@@ -231,7 +239,7 @@ std::map<std::string, TaskCount> Simulation::take_task_counts() {
 }
 
 std::vector<Seismogram> Simulation::seismograms() const {
-  return recorder_->seismograms(scenario_, equation_->phases()[equation_->recorded()], threads_);
+  return recorder_->seismograms(scenario_, equation_.phases()[equation_.recorded()], threads_);
 }
 
 PeakMotion Simulation::peak_motion() const {
@@ -240,7 +248,7 @@ PeakMotion Simulation::peak_motion() const {
 }
 
 void Simulation::save(const std::filesystem::path& file) {
-  const StoredState stored(Grid(scenario_), *equation_, step_);
+  const StoredState stored(schemes_, step_);
   CheckpointHeader header{.step = step_,
                           .floats = stored.floats(recorder_->channels()),
                           .case_parts = scenario_.fingerprints(),
@@ -255,8 +263,9 @@ void Simulation::save(const std::filesystem::path& file) {
   header.snapshots = ranks().broadcast(header.snapshots);
   CheckpointWriter writer(file, header, ranks());
   ranks().together([&] {
-    store_->visit_planes(
-        [&](std::span<const BlockPhase> block, int i) { stored.save(block, i, writer); });
+    store_->visit_planes([&](std::span<const BlockPhase> block, int i) {
+      stored.zone(block[0].zone).save(block, i, writer);
+    });
     stored.save(recorder_->traces(), writer);
   });
   writer.commit();

@@ -62,7 +62,9 @@ class Simulation {
 
   /// Per codelet, since the last call.
   std::map<std::string, TaskCount> take_task_counts();
-  void visit_columns(const ColumnVisitor& visit) const { starquake::visit_columns(*store_, visit); }
+  void visit_columns(const ColumnVisitor& visit, int zone = 0) const {
+    starquake::visit_columns(*store_, visit, zone);
+  }
   [[nodiscard]] std::uint64_t checksum() const { return checksum_of(*store_); }
   [[nodiscard]] const Owners& owners() const { return owners_; }
   // These are empty but on the first rank.
@@ -82,15 +84,16 @@ class Simulation {
   Runtime& runtime_;
   const Scenario& scenario_;
   Plan plan_;
-  std::unique_ptr<Equation> equation_;
-  int phases_;
+  Schemes schemes_;
+  const Equation& equation_;  // the first zone's
+  int turns_;
   bool probes_by_column_;
   int steps_ahead_;
   int threads_;
   Partition partition_;
   Owners owners_;
   Pending tasks_;
-  std::map<std::pair<int, Part>, UpdateCodelet> updates_;  // by phase and part, as they are needed
+  std::map<std::pair<int, Part>, UpdateCodelet> updates_;  // by turn and part, as they are needed
   std::unique_ptr<HaloCodelet> halo_;                      // null if the updates pack the faces
   std::vector<CodeletBase*> codelets_;
   std::unique_ptr<BlockStore> store_;

@@ -15,31 +15,18 @@ SnapshotTaker::SnapshotTaker(Runtime& runtime, const Scenario& scenario, const P
   const std::vector<View>& views = scenario.output.snapshots.views;
   std::size_t floats = 0;
   for (std::int64_t index = 0; index < partition.count(); ++index) {
-    const Block block = partition.block(index);
     BlockFrame& own = blocks_[index];
-    for (std::size_t view = 0; view < views.size(); ++view) {
-      const auto first = [&](int axis) {
-        return views[view].first[axis] + scenario.boundaries.cells_before(axis);
-      };
-      const auto [nx, ny, nz] = views[view].count;
-      const int i = first(0) - block.begin[0];
-      const int j = first(1) - block.begin[1];
-      const Rect part = Rect{i, i + nx, j, j + ny}.within({0, block.size[0], 0, block.size[1]});
-      if (part.empty()) continue;
-      own.parts.push_back({part, first(2), nz, scenario.output.components(),
-                           own.parts.empty() ? 0 : own.parts.back().end()});
-      own.boxes.push_back(
-          {view, {part.i0 - i, part.j0 - j, 0}, {part.i1 - part.i0, part.j1 - part.j0, nz}});
-    }
-    if (!own.parts.empty()) floats += Buffer::footprint(own.parts.back().end());
+    for (int zone = 0; zone < scenario.zoning.count(); ++zone)
+      add_parts(scenario, Grid(scenario, zone), partition.block(index), own);
+    if (own.floats > 0) floats += Buffer::footprint(own.floats);
   }
 
   const bool has_volume =
       std::any_of(views.begin(), views.end(), [](const View& view) { return !view.across; });
   if (!has_volume || !plan.runtime.host_block_bytes) memory_ = std::make_unique<HostMemory>(floats);
   for (BlockFrame& block : blocks_) {
-    if (block.parts.empty()) continue;
-    block.buffer = Buffer(memory_.get(), block.parts.back().end());
+    if (block.floats == 0) continue;
+    block.buffer = Buffer(memory_.get(), block.floats);
     if (memory_) continue;
     { const HostView zeros(block.buffer, STARPU_W); }
     make_room(block.buffer);
@@ -47,9 +34,32 @@ SnapshotTaker::SnapshotTaker(Runtime& runtime, const Scenario& scenario, const P
   if (memory_ && plan.pins_memory()) memory_->pin();
 
   const auto pictures = std::count_if(blocks_.begin(), blocks_.end(),
-                                      [](const BlockFrame& block) { return !block.parts.empty(); });
+                                      [](const BlockFrame& block) { return block.floats > 0; });
   for (const auto count : runtime.ranks().gather(file != nullptr ? 0 : pictures))
     remote_blocks_ += static_cast<int>(count);
+}
+
+void SnapshotTaker::add_parts(const Scenario& scenario, const Grid& grid, const Block& block,
+                              BlockFrame& frame) {
+  const Block nodes = block.refined(grid.fineness * grid.ratio);  // in the domain's spacing
+  const std::vector<View>& views = scenario.output.snapshots.views;
+  std::vector<ViewPart>& parts = frame.parts.emplace_back();
+  for (std::size_t view = 0; view < views.size(); ++view) {
+    const auto& [across, first, count] = views[view];
+    const int i = first[0] + grid.first(0) * grid.ratio - nodes.begin[0];
+    const int j = first[1] + grid.first(1) * grid.ratio - nodes.begin[1];
+    const Rect part =
+        Rect{i, i + count[0], j, j + count[1]}.within({0, nodes.size[0], 0, nodes.size[1]});
+    const int top = std::max(first[2], grid.shown[0]);
+    const int levels = std::min(first[2] + count[2], grid.shown[1]) - top;
+    if (part.empty() || levels <= 0) continue;
+    parts.push_back({part, grid.depths ? top - grid.shown[0] : top + grid.first(2), levels,
+                     scenario.output.components(), frame.floats, grid.depths ? grid.ratio : 0});
+    frame.floats = parts.back().end();
+    frame.boxes.push_back({view,
+                           {part.i0 - i, part.j0 - j, top - first[2]},
+                           {part.i1 - part.i0, part.j1 - part.j0, levels}});
+  }
 }
 
 int SnapshotTaker::step_of(int frame) const {
@@ -77,10 +87,10 @@ Exposure SnapshotTaker::exposure(const Visit& visit, const Equation& equation) c
   if (frame == nullptr) return {};
   const int step = step_of(next_frame_ - 1);
   const int phase = equation.viewer();
-  const std::int64_t later =
-      (step - visit.step) * std::ssize(equation.phases()) + phase - visit.phase;
+  const std::int64_t later = std::int64_t{step - visit.step} * equation.turns() +
+                             equation.phases()[phase].turn - visit.turn;
   if (later < 0 || later >= (visit.part == Part::fused ? visit.depth : 1)) return {};
-  return {frame, step, phase, &blocks_[visit.block].parts};
+  return {frame, step, phase, blocks_[visit.block].parts.data()};
 }
 
 void SnapshotTaker::collect_before(int step) {
@@ -89,7 +99,7 @@ void SnapshotTaker::collect_before(int step) {
   is_under_way_ = false;
   for (const BlockFrame& block : blocks_) {
     if (!block.buffer) continue;
-    const std::int64_t floats = block.parts.back().end();
+    const std::int64_t floats = block.floats;
     writer_.wait_for_room(static_cast<double>(floats) * sizeof(float));
     std::vector<float> values;
     {

@@ -41,7 +41,8 @@ class SnapshotTaker {
 
  private:
   struct BlockFrame {
-    std::vector<ViewPart> parts;
+    std::vector<std::vector<ViewPart>> parts;  // by zone
+    std::int64_t floats = 0;
     std::vector<SnapshotFile::Box> boxes;  // the same in the views
     Buffer buffer;
   };
@@ -49,6 +50,8 @@ class SnapshotTaker {
   /// One block's values in a frame, box after box.
   using Picture = std::pair<std::vector<SnapshotFile::Box>, std::vector<float>>;
 
+  static void add_parts(const Scenario& scenario, const Grid& grid, const Block& block,
+                        BlockFrame& frame);
   void pass_on(int frame, Picture picture);
   [[nodiscard]] int step_of(int frame) const;
   void make_room(const Buffer& buffer) const;

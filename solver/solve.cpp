@@ -22,23 +22,27 @@ void calibrate(Runtime& runtime, Scenario scenario, const RunSetup& setup,
   runtime.ranks().guard([&] { simulation.advance(scenario.steps, observer); });
 }
 
-std::vector<Region> regions_of(const Plan& plan, const Partition& partition) {
+std::vector<Region> regions_of(const RunSetup& setup, const Partition& partition) {
+  const Plan& plan = setup.plan;
   const Shares& shares = plan.owners.shares;
   std::vector<Region> regions;
   for (int device = 0; device <= plan.runtime.gpus; ++device) {
     if (shares.rows(device) == 0) continue;
-    regions.push_back({device < plan.runtime.gpus ? "cuda" + std::to_string(device) : "cpu",
-                       partition.begin(shares.axis, shares.begin(device)),
-                       partition.begin(shares.axis, shares.ends[device])});
+    regions.push_back(
+        {device < plan.runtime.gpus ? "cuda" + std::to_string(device) : "cpu",
+         setup.columns(shares.axis, partition.begin(shares.axis, shares.begin(device))),
+         setup.columns(shares.axis, partition.begin(shares.axis, shares.ends[device]))});
   }
   return regions;
 }
 
-TraceKey key_of(const Runtime& runtime, const Partition& partition) {
+TraceKey key_of(const Runtime& runtime, const RunSetup& setup) {
+  const Partition partition(setup.grid, setup.plan.cut);
   TraceKey key = runtime.names();
   for (int axis = 0; axis < 2; ++axis) {
     for (int row = 0; row <= partition.all_rows(axis); ++row) {
-      key.edges[axis].push_back(partition.begin(axis, row - partition.global_row(axis, 0)));
+      key.edges[axis].push_back(
+          setup.columns(axis, partition.begin(axis, row - partition.global_row(axis, 0))));
     }
   }
   return key;
@@ -47,13 +51,13 @@ TraceKey key_of(const Runtime& runtime, const Partition& partition) {
 /// Tells each rank what all do.
 void add_shares(RunSetup& setup, const Partition& partition, const Ranks& ranks) {
   Plan& plan = setup.plan;
-  const Block own = partition.territory();
+  const Block own = partition.territory().refined(setup.widest_ratio);
   setup.ranks =
       ranks.all_gather(RankShare{.machine = setup.machine,
                                  .node = ranks.node_of(ranks.rank()),
                                  .begin = own.begin,
                                  .end = {own.begin[0] + own.size[0], own.begin[1] + own.size[1]},
-                                 .block_size = plan.cut.block_size,
+                                 .block_size = setup.columns(plan.cut.block_size),
                                  .blocks = setup.blocks,
                                  .cpus = plan.runtime.cpus,
                                  .gpus = plan.runtime.gpus,
@@ -96,7 +100,7 @@ Results time_loop(Runtime& runtime, Simulation& simulation, const Scenario& scen
                   .energy = metering.finish(elapsed.count()),
                   .tasks = simulation.take_task_counts(),
                   .usage = runtime.take_usage(),
-                  .trace_key = key_of(runtime, Partition(setup.grid, setup.plan.cut)),
+                  .trace_key = key_of(runtime, setup),
                   .rebalances = simulation.owners().rebalances(),
                   .slowness = simulation.owners().slowness(),
                   .checksum = simulation.checksum(),
@@ -126,7 +130,7 @@ Tracing tracing_for(const RunSetup& setup, const std::string& folder, std::size_
   constexpr double kTaskBytes = 4 << 10;
   constexpr double kLeast = 64 * kMebibyte;
   const Plan& plan = setup.plan;
-  const double tasks = static_cast<double>(runs) * setup.steps * setup.phases *
+  const double tasks = static_cast<double>(runs) * setup.steps * setup.turns *
                        static_cast<double>(Partition(setup.grid, plan.cut).count()) *
                        (plan.order.halo_tasks ? 2 : 1) * (plan.order.window ? 4 : 1);
   const double spare = plan.host_memory.value_or(setup.machine.memory_bytes) - plan.ram_bytes();
@@ -135,24 +139,26 @@ Tracing tracing_for(const RunSetup& setup, const std::string& folder, std::size_
 
 RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& rates,
                 Options request, Warnings& warnings, const Ranks& ranks) {
-  const Grid grid(scenario);
   // All ranks must have the same phases.
   if (std::ranges::max(ranks.all_gather(int{request.wavefront == 0})) > 0) request.wavefront = 0;
   const Workload workload = workload_of(scenario, request);
   const Plan plan = ranks.is_alone()
                         ? make_plan(workload, machine, rates, request, warnings)
                         : make_joint_plan({workload, machine, rates, request}, ranks, warnings);
-  const Partition partition(grid.size, plan.cut);
-  RunSetup setup{.grid = grid.size,
-                 .blocks = partition.count(),
-                 .steps = scenario.steps,
-                 .time_step = scenario.time_step,
-                 .phases = workload.phases,
-                 .operations_per_update = workload.operations,
-                 .has_default_physics = scenario.physics == &default_physics(),
-                 .plan = plan,
-                 .regions = regions_of(plan, partition),
-                 .machine = machine};
+  const Partition partition(workload.grid, plan.cut);
+  RunSetup setup{
+      .grid = workload.grid,
+      .widest_ratio = workload.widest_ratio,
+      .points = scenario.zoning.points(scenario.domain, scenario.boundaries),
+      .blocks = partition.count(),
+      .steps = scenario.steps,
+      .time_step = scenario.time_step,
+      .turns = workload.turns,
+      .operations_per_update = workload.operations,
+      .is_like_calibration = scenario.physics == &default_physics() && scenario.zoning.count() == 1,
+      .plan = plan,
+      .machine = machine};
+  setup.regions = regions_of(setup, partition);
   if (!ranks.is_alone()) add_shares(setup, partition, ranks);
   return setup;
 }

@@ -42,14 +42,16 @@ PointTables tables_of(const SourcePlanes& planes, const Block& block) {
 }  // namespace
 
 std::vector<PointTables> place_sources(const Scenario& scenario, const Partition& partition,
-                                       const Equation& equation, int threads) {
+                                       const Scheme& scheme, int threads) {
+  const Equation& equation = *scheme.equation;
+  const int fineness = scheme.grid.fineness;
   const Phase& phase = equation.phases()[equation.recorded()];
   const auto planes = std::make_shared<const SourcePlanes>(
-      scenario, [&](const Source& source) { return equation.spread(source); }, phase.fields,
-      partition.territory(), threads);
+      scenario, scheme.grid, [&](const Source& source) { return equation.spread(source); },
+      phase.fields, partition.territory().refined(fineness), threads);
   std::vector<PointTables> tables(partition.count());
   parallel_for(tables.size(), threads, [&](std::size_t n) {
-    tables[n] = tables_of(*planes, partition.block(static_cast<std::int64_t>(n)));
+    tables[n] = tables_of(*planes, partition.block(static_cast<std::int64_t>(n)).refined(fineness));
     tables[n].amplitudes_owner = planes;
   });
   return tables;

@@ -3,12 +3,13 @@
 #include <vector>
 
 #include "codelets/block_layout.hpp"
+#include "codelets/equations/schemes.hpp"
 #include "mesh/blocks.hpp"
 
 namespace starquake {
 
-/// The recorded phase's sources, dealt to the blocks that they touch.
+/// The sources of a zone's recorded phase, dealt to the blocks that they touch.
 std::vector<PointTables> place_sources(const Scenario& scenario, const Partition& partition,
-                                       const Equation& equation, int threads);
+                                       const Scheme& scheme, int threads);
 
 }  // namespace starquake

@@ -5,15 +5,19 @@
 
 namespace starquake {
 
-StoredState::StoredState(const Grid& grid, const Equation& equation, int steps, int format)
-    : grid_(grid), steps_(steps), migration_(equation.migration(format, steps)) {
+StoredZone::StoredZone(const Scheme& scheme, int steps, int format, std::int64_t begin)
+    : grid_(scheme.grid),
+      steps_(steps),
+      begin_(begin),
+      migration_(scheme.equation->migration(format, steps)) {
+  const auto& [grid, equation] = scheme;
   if (migration_) {
     sizes_ = migration_->sizes();
     return;
   }
-  for (int n = 0; n < std::ssize(equation.phases()); ++n) {
-    const Phase& phase = equation.phases()[n];
-    for_each_run(grid, phase, lay_out(grid, {{0, 0}, {1, 1}}, equation, n, {}), steps, 0, 0,
+  for (int n = 0; n < std::ssize(equation->phases()); ++n) {
+    const Phase& phase = equation->phases()[n];
+    for_each_run(grid, phase, lay_out(grid, {{0, 0}, {1, 1}}, *equation, n, {}), steps, 0, 0,
                  [&](const Run& run) { sizes_.column += run.count; });
     if (!phase.has_memory) continue;
     sizes_.absorbing += std::int64_t{kMemoryFields} * grid.size[2];
@@ -22,22 +26,22 @@ StoredState::StoredState(const Grid& grid, const Equation& equation, int steps, 
   sizes_.column -= (absorbing_before(0, 1) + absorbing_before(1, 1)) * sizes_.absorbing;
 }
 
-std::int64_t StoredState::absorbing_before(int axis, int index) const {
+std::int64_t StoredZone::absorbing_before(int axis, int index) const {
   const auto [low, high] = grid_.between_layers(axis, sizes_.memory_reach);
   return std::min(index, low) + std::max(0, index - high);
 }
 
-std::int64_t StoredState::column_at(int i, int j) const {
+std::int64_t StoredZone::column_at(int i, int j) const {
   const std::int64_t ny = grid_.size[1];
   const std::int64_t in_x =
       absorbing_before(0, i) * ny + (absorbing_before(0, i + 1) - absorbing_before(0, i)) * j;
   const std::int64_t in_y = i * absorbing_before(1, grid_.size[1]) + absorbing_before(1, j);
-  return (i * ny + j) * sizes_.column + (in_x + in_y) * sizes_.absorbing;
+  return begin_ + (i * ny + j) * sizes_.column + (in_x + in_y) * sizes_.absorbing;
 }
 
 template <class Body>
-void StoredState::pair_runs(std::span<const BlockPhase> block, int i, int j,
-                            const Body& body) const {
+void StoredZone::pair_runs(std::span<const BlockPhase> block, int i, int j,
+                           const Body& body) const {
   std::size_t place = 0;
   for (const BlockPhase& data : block) {
     float* state = data.state.host();
@@ -48,7 +52,7 @@ void StoredState::pair_runs(std::span<const BlockPhase> block, int i, int j,
   }
 }
 
-void StoredState::save(std::span<const BlockPhase> block, int i, CheckpointWriter& file) const {
+void StoredZone::save(std::span<const BlockPhase> block, int i, CheckpointWriter& file) const {
   const Block& where = block[0].block;
   std::vector<float> values;
   for (int j = 0; j < where.size[1]; ++j) {
@@ -59,8 +63,8 @@ void StoredState::save(std::span<const BlockPhase> block, int i, CheckpointWrite
   file.write(column_at(where.begin[0] + i, where.begin[1]), values);
 }
 
-void StoredState::restore(std::span<const BlockPhase> block, int i,
-                          const CheckpointReader& file) const {
+void StoredZone::restore(std::span<const BlockPhase> block, int i,
+                         const CheckpointReader& file) const {
   const Block& where = block[0].block;
   const int j0 = std::max(0, where.begin[1] - where.halo);
   const int j1 = std::min(grid_.size[1], where.begin[1] + where.size[1] + where.halo);
@@ -89,6 +93,11 @@ void StoredState::restore(std::span<const BlockPhase> block, int i,
       });
     }
   }
+}
+
+StoredState::StoredState(const Schemes& schemes, int steps, int format) : steps_(steps) {
+  for (const Scheme& scheme : schemes)
+    zones_.emplace_back(scheme, steps, format, zones_.empty() ? 0 : zones_.back().end());
 }
 
 void StoredState::save(const Traces& traces, CheckpointWriter& file) const {

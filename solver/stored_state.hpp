@@ -4,30 +4,23 @@
 #include <span>
 
 #include "codelets/block_phase.hpp"
+#include "codelets/equations/schemes.hpp"
 #include "store/checkpoints/checkpoint_file.hpp"
 
 namespace starquake {
 
-/// The order of a run's state in a checkpoint, which is the same for any blocks: the grid's
-/// columns, y fastest, and then each channel's readings so far.
-class StoredState {
+/// The order of a zone's state in a checkpoint, which is the same for any blocks: its columns, y
+/// fastest.
+class StoredZone {
  public:
-  using Traces = std::vector<std::vector<float>>;
+  /// After that many steps, in that format, from that float of the file on.
+  StoredZone(const Scheme& scheme, int steps, int format, std::int64_t begin);
 
-  /// That of a checkpoint after that many steps, in that format.
-  StoredState(const Grid& grid, const Equation& equation, int steps,
-              int format = kCheckpointFormat);
-
-  [[nodiscard]] std::int64_t floats(std::size_t channels) const {
-    return column_at(grid_.size[0], 0) + static_cast<std::int64_t>(channels) * steps_;
-  }
+  [[nodiscard]] std::int64_t end() const { return column_at(grid_.size[0], 0); }
 
   /// A block's x plane, which must be held on the host.
   void save(std::span<const BlockPhase> block, int i, CheckpointWriter& file) const;
   void restore(std::span<const BlockPhase> block, int i, const CheckpointReader& file) const;
-
-  void save(const Traces& traces, CheckpointWriter& file) const;
-  void restore(Traces& traces, const CheckpointReader& file) const;
 
  private:
   /// The indices along x or y with memory variables that come before an index.
@@ -39,8 +32,29 @@ class StoredState {
 
   Grid grid_;
   int steps_;
+  std::int64_t begin_;
   std::unique_ptr<Migration> migration_;  // null if it needs none
   StoredSizes sizes_;
+};
+
+/// That of a whole run: its zones, and then each channel's readings so far.
+class StoredState {
+ public:
+  using Traces = std::vector<std::vector<float>>;
+
+  StoredState(const Schemes& schemes, int steps, int format = kCheckpointFormat);
+
+  [[nodiscard]] std::int64_t floats(std::size_t channels) const {
+    return zones_.back().end() + static_cast<std::int64_t>(channels) * steps_;
+  }
+  [[nodiscard]] const StoredZone& zone(int number) const { return zones_[number]; }
+
+  void save(const Traces& traces, CheckpointWriter& file) const;
+  void restore(Traces& traces, const CheckpointReader& file) const;
+
+ private:
+  int steps_;
+  std::vector<StoredZone> zones_;
 };
 
 }  // namespace starquake

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "codelets/block_layout.hpp"
+#include "codelets/equations/schemes.hpp"
 #include "mesh/blocks.hpp"
 #include "mesh/step_dispersion.hpp"
 #include "solver/snapshot_taker.hpp"
@@ -58,24 +59,58 @@ void add_snapshots(const Scenario& scenario, Workload& workload) {
     if (view.across) {
       workload.source_bytes += view.nodes() * node_bytes;
     } else {
-      workload.column_bytes += view.count[2] * node_bytes;
+      workload.column_bytes += std::pow(workload.widest_ratio, 2) * view.count[2] * node_bytes;
     }
   }
   workload.result_bytes += std::min(frame_bytes, SnapshotTaker::kQueueBytes);
 }
 
+/// Adds a zone's part of what each column of the last zone takes. Returns that of its medium.
+double add_zone(const Scheme& scheme, Workload& workload) {
+  constexpr double kPadding = 48 * sizeof(float);  // on average, of an array in a plane
+  const auto& [grid, equation] = scheme;
+  const double along = grid.fineness;
+  const double columns = along * along;
+  double medium_bytes = 0;
+  for (int phase = 0; phase < std::ssize(equation->phases()); ++phase) {
+    const SizedLayout column = lay_out(grid, {{0, 0}, {1, 1}}, *equation, phase, {});
+    const Phase& own = equation->phases()[phase];
+    const double array = 1.0 * column.pitch * sizeof(float);  // one column of it
+    const double medium = own.holds_medium ? own.medium.arrays : 0;
+    const double arrays = column.fields.count + column.inner.arrays + medium;
+    const double motion = own.motion_steps > 0 ? motion_values : 0;
+    const double memories = own.has_memory ? kMemoryFields : 0;
+    workload.copies = std::max(workload.copies, column.fields.copies);
+    medium_bytes += columns * medium * array;
+    workload.column_bytes += columns * (arrays * array + motion * sizeof(float) +
+                                        memories * column.axes[2].absorbing * sizeof(float));
+    workload.absorbing_column_bytes += columns * memories * array;
+    workload.face_column_bytes +=
+        along * column.fields.components() * array * column.face_width / workload.halo;
+    workload.border_column_bytes +=
+        along * (medium * column.medium.around(0) + column.inner.arrays * column.inner.around(0)) *
+        array;
+    workload.margin = std::max(workload.margin, column.medium.around(0));
+    workload.plane_bytes += along * arrays * kPadding;
+    workload.block_bytes += static_cast<double>(column.constant_floats * sizeof(float)) + (8 << 10);
+    ++workload.phases;
+  }
+  return medium_bytes;
+}
+
 }  // namespace
 
 Workload workload_of(const Scenario& scenario, const Options& request) {
-  constexpr double kPadding = 48 * sizeof(float);  // on average, of an array in a plane
-  const Grid grid(scenario);
-  const std::unique_ptr<Equation> equation = make_equation(scenario, request.wavefront == 0);
-  const std::vector<Phase>& phases = equation->phases();
-  const Phase& recorded = phases[equation->recorded()];
-  const Costs costs = equation->costs();
-  Workload workload{.grid = grid.size,
+  constexpr double kInterfaceLevels = 8;  // that an end's columns cost
+  const Schemes schemes = make_schemes(scenario, request.wavefront == 0);
+  const auto& [grid, equation] = schemes.back();
+  const Phase& recorded = equation->phases()[equation->recorded()];
+  const Costs costs = schemes[0].equation->costs();
+  Workload workload{.grid = {grid.size[0], grid.size[1], 0},
+                    .widest_ratio = grid.ratio,
                     .steps = std::max(1, scenario.steps),
-                    .phases = static_cast<int>(phases.size()),
+                    .turns = equation->turns(),
+                    .phases = 0,
                     .halo = equation->halo(),
                     .least_wavefront = costs.can_split ? 1 : 0,
                     .absorbing_cells = grid.boundaries.cells_after(),
@@ -84,37 +119,25 @@ Workload workload_of(const Scenario& scenario, const Options& request) {
                     .waiting = costs.waiting,
                     .face_effort = costs.in_face,
                     .probe_columns = std::pow(costs.stencil_points, 2)};
+  for (const Phase& phase : equation->phases()) workload.operations += phase.operations;
 
-  const double array = 1.0 * column_pitch(grid.size[2]) * sizeof(float);  // one column of it
-  double medium_bytes = 0;                                                // of a column
-  for (int phase = 0; phase < workload.phases; ++phase) {
-    const SizedLayout column = lay_out(grid, {{0, 0}, {1, 1}}, *equation, phase, {});
-    const Phase& own = phases[phase];
-    const double medium = own.holds_medium ? own.medium.arrays : 0;
-    const double arrays = column.fields.count + column.inner.arrays + medium;
-    const double motion = own.motion_steps > 0 ? motion_values : 0;
-    const double memories = own.has_memory ? kMemoryFields : 0;
-    workload.copies = std::max(workload.copies, column.fields.copies);
-    medium_bytes += medium * array;
-    workload.operations += own.operations;
-    workload.column_bytes += arrays * array + motion * sizeof(float) +
-                             memories * column.axes[2].absorbing * sizeof(float);
-    workload.absorbing_column_bytes += memories * array;
-
-    workload.face_column_bytes +=
-        column.fields.components() * array * column.face_width / workload.halo;
-    workload.border_column_bytes +=
-        (medium * column.medium.around(0) + column.inner.arrays * column.inner.around(0)) * array;
-    workload.margin = std::max(workload.margin, column.medium.around(0));
-    workload.plane_bytes += arrays * kPadding;
-    workload.block_bytes += static_cast<double>(column.constant_floats * sizeof(float)) + (8 << 10);
+  double medium_bytes = 0;
+  double more_levels = 0;
+  for (const Scheme& scheme : schemes) {
+    const Grid& own = scheme.grid;
+    const int columns = own.fineness * own.fineness;
+    medium_bytes += add_zone(scheme, workload);
+    workload.grid[2] += columns * own.size[2];
+    more_levels +=
+        columns * (kAbsorbingEffort * (own.absorbing[2][0] + own.absorbing[2][1]) +
+                   kInterfaceLevels * static_cast<double>(std::ranges::count(own.is_open, true)));
   }
   workload.written_share = 1 - medium_bytes / workload.column_bytes;
 
-  for (int axis = 0; axis < 3; ++axis) {
-    const double cells = grid.boundaries.cells_before(axis) + grid.boundaries.cells_after();
-    workload.effort += kAbsorbingEffort * cells / grid.size[axis];
-  }
+  for (int axis = 0; axis < 2; ++axis)
+    workload.effort +=
+        kAbsorbingEffort * (grid.absorbing[axis][0] + grid.absorbing[axis][1]) / grid.size[axis];
+  workload.effort += more_levels / workload.grid[2];
   if (!scenario.medium->layers().empty()) workload.effort *= 0.9;  // a layered medium moves less
   workload.effort += costs.more_effort;
 
@@ -123,7 +146,8 @@ Workload workload_of(const Scenario& scenario, const Options& request) {
   workload.result_bytes =
       workload.channels * (1.0 * scenario.steps + scenario.output_samples) * sizeof(float);
   if (scenario.output.peak_motion)
-    workload.result_bytes += 3.0 * sizeof(float) * grid.size[0] * grid.size[1];
+    workload.result_bytes +=
+        3.0 * sizeof(float) * schemes[0].grid.size[0] * schemes[0].grid.size[1];
   add_snapshots(scenario, workload);
   return workload;
 }

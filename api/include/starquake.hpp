@@ -74,7 +74,7 @@ struct Recipe {
   std::array<double, 2> x = {};
   std::array<double, 2> y = {};
   double depth = 0;
-  double spacing = 0;
+  double spacing = 0;  // may stay 0 if `more` has domain.max_frequency
   double duration = 0;
   std::vector<Layer> layers = {};
   std::vector<Source> sources = {};
@@ -97,7 +97,8 @@ class Case {
   /// again.
   [[nodiscard]] Case shot(const std::string& name) const;
 
-  /// With the absorbing cells. For a case with shots and no sources, that of the largest shot.
+  /// With the absorbing cells, and the levels of all zones. For a case with shots and no sources,
+  /// that of the largest shot.
   [[nodiscard]] std::array<int, 3> grid() const;
   [[nodiscard]] int steps() const;
   [[nodiscard]] double time_step() const;

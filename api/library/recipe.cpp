@@ -82,7 +82,8 @@ Description describe(const Recipe& recipe) {
   set_once(description.domain.x, recipe.x);
   set_once(description.domain.y, recipe.y);
   set_once(description.domain.depth, recipe.depth);
-  set_once(description.domain.spacing, recipe.spacing);
+  if (recipe.spacing != 0 || !description.domain.max_frequency)
+    set_once(description.domain.spacing, recipe.spacing);
   set_once(description.time.duration, recipe.duration);
   add_list(description.layer, "layers", recipe.layers);
   add_list(description.source, "sources", recipe.sources);

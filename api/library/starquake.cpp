@@ -12,7 +12,6 @@
 #include "formats/case/case_file.hpp"
 #include "formats/case/toml_keys.hpp"
 #include "formats/case/validator.hpp"
-#include "mesh/grid.hpp"
 #include "runtime/machine.hpp"
 #include "schedulers/planner/planner.hpp"
 #include "support/text/suggest.hpp"
@@ -168,7 +167,10 @@ Case Case::shot(const std::string& name) const {
   });
 }
 
-std::array<int, 3> Case::grid() const { return Grid(data_->scenario).size; }
+std::array<int, 3> Case::grid() const {
+  const Scenario& scenario = data_->scenario;
+  return scenario.zoning.size(scenario.domain, scenario.boundaries);
+}
 int Case::steps() const { return data_->scenario.steps; }
 double Case::time_step() const { return data_->scenario.time_step; }
 double Case::max_frequency() const { return data_->scenario.max_frequency(); }

@@ -10,8 +10,13 @@ int Phase::halo() const {
   return widest;
 }
 
-void Equation::set_phases(std::vector<Phase> phases, int recorded) {
+void Equation::set_phases(std::vector<Phase> phases, int recorded,
+                          std::vector<Amendment> amendments) {
   phases_ = std::move(phases);
+  amendments_ = std::move(amendments);
+  for (int n = 0; n < std::ssize(phases_); ++n) {
+    if (phases_[n].turn < 0) phases_[n].turn = n;
+  }
   recorded_ = recorded;
   phases_.at(recorded).holds_medium = true;
   for (const Phase& reader : phases_) {
@@ -23,8 +28,22 @@ void Equation::set_phases(std::vector<Phase> phases, int recorded) {
   }
 }
 
+int Equation::turns() const {
+  return 1 + std::max(phases_.back().turn, amendments_.empty() ? 0 : amendments_.back().turn);
+}
+
+int Equation::last_turn(int phase) const {
+  int turn = phases_[phase].turn;
+  for (const Amendment& amendment : amendments_) {
+    if (amendment.phase == phase) turn = amendment.turn;
+  }
+  return turn;
+}
+
 int Equation::viewer() const {
-  const auto views = [&](const Phase& phase) { return phase.inputs.at(0).phase == recorded_; };
+  const auto views = [&](const Phase& phase) {
+    return phase.inputs.at(0).phase == recorded_ && phase.levels == 0;
+  };
   return static_cast<int>(phases_.rend() - std::find_if(phases_.rbegin(), phases_.rend(), views)) -
          1;
 }

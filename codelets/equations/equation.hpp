@@ -22,6 +22,7 @@ struct Stencil {
   int phase;
   int reach;                 // in columns along x and y
   bool has_corners = false;  // whether it reaches along both at once
+  int zones_down = 0;        // to the one that has the phase; the reach counts in its columns
 };
 
 /// How an equation's medium is stored. All phases read the same one, which the recorded phase
@@ -67,7 +68,11 @@ struct Phase {
 
   int cpu_planes = 1;   // that its kernel takes best at once
   std::string variant;  // tells apart the performance models of a phase's kernels
-  // Equation::set_phases() finds these from the stencils that read it.
+  int levels = 0;       // if they are not the grid's
+  /// The phases and amendments of one turn in a step make one task. By default each phase has its
+  /// own.
+  int turn = -1;
+  // Equation::set_phases() finds these from the stencils of its zone that read it.
   int face_width = 0;
   bool has_corners = false;
   bool holds_medium = false;
@@ -76,6 +81,17 @@ struct Phase {
   [[nodiscard]] int halo() const;
   /// The fields that receivers record.
   [[nodiscard]] int components() const { return layout.components(); }
+};
+
+/// A change to the fields that a phase has just written, in a later turn of the step. It comes
+/// before the phases of that turn. The faces are packed after the last.
+struct Amendment {
+  std::string name;
+  int phase;
+  int turn;
+  std::vector<Stencil> inputs;
+  cpu::RectKernel cpu = nullptr;
+  cuda::RectKernel cuda = nullptr;
 };
 
 /// What the planner needs beside the phases.
@@ -121,7 +137,7 @@ class Migration {
                        std::span<const Update> phases) const = 0;
 };
 
-/// All that the solver knows of the physics.
+/// All that the solver knows of the physics in one zone.
 class Equation {
  public:
   using EdgeRows = std::array<double, AxisLayout::rows>;
@@ -130,9 +146,14 @@ class Equation {
 
   /// In the order of a step.
   [[nodiscard]] const std::vector<Phase>& phases() const { return phases_; }
+  [[nodiscard]] const std::vector<Amendment>& amendments() const { return amendments_; }
+  [[nodiscard]] int turns() const;
+  /// That after which a phase's fields are complete.
+  [[nodiscard]] int last_turn(int phase) const;
   /// The phase whose fields receivers, snapshots and the watchdog see.
   [[nodiscard]] int recorded() const { return recorded_; }
-  /// The phase that takes the snapshots: the last whose first input is the recorded one.
+  /// The phase that takes the snapshots: the last with the grid's levels whose first input is the
+  /// recorded one.
   [[nodiscard]] int viewer() const;
   /// The widest of all phases.
   [[nodiscard]] int halo() const;
@@ -178,10 +199,11 @@ class Equation {
   }
 
  protected:
-  void set_phases(std::vector<Phase> phases, int recorded);
+  void set_phases(std::vector<Phase> phases, int recorded, std::vector<Amendment> amendments = {});
 
  private:
   std::vector<Phase> phases_;
+  std::vector<Amendment> amendments_;
   int recorded_ = 0;
 };
 
@@ -198,13 +220,14 @@ void for_each_tile(const std::array<int, 3>& all, const std::array<int, 3>& size
 
 /// For Physics::make_equation.
 template <class Own>
-std::unique_ptr<Equation> make(const Scenario& scenario, bool /*is_split*/) {
+std::unique_ptr<Equation> make(const Scenario& scenario, bool /*is_split*/, int /*zone*/) {
   return std::make_unique<Own>(scenario);
 }
 
 /// The one that a scenario calls for. The scenario must outlive it.
-inline std::unique_ptr<Equation> make_equation(const Scenario& scenario, bool is_split = false) {
-  return scenario.physics->make_equation(scenario, is_split);
+inline std::unique_ptr<Equation> make_equation(const Scenario& scenario, bool is_split = false,
+                                               int zone = 0) {
+  return scenario.physics->make_equation(scenario, is_split, zone);
 }
 
 }  // namespace starquake

@@ -83,6 +83,7 @@ struct Layout : Shape {
   int halo = 0;               // the larger of the faces' width and of how far it reads
   bool is_staggered = false;  // as Phase has it
   bool free_surface = false;
+  bool is_open[2] = {};  // as Grid has it
   AxisLayout axes[3];
   Coefficients coefficients{};
   MediumLayout medium;
@@ -93,8 +94,9 @@ struct Layout : Shape {
   // In the constants:
   int probe_count = 0;
   Offset<Probe> probes;
-  Offset<float> zeros;  // the column that stands for everything outside the grid
-  Offset<float> table;  // Phase::table
+  Offset<float> zeros;         // the column that stands for everything outside the grid
+  Offset<float> table;         // Phase::table
+  Offset<float> shown_levels;  // the index at which each of Grid::shown lies, unless it is uniform
 
   /// The columns that meet no absorbing layer in x or y, no wall and no y face.
   [[nodiscard]] STARQUAKE_INLINE Rect plain() const {
@@ -107,6 +109,9 @@ struct Layout : Shape {
     return step >= motion.steps
                ? Rect{}
                : all().within({axes[0].first, axes[0].last + 1, axes[1].first, axes[1].last + 1});
+  }
+  [[nodiscard]] STARQUAKE_INLINE bool absorbs() const {
+    return axes[0].absorbing + axes[1].absorbing + axes[2].absorbing > 0;
   }
   [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t motion_column(int i, int j) const {
     return static_cast<std::ptrdiff_t>(motion.kept.floats) +
@@ -142,6 +147,7 @@ struct Input {
 
 /// With the columns beyond both an x side and a y side, if the stencil has those.
 struct WholeInput : Input {
+  Shape shape;
   /// By the x side and the y side, and then by how far beyond each it lies, from 0. Null outside
   /// the grid.
   FieldColumn corners[2][2][kMaxHaloWidth][kMaxHaloWidth] = {};

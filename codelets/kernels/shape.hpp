@@ -51,6 +51,14 @@ struct Rect {
     return {std::min(i0, other.i0), std::max(i1, other.i1), std::min(j0, other.j0),
             std::max(j1, other.j1)};
   }
+  /// The same in a zone that has so many columns for each of these, and the reverse.
+  [[nodiscard]] Rect refined(int fineness) const {
+    return {i0 * fineness, i1 * fineness, j0 * fineness, j1 * fineness};
+  }
+  [[nodiscard]] Rect coarsened(int fineness) const {
+    if (empty()) return {};
+    return {i0 / fineness, (i1 - 1) / fineness + 1, j0 / fineness, (j1 - 1) / fineness + 1};
+  }
   /// Moved back along x and y by that many columns.
   [[nodiscard]] Rect trailing(int lag) const { return {i0 - lag, i1 - lag, j0 - lag, j1 - lag}; }
 };

@@ -54,13 +54,15 @@ struct Probe {
   float weights[3][kWidth];
 };
 
-/// A block's part of a snapshot's view. Its values lie as [component][x][y][z].
+/// What one zone of a block has of a snapshot's view. Its values lie as [component][x][y][z].
 struct ViewPart {
-  Rect columns;
-  int first_level = 0;
+  Rect columns;         // in the domain's spacing
+  int first_level = 0;  // among Layout::shown_levels, if it is resampled
   int levels = 0;
   int components = 0;
   std::int64_t at = 0;  // in the block's frame
+  int ratio =
+      0;  // of the zone's spacing to the domain's; 0 on a uniform grid, which is not resampled
 
   [[nodiscard]] STARQUAKE_INLINE std::int64_t index(int component, int i, int j) const {
     const std::int64_t plane =

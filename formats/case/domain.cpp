@@ -49,29 +49,45 @@ Boundaries read_boundaries(const BoundaryKeys& keys, const Physics::Waves& waves
   return boundaries;
 }
 
-Domain read_domain(const DomainKeys& keys, const Boundaries& boundaries) {
+Vec3 read_extent(const DomainKeys& keys) {
   keys.require();
-  Domain domain{.spacing = positive(keys.spacing), .place = keys.spacing.place};
-  if (keys.origin) domain.frame = read_frame(keys.origin);
   Vec3 extent{0, 0, positive(keys.depth)};
   for (const int axis : {0, 1}) {
     const Key<Pair>& range = axis == 0 ? keys.x : keys.y;
     const auto [low, high] = *range;
     if (high <= low)
       range.refuse(fmt::format("= [{:g}, {:g}] must run from low to high", low, high));
-    domain.corner[axis] = low;
     extent[axis] = high - low;
   }
+  return extent;
+}
+
+bool read_coarsen(const DomainKeys& keys) {
+  if (!keys.coarsen) return true;
+  if (const bool* given = std::get_if<bool>(&*keys.coarsen)) return *given;
+  const auto* text = std::get_if<std::string>(&*keys.coarsen);
+  if (text == nullptr) keys.coarsen.refuse(R"(must be "auto" or false)");
+  choice(keys.coarsen, *text, {"auto"});
+  return true;
+}
+
+Domain read_domain(const DomainKeys& keys, double spacing, const Boundaries& boundaries) {
+  const Vec3 extent = read_extent(keys);
+  const Number& chooser = keys.spacing ? keys.spacing : keys.max_frequency;
+  Domain domain{
+      .corner = {(*keys.x)[0], (*keys.y)[0], 0}, .spacing = spacing, .place = chooser.place};
+  if (keys.origin) domain.frame = read_frame(keys.origin);
 
   // The allowance keeps a range that ends on a node, up to rounding, from growing.
   const auto nodes = [&](int axis) { return std::ceil(extent[axis] / domain.spacing - 1e-7) + 1; };
   for (int axis = 0; axis < 3; ++axis) {
     if (nodes(axis) > kMaxAxisPoints) {
       const double bytes = nodes(0) * nodes(1) * nodes(2) * 9 * sizeof(float);
-      keys.spacing.refuse(fmt::format(
-          "= {:g} m gives a grid of {:g} x {:g} x {:g} points and over {} of memory; the limit is "
+      chooser.refuse(fmt::format(
+          "= {:g} {} gives a grid of {:g} x {:g} x {:g} points and over {} of memory; the limit is "
           "{} points per axis",
-          domain.spacing, nodes(0), nodes(1), nodes(2), format_bytes(bytes), kMaxAxisPoints));
+          *chooser, keys.spacing ? "m" : "Hz", nodes(0), nodes(1), nodes(2), format_bytes(bytes),
+          kMaxAxisPoints));
     }
     domain.nodes[axis] = static_cast<int>(nodes(axis));
   }

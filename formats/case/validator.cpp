@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "formats/case/domain.hpp"
@@ -13,11 +14,43 @@
 #include "formats/case/shots.hpp"
 #include "formats/case/sources.hpp"
 #include "scenario/absorbing_layers.hpp"
+#include "scenario/expected_error.hpp"
 #include "scenario/mechanisms.hpp"
 #include "scenario/warnings.hpp"
+#include "scenario/zone_choice.hpp"
 
 namespace starquake {
 namespace {
+
+double read_spacing(const DomainKeys& keys) {
+  if (!keys.spacing)
+    keys.spacing.refuse("is missing. Give it in m, or domain.max_frequency in Hz.");
+  return positive(keys.spacing);
+}
+
+/// The spacing follows from the slowest material, and a finer grid may find a slower one. So the
+/// medium is read on ever finer grids, until one is fine enough for it.
+std::optional<double> fit_grid_to_medium(const Description& keys, Scenario& scenario,
+                                         Warnings& warnings, const Ranks& ranks) {
+  constexpr double kFirstNodes = 1e6;
+  constexpr double kLeastGain = 0.97;
+  const double frequency = positive(keys.domain.max_frequency);
+  const auto [x, y, z] = read_extent(keys.domain);
+  const double widest = std::min({x, y, z / kMinDepthPoints});
+  double spacing = std::min(widest, std::cbrt(x * y * z / kFirstNodes));
+  for (bool is_first = true;; is_first = false) {
+    Warnings own;
+    scenario.domain = read_domain(keys.domain, spacing, scenario.boundaries);
+    const std::optional<double> reference_frequency = read_medium(keys, scenario, own, ranks);
+    const double needed = std::min(widest, spacing_for(frequency, std::hypot(x, y, z), scenario));
+    if (!is_first && needed > kLeastGain * spacing &&
+        scenario.max_frequency() >= frequency * (1 - 1e-9)) {
+      warnings.insert(warnings.end(), own.begin(), own.end());
+      return reference_frequency;
+    }
+    spacing = is_first ? needed : std::min(needed, kLeastGain * spacing);
+  }
+}
 
 double read_time_step(const Number& step, const Scenario& scenario) {
   if (!step) return scenario.default_time_step();
@@ -26,16 +59,16 @@ double read_time_step(const Number& step, const Scenario& scenario) {
     step.refuse(
         fmt::format("= {:g} s is unstable: the limit for vp = {:g} m/s at {:g} m "
                     "spacing{} is {:.4g} s. Leave it out to get a stable step.",
-                    *step, scenario.top_speed(), scenario.domain.spacing,
+                    *step, scenario.top_speed(scenario.medium->bounds()), scenario.domain.spacing,
                     scenario.physics->other_limit(scenario), limit));
   }
   return *step;
 }
 
 /// By default there is a filter where a source has a shape that the user could not fit to the grid.
-void read_lowpass(const TimeKeys& time, Scenario& scenario) {
-  const auto& key = time.lowpass;
-  const double resolved = scenario.max_frequency();
+void read_lowpass(const Description& keys, Scenario& scenario) {
+  const auto& key = keys.time.lowpass;
+  const double resolved = keys.domain.max_frequency.value_or(scenario.max_frequency());
   if (!key) {
     scenario.has_default_lowpass = std::ranges::any_of(
         scenario.sources, [&](const Source& source) { return is_too_sharp(source, resolved); });
@@ -91,13 +124,19 @@ Survey validate(Description description, Use use, Warnings& warnings, const Rank
   scenario.output.quantity = scenario.physics->field;
   if (scenario.output.is_pressure()) scenario.output.channel = "HD";  // SEED's code for it
   scenario.boundaries = read_boundaries(keys.boundaries, *scenario.physics->waves, warnings);
-  scenario.domain = read_domain(keys.domain, scenario.boundaries);
+  keys.domain.require();
+  if (keys.domain.spacing) exclude("domain.spacing", keys.domain.max_frequency);
+  if (!keys.domain.max_frequency)
+    scenario.domain = read_domain(keys.domain, read_spacing(keys.domain), scenario.boundaries);
+  scenario.may_coarsen = read_coarsen(keys.domain);
   const TimeKeys& time = keys.time;
   scenario.duration = positive(time.duration);
   if (time.origin) scenario.epoch = *time.origin;
   scenario.checkpoints = read_checkpoints(keys.checkpoint);
 
-  const std::optional<double> reference_frequency = read_medium(keys, scenario, warnings, ranks);
+  const std::optional<double> reference_frequency =
+      keys.domain.max_frequency ? fit_grid_to_medium(keys, scenario, warnings, ranks)
+                                : read_medium(keys, scenario, warnings, ranks);
   if (use == Use::sources) {
     survey.shots = {read_sources(keys, scenario, warnings)};
   } else {
@@ -114,9 +153,11 @@ Survey validate(Description description, Use use, Warnings& warnings, const Rank
   // The filter, the time axis, the fit of Q and the absorbing layers serve all shots' sources.
   for (const Shot& shot : survey.shots)
     scenario.sources.insert(scenario.sources.end(), shot.sources.begin(), shot.sources.end());
-  read_lowpass(time, scenario);
-  if (reference_frequency)
-    choose_attenuation(*reference_frequency, scenario, positive_if_given(time.step));
+  read_lowpass(keys, scenario);
+  if (reference_frequency) choose_attenuation(*reference_frequency, scenario);
+  const std::optional<double> step = positive_if_given(time.step);
+  if (scenario.may_coarsen && scenario.physics->waves->has_zones) choose_zoning(survey, step);
+  if (step) make_room_for_step(*step, scenario);
   scenario.time_step = read_time_step(time.step, scenario);
   scenario.has_given_step = time.step.is_given;
   refuse_high_lowpass(time.lowpass, scenario);

@@ -81,7 +81,7 @@ void SnapshotFile::write(int frame, const Box& box, const float* values) {
     for (int level = 0; level < levels; ++level) {
       for (std::size_t n = 0; n < slab.size(); ++n)
         slab[n] = values[n * levels + level] + 0.0F;  // no -0
-      write_level(frame, box, component, level, slab);
+      write_level(frame, box, component, box.first[2] + level, slab);
     }
   }
 }

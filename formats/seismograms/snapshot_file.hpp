@@ -38,7 +38,7 @@ class SnapshotFile {
   void move_to(const std::filesystem::path& path);
 
  private:
-  /// One level of a box, as [x][y].
+  /// A box in one level of its view, as [x][y].
   void write_level(int frame, const Box& box, int component, int level,
                    const std::vector<float>& values);
 

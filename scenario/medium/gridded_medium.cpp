@@ -21,7 +21,8 @@ constexpr std::array kProperties{&Material::vp, &Material::vs, &Material::densit
                                  &Material::qs};
 constexpr std::array<double, 3> kMostParts{4, 4, 16};
 constexpr std::ptrdiff_t kMostPointsAcross = 16;  // in a cell, along x or y
-constexpr double kSamePlace = 1e-4;               // cells
+constexpr int kMostBands = 4096;
+constexpr double kSamePlace = 1e-4;  // cells
 
 /// A cell is sharp where its mean rigidity exceeds that in series by as much as the least jump that
 /// a BendSearch finds would make it.
@@ -202,14 +203,15 @@ void GriddedMedium::refuse(const Vec3& position, const Material& material) const
 
 void GriddedMedium::survey(const Ranks& ranks) {
   struct Findings {
-    MediumBounds bounds;
+    std::vector<MediumBounds> bands;
     std::uint64_t fingerprint = 0;
 
-    void include(const Findings& other) {
-      bounds.include(other.bounds);
-      fingerprint += other.fingerprint;
+    void include(const std::vector<MediumBounds>& other_bands, std::uint64_t other_fingerprint) {
+      for (std::size_t n = 0; n < bands.size(); ++n) bands[n].include(other_bands[n]);
+      fingerprint += other_fingerprint;
     }
   };
+  const Findings none{std::vector<MediumBounds>(band_at(HUGE_VAL) + 1)};
   const auto first_plane = [&](std::int64_t rank) {
     return static_cast<int>(domain_.nodes[0] * rank / ranks.count());
   };
@@ -217,12 +219,12 @@ void GriddedMedium::survey(const Ranks& ranks) {
   const int end = first_plane(ranks.rank() + 1);
   const int thickness = std::clamp((end - first) / available_threads(), 1, 16);
   std::mutex mutex;
-  Findings own;
+  Findings own = none;
   parallel_for(divide_up(end - first, thickness), available_threads(), [&](std::size_t n) {
     const int begin = first + static_cast<int>(n) * thickness;
     const int own_end = std::min(end, begin + thickness);
-    Findings slab;
-    bool& is_sharp = slab.bounds.is_sharp;
+    Findings slab = none;
+    bool& is_sharp = slab.bands[0].is_sharp;
     BendSearch search(domain_.nodes[1], domain_.nodes[2]);
     const auto searches = [&] { return model_.rules.needs.vs && !is_sharp; };
     std::vector<Material> column(domain_.nodes[2]);
@@ -233,38 +235,52 @@ void GriddedMedium::survey(const Ranks& ranks) {
         if (evaluate(i, j, 0, column) || (searches() && search.take(i - begin, j, column)))
           is_sharp = true;
         for (int k = 0; i < own_end && k < std::ssize(column); ++k) {
-          slab.bounds.include(column[k]);
+          slab.bands[std::min(k, kMostBands - 1)].include(column[k]);
           hash = hash * kGoldenRatio + column[k].fingerprint();
         }
       }
       if (i < own_end) slab.fingerprint += mix(hash);
     }
-    if (!searches()) slab.bounds.vp_max_in_cells = fastest_point(begin, own_end);
+    if (!searches()) include_points(begin, own_end, slab.bands);
     const std::scoped_lock lock(mutex);
-    own.include(slab);
+    own.include(slab.bands, slab.fingerprint);
   });
-  Findings all;
-  for (const Findings& part : ranks.all_gather(own)) {
-    if (part.bounds.vp_max > 0) all.include(part);  // a rank may have had no plane
-  }
-  bounds_ = all.bounds;
+  Findings all = none;
+  for (const auto& [bands, fingerprint] : ranks.all_gather(std::pair(own.bands, own.fingerprint)))
+    all.include(bands, fingerprint);
+  bands_ = std::move(all.bands);
+  for (const MediumBounds& band : bands_) bounds_.include(band);
   fingerprint_ = all.fingerprint;
 }
 
-double GriddedMedium::fastest_point(int begin, int end) const {
+std::size_t GriddedMedium::band_at(double depth) const {
+  return static_cast<std::size_t>(std::clamp((depth - domain_.corner[2]) / domain_.spacing + 0.5,
+                                             0.0, std::min(domain_.nodes[2], kMostBands) - 1.0));
+}
+
+MediumBounds GriddedMedium::bounds_between(double top, double bottom) const {
+  MediumBounds bounds{.is_sharp = bounds_.is_sharp};
+  for (std::size_t band = band_at(top); band <= band_at(bottom); ++band)
+    bounds.include(bands_[band]);
+  return bounds;
+}
+
+void GriddedMedium::include_points(int begin, int end, std::span<MediumBounds> bands) const {
   const auto first_from = [&](int plane) {
     return static_cast<int>(std::ranges::lower_bound(points_[0], domain_.position(0, plane - 0.5)) -
                             points_[0].begin());
   };
-  double fastest = 0;
   std::vector<Material> column(points_[2].size());
+  std::vector<double> fastest(column.size());
   for (int x = first_from(begin); x < first_from(end); ++x) {
     for (int y = 0; y < std::ssize(points_[1]); ++y) {
       sample_points({x, y, 0}, column);
-      fastest = std::max(fastest, std::ranges::max(column, {}, &Material::vp).vp);
+      for (std::size_t n = 0; n < column.size(); ++n)
+        fastest[n] = std::max(fastest[n], column[n].vp);
     }
   }
-  return fastest;
+  for (std::size_t n = 0; n < fastest.size(); ++n)
+    bands[band_at(points_[2][n])].include(MediumBounds{.vp_max_in_cells = fastest[n]});
 }
 
 void GriddedMedium::sample_points(const std::array<int, 3>& first,

@@ -32,6 +32,7 @@ class GriddedMedium final : public Medium {
   [[nodiscard]] std::span<const double> points(int axis) const override { return points_[axis]; }
   void sample_points(const std::array<int, 3>& first, std::span<Material> values) const override;
   [[nodiscard]] MediumBounds bounds() const override { return bounds_; }
+  [[nodiscard]] MediumBounds bounds_between(double top, double bottom) const override;
   [[nodiscard]] std::uint64_t fingerprint() const override { return fingerprint_; }
 
  private:
@@ -43,8 +44,10 @@ class GriddedMedium final : public Medium {
 
   [[nodiscard]] Depths located(std::vector<double> depths) const;
   [[nodiscard]] std::vector<double> find_points(int axis) const;
-  /// The highest vp at the points whose x lies in the cells of some planes.
-  [[nodiscard]] double fastest_point(int begin, int end) const;
+  /// Which of the bounds by depth a depth belongs to.
+  [[nodiscard]] std::size_t band_at(double depth) const;
+  /// Adds the highest vp at the points whose x lies in the cells of some planes.
+  void include_points(int begin, int end, std::span<MediumBounds> bands) const;
   /// The coordinate of one of the parts that a node's cell is cut into along an axis.
   [[nodiscard]] double part_at(int axis, int node, int part) const;
   /// Under a point, at the depths from the `first` on.
@@ -62,6 +65,7 @@ class GriddedMedium final : public Medium {
   std::array<std::vector<double>, 3> points_;
   Depths point_depths_;
   MediumBounds bounds_;
+  std::vector<MediumBounds> bands_;  // of the cells of each level; the last has all below it
   std::uint64_t fingerprint_ = 0;
 };
 

@@ -73,6 +73,15 @@ MediumBounds LayeredMedium::bounds() const {
   return bounds;
 }
 
+MediumBounds LayeredMedium::bounds_between(double top, double bottom) const {
+  MediumBounds bounds;
+  std::size_t layer = layer_at(layers_, top);
+  do {
+    bounds.include(layers_[layer].material);
+  } while (++layer < layers_.size() && layers_[layer].top < bottom);
+  return bounds;
+}
+
 std::uint64_t LayeredMedium::fingerprint() const {
   std::uint64_t hash = 0;
   for (const auto& [top, material] : layers_)

@@ -62,6 +62,10 @@ class Medium {
   /// Answers for any position, also outside the domain, and from any thread.
   virtual void sample(const SampleBox& box, std::span<Material> values) const = 0;
   [[nodiscard]] virtual MediumBounds bounds() const = 0;
+  /// They hold between two depths, and may be wider than they must.
+  [[nodiscard]] virtual MediumBounds bounds_between(double /*top*/, double /*bottom*/) const {
+    return bounds();
+  }
   /// Differs between media that differ.
   [[nodiscard]] virtual std::uint64_t fingerprint() const = 0;
   /// Its layers if it varies with depth alone; such a medium needs no 3D arrays.
@@ -87,6 +91,7 @@ class LayeredMedium final : public Medium {
 
   void sample(const SampleBox& box, std::span<Material> values) const override;
   [[nodiscard]] MediumBounds bounds() const override;
+  [[nodiscard]] MediumBounds bounds_between(double top, double bottom) const override;
   [[nodiscard]] std::uint64_t fingerprint() const override;
   [[nodiscard]] std::span<const Layer> layers() const override { return layers_; }
 

@@ -44,8 +44,8 @@ double CostModel::beside_faces(const Extent& block, int depth) const {
 
 double CostModel::tasks_per_step(const Plan& plan) const {
   if (workload_.is_lone(plan.cut.block_size))
-    return 1.0 * workload_.phases / std::max(1, plan.order.fused_steps);
-  return workload_.phases * (plan.order.halo_tasks ? 2 : 1);
+    return 1.0 * workload_.turns / std::max(1, plan.order.fused_steps);
+  return workload_.turns * (plan.order.halo_tasks ? 2 : 1);
 }
 
 double CostModel::on_core(const Plan& plan, const Extent& block) const {
@@ -54,7 +54,7 @@ double CostModel::on_core(const Plan& plan, const Extent& block) const {
   const int steps = plan.order.fused_steps;
   const double cached = in_cache(workload_.waiting, plan.runtime.cpus * machine_.sharers);
   const double rim = steps > 0
-                         ? beside_faces(block, workload_.halo * (steps * workload_.phases - 1) / 2)
+                         ? beside_faces(block, workload_.halo * (steps * workload_.turns - 1) / 2)
                          : 0;  // on average
   double cost = kUnfused * columns;
   if (workload_.bytes(workload_.extent(), workload_.extent()) <=
@@ -62,7 +62,7 @@ double CostModel::on_core(const Plan& plan, const Extent& block) const {
     cost = cached * (columns + (kRim - 1) * rim);
   } else if (steps > 0) {
     // A tile reads again the columns by which its phases trail, and they take room in the cache.
-    const double trail = 1.0 * workload_.halo * workload_.phases;
+    const double trail = 1.0 * workload_.halo * workload_.turns;
     const auto passes = [&](int fused) {
       const double width = cached_columns(fused) - trail;
       return width > trail && cached_columns(fused) >= narrowest_tile()
@@ -120,7 +120,7 @@ RowCosts CostModel::rows(const Plan& plan) const {
   costs.devices.push_back({.workers = plan.runtime.cpus});
   costs.border_seconds =
       workload_.halo * across * workload_.face_column_bytes / costs.bus_bytes_per_second +
-      workload_.phases * task_seconds;
+      workload_.turns * task_seconds;
 
   const double others =
       workload_.point_bytes(plan.order.pass_steps(), plan.order.probes_by_column());
@@ -148,13 +148,13 @@ double CostModel::cache_bytes() const {
 }
 
 double CostModel::cached_columns(int fused_steps) const {
-  const double planes = 1.0 * workload_.halo * workload_.phases * std::max(1, fused_steps);
+  const double planes = 1.0 * workload_.halo * workload_.turns * std::max(1, fused_steps);
   return 0.8 * cache_bytes() / (planes * workload_.column_bytes);
 }
 
 int CostModel::narrowest_tile() const {
   constexpr int kPerMargin = 12;  // a solid finds the stresses of some rows beside a tile again
-  return kPerMargin * workload_.margin;
+  return divide_up(kPerMargin * workload_.margin, std::min(2, workload_.widest_ratio));
 }
 
 int CostModel::tile_width(int fused_steps) const {

@@ -74,7 +74,8 @@ class Negotiation {
         int& thickness = division_.bands[axis][division_.row_of(axis, rank)].thickness;
         thickness = std::min(thickness, wishes[rank].block_size[axis]);
       }
-      own[axis] = division_.bands[axis][division_.row_of(axis, ranks_.rank())].thickness;
+      own[axis] = division_.bands[axis][division_.row_of(axis, ranks_.rank())].thickness *
+                  problem_.workload.widest_ratio;
     }
     request_.block_size = own;
   }

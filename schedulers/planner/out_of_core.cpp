@@ -26,8 +26,10 @@ double with_slack(double bytes) { return std::ceil(1.02 * bytes / kMebibyte) * k
 std::vector<int> sizes_along(const Problem& problem, int axis) {
   if (problem.request.block_size) return {(*problem.request.block_size)[axis]};
   const int length = problem.workload.grid[axis];
+  const int smallest =
+      std::max(kSmallestBlock / problem.workload.widest_ratio, 2 * problem.workload.halo);
   std::vector<int> sizes{length};
-  for (int rows = 2; length / rows >= kSmallestBlock; rows += 1 + rows / 5) {
+  for (int rows = 2; length / rows >= smallest; rows += 1 + rows / 5) {
     sizes.push_back(divide_up(length, rows));
   }
   return sizes;
@@ -72,7 +74,7 @@ class Streaming {
     const double block = workload_.bytes(plan.cut.block_size, plan.cut.block_size);
     plan.predicted.gpu_bytes =
         with_slack(2 * block + workload_.point_bytes(1, /*probes_by_column=*/false));
-    plan.predicted.seconds += workload_.steps * (workload_.phases + workload_.written_share) *
+    plan.predicted.seconds += workload_.steps * (workload_.turns + workload_.written_share) *
                               plan.predicted.memory_bytes /
                               problem_.rates.gpus[0].bus_bytes_per_second;
     return plan;
@@ -99,7 +101,7 @@ class Streaming {
   /// The rows of blocks that a window's last phase trails its first by.
   [[nodiscard]] int trailing_rows(int axis) const {
     const int steps = std::min(plan_.order.pass_steps(), workload_.steps);
-    return divide_up(workload_.halo * (workload_.phases * steps - 1), plan_.cut.block_size[axis]);
+    return divide_up(workload_.halo * (workload_.turns * steps - 1), plan_.cut.block_size[axis]);
   }
 
   void set_depth(int depth, int fused_steps) {
@@ -152,7 +154,7 @@ class Streaming {
     double all = 0;
     for (int gpu = 0; gpu < plan_.runtime.gpus; ++gpu) {
       const double block = costs_.on_gpu(plan_, gpu, plan_.cut.block_size) +
-                           extra_tasks * workload_.phases * problem_.rates.gpus[gpu].task_seconds;
+                           extra_tasks * workload_.turns * problem_.rates.gpus[gpu].task_seconds;
       const double seconds = block * rows_[0] * plan_.owners.shares.rows(gpu);
       longest = std::max(longest, seconds);
       all += seconds;

@@ -147,15 +147,16 @@ Plan make_plan(const Workload& workload, Machine machine, Rates rates, Options r
   }
   imagine_gpus(request.gpus.value_or(0), machine, rates);
   for (int axis = 0; request.block_size && axis < 2; ++axis) {
-    (*request.block_size)[axis] = std::min((*request.block_size)[axis], workload.grid[axis]);
+    int& size = (*request.block_size)[axis];
+    size = std::min(divide_up(size, workload.widest_ratio), workload.grid[axis]);
   }
   const Problem problem{workload, machine, rates, request, in_windows};
 
   Plan plan = choose_devices(problem, warnings);
   refuse_small_cap("--gpu-memory", request.gpu_memory, plan.predicted.gpu_bytes, request);
   refuse_small_cap("--host-memory", request.host_memory, plan.predicted.host_bytes, request);
-  plan.order.tile_width =
-      request.cpu_tile.value_or(problem.costs().tile_width(plan.order.fused_steps));
+  plan.order.tile_width = request.cpu_tile.value_or(
+      problem.costs().tile_width(plan.order.fused_steps) * workload.widest_ratio);
   plan.runtime.streams_per_gpu =
       workload.blocks(plan.cut.block_size) > 1 && !plan.order.on_demand ? 2 : 1;
 
@@ -183,7 +184,9 @@ Warnings find_shortages(const RunSetup& setup, const Place& grid_place) {
         "memory{}, "
         "and {} free in the scratch folder {}. Choose a larger disk with --scratch, or use a "
         "smaller domain or a wider spacing.",
-        plan.cut.division.is_shared() ? "this rank's part of " : "", fmt::join(setup.grid, " x "),
+        plan.cut.division.is_shared() ? "this rank's part of " : "",
+        setup.widest_ratio > 1 ? format_count(setup.points)
+                               : fmt::format("{}", fmt::join(setup.grid, " x ")),
         format_bytes(setup.ranks.empty() ? plan.predicted.memory_bytes
                                          : setup.ranks[plan.cut.division.rank].memory_bytes),
         format_bytes(machine.memory_bytes),

@@ -11,7 +11,8 @@
 
 namespace starquake {
 
-/// The planes along the shares' axis that a device owns at the start.
+/// The planes along the shares' axis that a device owns at the start. They are the first zone's,
+/// like those of a RankShare.
 struct Region {
   std::string device;  // "cuda0" and so on, or "cpu"
   int begin = 0;
@@ -46,14 +47,17 @@ inline int sum_of(const std::vector<RankShare>& ranks, int RankShare::*member) {
 
 /// What is known of a run before it starts.
 struct RunSetup {
-  std::array<int, 3> grid{};
+  std::array<int, 3> grid{};  // as Workload has it
+  int widest_ratio = 1;
+  double points = 0;  // of all zones
   std::int64_t blocks = 0;
   int steps = 0;
   int first_step = 0;  // not 0 if it resumes
   double time_step = 0;
-  int phases = 1;  // of a step
+  int turns = 1;  // of a step
   int operations_per_update = 0;
-  bool has_default_physics = true;  // which the machine's rates are those of
+  bool is_like_calibration =
+      true;  // of the default physics on a uniform grid, as the machine's rates are
   Plan plan;
   std::vector<Region> regions;  // of the devices that have a share
   Machine machine;
@@ -73,8 +77,14 @@ struct RunSetup {
     for (int rank = 0; rank < std::ssize(ranks); ++rank) count += ranks[rank].node == rank ? 1 : 0;
     return std::max(1, count);
   }
-  [[nodiscard]] double points() const { return 1.0 * grid[0] * grid[1] * grid[2]; }
-  [[nodiscard]] double updates() const { return points() * (steps - first_step); }
+  /// An edge or a size of the plan along x or y, in the first zone's columns.
+  [[nodiscard]] int columns(int axis, int planned) const {
+    return std::min(planned * widest_ratio, (grid[axis] - 1) * widest_ratio + 1);
+  }
+  [[nodiscard]] std::array<int, 2> columns(const std::array<int, 2>& planned) const {
+    return {columns(0, planned[0]), columns(1, planned[1])};
+  }
+  [[nodiscard]] double updates() const { return points * (steps - first_step); }
 };
 
 }  // namespace starquake

@@ -15,9 +15,13 @@ inline constexpr double kAbsorbingEffort = 0.7;
 /// All that the planner knows of a problem. Sizes are in floating point, since a grid may be
 /// absurdly large.
 struct Workload {
+  /// With zones, a column is one of the last zone's, with all the points above it. So are those of
+  /// a Plan, but for its tiles. A user counts in the first zone's, which are so many times finer.
   std::array<int, 3> grid{};
+  int widest_ratio = 1;
   int steps = 1;
-  int phases = 2;
+  int turns = 2;   // of a step, each of which is a task
+  int phases = 2;  // in all zones
   int halo = 2;
   int least_wavefront = 0;  // that the planner may choose
   int margin =

@@ -9,6 +9,7 @@
 #include <numeric>
 #include <vector>
 
+#include "store/common/zoning_json.hpp"
 #include "support/numerics/hash.hpp"
 #include "support/system/parallel.hpp"
 #include "support/text/json_file.hpp"
@@ -60,10 +61,12 @@ CheckpointHeader parse_header(const std::string& line, const std::string& name) 
     header.motion_steps = header.step;
     return header;
   }
-  header.beginning = {json.at("time_step"), count("absorbing_cells"),
+  header.beginning = {json.at("time_step"),
+                      count("absorbing_cells"),
                       optional_at<Attenuation::Frequencies>(json, "mechanisms"),
                       json.at("older_scheme"),
-                      header.format < 3 || json.at("wide_relaxation").get<bool>()};
+                      header.format < 3 || json.at("wide_relaxation").get<bool>(),
+                      header.format < 4 ? Zoning{} : zoning_from(json.at("zoning"))};
   // These shape the plan before the checksum is known.
   const auto is_frequency = [](double value) { return value > 0 && std::isfinite(value); };
   const auto mechanisms = header.beginning->mechanisms.value_or(Attenuation::Frequencies{1, 1, 1});
@@ -102,6 +105,7 @@ CheckpointWriter::CheckpointWriter(const std::filesystem::path& path,
                                 {"mechanisms", or_null(beginning.mechanisms)},
                                 {"older_scheme", beginning.has_older_scheme},
                                 {"wide_relaxation", beginning.has_wide_relaxation},
+                                {"zoning", zoning_json(beginning.zoning)},
                                 {"motion_steps", header.motion_steps},
                                 {"driven_energy", header.energy.driven},
                                 {"least_energy", header.energy.least},

@@ -24,10 +24,12 @@ bool is_same_case(const EarlierRun& earlier, const Scenario& scenario) {
   const auto fits = [&](const Scenario& one) {
     return std::ranges::count(all_fingerprints_of(one), earlier.fingerprint.value_or("")) > 0;
   };
-  // Earlier releases chose no filter for the same case, and 0.1 other absorbing cells and steps.
-  Scenario older = scenario;
-  leave_unfiltered(older);
+  // Earlier releases chose no zones and no filter for the same case, and 0.1 other absorbing cells
+  // and steps.
+  Scenario older = on_uniform_grid(scenario);
   if (fits(scenario) || fits(older)) return true;
+  leave_unfiltered(older);
+  if (fits(older)) return true;
   Beginning beginning = Beginning::in_older_scheme(older, {});
   beginning.time_step = earlier.time_step;
   beginning.impose_on(older);

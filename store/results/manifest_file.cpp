@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "store/common/zoning_json.hpp"
 #include "support/text/json_file.hpp"
 #include "support/text/text.hpp"
 #include "support/version.hpp"
@@ -14,7 +15,7 @@
 namespace starquake {
 namespace {
 
-constexpr int kManifestFormat = 2;
+constexpr int kManifestFormat = 3;
 constexpr const char* kManifestKind = "starquake survey manifest";
 
 std::string line_of(const Json& json) {
@@ -38,10 +39,11 @@ void read_head(std::string_view line, const Place& place, Manifest& manifest) {
   try {
     const Json json = Json::parse(line);
     if (json.at("kind") == kManifestKind) format = json.at("format");
-    if (format == 1 || format == kManifestFormat) {
+    if (format >= 1 && format <= kManifestFormat) {
       manifest.is_of_older_scheme = format == 1;
       manifest.time_step = optional_at<double>(json, "time_step");
       manifest.absorbing_cells = optional_at<int>(json, "absorbing_cells");
+      if (format >= 3) manifest.zoning = zoning_from(json.at("zoning"));
       for (const auto& [part, hash] : json.at("case").items())
         manifest.case_parts[part] = hash_in(hash);
       return;
@@ -84,7 +86,8 @@ std::string format_manifest(const Manifest& manifest) {
                               {"version", kVersion},
                               {"case", parts},
                               {"time_step", or_null(manifest.time_step)},
-                              {"absorbing_cells", or_null(manifest.absorbing_cells)}});
+                              {"absorbing_cells", or_null(manifest.absorbing_cells)},
+                              {"zoning", zoning_json(manifest.zoning)}});
   for (const Manifest::Entry& entry : manifest.entries) text += format_manifest_entry(entry);
   return text;
 }

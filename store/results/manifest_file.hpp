@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "scenario/zoning.hpp"
 #include "store/results/survey_results.hpp"
 #include "support/error.hpp"
 
@@ -29,6 +30,7 @@ struct Manifest {
   // those may follow.
   std::optional<double> time_step;
   std::optional<int> absorbing_cells;
+  Zoning zoning;
   bool is_of_older_scheme = false;  // format 1, which tells neither
   std::vector<Entry> entries;
 };

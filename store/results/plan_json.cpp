@@ -14,7 +14,9 @@ namespace {
 Json owners_json(const RunSetup& setup) {
   Json owners = Json::array();
   for (const Region& region : setup.regions) {
-    Json owner{{"device", region.device}, {"x", {0, setup.grid[0]}}, {"y", {0, setup.grid[1]}}};
+    Json owner{{"device", region.device},
+               {"x", {0, setup.columns(0, setup.grid[0])}},
+               {"y", {0, setup.columns(1, setup.grid[1])}}};
     owner[setup.plan.owners.shares.axis == 0 ? "x" : "y"] = {region.begin, region.end};
     owners.push_back(owner);
   }
@@ -37,6 +39,20 @@ Json shares_json(const RunSetup& setup) {
                       {"machine", machine_json(share.machine, share.node)}});
   }
   return shares;
+}
+
+Json zones_json(const Scenario& scenario) {
+  const Zoning& zoning = scenario.zoning;
+  Json zones = Json::array();
+  for (int zone = 0; zone < zoning.count(); ++zone) {
+    const double spacing = zoning.ratio(zone) * scenario.domain.spacing;
+    zones.push_back(
+        {{"top", zoning.top(zone)},
+         {"spacing", spacing},
+         {"top_level_spacing", zoning.is_uniform() ? spacing : zoning.depths(zone).spacing_at(0)},
+         {"grid", zoning.size(zone, scenario.domain, scenario.boundaries)}});
+  }
+  return zones;
 }
 
 Json receivers_json(const Scenario& scenario) {
@@ -63,9 +79,11 @@ Json plan_json(const Scenario& scenario, const RunSetup& setup) {
   Json json = versioned_json();
   json.update(
       {{"physics", scenario.equation_name()},
-       {"grid", setup.grid},
+       {"grid", scenario.zoning.size(scenario.domain, scenario.boundaries)},
        {"spacing", scenario.domain.spacing},
-       {"block_size", plan.cut.block_size},
+       {"zones", zones_json(scenario)},
+       {"updates", bytes_json(setup.points * setup.steps)},
+       {"block_size", setup.columns(plan.cut.block_size)},
        {"blocks", setup.blocks},
        {"steps", setup.steps},
        {"time_step", setup.time_step},
@@ -93,7 +111,10 @@ Json plan_json(const Scenario& scenario, const RunSetup& setup) {
        {"wavefront", plan.order.wavefront},
        {"cpu_tile", plan.order.tile_width},
        {"out_of_core", plan.order.is_out_of_core()},
-       {"window", plan.order.window ? Json(*plan.order.window) : Json()},
+       {"window",
+        plan.order.window
+            ? Json(setup.widest_ratio > 1 ? setup.columns(*plan.order.window) : *plan.order.window)
+            : Json()},
        {"streams_per_gpu", plan.runtime.streams_per_gpu},
        {"owners", plan.runtime.is_resident() && setup.ranks.empty() ? owners_json(setup) : Json()},
        {"gpu_memory", bytes_json(plan.runtime.gpu_memory)},
@@ -110,6 +131,9 @@ Json plan_json(const Scenario& scenario, const RunSetup& setup) {
 
 Json plan_json(const Survey& survey, const RunSetup& setup) {
   Json json = plan_json(survey.overview(), setup);
+  const Scenario largest = survey.largest();
+  json.update({{"grid", largest.zoning.size(largest.domain, largest.boundaries)},
+               {"zones", zones_json(largest)}});
   for (std::size_t n = 0; n < survey.relative.size(); ++n) {
     json["receivers"][n].update({{"position", survey.common.receivers[n].position},
                                  {"relative", bool{survey.relative[n]}}});
@@ -118,6 +142,9 @@ Json plan_json(const Survey& survey, const RunSetup& setup) {
   for (const char* key : {"fingerprint", "moment", "magnitude", "origin_time", "owners", "shares"})
     json[key] = nullptr;
   json["expected_error"] = or_null(expected_error(survey));
+  double updates = 0;
+  for (std::size_t shot = 0; shot < survey.shots.size(); ++shot) updates += survey.updates_of(shot);
+  json["updates"] = bytes_json(updates);
   json["aperture"] = or_null(survey.aperture);
   Json& shots = json["shots"] = Json::array();
   for (const Shot& shot : survey.shots) {

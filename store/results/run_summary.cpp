@@ -25,6 +25,9 @@ RunSummary read_run_summary(const std::filesystem::path& file) {
                    .seconds = json.at("seconds"),
                    .joules = optional_at<double>(energy, "joules"),
                    .operations_per_update = energy.at("operations_per_update")};
+    run.points = json.contains("updates")
+                     ? json.at("updates").get<double>() / json.at("steps").get<double>()
+                     : 1.0 * run.grid[0] * run.grid[1] * run.grid[2];
     if (!(run.seconds > 0 && run.updates() > 0 && run.joules.value_or(1) > 0)) {
       throw InputError("its grid, steps, seconds and joules must be positive");
     }

@@ -16,6 +16,7 @@ struct RunSummary {
 
   std::string physics;
   std::array<int, 3> grid{};
+  double points = 0;  // of all its zones
   int steps = 0;
   std::string checksum;
 
@@ -37,7 +38,7 @@ struct RunSummary {
   int operations_per_update = 0;
 
   [[nodiscard]] bool is_assumed() const { return covers.size() == 1 && covers[0] == kAssumed; }
-  [[nodiscard]] double updates() const { return 1.0 * grid[0] * grid[1] * grid[2] * steps; }
+  [[nodiscard]] double updates() const { return points * steps; }
   [[nodiscard]] double updates_per_second() const { return updates() / seconds; }
   [[nodiscard]] std::optional<Efficiency> efficiency() const {
     return efficiency_of(joules, seconds, updates(), operations_per_update);

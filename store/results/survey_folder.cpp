@@ -56,8 +56,14 @@ void keep_time_axis(const Manifest& saved, Survey& survey) {
   // The time axis begins with the earliest source of any shot.
   common.sources = survey.overview().sources;
   if (began_unfiltered(saved.case_parts)) leave_unfiltered(common);
-  Beginning{beginning_of(saved, common).time_step, common.boundaries.absorbing_cells}.impose_on(
-      common);
+  // Zones fit together with the absorbing layers that they began with.
+  const Beginning began = beginning_of(saved, common);
+  Beginning{.time_step = began.time_step,
+            .absorbing_cells = saved.zoning.is_uniform()
+                                   ? on_uniform_grid(common).boundaries.absorbing_cells
+                                   : began.absorbing_cells,
+            .zoning = saved.zoning}
+      .impose_on(common);
   common.sources = {};
 }
 
@@ -65,8 +71,10 @@ void keep_time_axis(const Manifest& saved, Survey& survey) {
 std::optional<std::string> find_change(const Manifest& saved, const Survey& survey) {
   // The shots that remain get the layers that they need, but the hashes have those of that time.
   Survey stored = survey;
-  Beginning{stored.common.time_step, beginning_of(saved, stored.common).absorbing_cells}.impose_on(
-      stored.common);
+  Beginning{.time_step = stored.common.time_step,
+            .absorbing_cells = beginning_of(saved, stored.common).absorbing_cells,
+            .zoning = stored.common.zoning}
+      .impose_on(stored.common);
   const std::vector<std::string> changed = changed_parts(fingerprints_of(stored), saved.case_parts);
   if (!changed.empty()) return fmt::format("its {}", fmt::join(changed, ", "));
   for (const Manifest::Entry& entry : saved.entries) {
@@ -147,6 +155,7 @@ SurveyFolder::SurveyFolder(const fs::path& path, const Survey& survey, const Opt
   work_ = subfolder_.empty() ? path : path / subfolder_;
   Manifest manifest{fingerprints_of(survey)};
   const Scenario& common = survey.common;
+  manifest.zoning = common.zoning;
   if (!common.has_given_step) manifest.time_step = common.time_step;
   if (!common.boundaries.has_given_cells)
     manifest.absorbing_cells = common.boundaries.absorbing_cells;

@@ -39,8 +39,7 @@ class Trial {
 
   /// The rate with which the planner would have predicted that.
   [[nodiscard]] Curve curve(const Curve& assumed) const {
-    return {
-        {{setup_.points(), assumed.at(setup_.points()) * setup_.plan.predicted.seconds / best_}}};
+    return {{{setup_.points, assumed.at(setup_.points) * setup_.plan.predicted.seconds / best_}}};
   }
 
  private:

@@ -124,7 +124,7 @@ void KnownRates::refresh(const Options& request, const RunSetup& setup, const Re
     rates_.disk_bytes_per_second = bytes / results.usage.disk_seconds;
     return save();
   }
-  if (!is_usual || !setup.has_default_physics || plan.order.is_out_of_core()) return;
+  if (!is_usual || !setup.is_like_calibration || plan.order.is_out_of_core()) return;
 
   std::vector<double> slowness = results.slowness;
   if (!plan.owners.row_costs)
@@ -133,10 +133,10 @@ void KnownRates::refresh(const Options& request, const RunSetup& setup, const Re
   for (int gpu = 0; gpu < plan.runtime.gpus; ++gpu)
     slow_down(rates_.gpus[gpu].updates, block_points, slowness[gpu]);
   if (plan.runtime.cpus == 1) {
-    slow_down(rates_.one_core, setup.points(), slowness.back());
+    slow_down(rates_.one_core, setup.points, slowness.back());
   } else if (plan.runtime.cpus > 1 &&
              plan.runtime.cpus + plan.runtime.gpus == setup.machine.cores) {
-    slow_down(rates_.all_cores, setup.points(), slowness.back());
+    slow_down(rates_.all_cores, setup.points, slowness.back());
   }
   save();
 }

@@ -57,7 +57,8 @@ Settings usable_settings(const Tuning& tuning, const Scenario& scenario, const P
   for (int axis = 0; settings.block_size && axis < 2; ++axis) {
     int& size = (*settings.block_size)[axis];
     size = static_cast<int>(divide_up<std::int64_t>(
-        std::int64_t{std::min(size, tuning.grid[axis])} * problem.workload.grid[axis],
+        std::int64_t{std::min(size, tuning.grid[axis] * problem.workload.widest_ratio)} *
+            problem.workload.grid[axis],
         tuning.grid[axis]));
   }
   const RunSetup setup{.plan = plan_with(problem, settings), .machine = problem.machine};
@@ -83,6 +84,8 @@ std::string problem_class(const Scenario& scenario, const Machine& machine,
       fmt::join(grid, " x "), scenario.boundaries.cells_after() > 0 ? "absorbing" : "closed",
       counted(request.cpus.value_or(std::max(0, machine.cores - gpus)), "core"),
       counted(gpus, "GPU"));
+  if (scenario.zoning.count() > 1)
+    text += fmt::format(", zones up to {} times as coarse", scenario.zoning.widest_ratio());
   if (request.gpu_memory && gpus > 0) text += ", " + format_bytes(*request.gpu_memory) + " a GPU";
   if (request.host_memory) text += ", " + format_bytes(*request.host_memory) + " of the host";
   return text;

@@ -28,8 +28,9 @@ std::optional<Plan> feasible_plan(const Problem& problem, const Settings& settin
 std::vector<Settings> usual_blocks(const Workload& workload, const Plan& plan) {
   std::vector<Settings> levels(1);
   const auto cut = [&](int along_x, int along_y) {
-    levels.push_back({.block_size = {{divide_up(workload.grid[0], along_x),
-                                      divide_up(workload.grid[1], along_y)}}});
+    levels.push_back(
+        {.block_size = {{divide_up(workload.grid[0], along_x) * workload.widest_ratio,
+                         divide_up(workload.grid[1], along_y) * workload.widest_ratio}}});
   };
   if (plan.order.is_out_of_core()) {
     const Extent rows = workload.rows(plan.cut.block_size);

@@ -33,7 +33,7 @@ TEST_F(Commands, RunWritesSeismogramsAndWhatItPrints) {
         "tasks",     "checksum",   "energy"}) {
     EXPECT_TRUE(json.contains(key)) << key;
   }
-  EXPECT_EQ(json["grid"], Json({43, 41, 25}));
+  EXPECT_EQ(json["grid"], Json({43, 41, 32}));  // its levels crowd over the layer
   EXPECT_EQ(json["gpus"], this_machine().gpus.empty() ? 0 : 1);
   EXPECT_EQ(json["scheduler"], "resident");
 }
@@ -226,7 +226,7 @@ TEST_F(Commands, BadUsageIsStatus2AndLeavesNoFolder) {
 
 TEST_F(Commands, TheMachinesLimitsStopARunButOnlyWarnACheck) {
   const std::string hidden = "export CUDA_VISIBLE_DEVICES=";
-  put("huge.toml", case_with("spacing = 100", "spacing = 0.01"));
+  put("huge.toml", case_with("spacing = 100", "spacing = 0.01\ncoarsen = false"));
   expect_failure(2, {"run", "huge.toml", "-o", "out"},
                  "huge.toml:5: .* needs [0-9.]+ PiB .* has [0-9.]+ .iB");
   expect_failure(2, {"run", "case.toml", "-o", "out", "--gpus", "1"}, "no GPU", hidden);

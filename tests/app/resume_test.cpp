@@ -19,8 +19,9 @@ using testing::HasSubstr;
 class Resume : public Commands {
  protected:
   void put_case(const std::string& duration, const std::string& more) {
-    put("case.toml", case_with("duration = 1.5", "duration = " + duration) +
-                         "[attenuation]\nqs = 80\n[output]\nsnapshots = { every = 0.25 }\n" + more);
+    put("case.toml",
+        case_with("[time]\nduration = 1.5", "coarsen = false\n[time]\nduration = " + duration) +
+            "[attenuation]\nqs = 80\n[output]\nsnapshots = { every = 0.25 }\n" + more);
   }
 
   /// Of the folder "out", against a new run into "whole".

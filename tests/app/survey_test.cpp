@@ -320,7 +320,7 @@ TEST_F(Surveys, ResumingMendsDamageAndRefusesAnotherCase) {
   }
   put_case(kLayered, 5);
   expect_failure(2, resume, "has changed .* in shot [234], 's000");
-  put("out/manifest.jsonl", R"({"kind": "starquake survey manifest", "format": 3})");
+  put("out/manifest.jsonl", R"({"kind": "starquake survey manifest", "format": 4})");
   expect_failure(2, resume, "from a later release");
   EXPECT_TRUE(read_file(at("out/survey.sgy")) == whole);
 }

@@ -87,7 +87,9 @@ TEST_F(Stored, ACheckpointOfThisSchemeEndsAsItsReleaseWouldHave) {
   // The filter of format 2 took its speeds 0.3% otherwise, which shows between layers of two cells.
   for (const auto& [name, allowed] : {std::pair{"checkpoint_2_sharp", 1e-3},
                                       {"checkpoint_2_forces", 1e-5},
-                                      {"checkpoint_3", 1e-5}}) {
+                                      {"checkpoint_3", 1e-5},
+                                      {"checkpoint_3_uniform", 1e-5},
+                                      {"checkpoint_4", 1e-5}}) {
     take(name);
     EXPECT_GT(json_of(resume)["resumed_from_step"], 0) << name;
     EXPECT_EQ(run_json()["older_scheme"], false) << name;
@@ -114,6 +116,34 @@ TEST_F(Stored, ASurveyKeepsTheShotsOfTheOlderSchemeAndMarksThem) {
       EXPECT_TRUE(read_file(at("out/survey.sgy")).starts_with(before)) << name;
     }
   }
+}
+
+TEST_F(Stored, WorkThatBeganOnAUniformGridGoesOnThere) {
+  for (const std::string name :
+       {"checkpoint_1_uniform", "checkpoint_3_uniform", "survey_1_uniform", "survey_2_uniform"}) {
+    take(name);
+    EXPECT_EQ(json_of({"check", "case.toml"})["zones"].size(), 2) << name;
+    const bool is_survey = name.starts_with("survey");
+    const Json json = json_of(is_survey ? resume_survey : resume);
+    EXPECT_GT(json[is_survey ? "shots_resumed" : "resumed_from_step"], 0) << name;
+    EXPECT_EQ(json["zones"].size(), 1) << name;
+    EXPECT_EQ(json_of(is_survey ? resume_survey : resume)["checksum"], json["checksum"]) << name;
+  }
+}
+
+TEST_F(Stored, WorkThatBeganInZonesKeepsThem) {
+  take("survey_3");
+
+  put("case.toml", read_file(at("case.toml")) +
+                       "[[shot]]\nposition = [200, 200, 5000]\nforce = [0, 0, 1e9]\n"
+                       "time_function = { shape = 'gaussian', sigma = 0.5 }\n");
+  const Json json = json_of(resume_survey);
+  EXPECT_EQ(json["shots_resumed"], 1);
+  EXPECT_EQ(json["zones"][1]["spacing"], 300);
+
+  take("checkpoint_4");
+  change_case("spacing = 100", "spacing = 100, coarsen = false");
+  expect_failure(2, resume, "has changed since this checkpoint, in its .*domain.coarsen");
 }
 
 TEST_F(Stored, WorkThatBeganUnfilteredGoesOnSo) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "scenario/beginning.hpp"
 #include "tests/helpers/case_text.hpp"
 #include "tests/helpers/places.hpp"
 #include "tests/helpers/scenarios.hpp"
@@ -29,7 +30,7 @@ Warnings warnings_of(std::string_view text) {
 }
 
 TEST(CaseFile, FillsInTheDefaults) {
-  const Scenario scenario = parse(kCase);
+  const Scenario scenario = parse(case_with("top = 300", "top = 750"));
   EXPECT_THAT(scenario.domain.nodes, ElementsAre(11, 9, 9));
   EXPECT_THAT(scenario.domain.corner, ElementsAre(0, -400, 0));
   EXPECT_TRUE(scenario.boundaries.free_surface);
@@ -74,13 +75,13 @@ TEST(CaseFile, SuppliesQAndShortensTheStepForIt) {
   const auto with = [](const char* keys) {
     return parse(case_with("density = 2600", "density = 2600\nqs = 90") + "[attenuation]\n" + keys);
   };
-  const Scenario scenario = with("qs_per_vs = 0.02");
+  const Scenario scenario = on_uniform_grid(with("qs_per_vs = 0.02"));
   EXPECT_EQ(scenario.medium->at({0, 0, 0}), (Material{3000, 1600, 2200, 64, 32}));
   EXPECT_EQ(scenario.medium->at({0, 0, 500}), (Material{4000, 2300, 2600, 180, 90}));
   EXPECT_DOUBLE_EQ(
       scenario.time_step,
       0.45 * 100 / scenario.attenuation->unrelaxed(scenario.medium->at({0, 0, 500})).vp);
-  EXPECT_LT(scenario.time_step, parse(kCase).time_step);
+  EXPECT_LT(scenario.time_step, 0.45 * 100 / 4000);
   EXPECT_EQ(with("qs = 20\nqp = 30").medium->at({}).qp, 30);
   EXPECT_FALSE(with("enabled = false").attenuation);
 }

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <functional>
 
+#include "scenario/beginning.hpp"
+
 namespace starquake::test {
 namespace {
 
@@ -208,7 +210,9 @@ TEST_F(Media, OnlyAJumpOrFineLayeringMakesAModelSharp) {
     // Along thin plates a wave runs far faster than across them, and the step must allow for that.
     const Scenario plates = along(axis, 4, [](int n) { return n % 4 < 2 ? 500 : 3000; });
     EXPECT_TRUE(plates.has_sharp_model()) << axis;
-    EXPECT_NEAR(plates.time_step / along(axis, 1, [](int) { return 3000; }).time_step, 1, 1e-6)
+    EXPECT_NEAR(
+        on_uniform_grid(plates).time_step / along(axis, 1, [](int) { return 3000; }).time_step, 1,
+        1e-6)
         << axis;
   }
 }

@@ -268,8 +268,7 @@ double Reference::derivative(const Fields& of, Field field, int axis, const Poin
   double value = 0;
   if (axis == 2 && grid_.boundaries.free_surface && p[2] < 8) {
     for (int from = 0; from < 12; ++from) {
-      const auto coefficient = to_half ? forward_coefficient : backward_coefficient;
-      value += coefficient(grid_, p[2], from) * at(from - p[2]);
+      value += difference_weight(grid_, 2, to_half, p[2], from) * at(from - p[2]);
     }
   } else {
     const int ahead = to_half ? 1 : 0;

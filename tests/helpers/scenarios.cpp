@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 #include <string>
 
 #include "codelets/equations/synthetic.hpp"
 #include "support/numerics/hash.hpp"
+#include "support/text/sizes.hpp"
 
 namespace starquake::test {
 namespace {
@@ -242,6 +244,49 @@ Scenario random_scenario(Dice& dice, const Point& nodes, bool gridded, bool loss
   for (int n = 0; n < 3; ++n)
     scenario.receivers.push_back({std::to_string(n), random_position(dice, scenario.domain)});
   return scenario;
+}
+
+Scenario random_zoned_scenario(Dice& dice, const std::vector<int>& ratios, bool gridded, bool lossy,
+                               bool is_closed) {
+  const Boundaries boundaries{is_closed || dice.coin(), is_closed || dice.coin(),
+                              dice.between(1, 4)};
+  Zoning zoning{.crowding = boundaries.free_surface && dice.coin() ? dice.real(0.3, 1) : 1};
+  double depth = 0;
+  for (const int ratio : ratios) {
+    const bool is_first = ratio == 1;
+    const int others = 2 + (is_first ? boundaries.cells_before(2) : 1);
+    const int cells = ratio == ratios.back() ? dice.between(14, 19)
+                                             : round_up(dice.between(13, 22) + others, 4) - others;
+    const double stretch = dice.coin() ? 1 : dice.real(0.9, 1.1);
+    depth += 100 * ratio * stretch * LevelDepths::crowded(cells, is_first ? zoning.crowding : 1);
+    zoning.zones.push_back({ratio, cells, depth});
+  }
+  const auto across = [&] {
+    const int widest = ratios.back();
+    const int nodes = widest * dice.between(2, 2 + 14 / widest) + 1;
+    return boundaries.closed_sides ? nodes : nodes - dice.between(0, widest - 1);
+  };
+  Scenario scenario = random_scenario(dice, {across(), across(), static_cast<int>(depth / 100) + 1},
+                                      gridded, lossy);
+  scenario.boundaries = boundaries;
+  scenario.zoning = zoning;
+  if (scenario.domain.spacing != 100 || !zoning.fits(scenario.domain, boundaries))
+    throw std::logic_error("the zones do not fit");
+  scenario.time_step = scenario.output_interval = scenario.default_time_step();
+  scenario.set_duration(4.25 * scenario.time_step);
+  scenario.steps = scenario.steps_in_duration;
+  // Some lie on an interface, or beside one.
+  const double near = std::min(zoning.zones[0].bottom, scenario.domain.end(2) - 100);
+  scenario.sources[0].position[2] = scenario.receivers[1].position[2] = near;
+  scenario.sources[1].position[2] = scenario.receivers[0].position[2] = near + dice.real(-300, 100);
+  return scenario;
+}
+
+Scenario random_zoned_scenario(Dice& dice, unsigned seed) {
+  const std::vector<std::vector<int>> all{{1, 2},    {1, 3}, {1, 2, 4},   {1, 3, 6},
+                                          {1, 2, 6}, {1},    {1, 2, 4, 8}};
+  return random_zoned_scenario(dice, all[seed % all.size()], /*gridded=*/seed % 2 == 0,
+                               /*lossy=*/seed % 3 == 0);
 }
 
 }  // namespace starquake::test

@@ -46,6 +46,13 @@ class Dice {
 Scenario random_scenario(Dice& dice, bool gridded, bool lossy = false);
 Scenario random_scenario(Dice& dice, const Point& nodes, bool gridded, bool lossy = false);
 
+/// The same with zones of those ratios, from 1 up, and perhaps with crowded levels. The sides are
+/// closed if it says so, and otherwise perhaps.
+Scenario random_zoned_scenario(Dice& dice, const std::vector<int>& ratios, bool gridded, bool lossy,
+                               bool is_closed = false);
+/// Seeds in a row give all kinds of those.
+Scenario random_zoned_scenario(Dice& dice, unsigned seed);
+
 /// The same for a scalar. Seeds in a row give acoustics in layers and on a grid, each with and
 /// without a density, and heat.
 Scenario random_scalar_scenario(Dice& dice, unsigned seed);

@@ -17,9 +17,9 @@ TEST(Vertical, TheSurfaceRowsDifferentiateAParabolaExactly) {
     double forward = 0;
     double backward = 0;
     for (int from = 0; from < 12; ++from) {
-      forward += forward_coefficient(grid, to, from) * (1 + from + from * from);
+      forward += difference_weight(grid, 2, true, to, from) * (1 + from + from * from);
       // What goes back is a traction, which is 0 at the surface.
-      backward += backward_coefficient(grid, to, from) * (from + 0.5) * (from + 1.5);
+      backward += difference_weight(grid, 2, false, to, from) * (from + 0.5) * (from + 1.5);
     }
     EXPECT_NEAR(forward, 1 + 2 * (to + 0.5), 1e-12) << to;
     EXPECT_NEAR(backward, 1 + 2 * to, 1e-12) << to;

@@ -11,7 +11,9 @@ using testing::IsEmpty;
 
 Survey survey_with(std::string_view passage, std::string_view replacement) {
   Warnings ignored;
-  return parse_survey(case_with(passage, replacement), "case.toml", Use::sources, ignored);
+  std::string text = case_with(passage, replacement);
+  text.insert(text.find("depth ="), "coarsen = false\n");
+  return parse_survey(text, "case.toml", Use::sources, ignored);
 }
 
 struct Change {
@@ -39,6 +41,16 @@ TEST(Fingerprints, NameWhatHasChanged) {
         changed_parts(survey_with(passage, replacement).scenario_of(0).fingerprints(), before),
         ElementsAre(part));
   }
+}
+
+TEST(Fingerprints, TellZonesFromNone) {
+  const Scenario uniform = survey_with("", "").scenario_of(0);
+  Scenario crowded = uniform;
+  crowded.zoning = {{{1, 15, 800}}, 0.4};
+  EXPECT_THAT(changed_parts(crowded.fingerprints(), uniform.fingerprints()),
+              ElementsAre("domain.coarsen"));
+  EXPECT_THAT(changed_parts(uniform.fingerprints(), crowded.fingerprints()),
+              ElementsAre("domain.coarsen"));
 }
 
 TEST(Fingerprints, LeaveARunWhatASurveyMustKeep) {

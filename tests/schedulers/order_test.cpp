@@ -67,7 +67,7 @@ TEST(Order, TakesEachColumnThroughEachPhaseOnceAndInTurn) {
         EXPECT_FALSE(ended[visit.block]) << seed;
         ended[visit.block] = visit.ends_pass;
         for_each_rect(visit, block, [&](int n, const Rect& columns) {
-          ledger.take(block, columns, phases * (visit.step - 100) + visit.phase + n);
+          ledger.take(block, columns, phases * (visit.step - 100) + visit.turn + n);
         });
       });
     }

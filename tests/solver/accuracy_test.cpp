@@ -8,6 +8,7 @@
 #include "codelets/equations/synthetic.hpp"
 #include "formats/case/case_file.hpp"
 #include "formats/seismograms/seismogram_csv.hpp"
+#include "scenario/beginning.hpp"
 #include "scenario/expected_error.hpp"
 #include "store/results/results_folder.hpp"
 #include "tests/helpers/field_files.hpp"
@@ -209,9 +210,12 @@ struct ReferenceCase {
   std::string name;
   double limit;
   bool is_long = false;  // for cores
+  bool is_kept_uniform = false;
 };
 
-void PrintTo(const ReferenceCase& reference, std::ostream* out) { *out << reference.name; }
+void PrintTo(const ReferenceCase& reference, std::ostream* out) {
+  *out << (reference.is_kept_uniform ? "uniform_" : "") << reference.name;
+}
 
 using WavenumberIntegration = testing::TestWithParam<ReferenceCase>;
 
@@ -221,7 +225,8 @@ TEST_P(WavenumberIntegration, AgreesAtEveryReceiver) {
   }
   const std::filesystem::path folder = project_path("tests/references") / GetParam().name;
   Warnings ignored;
-  const Scenario scenario = read_case(folder / "case.toml", ignored);
+  Scenario scenario = read_case(folder / "case.toml", ignored);
+  if (GetParam().is_kept_uniform) scenario = on_uniform_grid(scenario);
 
   const std::vector<Seismogram> found = simulate(scenario);
 
@@ -242,7 +247,8 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(ReferenceCase{"three_layers", 0.002}, ReferenceCase{"loh1", 0.002},
                     ReferenceCase{"force", 0.0065}, ReferenceCase{"loh1_sharp", 0.015},
                     ReferenceCase{"halfspace", 0.009}, ReferenceCase{"attenuation", 0.003},
-                    ReferenceCase{"loh3", 0.0015}, ReferenceCase{"soft_layers", 0.0045, true}),
+                    ReferenceCase{"loh3", 0.0015}, ReferenceCase{"soft_layers", 0.0045, true, true},
+                    ReferenceCase{"soft_layers", 0.0055, true}),
     testing::PrintToStringParamName());
 
 }  // namespace

@@ -15,12 +15,16 @@ void expect_any_cut_agrees(int cpus, int gpus, const std::string& scheduler) {
   std::vector<Answer> expected;
   {
     Lab lab(1, 0);
-    for (unsigned seed = 0; seed < 80; ++seed) {
+    for (unsigned seed = 0; seed < 101; ++seed) {
       Dice dice(seed + 200);
       const Scenario scenario =
-          seed >= 40 ? random_scalar_scenario(dice, seed)
-                     : random_scenario(dice, /*gridded=*/seed % 2 == 0, /*lossy=*/seed % 3 == 0);
-      trials.emplace_back(scenario, random_cut(dice, seed % (seed < 40 ? 5 : 11) == 0 ? 2 : 20));
+          seed >= 80   ? random_zoned_scenario(dice, seed)
+          : seed >= 40 ? random_scalar_scenario(dice, seed)
+                       : random_scenario(dice, /*gridded=*/seed % 2 == 0, /*lossy=*/seed % 3 == 0);
+      trials.emplace_back(
+          scenario,
+          random_cut(dice, scenario.zoning.widest_ratio() *
+                               (seed % (seed < 40 ? 5 : 11) == 0 ? 2 : 20) / (seed < 80 ? 1 : 2)));
       expected.push_back(answer_of(*lab.run(scenario)));
     }
   }
@@ -61,6 +65,9 @@ TaskCount expect_every_scheduler_agrees(int cpus, int gpus) {
   fluid.time_step = fluid.default_time_step();
   fluid.set_duration(0.5);
   expect_every_scheduler_agrees(fluid, cpus, gpus);
+  Dice dice(7);
+  expect_every_scheduler_agrees(
+      random_zoned_scenario(dice, {1, 2}, /*gridded=*/true, /*lossy=*/true), cpus, gpus);
   return expect_every_scheduler_agrees(solid, cpus, gpus);
 }
 
@@ -120,6 +127,22 @@ TEST(Determinism, EveryTilingOfTheGpusStep) {
     for (const Cut& cut : {Cut{.wavefront = 1}, Cut{.wavefront = 4}}) {
       EXPECT_EQ(answer_of(*lab.run(scenario, cut)), expected) << "trial " << seed << ", " << cut;
     }
+  }
+}
+
+TEST(Determinism, WideAndDeepZonesOnTheGpu) {
+  SKIP_WITHOUT_GPU();
+  // Several thread blocks across an interface, and several tiles above one.
+  for (unsigned seed = 0; seed < 6; ++seed) {
+    Dice dice(seed + 950);
+    const int cells = 14 + 92 * static_cast<int>(seed / 2);
+    const int ratio = 2 + static_cast<int>(seed % 2);
+    Scenario scenario = random_scenario(dice, {23, 420, cells + 20 * ratio},
+                                        /*gridded=*/seed % 3 > 0, /*lossy=*/seed < 3);
+    scenario.boundaries = {.absorbing_cells = 3};
+    scenario.zoning = {{{1, cells, 100.0 * cells}, {ratio, 20, 100.0 * (cells + 20 * ratio)}}};
+    const Answer expected = answer_on_one_core(scenario);
+    EXPECT_EQ(answer_of(*Lab(0, 1).run(scenario, {.wavefront = 3})), expected) << seed;
   }
 }
 

@@ -23,9 +23,11 @@ Whole unbroken(const Scenario& scenario) {
 
 void expect_any_cut_resumes(int cpus, int gpus, const std::string& scheduler) {
   std::vector<std::pair<Scenario, Whole>> trials;
-  for (unsigned seed = 0; seed < 12; ++seed) {
+  for (unsigned seed = 0; seed < 19; ++seed) {
     Dice dice(seed + 300);
-    Scenario scenario = random_scenario(dice, /*gridded=*/seed % 2 == 0, /*lossy=*/seed % 3 != 0);
+    Scenario scenario =
+        seed >= 12 ? random_zoned_scenario(dice, seed)
+                   : random_scenario(dice, /*gridded=*/seed % 2 == 0, /*lossy=*/seed % 3 != 0);
     scenario.set_duration(dice.between(8, 70) * scenario.time_step);
     add_snapshots(scenario, dice.real(1, 6));
     trials.emplace_back(scenario, unbroken(scenario));
@@ -40,7 +42,7 @@ void expect_any_cut_resumes(int cpus, int gpus, const std::string& scheduler) {
       Warnings warnings;
       folder.resume(warnings);
       Cut cut = random_cut(dice, 14);
-      for (int& size : cut.block_size) size += 2;
+      for (int& size : cut.block_size) size = (size + 2) * scenario.zoning.widest_ratio();
       const auto simulation = lab.start(scenario, cut, folder.snapshots(), folder.resumed());
       simulation->advance(end - simulation->steps_done());
       folder.add(end, [&](const std::filesystem::path& file) { simulation->save(file); });

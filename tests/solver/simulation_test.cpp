@@ -38,7 +38,7 @@ void expect_step_stays_on_the_chip(int gpus) {
   for (const auto& [variant, bytes] : {std::pair{"elastic", 38}, {"viscoelastic", 75}}) {
     const RunSetup large =
         set_up_here(synthetic_scenario({384, 384, 256}, 0, 9, variant), {.gpus = gpus});
-    EXPECT_LT(large.plan.predicted.memory_bytes / large.points(), bytes);
+    EXPECT_LT(large.plan.predicted.memory_bytes / large.points, bytes);
 
     const Scenario scenario = synthetic_scenario({96, 96, 64}, 4, 3, variant);
     const double cap = 14 << 20;

@@ -60,6 +60,7 @@ class KeptRates : public testing::Test {
   static void learn(const Options& request, double seconds) {
     const RunSetup setup{
         .grid = {400, 500, 500},
+        .points = 1e8,
         .plan = {.runtime = {.scheduler = "resident", .cpus = 1}, .predicted = {.seconds = 10}},
         .machine = this_machine()};
     KnownRates(this_machine(), request)

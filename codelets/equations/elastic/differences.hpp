@@ -14,7 +14,8 @@ inline constexpr double kHorizontalFar = (1 - kHorizontalNear) / 3;
 inline constexpr double kVerticalNear = 9.0 / 8;
 inline constexpr double kVerticalFar = -1.0 / 24;
 
-/// Under a free surface, the first half levels have rows of their own over the first nodes.
+/// At a free surface or an interface, the first half levels have rows of their own over the first
+/// nodes.
 inline constexpr int kClosureRows = 5;
 inline constexpr int kClosureNodes = 7;
 

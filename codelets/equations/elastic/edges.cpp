@@ -9,39 +9,51 @@ namespace starquake {
 namespace {
 
 constexpr double kStrongestFilter = 0.1;
+constexpr double kStretchPerFactor = 5;
 /// From here on, the filter's taps reach no point inside the domain.
 constexpr double kFirstFiltered = 1.5;
 
-/// `depth` counts cells from the domain's outermost node.
-double stretch_at(const Boundaries& boundaries, double depth) {
-  const double cells = boundaries.absorbing_cells;
+/// `depth` counts cells from the domain's outermost node. In x and y all zones have the last one's.
+double stretch_at(const Grid& grid, int axis, double depth) {
+  const double cells = grid.boundaries.absorbing_cells;
+  const int fineness = axis < 2 ? grid.fineness : 1;
+  depth /= fineness;
   const auto bend = [](double at) { return std::sqrt(at * at + 9) - 3; };
   depth = std::min(depth, cells);
-  return std::exp((std::log(boundaries.stretch) - 1) * bend(depth) / bend(cells) +
+  return std::exp((std::log(grid.boundaries.stretch_for(grid.ratio * fineness)) - 1) * bend(depth) /
+                      bend(cells) +
                   std::pow(depth / cells, 6));
 }
 
 }  // namespace
 
 EdgeCoefficients edge_at(const Grid& grid, int axis, int index, bool half) {
-  const Boundaries& boundaries = grid.boundaries;
-  const int last = grid.size[axis] - 1;
+  const auto [before, after] = grid.absorbing[axis];
   const double position = index + (half ? 0.5 : 0);
-  const double depth = std::max(boundaries.cells_before(axis) - position,
-                                position - (last - boundaries.cells_after()));
+  const double depth = std::max(before > 0 ? grid.first(axis) - position : 0,
+                                after > 0 ? position - grid.last(axis) : 0);
   EdgeCoefficients edge;
-  if (depth > 0 && (position < last || !boundaries.closed_sides))
-    edge.stretch = stretch_at(boundaries, depth);
-  if (depth >= kFirstFiltered && position <= last)
+
+  if (depth > 0) edge.stretch = stretch_at(grid, axis, depth);
+  if (depth >= kFirstFiltered && position <= grid.size[axis] - 1)
     edge.filter = kStrongestFilter * std::pow(1 - 1 / edge.stretch, 1.5);
 
+  // The same wave is longer in a finer zone's cells, and the filter would hardly see it. It makes
+  // up for that as far as the innermost of its points stays stable.
+  const double innermost = stretch_at(grid, axis, std::max(0.0, depth - kFirstFiltered));
+  if (axis < 2)
+    edge.filter *= std::clamp(innermost / kStretchPerFactor, 1.0, std::pow(grid.fineness, 5));
   return edge;
 }
 
 bool is_on_wall(const Grid& grid, int component, const std::array<int, 3>& index) {
   for (int axis = 0; axis < 3; ++axis) {
-    const bool has_first_wall = axis != component && (axis < 2 || !grid.boundaries.free_surface);
-    if (index[axis] + 1 == grid.size[axis] || (index[axis] == 0 && has_first_wall)) return true;
+    const bool has_first_wall =
+        axis != component && (axis < 2 || !(grid.boundaries.free_surface || grid.is_open[0]));
+    const bool has_last_wall = axis < 2 || component == 2 || !grid.is_open[1];
+    if ((index[axis] + 1 == grid.size[axis] && has_last_wall) ||
+        (index[axis] == 0 && has_first_wall))
+      return true;
   }
   return false;
 }

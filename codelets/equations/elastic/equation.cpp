@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "codelets/equations/elastic/edges.hpp"
+#include "codelets/equations/elastic/interfaces.hpp"
 #include "codelets/equations/elastic/migration.hpp"
 #include "codelets/equations/elastic/points.hpp"
 #include "codelets/equations/elastic/vertical.hpp"
@@ -30,31 +31,41 @@ void add_differences(const Grid& grid, Phase& phase) {
   float* weights = phase.coefficients.of[elastic::kWeights];
   weights[elastic::horizontal_far] = static_cast<float>((1 / horizontal_near(grid) - 1) / 3);
   weights[elastic::vertical_far] = static_cast<float>(kVerticalFar / kVerticalNear);
-  for (const bool forward : {false, true}) {
-    for (int tap = 0; tap < elastic::kSurfaceLevels; ++tap) {
-      for (int level = 0; level < kMaxLanes; ++level)
-        phase.table.push_back(
-            static_cast<float>(difference_weight(grid, 2, forward, level, tap) / kVerticalNear));
-    }
+  phase.table.resize(elastic::kClosureFloats);
+  for (int end = 0; end < (grid.is_open[1] ? 2 : 1); ++end) {
+    const int first = end == 0 ? 0 : grid.size[2] - elastic::kSurfaceLevels;
+    NodeBox{{}, {4, elastic::kSurfaceLevels, elastic::kSurfaceLevels}}.for_each([&](int matrix,
+                                                                                    int tap,
+                                                                                    int level) {
+      const Derivative derivative{.is_of_velocity = matrix / 2 == 1, .to_half = matrix % 2 == 1};
+      const int to = first + level;
+      double weight = vertical_weight(grid, derivative, to, first + tap) /
+                      row_factor(grid, derivative.to_half, to);
+      if (to >= elastic::replaced_rows(derivative.to_half))
+        weight -= interior_weight(kVerticalNear, derivative.to_half, to, first + tap);
+      phase.table[elastic::closure_row(derivative.is_of_velocity, derivative.to_half, tap) +
+                  end * elastic::kBottomLane + level] = static_cast<float>(weight / kVerticalNear);
+    });
   }
 }
 
 }  // namespace
 
-ElasticEquation::ElasticEquation(const Scenario& scenario, bool is_split)
+ElasticEquation::ElasticEquation(const Scenario& scenario, bool is_split, int zone)
     : scenario_(scenario),
-      grid_(scenario),
+      grid_(scenario, zone),
       attenuation_(scenario.attenuation),
-      storage_(scenario.medium->layers().empty() && !scenario.has_sharp_model() ? Storage::nodes
-                                                                                : Storage::cells),
+      storage_(Solid::is_smooth(scenario, grid_) ? Storage::nodes : Storage::cells),
       is_layered_(!scenario.medium->layers().empty()),
+      is_split_(is_split),
       mechanisms_(attenuation_ ? attenuation_->at_each_point() : 0),
       scale_(horizontal_near(grid_) * grid_.time_step / grid_.spacing) {
-  if (is_split) {
-    set_phases({phase_for(Work::stress), phase_for(Work::velocity)}, /*recorded=*/1);
-  } else {
-    set_phases({phase_for(Work::step)}, /*recorded=*/0);
-  }
+  std::vector<Phase> phases = is_split
+                                  ? std::vector{phase_for(Work::stress), phase_for(Work::velocity)}
+                                  : std::vector{phase_for(Work::step)};
+  std::vector<Amendment> amendments;
+  if (scenario.zoning.count() > 1) amendments = add_interfaces(grid_, phases);
+  set_phases(std::move(phases), /*recorded=*/is_split ? 1 : 0, std::move(amendments));
 }
 
 Phase ElasticEquation::phase_for(Work work) const {
@@ -94,21 +105,23 @@ Phase ElasticEquation::phase_for(Work work) const {
   phase.layout = {kVelocities.size(), /*copies=*/2};
   phase.inputs = {{0, kStepReach, /*has_corners=*/true}};
   if (work == Work::velocity)
-    phase.inputs = {{1, kStepReach}, {0, kDifferenceReach, /*has_corners=*/true}};
+    phase.inputs = {{1, kStepReach, /*has_corners=*/grid_.depths.has_value()},
+                    {0, kDifferenceReach, /*has_corners=*/true}};
   phase.has_memory = phase.is_staggered = true;
   phase.memory_reach = 1;
   phase.operations += kVelocityOperations;
   phase.time_offset = -0.5;
-  phase.motion_steps = scenario_.output.peak_motion ? scenario_.steps_in_duration : 0;
+  phase.motion_steps =
+      scenario_.output.peak_motion && grid_.zone == 0 ? scenario_.steps_in_duration : 0;
   return phase;
 }
 
 Costs ElasticEquation::costs() const {
   // All as measured.
-  const bool is_split = phases().size() > 1;
+
   const double pace = storage_ == Storage::cells && !is_layered_ ? 1.5 : 1;
-  return {.on_core = pace * (is_split ? 1.3 : 1),
-          .on_gpu = pace * (is_split ? 1.9 : 1),
+  return {.on_core = pace * (is_split_ ? 1.3 : 1),
+          .on_gpu = pace * (is_split_ ? 1.9 : 1),
           .in_face = {0.9, 0.6},
           .waiting = 0.05,
           .more_effort = mechanisms_ == 0   ? 0
@@ -159,7 +172,7 @@ void ElasticEquation::add_attenuation(Phase& phase) const {
 }
 
 const Solid& ElasticEquation::solid() const {
-  std::call_once(solid_is_made_, [&] { solid_.emplace(scenario_); });
+  std::call_once(solid_is_made_, [&] { solid_.emplace(scenario_, grid_.zone); });
   return *solid_;
 }
 
@@ -171,9 +184,11 @@ const std::vector<SolidCell>& ElasticEquation::levels() const {
 Equation::EdgeRows ElasticEquation::edges_at(int /*phase*/, int axis, int index) const {
   EdgeRows rows{};
   for (const int half : {0, 1}) {
-    if (index < 0 || index + half >= grid_.size[axis]) continue;
+    if (index < 0 || index + (axis == 2 && grid_.is_open[1] ? 0 : half) >= grid_.size[axis])
+      continue;
     rows[elastic::inverse_stretch + half] =
-        (axis == 2 ? kVerticalNear / horizontal_near(grid_) : 1) /
+        (axis == 2 ? kVerticalNear / horizontal_near(grid_) * row_factor(grid_, half == 1, index)
+                   : 1) /
         edge_at(grid_, axis, index, half == 1).stretch;
     // Only layers go on changing where the waves are absorbed.
     const auto impedance = [&](int k) {
@@ -193,7 +208,7 @@ Equation::EdgeRows ElasticEquation::edges_at(int /*phase*/, int axis, int index)
 
 double ElasticEquation::layer_thickness(int axis) const {
   double cells = 0;
-  for (int index = 0; index < grid_.boundaries.cells_before(axis); ++index)
+  for (int index = 0; index < grid_.absorbing[axis][0]; ++index)
     cells += edge_at(grid_, axis, index, true).stretch;
   return cells;
 }
@@ -228,6 +243,10 @@ std::vector<SolidCell> ElasticEquation::unrelaxed_cells(const NodeBox& box) cons
   return cells;
 }
 
+double ElasticEquation::presence(bool half, int k) const {
+  return is_ghost(grid_, half, k) ? kGhostPresence : 1;
+}
+
 void ElasticEquation::store_cell(const SolidCell& cell, const Layout& layout, int k,
                                  float* column) const {
   const auto set = [&](int array, double value) {
@@ -235,10 +254,12 @@ void ElasticEquation::store_cell(const SolidCell& cell, const Layout& layout, in
                 static_cast<float>(value));
   };
   const auto set_moduli = [&](int array, const Moduli& moduli) {
-    for (const double modulus : listed(moduli)) set(array++, scale_ * modulus);
+    const auto all = listed(moduli);
+    for (int n = 0; n < elastic::moduli; ++n)
+      set(array + n, scale_ * all[n] * presence(n == elastic::c44 || n == elastic::c55, k));
   };
   for (int axis = 0; axis < 3; ++axis)
-    set(elastic::first_buoyancy + axis, scale_ / cell.density[axis]);
+    set(elastic::first_buoyancy + axis, scale_ / (cell.density[axis] * presence(axis == 2, k)));
   set_moduli(elastic::first_modulus, cell.moduli);
   if (!attenuation_) return;
   set_moduli(elastic::first_loss, cell.losses);
@@ -255,7 +276,9 @@ void ElasticEquation::fill_nodes(const Block& block, const Layout& layout, int i
       for (Material& material : column) material = attenuation_->unrelaxed(material);
     }
     for (int k = 0; k < layout.pitch; ++k) {
-      const Material& material = column[std::min(k, layout.nz - 1)];
+      Material material = column[std::min(k, layout.nz - 1)];
+      // The mean with whatever follows the ghost level doubles its stiffness.
+      if (k + 1 == layout.nz && grid_.is_open[1]) material.density *= kGhostPresence / 2;
       const auto set = [&](int array, double value) {
         medium[layout.medium.at(i, j, array) + k] = static_cast<float>(value);
       };

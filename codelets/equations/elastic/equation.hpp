@@ -12,7 +12,7 @@ namespace starquake {
 class ElasticEquation final : public Equation {
  public:
   /// If it `is_split`, the stresses' rates are stored, by a phase of their own.
-  ElasticEquation(const Scenario& scenario, bool is_split);
+  ElasticEquation(const Scenario& scenario, bool is_split, int zone);
 
   [[nodiscard]] Costs costs() const override;
   [[nodiscard]] EdgeRows edges_at(int phase, int axis, int index) const override;
@@ -33,6 +33,8 @@ class ElasticEquation final : public Equation {
   [[nodiscard]] const std::vector<SolidCell>& levels() const;
   [[nodiscard]] std::vector<SolidCell> unrelaxed_cells(const NodeBox& box) const;
   void fill_nodes(const Block& block, const Layout& layout, int i, float* medium) const;
+  /// What scales the mass and the stiffness at a level: next to nothing for a ghost.
+  [[nodiscard]] double presence(bool half, int k) const;
   /// Into the arrays or tables of a column, from level k on. The last of the grid also pads it.
   void store_cell(const SolidCell& cell, const Layout& layout, int k, float* column) const;
 
@@ -41,6 +43,7 @@ class ElasticEquation final : public Equation {
   const std::optional<Attenuation>& attenuation_;
   elastic::Storage storage_;
   bool is_layered_;
+  bool is_split_;
   int mechanisms_;  // at each point
   double scale_;
   mutable std::optional<Solid> solid_;

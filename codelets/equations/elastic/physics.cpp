@@ -25,8 +25,13 @@ Physics::Courant courant(const Scenario& scenario) {
 
 double absorbing_cells(Survey& survey, double /*longest_wave*/) {
   constexpr double kPerFactorE = 2.34;  // in the stretch
-  return std::max<double>(Boundaries().absorbing_cells,
-                          kPerFactorE * std::log(survey.common.boundaries.stretch));
+  // Zones part ways where a wave is squeezed to the coarsest one's scale, and that echoes.
+  constexpr double kWithZones = 1.3;
+  const Scenario& common = survey.common;
+  const int ratio = common.zoning.widest_ratio();
+  return (ratio > 1 ? kWithZones : 1) *
+         std::max<double>(Boundaries().absorbing_cells,
+                          kPerFactorE * std::log(common.boundaries.stretch_for(ratio)));
 }
 
 double differenced(int axis, double kh) {
@@ -73,6 +78,7 @@ const Physics& physics() {
       .waves =
           Physics::Waves{
               .closed_sides = "rigid",
+              .has_zones = true,
               .least_points = 6,
               .surface_wave_share = 0.92,
               .absorbing_cells = absorbing_cells,
@@ -85,8 +91,9 @@ const Physics& physics() {
       .courant = courant,
       .describe = describe,
       .make_synthetic = make_synthetic,
-      .make_equation = [](const Scenario& scenario, bool is_split) -> std::unique_ptr<Equation> {
-        return std::make_unique<ElasticEquation>(scenario, is_split);
+      .make_equation = [](const Scenario& scenario, bool is_split,
+                          int zone) -> std::unique_ptr<Equation> {
+        return std::make_unique<ElasticEquation>(scenario, is_split, zone);
       }};
   return own;
 }

@@ -9,9 +9,11 @@ namespace starquake {
 namespace {
 
 Interpolation stencil_along(const Grid& grid, int axis, bool half, double position) {
-  const double index = (position - grid.corner[axis]) / grid.spacing - (half ? 0.5 : 0);
+  const double index = grid.index_at(axis, position) - (half ? 0.5 : 0);
   const bool last_is_beyond_wall = half && grid.size[axis] > 1;
-  return interpolate_at(index, 0, grid.size[axis] - (last_is_beyond_wall ? 1 : 0));
+  const auto ghosts = [&](int end) { return axis == 2 && grid.is_open[end] ? 1 : 0; };
+  return interpolate_at(index, ghosts(0),
+                        grid.size[axis] - ghosts(1) - (last_is_beyond_wall ? 1 : 0));
 }
 
 /// A source's weights by axis, on nodes and on half nodes, each divided by its cell's size.
@@ -93,10 +95,20 @@ class SolidMoment final : public SpreadSource {
   [[nodiscard]] NodeBox box() const override {
     NodeBox all = footprint_.box();
     for (int axis = 0; axis < 3; ++axis) {
-      // The surface's rows reach further than the others.
-      const bool is_shallow = axis == 2 && all.first[2] < kClosureNodes;
-      const int end = std::max(all.end(axis) + kReach, is_shallow ? kClosureNodes : 0);
-      all.first[axis] = is_shallow ? 0 : std::max(0, all.first[axis] - kReach);
+      int first = all.first[axis] - kReach;
+      int end = all.end(axis) + kReach;
+      // The rows at the surface and at interfaces reach further than the others.
+      if (const int top = grid_.is_open[0] ? 1 : 0;
+          axis == 2 && all.first[2] < top + kClosureNodes) {
+        first = top;
+        end = std::max(end, top + kClosureNodes);
+      }
+      if (const int bottom = grid_.last(2) + 1;
+          axis == 2 && grid_.is_open[1] && all.end(2) > bottom - kClosureNodes) {
+        first = std::min(first, bottom - kClosureNodes);
+        end = bottom;
+      }
+      all.first[axis] = std::max(0, first);
       all.count[axis] = std::min(end, grid_.size[axis]) - all.first[axis];
     }
     return all;

@@ -6,15 +6,22 @@
 
 namespace starquake {
 
-Solid::Solid(const Scenario& scenario)
-    : grid_(scenario),
+Solid::Solid(const Scenario& scenario, int zone)
+    : grid_(scenario, zone),
       medium_(*scenario.medium),
-      averaging_(scenario, {.smoothing = Smoothing::cubic,
-                            .most_taken = 0.25,
-                            .sharpens = !scenario.has_older_scheme,
-                            .is_staggered = true,
-                            .level_top = scenario.has_older_scheme ? nullptr : level_top}),
-      is_smooth_(medium_.layers().empty() && !scenario.has_sharp_model()) {}
+      averaging_(scenario,
+                 {.smoothing = Smoothing::cubic,
+                  .most_taken = 0.25,
+                  .sharpens = !scenario.has_older_scheme,
+                  .is_staggered = true,
+                  .level_top = scenario.has_older_scheme ? nullptr : level_top},
+                 zone),
+      is_smooth_(is_smooth(scenario, grid_)) {}
+
+bool Solid::is_smooth(const Scenario& scenario, const Grid& grid) {
+  return scenario.medium->layers().empty() && !scenario.has_sharp_model() && grid.zone == 0 &&
+         grid.has_even_levels();
+}
 
 std::vector<SolidCell> Solid::cells(const NodeBox& box) const {
   using Region = Averaging::Region;

@@ -12,7 +12,10 @@ namespace starquake {
 class Solid {
  public:
   /// The scenario must outlive it.
-  explicit Solid(const Scenario& scenario);
+  explicit Solid(const Scenario& scenario, int zone = 0);
+
+  /// Whether the values at the nodes tell all of the medium on a grid.
+  static bool is_smooth(const Scenario& scenario, const Grid& grid);
 
   /// For layers and sharp models. The kernels average a smooth one themselves.
   [[nodiscard]] std::vector<SolidCell> cells(const NodeBox& box) const;

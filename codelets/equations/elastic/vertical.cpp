@@ -1,6 +1,7 @@
 #include "codelets/equations/elastic/vertical.hpp"
 
 #include <array>
+#include <cmath>
 
 namespace starquake {
 namespace {
@@ -10,7 +11,7 @@ constexpr std::array kInterior{-kVerticalFar, -kVerticalNear, kVerticalNear, kVe
 struct Closure {
   int rows;
   std::array<std::array<double, kClosureNodes>, kClosureRows> forward;
-  std::array<double, kClosureRows + 1> node_weights;
+  std::array<double, kClosureNodes> node_weights;  // 0 for those beyond it
   std::array<double, kClosureRows> half_weights;
 };
 
@@ -41,45 +42,152 @@ constexpr Closure kOlderClosure{3,
                                 {7.0 / 18, 9.0 / 8, 1, 71.0 / 72},
                                 {13.0 / 12, 7.0 / 8, 25.0 / 24}};
 
-const Closure& closure_of(const Grid& grid) {
-  return grid.has_older_scheme ? kOlderClosure : kClosure;
+/// For an interface. It is exact for parabolas too, and the extrapolation goes with it.
+constexpr Closure kOpenClosure{
+    kClosureRows,
+    {{
+        {-1.03264241998, 1.08840827819, -0.05661084746, -0.02932702663, 0.03319968247,
+         0.00183823372, -0.00486590031},
+        {0.13734434814, -1.36683766431, 1.20257505800, 0.19223434915, -0.18394197447,
+         -0.00899709780, 0.02762298129},
+        {0.06983930130, -0.20695970972, -0.75360662593, 0.81065467093, 0.11168332048,
+         -0.02514140922, -0.00646954783},
+        {-0.02026950207, -0.00760753798, 0.17525020189, -1.23975933005, 1.04789468969,
+         0.08214250555, -0.03765102703},
+        {-0.01272691490, 0.04491159530, -0.02869272589, -0.04092587866, -0.96327823822,
+         1.01590852887, -0.01519636650},
+    }},
+    {0.33052636291, 1.35180643244, 0.66085561634, 1.23628668409, 0.89171314824, 1.03876751286,
+     0.99004424311},
+    {1.12038794757, 0.73236969985, 1.24722988173, 0.86854601340, 1.03146645746}};
+constexpr std::array<double, kClosureRows> kExtrapolation{
+    1.83797961435, -0.89602948007, -0.46478924587, 0.76574847456, -0.24290936297};
+
+/// That which joins two zones, over the shear stiffness of a cell of the finer.
+constexpr double kSpring = 0.5;
+
+/// A level as one of a zone's ends sees it.
+struct FromEnd {
+  const Closure* closure = nullptr;  // null if it is not in that end's rows
+  int inward = 0;
+};
+
+int inward(const Grid& grid, int end, bool half, int k) {
+  return end == 0 ? k - grid.first(2) : grid.last(2) - k - (half ? 1 : 0);
 }
 
-bool is_in_closure(const Grid& grid, bool half, int k) {
-  return grid.boundaries.free_surface && k >= 0 && k < closure_of(grid).rows + (half ? 0 : 1);
+FromEnd from_end(const Grid& grid, int end, bool half, int k) {
+  const Closure* closure = grid.is_open[end]                           ? &kOpenClosure
+                           : end == 1 || !grid.boundaries.free_surface ? nullptr
+                           : grid.has_older_scheme                     ? &kOlderClosure
+                                                                       : &kClosure;
+  const int n = inward(grid, end, half, k);
+  if (closure == nullptr || n < 0 || n >= (half ? closure->rows : kClosureNodes)) return {};
+  if (!half && closure->node_weights[n] == 0) return {};
+  return {closure, n};
+}
+
+/// In the levels' own spacing.
+double closure_weight(const Grid& grid, bool half, int k) {
+  for (const int end : {0, 1}) {
+    if (const auto [closure, n] = from_end(grid, end, half, k); closure != nullptr)
+      return half ? closure->half_weights[n] : closure->node_weights[n];
+  }
+  return 1;
+}
+
+double spacing_at(const Grid& grid, bool half, int k) {
+  return is_ghost(grid, half, k) ? 1 : grid.level_spacing(k + (half ? 0.5 : 0));
+}
+
+/// The coefficient of a node in the zone's own difference at a half level.
+double forward_coefficient(const Grid& grid, int half, int node) {
+  if (is_ghost(grid, true, half) || is_ghost(grid, false, node)) return 0;
+  for (const int end : {0, 1}) {
+    const auto [closure, row] = from_end(grid, end, true, half);
+    if (closure == nullptr) continue;
+    const int n = inward(grid, end, false, node);
+    return n >= 0 && n < kClosureNodes ? (1 - 2 * end) * closure->forward[row][n] : 0;
+  }
+  const int tap = node - half + 1;
+  return tap >= 0 && tap < 4 ? kInterior[tap] : 0;
+}
+
+/// What the interfaces add to a strain, times its level's weight. That is the velocity there, less
+/// what the zone's own difference has assumed: its own at a node, and 0 at a half level.
+double penalty(const Grid& grid, bool is_shear, bool is_coupled, int half, int node) {
+  double sum = 0;
+  for (const int end : {0, 1}) {
+    if (!grid.is_open[end]) continue;
+    // With a larger share for the finer zone, the time step would have to shrink.
+    const double finer = 1 / (1 + 1.3 * grid.ratio_across[end]);
+    const double other = !is_coupled ? 0 : end == 0 ? finer : 1 - finer;
+    const int m = inward(grid, end, true, half);
+    const int n = inward(grid, end, false, node);
+    const double weight = m >= 0 && m < kClosureRows ? kExtrapolation[m] : 0;
+    const double outward = 2 * end - 1;
+    if (is_shear && (n == 0 || n == -1)) sum += outward * weight * (n == 0 ? -other : other);
+    // The two zones' nodes could slip past each other at no strain, and would ring. A spring joins
+    // them, in the half level that an open bottom has to spare.
+    if (is_shear && is_coupled && end == 1 && m == -2 && (n == 0 || n == -1))
+      sum += (n == 0 ? -1 : 1) * std::sqrt(kSpring / kGhostPresence);
+    if (!is_shear && n == 0) sum += outward * (m == -1 ? other : (1 - other) * weight);
+  }
+  return sum;
 }
 
 }  // namespace
 
+bool is_ghost(const Grid& grid, bool half, int k) {
+  return (grid.is_open[0] && inward(grid, 0, half, k) < 0) ||
+         (grid.is_open[1] && inward(grid, 1, half, k) < 0);
+}
+
 double level_weight(const Grid& grid, bool half, int k) {
-  if (!is_in_closure(grid, half, k)) return 1;
-  return half ? closure_of(grid).half_weights[k] : closure_of(grid).node_weights[k];
+  return closure_weight(grid, half, k) * spacing_at(grid, half, k);
 }
 
-double level_top(const Grid& grid, bool half, int k) {
-  if (!is_in_closure(grid, half, k)) return k - (half ? 0 : 0.5);
+double level_top(const Grid& grid, bool half, int level) {
+  const int k = grid.first(2) + level;
   double top = 0;
-  for (int above = 0; above < k; ++above) top += level_weight(grid, half, above);
-  return top;
+  if (from_end(grid, 0, half, k).closure != nullptr) {
+    for (int above = grid.first(2); above < k; ++above) top += closure_weight(grid, half, above);
+    return top;
+  }
+  if (!grid.is_open[1] || inward(grid, 1, half, k) >= kClosureNodes)
+    return level - (half ? 0 : 0.5);
+  for (int below = k; !is_ghost(grid, half, below); ++below)
+    top -= closure_weight(grid, half, below);
+  return top + grid.last(2) - grid.first(2);
 }
 
-double forward_coefficient(const Grid& grid, int to, int from) {
-  if (is_in_closure(grid, true, to))
-    return from < kClosureNodes ? closure_of(grid).forward[to][from] : 0;
-  const int tap = from - to + 1;
-  return tap >= 0 && tap < 4 ? kInterior[tap] : 0;
+double extrapolation_weight(int n) { return kExtrapolation[n]; }
+
+double vertical_weight(const Grid& grid, const Derivative& derivative, int to, int from) {
+  const auto [is_of_velocity, to_half, is_coupled] = derivative;
+  const int half = to_half ? to : from;
+  const int node = to_half ? from : to;
+  const double forward = forward_coefficient(grid, half, node);
+  const double own =
+      to_half ? forward
+              : -forward * closure_weight(grid, true, half) / closure_weight(grid, false, node);
+  const double added = penalty(grid, is_of_velocity == to_half, is_coupled, half, node) /
+                       closure_weight(grid, to_half, to);
+  return (own + (is_of_velocity ? added : -added)) / spacing_at(grid, to_half, to);
 }
 
-double backward_coefficient(const Grid& grid, int to, int from) {
-  const int half = from;
-  const int node = to;
-  return -forward_coefficient(grid, half, node) * level_weight(grid, true, half) /
-         level_weight(grid, false, node);
+double row_factor(const Grid& grid, bool half, int k) {
+  const bool is_at_surface = !grid.is_open[0] && from_end(grid, 0, half, k).closure != nullptr;
+  return 1 / (is_at_surface ? spacing_at(grid, half, k) : level_weight(grid, half, k));
 }
 
 double difference_weight(const Grid& grid, int axis, bool to_half, int to, int from) {
-  if (axis == 2) return (to_half ? forward_coefficient : backward_coefficient)(grid, to, from);
-  const double near = horizontal_near(grid);
+  if (axis < 2) return interior_weight(horizontal_near(grid), to_half, to, from);
+  return vertical_weight(grid, {.is_of_velocity = false, .to_half = to_half, .is_coupled = false},
+                         to, from);
+}
+
+double interior_weight(double near, bool to_half, int to, int from) {
   const int tap = from - to + (to_half ? 1 : 2);
   return tap >= 0 && tap < 4 ? std::array{(near - 1) / 3, -near, near, (1 - near) / 3}[tap] : 0;
 }

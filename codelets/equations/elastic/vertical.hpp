@@ -1,7 +1,8 @@
 #pragma once
 
-// The derivatives in z. Under a free surface they form a summation-by-parts pair, which conserves
-// a discrete energy and is reciprocal.
+// The derivatives in z. At a free surface and at an interface between zones they form a
+// summation-by-parts pair, which conserves a discrete energy and is reciprocal. Levels are the
+// grid's indices.
 
 #include "codelets/equations/elastic/differences.hpp"
 #include "mesh/grid.hpp"
@@ -13,19 +14,39 @@ inline double horizontal_near(const Grid& grid) {
   return grid.has_older_scheme ? kVerticalNear : kHorizontalNear;
 }
 
-/// The share of a cell that level k stands for.
+/// Whether a level lies beyond an interface.
+bool is_ghost(const Grid& grid, bool half, int k);
+
+/// A ghost level has this share of the mass and the stiffness of the one beside it.
+inline constexpr double kGhostPresence = 1e-26;
+
+/// The share of a cell of the grid's spacing that level k stands for; 1 for a ghost.
 double level_weight(const Grid& grid, bool half, int k);
 
-/// Where that share begins, in cells below node 0.
-double level_top(const Grid& grid, bool half, int k);
+/// Where the share begins of a level that counts from the domain's first. It counts in levels too.
+double level_top(const Grid& grid, bool half, int level);
 
-/// The coefficient of node `from` in h d/dz at half node `to`.
-double forward_coefficient(const Grid& grid, int to, int from);
+/// The weight at an interface of the nth half level from it.
+double extrapolation_weight(int n);
 
-/// The coefficient of half node `from` in h d/dz at node `to`.
-double backward_coefficient(const Grid& grid, int to, int from);
+/// A derivative along z, times the spacing.
+struct Derivative {
+  bool is_of_velocity;  // otherwise of a stress, which makes it the negative transpose
+  bool to_half;         // otherwise to a node
+  /// Whether an interface moves with both zones. Otherwise it moves with this one.
+  bool is_coupled = true;
+};
 
-/// Either of those, or the same along x or y. It goes to a half node, or else to a node.
+/// The coefficient of level `from` in it at level `to`.
+double vertical_weight(const Grid& grid, const Derivative& derivative, int to, int from);
+
+/// The part of all those at a level that the kernels leave to the edge table.
+double row_factor(const Grid& grid, bool half, int k);
+
+/// The coefficient of a stress in its divergence along any axis, within the zone.
 double difference_weight(const Grid& grid, int axis, bool to_half, int to, int from);
+
+/// Far from the ends, along an axis whose nearer points have that weight.
+double interior_weight(double near, bool to_half, int to, int from);
 
 }  // namespace starquake

@@ -16,6 +16,8 @@
 #include <xmmintrin.h>
 
 #include <memory>
+
+#include "codelets/kernels/resampling.hpp"
 #endif
 
 namespace starquake::cpu {
@@ -113,8 +115,25 @@ void follow_row(const Update& update, const Row& row) {
   for (int j = row.j0; j < row.j1; ++j) follow_motion(update, row.i, j);
 }
 
+void resample_row(const Pass& pass, const ViewPart& view, const Row& row) {
+  const Rect nodes =
+      Rect{row.i, row.i + 1, row.j0, row.j1}.refined(view.ratio).within(view.columns);
+  if (nodes.empty()) return;
+  const ResampledInput velocity(pass.update.inputs[0]);
+  for (int i = nodes.i0; i < nodes.i1; ++i) {
+    for (int j = nodes.j0; j < nodes.j1; ++j) {
+      for (int level = 0; level < view.levels; ++level)
+        resample_node(pass.update, velocity, view, i, j, level, pass.frame);
+    }
+  }
+}
+
 void expose_row(const Pass& pass, const Row& row) {
   for (const ViewPart& view : *pass.views) {
+    if (view.ratio > 0) {
+      resample_row(pass, view, row);
+      continue;
+    }
     const Row part = clip(row, view.columns);
     for (int j = part.j0; j < part.j1; ++j) {
       for (int level = 0; level < view.levels; ++level)
@@ -173,9 +192,8 @@ void find_inertias(const Update& update, int i, int j, std::span<float> inertias
 /// The columns that the first phase must cross for all phases to cover theirs.
 Rect leading_columns(const std::vector<Pass>& passes, int lag) {
   Rect all;
-  for (int n = 0; n < std::ssize(passes); ++n) {
-    all = all.joined(passes[n].columns.trailing(-n * lag));
-  }
+  for (const Pass& pass : passes)
+    all = all.joined(pass.columns.coarsened(pass.fineness).trailing(-pass.later * lag));
   return all;
 }
 
@@ -199,10 +217,11 @@ void sweep(const std::vector<Pass>& passes, int lag, int tile_width) {
   const int width = divide_up(lead.j1 - lead.j0, divide_up(lead.j1 - lead.j0, tile_width));
   for (int j = lead.j0; j < lead.j1; j += width) {
     for (int i = lead.i0; i < lead.i1; i += passes[0].planes) {
-      Rect rows{i, i + passes[0].planes, j, j + width};
+      const Rect rows{i, i + passes[0].planes, j, j + width};
       for (std::size_t n = 0; n < passes.size(); ++n) {
-        advance(passes[n], rows.within(passes[n].columns), kept[n]);
-        rows = rows.trailing(lag);
+        const Pass& pass = passes[n];
+        advance(pass, rows.trailing(pass.later * lag).refined(pass.fineness).within(pass.columns),
+                kept[n]);
       }
     }
   }
@@ -217,12 +236,12 @@ void read_probes(const Update& update, float* readings) {
   for (int i = 0; i < update.layout.nx; ++i) read_row(update, {i, 0, update.layout.ny}, readings);
 }
 
-void measure(const Update& update, Measures* measures) {
+void measure(const Update& update, double weight, Measures* measures) {
   const FlushSubnormals flush;
   const Layout& layout = update.layout;
   std::vector<float> inertias(layout.nz, 1);
   std::vector<std::vector<double>> levels(measured_fields(update), std::vector<double>(layout.nz));
-  std::int32_t largest = 0;
+  auto largest = std::bit_cast<std::int32_t>(measures->peak);
   for (int i = 0; i < layout.nx; ++i) {
     for (int j = 0; j < layout.ny; ++j) {
       if (layout.medium.arrays > 0 || i + j == 0) find_inertias(update, i, j, inertias);
@@ -233,10 +252,10 @@ void measure(const Update& update, Measures* measures) {
       }
     }
   }
-  *measures = {std::bit_cast<float>(largest), 0};
+  measures->peak = std::bit_cast<float>(largest);
   for (int field = 0; field < measured_fields(update); ++field) {
     for (int k = 0; k < layout.nz; ++k)
-      measures->energy += cell_length(update, field, 2, k) * levels[field][k];
+      measures->energy += weight * cell_length(update, field, 2, k) * levels[field][k];
   }
 }
 

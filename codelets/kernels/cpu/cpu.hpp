@@ -30,11 +30,13 @@ struct Pass {
   Rect columns;
   float* readings = nullptr;  // for probes of single columns, read as soon as those have advanced
   int planes = 1;             // that the kernel takes best at once
+  int fineness = 1;           // its columns for each of the sweep's
+  int later = 0;              // by so many turns than the first pass
   const std::vector<ViewPart>* views = nullptr;  // of a snapshot that it takes of its first input
   float* frame = nullptr;
 };
 
-/// Adds the sources, advances the columns and packs those in a face. Consecutive phases share one
+/// Adds the sources, advances the columns and packs those in a face. Consecutive turns share one
 /// sweep over memory, each trailing the one before by `lag` columns, so a later one may take only
 /// columns whose stencils are complete by then. The sweep goes along x in tiles of `tile_width`
 /// columns along y, so that a tile's last planes are still in cache.
@@ -42,7 +44,8 @@ void sweep(const std::vector<Pass>& passes, int lag, int tile_width);
 
 void pack_faces(const Update& update);
 void read_probes(const Update& update, float* readings);
-void measure(const Update& update, Measures* measures);
+/// Takes the columns into the measures, with their energy times `weight`.
+void measure(const Update& update, double weight, Measures* measures);
 
 /// The instruction set in use, such as "AVX2".
 const char* instruction_set();

@@ -4,6 +4,7 @@
 #include "codelets/kernels/cuda/quad.cuh"
 #include "codelets/kernels/ground_motion.hpp"
 #include "codelets/kernels/pointwise.hpp"
+#include "codelets/kernels/resampling.hpp"
 #include "support/text/sizes.hpp"
 
 namespace starquake::cuda {
@@ -88,18 +89,34 @@ __global__ void follow_columns(const __grid_constant__ Update update, Rect colum
     starquake::follow_motion(update, i, columns.j0 + static_cast<int>(thread_index() % width));
 }
 
-__global__ void expose_nodes(const __grid_constant__ Update update, Rect columns, ViewPart view,
-                             float* frame) {
+/// Calls body(i, j, level) for this thread's node of a view, if it has one.
+template <class Body>
+STARQUAKE_KERNEL void with_node(const Rect& columns, const ViewPart& view, const Body& body) {
   const int width = columns.j1 - columns.j0;
   const std::ptrdiff_t column = thread_index() / view.levels;
   const int i = columns.i0 + static_cast<int>(column / width);
   if (i >= columns.i1) return;
-  expose_node(update, view, i, columns.j0 + static_cast<int>(column % width),
-              static_cast<int>(thread_index() % view.levels), frame);
+  body(i, columns.j0 + static_cast<int>(column % width),
+       static_cast<int>(thread_index() % view.levels));
+}
+
+__global__ void expose_nodes(const __grid_constant__ Update update, Rect columns, ViewPart view,
+                             float* frame) {
+  with_node(columns, view,
+            [&](int i, int j, int level) { expose_node(update, view, i, j, level, frame); });
+}
+
+__global__ void resample_nodes(const __grid_constant__ Update update,
+                               const __grid_constant__ ResampledInput velocity, Rect columns,
+                               ViewPart view, float* frame) {
+  with_node(columns, view, [&](int i, int j, int level) {
+    resample_node(update, velocity, view, i, j, level, frame);
+  });
 }
 
 /// A warp takes a column at a time.
-__global__ void measure_columns(const __grid_constant__ Update update, Measures* measures) {
+__global__ void measure_columns(const __grid_constant__ Update update, double share,
+                                Measures* measures) {
   const Layout& layout = update.layout;
   unsigned largest = 0;
   double energy = 0;
@@ -134,7 +151,7 @@ __global__ void measure_columns(const __grid_constant__ Update update, Measures*
   }
   if (threadIdx.x % kWarp != 0) return;
   atomicMax(reinterpret_cast<unsigned*>(&measures->peak), largest);
-  atomicAdd(&measures->energy, energy);
+  atomicAdd(&measures->energy, share * energy);
 }
 
 }  // namespace
@@ -172,10 +189,13 @@ void follow_motion(const Update& update, const Rect& columns, Stream stream) {
 
 void expose(const Update& update, const Rect& columns, const ViewPart& view, float* frame,
             Stream stream) {
-  const Rect part = columns.within(view.columns);
+  const Rect part = columns.refined(std::max(1, view.ratio)).within(view.columns);
   if (part.empty()) return;
-  launch(expose_nodes, blocks_for(part.count() * view.levels), kThreads, stream, update, part, view,
-         frame);
+  const unsigned blocks = blocks_for(part.count() * view.levels);
+  if (view.ratio == 0)
+    return launch(expose_nodes, blocks, kThreads, stream, update, part, view, frame);
+  launch(resample_nodes, blocks, kThreads, stream, update, ResampledInput(update.inputs[0]), part,
+         view, frame);
 }
 
 void copy_medium(const MediumCopy& copy, const float* whole, float* block, Stream stream) {
@@ -190,10 +210,9 @@ void copy(const float* from, std::size_t count, float* to, Stream stream) {
   cudaMemcpyAsync(to, from, count * sizeof(float), cudaMemcpyDeviceToDevice, stream);
 }
 
-void measure(const Update& update, Measures* measures, Stream stream) {
-  cudaMemsetAsync(measures, 0, sizeof(Measures), stream);
+void measure(const Update& update, double weight, Measures* measures, Stream stream) {
   launch(measure_columns, std::min(blocks_for(update.layout.all().count() * kWarp), 1024U),
-         kThreads, stream, update, measures);
+         kThreads, stream, update, weight, measures);
 }
 
 }  // namespace starquake::cuda

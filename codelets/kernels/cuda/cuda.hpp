@@ -30,6 +30,6 @@ void expose(const Update& update, const Rect& columns, const ViewPart& view, flo
 void copy_medium(const MediumCopy& copy, const float* whole, float* block, Stream stream);
 void clear(float* values, std::size_t count, Stream stream);
 void copy(const float* from, std::size_t count, float* to, Stream stream);
-void measure(const Update& update, Measures* measures, Stream stream);
+void measure(const Update& update, double weight, Measures* measures, Stream stream);
 
 }  // namespace starquake::cuda

@@ -11,6 +11,7 @@
 
 #include <type_traits>
 
+#include "codelets/equations/elastic/differences.hpp"
 #include "codelets/kernels/cpu/cpu.hpp"
 #include "codelets/kernels/cuda/cuda.hpp"
 #include "codelets/kernels/layout.hpp"
@@ -20,10 +21,22 @@ namespace starquake::elastic {
 /// How far a fourth-order staggered difference reaches, and how far a whole step does.
 inline constexpr int kDifferenceReach = 2;
 inline constexpr int kStepReach = 3;
-/// The first levels of a z derivative are a matrix over the first levels of a field. A phase's
-/// table has it as [backward, forward][tap][lane].
+/// At the top, and at a bottom that is open, a z derivative gains a matrix over that many levels of
+/// a field. A phase's table has a row for each tap, with a lane for each level: those of the top
+/// from 0, and those of the bottom from kBottomLane. The other lanes, which a vector may cover, are
+/// 0.
 inline constexpr int kSurfaceLevels = 8;
-inline constexpr int kClosureFloats = 2 * kSurfaceLevels * kMaxLanes;
+inline constexpr int kBottomLane = 20;
+inline constexpr int kClosureLanes = 40;
+inline constexpr int kClosureFloats = 4 * kSurfaceLevels * kClosureLanes;
+
+STARQUAKE_INLINE constexpr int closure_row(bool of_velocity, bool to_half, int tap) {
+  return (((of_velocity ? 2 : 0) + (to_half ? 1 : 0)) * kSurfaceLevels + tap) * kClosureLanes;
+}
+/// The first levels have the matrix alone, since their differences would reach above the grid.
+STARQUAKE_INLINE constexpr int replaced_rows(bool to_half) {
+  return to_half ? kClosureRows : kClosureNodes;
+}
 
 enum Velocity : std::uint8_t { vx, vy, vz };
 enum Stress : std::uint8_t { sxy, syy, syz, sxz, szz, sxx, stresses };

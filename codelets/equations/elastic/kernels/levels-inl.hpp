@@ -22,7 +22,9 @@ enum Near : std::uint8_t {
 struct Steady {
   int nz;
   bool free_surface;
-  float far[2];  // by elastic::Weight
+  bool has_top_ghost;
+  int bottom_rows;  // where those of an open bottom begin; otherwise beyond all levels
+  float far[2];     // by elastic::Weight
   // In floats, within the state:
   std::ptrdiff_t field;
   std::ptrdiff_t plane;
@@ -36,6 +38,8 @@ struct Steady {
   explicit STARQUAKE_KERNEL Steady(const Update& update)
       : nz(update.layout.nz),
         free_surface(update.layout.free_surface),
+        has_top_ghost(update.layout.is_open[0]),
+        bottom_rows(nz + (update.layout.is_open[1] ? -elastic::kSurfaceLevels : kMaxLanes)),
         far{update.layout.coefficients.of[elastic::kWeights][0],
             update.layout.coefficients.of[elastic::kWeights][1]},
         field(update.layout.stride),
@@ -118,8 +122,11 @@ struct Levels {
 
   /// Lanes from here on lie below the grid.
   [[nodiscard]] STARQUAKE_KERNEL int valid() const { return steady.nz - k; }
-  [[nodiscard]] STARQUAKE_KERNEL bool in_closure() const {
+  [[nodiscard]] STARQUAKE_KERNEL bool in_top_rows() const {
     return kEnds && k < elastic::kSurfaceLevels;
+  }
+  [[nodiscard]] STARQUAKE_KERNEL bool in_bottom_rows() const {
+    return kEnds && k + V::kCount > steady.bottom_rows;
   }
   [[nodiscard]] STARQUAKE_KERNEL bool at_surface() const {
     return kEnds && k == 0 && steady.free_surface;
@@ -202,10 +209,10 @@ struct StoredColumn {
     taps[2] = forward ? shifted<1>() : own();
     taps[3] = forward ? shifted<2>() : shifted<1>();
   }
-  /// The column's first levels.
-  STARQUAKE_KERNEL void find_top(float (&levels)[elastic::kSurfaceLevels]) const {
+  /// The column's levels from a multiple of 4 on.
+  STARQUAKE_KERNEL void find_end(int from, float (&levels)[elastic::kSurfaceLevels]) const {
     const auto* first =
-        static_cast<const float*>(__builtin_assume_aligned(here - k, 4 * sizeof(float)));
+        static_cast<const float*>(__builtin_assume_aligned(here - (k - from), 4 * sizeof(float)));
     STARQUAKE_UNROLL
     for (int n = 0; n < elastic::kSurfaceLevels; ++n) levels[n] = first[n];
   }

@@ -43,8 +43,8 @@ struct SharedColumn {
   }
 
   /// Whole quads, since single floats would meet in the same banks.
-  STARQUAKE_KERNEL void find_top(float (&levels)[elastic::kSurfaceLevels]) const {
-    const float4* first = here - k / Quad::kCount;
+  STARQUAKE_KERNEL void find_end(int from, float (&levels)[elastic::kSurfaceLevels]) const {
+    const float4* first = here - (k - from) / Quad::kCount;
     reinterpret_cast<float4*>(levels)[0] = first[0];
     reinterpret_cast<float4*>(levels)[1] = first[1];
   }
@@ -79,7 +79,9 @@ STARQUAKE_KERNEL float4* share_tables(const Tiling& tiling, const Rect& own, int
     for (unsigned n = threadIdx.x; n < static_cast<unsigned>(count); n += blockDim.x)
       to[n] = from[n];
   };
-  copy(update.layout.table.in(update.constants), elastic::kClosureFloats, shared);
+  const auto* closure = reinterpret_cast<const float4*>(update.layout.table.in(update.constants));
+  for (unsigned n = threadIdx.x; n < elastic::kClosureFloats / Quad::kCount; n += blockDim.x)
+    reinterpret_cast<float4*>(shared)[n] = closure[n];
   levels.closure = shared + levels.k;
   shared += elastic::kClosureFloats;
   const int first[3] = {own.i0 - elastic::kStepReach, own.j0 - elastic::kDifferenceReach, k0};

@@ -2,7 +2,8 @@
 // levels-inl.hpp.
 //
 // The structs hold what has been loaded and nothing else, so that a GPU can ask for it long before
-// it is used. Below the last level they may hold anything finite, since no strain lies there.
+// it is used. Below the last level they may hold anything finite: no strain lies there, but for the
+// spring of an open bottom, whose compliance drowns any other.
 
 namespace starquake::STARQUAKE_TARGET {
 

@@ -12,10 +12,10 @@ STARQUAKE_KERNEL void for_each_levels(const Update& update, int i, int j, const 
   const int nz = update.layout.nz;
   const int top_end = round_up(elastic::kSurfaceLevels, Lanes::kCount);
   const Levels<Lanes, kNear> top(update, i, j, 0);
+  const int plain_end = std::min(nz - elastic::kDifferenceReach, top.steady.bottom_rows);
   for (std::ptrdiff_t k = 0; k < nz; k += Lanes::kCount) {
     if (k == top_end) {
-      for (; k + Lanes::kCount + elastic::kDifferenceReach <= nz; k += Lanes::kCount)
-        body(Levels<Lanes, kNear>(top, k));
+      for (; k + Lanes::kCount <= plain_end; k += Lanes::kCount) body(Levels<Lanes, kNear>(top, k));
     }
     body(Levels<Lanes, kNear | near_ends>(top, k));
   }
@@ -194,7 +194,7 @@ void step_kernel(const Update& update, const Rect& rows, cpu::Sweep& sweep) {
   const Carried carried(layout, rows.j1 - rows.j0, sweep);
   for (int i = rows.i0 == sweep.columns.i0 ? rows.i0 - 1 : rows.i0 + 2; i < rows.i1 + 2; ++i) {
     const bool advances = i - 2 >= rows.i0;
-    if (advances && layout.axes[2].absorbing > 0)
+    if (advances && layout.absorbs())
       filter_row<kStorage>(update, velocity, i - 2, rows.j0, rows.j1);
     const bool owns_plane = owns_index(layout, sweep.columns, 0, i);
     for (int j = rows.j0 - 1; j < rows.j1 + 2; ++j) {
@@ -224,8 +224,7 @@ void velocity_kernel(const Update& update, const Rect& rows, cpu::Sweep& /*sweep
   const elastic::Surroundings velocity(update.inputs[0]);
   const elastic::Surroundings rates(update.inputs[1]);
   for (int i = rows.i0; i < rows.i1; ++i) {
-    if (update.layout.axes[2].absorbing > 0)
-      filter_row<kStorage>(update, velocity, i, rows.j0, rows.j1);
+    if (update.layout.absorbs()) filter_row<kStorage>(update, velocity, i, rows.j0, rows.j1);
     for (int j = rows.j0; j < rows.j1; ++j) {
       const Square<-1> square(update, rates, i, j);
       for_each_levels<near_sides>(update, i, j, [&](const auto& levels) STARQUAKE_LAMBDA {

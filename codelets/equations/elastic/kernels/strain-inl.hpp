@@ -1,6 +1,6 @@
 // The differences of a solid's step. Include it after material-inl.hpp.
 //
-// fields(field, di, dj) gives a column nearby, with own(), find_taps() and find_top()
+// fields(field, di, dj) gives a column nearby, with own(), find_taps() and find_end()
 // as in a StoredColumn.
 
 #include "codelets/equations/elastic/differences.hpp"
@@ -23,6 +23,26 @@ STARQUAKE_KERNEL V across(const Levels<V, kNear>& levels, const Fields& fields, 
   return difference(levels.weight(elastic::horizontal_far), taps[0], taps[1], taps[2], taps[3]);
 }
 
+/// Adds the matrix of the end whose levels begin at `first`.
+template <bool kStrain, class V, int kNear, class Column>
+STARQUAKE_KERNEL void close_end(const Levels<V, kNear>& levels, const Column (&columns)[3],
+                                int first, V (&slopes)[3]) {
+  const float* lanes =
+      levels.closure + levels.down + (first > 0 ? elastic::kBottomLane - first : 0);
+  STARQUAKE_UNROLL
+  for (int c = 0; c < 3; ++c) {
+    const bool forward = (c < 2) == kStrain;
+    alignas(16) float values[elastic::kSurfaceLevels];
+    columns[c].find_end(first, values);
+    slopes[c] =
+        slopes[c].between(first > 0 ? 0 : elastic::replaced_rows(forward) - levels.k, V::kCount);
+    STARQUAKE_UNROLL
+    for (int tap = 0; tap < elastic::kSurfaceLevels; ++tap)
+      slopes[c] = fma(V::splat(values[tap]),
+                      V::load(lanes + elastic::closure_row(kStrain, forward, tap)), slopes[c]);
+  }
+}
+
 /// Along z, of the three columns that go with vx, vy and vz. Those of a strain lie the other way
 /// round than those of a force.
 template <bool kStrain, class V, int kNear, class Column>
@@ -35,22 +55,12 @@ STARQUAKE_KERNEL void down(const Levels<V, kNear>& levels, const Column (&column
     columns[c].find_taps((c < 2) == kStrain, taps);
     slopes[c] = difference(far, taps[0], taps[1], taps[2], taps[3]);
   }
-  if (!levels.in_closure()) return;
-  STARQUAKE_UNROLL
-  for (int c = 0; c < 3; ++c) {
-    const bool forward = (c < 2) == kStrain;
-    const float* rows =
-        levels.closure + levels.down + (forward ? elastic::kSurfaceLevels * kMaxLanes : 0);
-    alignas(16) float top[elastic::kSurfaceLevels];
-    columns[c].find_top(top);
-    V sum = V::splat(top[0]) * V::load(rows);
-    STARQUAKE_UNROLL
-    for (int tap = 1; tap < elastic::kSurfaceLevels; ++tap) {
-      if (!forward || tap < kClosureNodes)
-        sum = fma(V::splat(top[tap]), V::load(rows + std::ptrdiff_t{tap} * kMaxLanes), sum);
-    }
-    slopes[c] = first_lanes((forward ? kClosureRows : kClosureNodes) - levels.k, sum, slopes[c]);
-  }
+  // Only the widest vectors can lie at both ends. A GPU's threads take either in one pass.
+  const int ends = (levels.in_top_rows() ? 1 : 0) + (levels.in_bottom_rows() ? 1 : 0);
+  if (ends == 0) return;
+  close_end<kStrain>(levels, columns, levels.in_top_rows() ? 0 : levels.steady.bottom_rows, slopes);
+  if (V::kCount > elastic::kSurfaceLevels && ends == 2)
+    close_end<kStrain>(levels, columns, levels.steady.bottom_rows, slopes);
 }
 
 /// A cell's strain rates, in the order of its stresses. The shear ones are doubled.
@@ -121,7 +131,8 @@ STARQUAKE_KERNEL void gather_divergence(const Levels<V, kNear>& levels, const Li
   }
 }
 
-/// Replaces the older velocity. It stays 0 on the rigid walls, and beyond them.
+/// Replaces the older velocity. It stays 0 on the rigid walls, and beyond them. A ghost level gets
+/// the divergence, which is a traction.
 template <class V, int kNear, class Mass>
 STARQUAKE_KERNEL void leap(const Levels<V, kNear>& levels, const Mass& mass,
                            const V (&divergence)[3], const V (&now)[3], const V (&older)[3]) {
@@ -142,7 +153,12 @@ STARQUAKE_KERNEL void leap(const Levels<V, kNear>& levels, const Mass& mass,
     STARQUAKE_UNROLL
     for (int c = 0; c < 3; ++c) {
       const bool is_held = is_last || (is_first[0] && c != 0) || (is_first[1] && c != 1);
-      next[c] = next[c].between(is_first[2] && c != 2 ? 1 : 0, is_held ? 0 : levels.valid() - 1);
+      const bool is_open = levels.steady.bottom_rows < levels.steady.nz;
+      const int end = levels.valid() - (is_open && c != 2 ? 0 : 1);
+      const bool is_ghost = is_first[2] && levels.steady.has_top_ghost;
+      if (is_ghost) next[c] = first_lanes(1, divergence[c], next[c]);
+      if (is_open) next[c] = first_lanes(end - 1, next[c], divergence[c]);
+      next[c] = next[c].between(is_first[2] && !is_ghost && c != 2 ? 1 : 0, is_held ? 0 : end);
     }
   }
   STARQUAKE_UNROLL

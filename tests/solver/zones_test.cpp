@@ -1,0 +1,242 @@
+// Zones and crowded levels: what they conserve, and how right they are.
+
+#include <cmath>
+
+#include "codelets/equations/elastic/fields.hpp"
+#include "codelets/equations/elastic/solid.hpp"
+#include "codelets/equations/elastic/vertical.hpp"
+#include "scenario/zone_choice.hpp"
+#include "tests/helpers/full_space.hpp"
+#include "tests/helpers/lab.hpp"
+#include "tests/helpers/places.hpp"
+
+namespace starquake::test {
+namespace {
+
+constexpr MomentTensor kGeneralMoment{1e15, -2e15, 1.5e15, 3e15, -1e15, 2e15};
+
+/// All velocities as the last step left them, each times the root of its mass. Ghosts have none.
+std::vector<double> weighted_velocities(const Simulation& simulation, const Scenario& scenario) {
+  std::vector<double> all;
+  for (int zone = 0; zone < scenario.zoning.count(); ++zone) {
+    const Grid grid(scenario, zone);
+    const NodeBox box{{}, grid.size};
+    const std::vector<SolidCell> cells = Solid(scenario, zone).cells(box);
+    const std::size_t first = all.size();
+    all.resize(first + 3 * box.size());
+    const auto take = [&](Field field, int i, int j, std::span<const float> column) {
+      const int c = component_of(field);
+      if (field != kVelocities[c + 3 * (simulation.steps_done() % 2)]) return;
+      for (int k = 0; k < std::ssize(column); ++k) {
+        if (is_ghost(grid, c == 2, k)) continue;
+        const std::size_t place = box.place(i, j, k);
+        const double volume = std::pow(grid.spacing, 3) * level_weight(grid, c == 2, k);
+        all[first + 3 * place + c] = column[k] * std::sqrt(cells[place].density[c] * volume);
+      }
+    };
+    simulation.visit_columns(take, zone);
+  }
+  return all;
+}
+
+/// Over three steps, the sum of m (v(n)^2 - v(n - 1) v(n + 1)). Between rigid walls it is constant
+/// if, and only if, the forces are those of a potential.
+double energy_after(int steps, Simulation& simulation, const Scenario& scenario) {
+  std::array<std::vector<double>, 3> v;
+  for (std::vector<double>& one : v) {
+    simulation.advance(std::exchange(steps, 1));
+    one = weighted_velocities(simulation, scenario);
+  }
+  double sum = 0;
+  for (std::size_t n = 0; n < v[0].size(); ++n) sum += v[1][n] * v[1][n] - v[0][n] * v[2][n];
+  return sum;
+}
+
+/// At its longest step, in lumps of hard and soft rock.
+Scenario rough_zones(unsigned seed, const std::vector<int>& ratios, bool is_closed,
+                     bool lossy = false) {
+  Dice dice(seed);
+  Scenario scenario = random_zoned_scenario(dice, ratios, /*gridded=*/true, lossy, is_closed);
+  scenario.medium = rough_medium(dice, scenario.domain, 2, 600, lossy);
+  scenario.time_step = scenario.output_interval = scenario.longest_time_step();
+  scenario.sources.clear();
+  scenario.receivers.clear();
+  return scenario;
+}
+
+TEST(Zones, ConserveEnergyBetweenRigidWalls) {
+  Lab lab(1, 0);
+  for (const auto& [seed, ratios, steps] : {std::tuple{1U, std::vector{1, 2, 6}, 2000},
+                                            {2U, {1, 3}, 2000},
+                                            {3U, {1, 2, 4}, 2000},
+                                            {5U, {1, 2}, 50'000},
+                                            {4U, {1}, 2000}}) {
+    const Scenario scenario = rough_zones(seed, ratios, /*is_closed=*/true);
+    const auto simulation = lab.start(scenario, {.wavefront = 4});
+    const double first = energy_after(3, *simulation, scenario);
+    ASSERT_GT(first, 0);
+    for (const int more : {1, 100, steps})
+      EXPECT_NEAR(energy_after(more, *simulation, scenario) / first, 1, 1e-4)
+          << seed << ", " << more;
+  }
+}
+
+TEST(Zones, AreStableWithEachAtItsLimit) {
+  Lab lab(1, 0);
+  for (unsigned seed = 0; seed < 12; ++seed) {
+    Dice dice(seed);
+    const int ratio = 2 + static_cast<int>(seed % 2);
+    Scenario scenario = random_zoned_scenario(dice, {1, ratio}, false, false, /*is_closed=*/true);
+    const double share = seed % 3 == 0 ? 0.2 : 0.65;
+    scenario.medium = std::make_shared<LayeredMedium>(std::vector<Layer>{
+        {0, {2000, 2000 * share, 1500}},
+        {scenario.zoning.top(1), {2000.0 * ratio, 1200.0 * ratio, seed % 4 < 2 ? 1500.0 : 3000}}});
+    scenario.time_step = scenario.default_time_step();
+    scenario.sources.clear();
+    scenario.receivers.clear();
+    const auto simulation = lab.start(scenario, {.wavefront = 4});
+    const double first = energy_after(3, *simulation, scenario);
+    EXPECT_NEAR(energy_after(600, *simulation, scenario) / first, 1, 1e-4) << seed;
+  }
+}
+
+TEST(Zones, LetNoiseDieInTheirAbsorbingLayers) {
+  const int gpus = this_machine().gpus.empty() ? 0 : 1;
+  Lab lab(2 - 2 * gpus, gpus);
+  for (const auto& [ratios, cells] :
+       {std::pair{std::vector{1, 2, 4}, 1}, {{1, 3}, 2}, {{1, 2}, 7}}) {
+    Scenario scenario = rough_zones(5, ratios, /*is_closed=*/true);
+    scenario.boundaries = {.absorbing_cells = cells};
+    const auto simulation = lab.start(scenario, {.wavefront = 1});
+    double before = energy_after(3, *simulation, scenario);
+    for (const int steps : {300, 2000}) {
+      const double energy = energy_after(steps, *simulation, scenario);
+      EXPECT_GT(energy, 0);
+      EXPECT_LT(energy, before) << cells << ", " << steps;
+      before = energy;
+    }
+  }
+}
+
+TEST(Zones, AreReciprocalAcrossAnInterface) {
+  Lab lab(1, 0);
+  for (const auto& [seed, ratios] :
+       {std::pair{6U, std::vector{1, 3}}, {7U, {1, 2, 4}}, {8U, {1, 2}}}) {
+    Scenario scenario = rough_zones(seed, ratios, /*is_closed=*/true, /*lossy=*/seed == 8);
+    if (seed == 6) scenario.boundaries = {.absorbing_cells = 3};
+    if (scenario.attenuation) scenario.attenuation.emplace(1, scenario.source_band());
+    scenario.has_wide_relaxation = true;
+    scenario.initial_state = {};
+    scenario.time_step = scenario.output_interval = scenario.default_time_step();
+    scenario.set_duration(2.5);
+    const double depth = scenario.zoning.top(1);
+    const std::array<Vec3, 2> places{{{130, 270, depth - 170}, {310, 180, depth + 240}}};
+    const auto response = [&](int from, int force, int reading) {
+      scenario.sources = {
+          {.position = places[from], .time_function = TimeFunction::gaussian(0.1, 0.8)}};
+      scenario.sources[0].force[force] = 1e12;
+      scenario.receivers = {{"R", places[1 - from]}};
+      Seismogram seismogram = lab.run(scenario, {.wavefront = 1})->seismograms()[0];
+      seismogram.channels = {{"v", seismogram.channels[reading].samples}};
+      return seismogram;
+    };
+    for (const auto& [i, j] : {std::pair{0, 2}, {2, 1}})
+      EXPECT_LE(misfit(response(0, i, j), response(1, j, i)), 1e-4) << seed << ": " << i << j;
+  }
+}
+
+/// Ten points per shortest wavelength in the coarse zone, which begins 1,500 m down.
+Scenario full_space_in_zones(int ratio) {
+  const double h = 100.0 / ratio;
+  const int cells = 14 * ratio + (ratio == 2 ? 2 : 0);
+  Scenario scenario =
+      layered_scenario({22 * ratio + 1, 16 * ratio + 1, 30 * ratio + 1}, h, {{0, kRock}},
+                       {.free_surface = false, .absorbing_cells = 20}, 1);
+  scenario.zoning = {{{1, cells, 1500}, {ratio, 15, 3000}}};
+  scenario.time_step = scenario.output_interval = scenario.default_time_step();
+  scenario.set_duration(2.7);
+  return scenario;
+}
+
+TEST(Zones, GiveTheClosedFormForSourcesAndReceiversOnAnInterface) {
+  for (const auto& [ratio, depth] : {std::pair{2, 1500.0}, {2, 1530.0}, {3, 820.0}}) {
+    Scenario scenario = full_space_in_zones(ratio);
+    ASSERT_TRUE(scenario.zoning.fits(scenario.domain, scenario.boundaries));
+    scenario.sources = {{.position = {430, 370, depth},
+                         .moment = kGeneralMoment,
+                         .time_function = TimeFunction::gaussian(0.1852, 0.95)}};
+    for (const double at : {300.0, 1440.0, 1500.0, 1501.0, 1620.0, 2700.0})
+      scenario.receivers.push_back({std::to_string(at), {1850, 1320, at}});
+    const std::vector<Seismogram> found = simulate(scenario);
+    for (std::size_t n = 0; n < found.size(); ++n) {
+      EXPECT_LE(misfit(found[n], full_space_seismogram(scenario, kRock, scenario.receivers[n])),
+                0.01)
+          << "from " << depth << " to " << found[n].name;
+    }
+  }
+}
+
+TEST(Zones, ShowInSnapshotsAndMapsWhatReceiversRecord) {
+  Scenario scenario = layered_scenario({22, 18, 50}, 100, {{0, kRock}}, {.absorbing_cells = 6}, 1);
+  scenario.zoning = {{{1, 18, 100 * LevelDepths::crowded(18, 0.6)}, {3, 14, 5400}}, 0.6};
+  scenario.time_step = scenario.default_time_step();
+  scenario.output_interval = scenario.time_step / 2;
+  scenario.set_duration(6);
+  scenario.sources = {{.position = {530, 470, 2720},
+                       .moment = kGeneralMoment,
+                       .time_function = TimeFunction::gaussian(0.7, 3.5)}};
+  const std::array levels{0, 3, 13, 14, 46};
+  for (const int level : levels) scenario.receivers.push_back({"R", {2000, 1600, 100.0 * level}});
+  scenario.output.peak_motion = true;
+  add_snapshots(scenario, 70.3);
+  const Scratch scratch;
+  SnapshotFile file(scratch / "a.nc", scenario);
+  Lab lab(2, 0);
+  const auto simulation = lab.start(scenario, {{30, 27}, false, 2}, &file);
+  simulation->advance(scenario.steps);
+
+  const NetcdfFile written(scratch / "a.nc");
+  const std::vector<Seismogram> seismograms = simulation->seismograms();
+  constexpr int kNode = 20 * 18 + 16;
+  for (std::size_t n = 0; n < levels.size(); ++n) {
+    const std::vector<Channel>& channels = seismograms[n].channels;
+    double peak = 0;
+    for (std::size_t at = 0; at < seismograms[n].samples(); ++at)
+      peak = std::max<double>(peak, std::hypot(channels[0].samples[at], channels[1].samples[at]));
+    if (n == 0) {
+      EXPECT_NEAR(simulation->peak_motion().velocity[kNode] / peak, 1, 3e-3);
+    }
+    for (int frame = 0; frame < scenario.output.snapshots.frames; ++frame) {
+      const auto sample = std::lround(scenario.snapshot_time(frame) / scenario.output_interval);
+      for (int c = 0; c < 3; ++c) {
+        EXPECT_NEAR(read_snapshot_level(written, scenario, frame, 0, c, levels[n])[kNode],
+                    channels[c].samples.at(sample), 0.01 * peak)
+            << "level " << levels[n];
+      }
+    }
+  }
+}
+
+TEST(CrowdedLevels, MakeAThinLayerAsRightAsAFinerGridDoes) {
+  const auto seismogram = [](int refinement, bool may_crowd) {
+    Survey survey{layered_scenario({20 * refinement + 1, 10 * refinement + 1, 10 * refinement + 1},
+                                   100.0 / refinement,
+                                   {{0, {2000, 1000, 2000}}, {130, {3600, 2000, 2400}}}, {}, 1)};
+    Scenario& scenario = survey.common;
+    scenario.sources = {{.position = {230, 270, 740},
+                         .moment = kGeneralMoment,
+                         .time_function = TimeFunction::gaussian(0.37, 1.9)}};
+    scenario.receivers = {{"surface", {1810, 820, 0}}};
+    if (may_crowd) choose_zoning(survey);
+    scenario.time_step = scenario.default_time_step();
+    scenario.output_interval = 0.02;
+    scenario.set_duration(4.6);
+    return simulate(scenario)[0];
+  };
+  const Seismogram fine = seismogram(4, false);
+  EXPECT_GT(misfit(seismogram(1, false), fine), 0.012);
+  EXPECT_LT(misfit(seismogram(1, true), fine), 0.004);
+}
+
+}  // namespace
+}  // namespace starquake::test
