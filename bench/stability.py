@@ -96,8 +96,8 @@ def decays(program: Path, folder: Path, seed: int, steps: int, fluid: bool, zone
     # Rounding leaves a hum, which need not fall.
     is_quiet = last < max(middle, 1e-10)
     print(
-        f"medium {seed:2}, vs from {vs:4.0f} m/s, zones {zones}: {middle:.1e} of the peak energy by "
-        f"half time and {last:.1e} at the end{'' if is_quiet else ': IT GROWS'}",
+        f"medium {seed:2}, vs from {vs:4.0f} m/s, zones {zones}: {middle:.1e} of the peak energy "
+        f"by half time and {last:.1e} at the end{'' if is_quiet else ': IT GROWS'}",
         flush=True,
     )
     return is_quiet

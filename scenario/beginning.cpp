@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "scenario/absorbing_layers.hpp"
+#include "scenario/mechanisms.hpp"
 #include "support/numerics/hash.hpp"
 
 namespace starquake {
@@ -44,6 +45,7 @@ void rezone(const Zoning& zoning, Scenario& scenario) {
     return;
   const Zoning own = std::exchange(scenario.zoning, zoning);
   if (!scenario.has_given_step) return change_step(scenario.default_time_step(), scenario);
+  make_room_for_step(scenario.time_step, scenario);
   if (scenario.time_step > scenario.longest_time_step() * (1 + 1e-12)) scenario.zoning = own;
 }
 
@@ -97,7 +99,8 @@ Scenario on_uniform_grid(Scenario scenario) {
   Scenario& uniform = survey.common;
   uniform.zoning = {};
   fit_absorbing_cells(survey);
-  if (!uniform.has_given_step || uniform.time_step > uniform.longest_time_step())
+  if (uniform.has_given_step) make_room_for_step(uniform.time_step, uniform);
+  if (!uniform.has_given_step || uniform.time_step > uniform.longest_time_step() * (1 + 1e-12))
     change_step(uniform.default_time_step(), uniform);
   return std::move(uniform);
 }

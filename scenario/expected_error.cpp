@@ -137,14 +137,17 @@ double pulse_error(const Physics::Waves& waves, double kh) {
 double spacing_for(double frequency, double diagonal, const Scenario& scenario) {
   constexpr double kAim = 0.005;  // since the estimate may be half of the truth
   constexpr double kMostRefinement = 2;
+  constexpr double kCrossings = 3;  // of the domain by the fastest waves, while the slowest travel
   const Physics& physics = *scenario.physics;
   const TimeFunction gaussian = TimeFunction::gaussian(1, 0);
-  const double slowest = physics.slow_speeds(scenario.medium->bounds()).least;
+  const SpeedRange speeds = physics.slow_speeds(scenario.medium->bounds());
+  const double slowest = speeds.least;
   const double speed =
       slowest * (scenario.boundaries.free_surface ? physics.waves->surface_wave_share : 1);
   const double wavenumber =
       2 * pi * frequency * gaussian.main_frequency() / gaussian.bandwidth() / speed;
-  const double radians = wavenumber * std::min(diagonal, speed * scenario.duration);
+  // The duration must not count, since a resumed run may lengthen it.
+  const double radians = wavenumber * diagonal * std::min(1.0, kCrossings * slowest / speeds.most);
   const double widest = slowest / (frequency * physics.points_per_wavelength);
   const auto error = [&](double h) {
     // A Gaussian's velocity has its energy around this multiple of its main frequency.

@@ -19,7 +19,7 @@ std::optional<double> expected_error(const Survey& survey);
 double pulse_error(const Physics::Waves& waves, double kh);
 
 /// The widest spacing that keeps a pulse right to 1% whose band ends at a frequency, across a
-/// domain with that diagonal. The scenario needs only its medium, boundaries and duration.
+/// domain with that diagonal. The scenario needs only its medium and boundaries.
 double spacing_for(double frequency, double diagonal, const Scenario& scenario);
 
 }  // namespace starquake

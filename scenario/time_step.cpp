@@ -45,7 +45,8 @@ double Scenario::limiting_speed() const {
     const LevelDepths depths = zoning.depths(zone);
     // Each level stands for all below it, which only crowding makes a difference to.
     const bool is_crowded = zone == 0 && zoning.crowding < 1;
-    const int last = is_crowded ? std::min<int>(cells, 4 * LevelDepths::kCrowdedLevels) : 0;
+    const int last =
+        is_crowded ? std::min(cells, static_cast<int>(4 * LevelDepths::kCrowdedLevels)) : 0;
     for (int level = 0; level <= last; ++level) {
       const double bottom = level < last && level + kFeltLevels < cells
                                 ? depths.depth_at(level + kFeltLevels)

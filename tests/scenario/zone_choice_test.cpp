@@ -112,6 +112,19 @@ TEST_F(ZoneChoice, LeavesRoomForAGivenStep) {
   expect_refusal(text(sediments, "spacing = 50", "step = 0.02"), "time.step = 0.02 s is unstable");
 }
 
+TEST_F(ZoneChoice, GivesWayToWorkThatBeganUniformAtTheLongestStep) {
+  const std::string lossy = "\n[attenuation]\nqs = 20";
+  const double longest =
+      on_uniform_grid(read(text(sediments, "spacing = 50", lossy))).longest_time_step();
+  const std::string time = fmt::format("step = {}{}", 1.002 * longest, lossy);
+  const Scenario uniform = read(text(sediments, "spacing = 50\ncoarsen = false", time));
+  Scenario scenario = read(text(sediments, "spacing = 50", time));
+  ASSERT_GT(scenario.zoning.count(), 1);
+  ASSERT_NE(scenario.attenuation->frequencies(), uniform.attenuation->frequencies());
+  Beginning::of(uniform).impose_on(scenario);
+  EXPECT_EQ(scenario.fingerprints(), uniform.fingerprints());
+}
+
 TEST_F(ZoneChoice, FindsTheSpacingForAFrequency) {
   for (const double frequency : {0.3, 1.0, 2.0}) {
     const Scenario scenario = read(text(sediments, fmt::format("max_frequency = {}", frequency)));

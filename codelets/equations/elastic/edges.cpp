@@ -35,12 +35,12 @@ EdgeCoefficients edge_at(const Grid& grid, int axis, int index, bool half) {
   EdgeCoefficients edge;
 
   if (depth > 0) edge.stretch = stretch_at(grid, axis, depth);
-  if (depth >= kFirstFiltered && position <= grid.size[axis] - 1)
-    edge.filter = kStrongestFilter * std::pow(1 - 1 / edge.stretch, 1.5);
+  if (depth < kFirstFiltered || position > grid.size[axis] - 1) return edge;
+  edge.filter = kStrongestFilter * std::pow(1 - 1 / edge.stretch, 1.5);
 
   // The same wave is longer in a finer zone's cells, and the filter would hardly see it. It makes
   // up for that as far as the innermost of its points stays stable.
-  const double innermost = stretch_at(grid, axis, std::max(0.0, depth - kFirstFiltered));
+  const double innermost = stretch_at(grid, axis, depth - kFirstFiltered);
   if (axis < 2)
     edge.filter *= std::clamp(innermost / kStretchPerFactor, 1.0, std::pow(grid.fineness, 5));
   return edge;

@@ -165,6 +165,8 @@ double extrapolation_weight(int n) { return kExtrapolation[n]; }
 
 double vertical_weight(const Grid& grid, const Derivative& derivative, int to, int from) {
   const auto [is_of_velocity, to_half, is_coupled] = derivative;
+  if (inward(grid, 0, false, to) > kClosureNodes && inward(grid, 1, true, to) > kClosureNodes)
+    return interior_weight(kVerticalNear, to_half, to, from) / spacing_at(grid, to_half, to);
   const int half = to_half ? to : from;
   const int node = to_half ? from : to;
   const double forward = forward_coefficient(grid, half, node);
