@@ -247,7 +247,7 @@ void step_kernel(const Update& update, const Rect& columns, Stream stream) {
   const Tiling::Room room{kStepThreads<kMechanisms>,
                           device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
                           device_attribute(cudaDevAttrMultiProcessorCount)};
-  const Tiling tiling = Tiling::of(update.layout.nz, columns, room);
+  const Tiling tiling = Tiling::of(update.layout.nz, update.layout.is_open[1], columns, room);
   auto* kernel = march_tiles<kStorage, kMechanisms>;
   cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel),
                        cudaFuncAttributeMaxDynamicSharedMemorySize, room.shared_bytes);

@@ -61,7 +61,7 @@ struct Tiling {
   }
 
   /// The one that ends soonest.
-  static Tiling of(int nz, const Rect& columns, const Room& room) {
+  static Tiling of(int nz, bool has_open_bottom, const Rect& columns, const Room& room) {
     constexpr int kFewestQuads = 10;  // of a cut column
     constexpr int kMostRounds = 12;   // over the fewest
     const int all = divide_up(nz, 4);
@@ -76,6 +76,8 @@ struct Tiling {
         tried.set_rows(tried.rows - 1);
       if (tried.rows < 2 * kStepReach) break;
       tried.along_z = quads == all ? 1 : divide_up(all - 2, quads - 2);
+      // The rows of an open bottom read both of its quads, so no tile may end between them.
+      if (has_open_bottom && quads < all && (all - 2) % (quads - 2) == 1) continue;
       tried.along_y = divide_up(width, tried.rows - kStepReach);
       tried.set_rows(divide_up(width, tried.along_y) + kStepReach);
       // A plane's time goes partly by its threads, and partly to waiting.
