@@ -53,8 +53,8 @@ struct Jump {
 
 class Chooser {
  public:
-  /// Those of a grid whose last zone has that ratio.
-  using LayersFor = std::function<Boundaries(int ratio)>;
+  /// The absorbing cells of a grid whose last zone has that ratio.
+  using LayersFor = std::function<int(int ratio, double thickening)>;
 
   Chooser(const Survey& survey, LayersFor layers_for, std::optional<double> step)
       : survey_(survey),
@@ -89,8 +89,11 @@ class Chooser {
       trial_.zoning = {.crowding = crowding};
       for (const int widest : {1, 2, 3, 4, 6, 8, 9, Zoning::kMostRatio}) {
         if (widest > 1 && first_depth(widest) >= domain_.end(2)) break;
-        trial_.boundaries = layers_for_(widest);
-        go_on(1, widest);
+        for (const double thickening : kZonedThickenings) {
+          thickening_ = widest > 1 ? thickening : 1;
+          trial_.boundaries.absorbing_cells = layers_for_(widest, thickening_);
+          go_on(1, widest);
+        }
       }
       if (crowding == 1 || (is_needed && least_ < HUGE_VAL)) break;
       least_ /= kMostForCrowding;
@@ -213,7 +216,7 @@ class Chooser {
                      domain_.end(2)}
               : Zone{ratio, cells, reach(ratio, cells)});
     }
-    if (zoning.fits(domain_, trial_.boundaries) &&
+    if (zoning.fits(domain_, trial_.boundaries) && thickening_for_zones(trial_) == thickening_ &&
         (zoning.is_uniform() || !(step_ > trial_.default_time_step()))) {
       const double work = work_per_step() * (ratio > 1 ? kLeastGain : 1) /
                           step_.value_or(trial_.default_time_step());
@@ -295,6 +298,7 @@ class Chooser {
   double h_;
   std::optional<double> step_;
   Scenario trial_;               // without sources
+  double thickening_ = 1;        // of its absorbing layers
   double frequency_ = 0;         // the highest that matters
   double top_points_ = 0;        // per wavelength, at that, in the slowest material
   std::vector<double> slowest_;  // vs, at each of the domain's levels
@@ -308,15 +312,15 @@ class Chooser {
 
 void choose_zoning(Survey& survey, std::optional<double> step) {
   Scenario& common = survey.common;
-  const auto layers_for = [&](int ratio) {
+  fit_absorbing_layers(survey);
+  const auto layers_for = [&](int ratio, double thickening) {
     common.zoning = {{{ratio}}};
-    fit_absorbing_layers(survey);
+    const int cells = absorbing_cells(survey, thickening);
     common.zoning = {};
-    return common.boundaries;
+    return cells;
   };
   common.zoning = Chooser(survey, layers_for, step).choose();
-
-  fit_absorbing_layers(survey);
+  fit_absorbing_cells(survey);
 }
 
 }  // namespace starquake

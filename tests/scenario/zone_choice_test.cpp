@@ -39,6 +39,12 @@ duration = 16
                        layers, receiver, domain, time);
   }
 
+  /// To 40 x 40 km, where thick absorbing layers cost little.
+  static std::string widened(std::string text) {
+    text.replace(text.find("[0, 12000]"), 10, "[0, 40000]");
+    return text.replace(text.find("[0, 10000]"), 10, "[0, 40000]");
+  }
+
   static double updates_of(const Scenario& scenario) {
     return scenario.zoning.points(scenario.domain, scenario.boundaries) * scenario.steps;
   }
@@ -73,7 +79,7 @@ TEST_F(ZoneChoice, KeepsEnoughPointsInEveryZoneOfAnyLayers) {
     for (int count = dice.between(1, 5); count > 0; --count)
       speeds.emplace_back(speeds.back().first + dice.real(30, 1200),
                           dice.real(dice.coin() ? 500 : 2000, 3600));
-    const Scenario scenario = read(text(speeds));
+    const Scenario scenario = read(widened(text(speeds)));
     const Zoning& zoning = scenario.zoning;
     ASSERT_TRUE(zoning.fits(scenario.domain, scenario.boundaries)) << seed;
     zoned += zoning.count() > 1 ? 1 : 0;
@@ -86,6 +92,13 @@ TEST_F(ZoneChoice, KeepsEnoughPointsInEveryZoneOfAnyLayers) {
     }
   }
   EXPECT_GT(zoned, 40);
+}
+
+TEST_F(ZoneChoice, ThickensTheLayersMostWhereRockLiesInAFineZone) {
+  EXPECT_EQ(read(text(sediments)).boundaries.absorbing_cells, 21);
+  const Scenario scenario = read(widened(text({{0, 500}, {260, 3400}})));
+  ASSERT_GT(scenario.zoning.count(), 1);
+  EXPECT_EQ(scenario.boundaries.absorbing_cells, 36);
 }
 
 TEST_F(ZoneChoice, KeepsTheNearFieldFine) {

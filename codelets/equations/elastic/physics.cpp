@@ -25,13 +25,10 @@ Physics::Courant courant(const Scenario& scenario) {
 
 double absorbing_cells(Survey& survey, double /*longest_wave*/) {
   constexpr double kPerFactorE = 2.34;  // in the stretch
-  // Zones part ways where a wave is squeezed to the coarsest one's scale, and that echoes.
-  constexpr double kWithZones = 1.3;
   const Scenario& common = survey.common;
-  const int ratio = common.zoning.widest_ratio();
-  return (ratio > 1 ? kWithZones : 1) *
-         std::max<double>(Boundaries().absorbing_cells,
-                          kPerFactorE * std::log(common.boundaries.stretch_for(ratio)));
+  return std::max<double>(
+      Boundaries().absorbing_cells,
+      kPerFactorE * std::log(common.boundaries.stretch_for(common.zoning.widest_ratio())));
 }
 
 double differenced(int axis, double kh) {
