@@ -256,6 +256,7 @@ class Chooser {
   [[nodiscard]] std::vector<Zone> endings(int ratio, int next, double first) const {
     constexpr int kApart = Zoning::kLevelsAtOnce;
     constexpr std::size_t kMostOnJumps = 2;
+    constexpr double kMostStretch = 1.05;  // of the levels, which then resolve that much less
     const int others = 2 + (trial_.zoning.is_uniform() ? trial_.boundaries.cells_before(2) : 1);
     const int least = round_up(Zoning::kLeastLevels - 3 + others, kApart) - others;
     const double last = std::min(domain_.end(2), kDeepestInterface * h_);
@@ -267,7 +268,9 @@ class Chooser {
         continue;
       const int cells = cells_to(depth, ratio, least, kApart);
       found.push_back({ratio, cells, depth});
-      if (cells > least) found.push_back({ratio, cells - kApart, depth});
+      if (cells > least && depth - reach(ratio, 0) <=
+                               kMostStretch * (reach(ratio, cells - kApart) - reach(ratio, 0)))
+        found.push_back({ratio, cells - kApart, depth});
     }
     for (int cells = cells_to(first, ratio, least, kApart); reach(ratio, cells) < last;
          cells += kApart) {

@@ -83,6 +83,8 @@ TEST_F(ZoneChoice, KeepsEnoughPointsInEveryZoneOfAnyLayers) {
     const Zoning& zoning = scenario.zoning;
     ASSERT_TRUE(zoning.fits(scenario.domain, scenario.boundaries)) << seed;
     zoned += zoning.count() > 1 ? 1 : 0;
+    for (int zone = 0; zone + 1 < zoning.count(); ++zone)
+      EXPECT_LE(zoning.depths(zone).spacing_at(HUGE_VAL), 1.0501 * 50 * zoning.ratio(zone)) << seed;
     for (int zone = 1; zone < zoning.count(); ++zone) {
       const MediumBounds below =
           scenario.medium->bounds_between(zoning.top(zone), zoning.zones[zone].bottom);
