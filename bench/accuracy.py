@@ -52,7 +52,8 @@ def measure_reference(program: Path, reference: Path, folder: Path) -> None:
 
 
 def measure_demo(program: Path, folder: Path) -> None:
-    """The larger domain is three times as wide and as deep. The model goes on as at its edges."""
+    """The larger domain is three times as wide and as deep, on the same uniform grid. The model
+    goes on as at its edges."""
     demo = PROJECT / "examples" / "basin.toml"
     run(program, demo, folder / "demo")
     text = re.sub(r"snapshots = .*", "", demo.read_text())
@@ -74,7 +75,7 @@ def measure_demo(program: Path, folder: Path) -> None:
     }
     for key, value in changes.items():
         text = re.sub(rf"(?m)^{key} = .*", f"{key} = {value}", text)
-    (folder / "large.toml").write_text(text)
+    (folder / "large.toml").write_text(text.replace("[domain]", "[domain]\ncoarsen = false"))
     run(program, folder / "large.toml", folder / "large")
     print(f"{'demo':13}{misfit(program, folder / 'demo', folder / 'large')} from a larger domain")
 

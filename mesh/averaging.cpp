@@ -80,6 +80,14 @@ CellFilter Averaging::filter(int axis, bool half, int first, int count) const {
   CellFilter::Pieces pieces{joints_[axis]};
   if (is_mirrored(axis, false)) pieces.mirrors.push_back(0);
   if (is_mirrored(axis, true)) pieces.mirrors.push_back(nodes_[axis] - 1);
+  if (axis == 2 && rule_.level_top != nullptr && !grid_.has_older_weights) {
+    const int last = nodes_[2] - 1;
+    const double shift = half ? 0.5 : 0;
+    if (grid_.is_open[0] || grid_.boundaries.free_surface)
+      pieces.uneven_ends.push_back({0, 0, shift, 1});
+    if (grid_.is_open[1])
+      pieces.uneven_ends.push_back({1.0 * last, last - (half ? 1 : 0), last - shift, -1});
+  }
   return {rule_.smoothing, pieces, [&](int node) { return cell_at(axis, half, node); }, first,
           count};
 }

@@ -140,13 +140,16 @@ class Averaging::Region {
 
   template <class... Channels>
   void fill(Channels&... channels) const {
-    std::vector<Material> column;
-    std::vector<Material> before;
+    constexpr int kSampledAtOnce = 8192;
+    const int levels = pieces_.count[2];
+    const int most = std::max(1, kSampledAtOnce / levels);
+    std::vector<Material> columns;
     for (int x = 0; x < pieces_.count[0]; ++x) {
       for (int y = 0; y < pieces_.count[1]; ++y) {
-        std::swap(column, before);
-        sample(x, y, column);
-        if (y > 0 && column == before) {
+        if (y % most == 0) sample(x, y, std::min(most, pieces_.count[1] - y), columns);
+        const std::span<const Material> column(&columns[std::size_t{1} * (y % most) * levels],
+                                               levels);
+        if (y % most > 0 && std::equal(column.begin(), column.end(), column.data() - levels)) {
           (channels.repeat_column(y), ...);
         } else {
           (channels.take_column(y, column), ...);
@@ -171,24 +174,22 @@ class Averaging::Region {
   }
 
  private:
-  void sample(int x, int y, std::vector<Material>& room) const {
+  /// So many columns of pieces along y.
+  void sample(int x, int y, int count, std::vector<Material>& room) const {
     const Medium& medium = owner_.medium_;
-    if (!medium.layers().empty()) {
-      room.clear();
-      for (const Layer& layer : medium.layers().subspan(pieces_.first[2], pieces_.count[2]))
-        room.push_back(layer.material);
-      return;
-    }
     const Domain& whole = owner_.whole_;
     const std::array first{pieces_.first[0] + x, pieces_.first[1] + y, pieces_.first[2]};
-    room.resize(pieces_.count[2]);
-    if (owner_.has_points_) {
-      medium.sample_points(first, room);
+    room.resize(std::size_t{1} * count * pieces_.count[2]);
+    if (!medium.layers().empty()) {
+      for (std::size_t n = 0; n < room.size(); ++n)
+        room[n] = medium.layers()[first[2] + n % pieces_.count[2]].material;
+    } else if (owner_.has_points_) {
+      medium.sample_points(first, count, room);
     } else {
       medium.sample(
           {{whole.position(0, first[0]), whole.position(1, first[1]), whole.position(2, first[2])},
            whole.spacing,
-           {1, 1, pieces_.count[2]}},
+           {1, count, pieces_.count[2]}},
           room);
     }
   }

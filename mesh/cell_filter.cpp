@@ -55,6 +55,85 @@ double flux_of_step(Smoothing smoothing, double cells) {
   return sum;
 }
 
+/// The fluxes that a unit step at a joint causes.
+class StepFlux {
+ public:
+  StepFlux(Smoothing smoothing, const CellFilter::Pieces& pieces,
+           const std::function<CellFilter::Cell(int)>& cell_at)
+      : smoothing_(smoothing), pieces_(pieces) {
+    for (const CellFilter::UnevenEnd& end : pieces.uneven_ends) {
+      std::vector<double>& faces = faces_.emplace_back(1, end.place);
+      for (int n = 0; n < kUneven + kMended; ++n) {
+        const CellFilter::Cell cell = cell_at(end.cell + n * end.inward);
+        if (cell.is_sealed) break;
+        faces.push_back(end.inward > 0 ? cell.to : cell.from);
+      }
+    }
+  }
+
+  /// The farthest joint that matters to a face.
+  [[nodiscard]] double reach(double face) const {
+    const bool is_mended = std::ranges::any_of(pieces_.uneven_ends, [&](const auto& end) {
+      return std::abs(face - end.place) < kUneven + kMended;
+    });
+    return std::max(reach_of(smoothing_) - 0.5, is_mended ? kMendingReach : 0);
+  }
+
+  [[nodiscard]] double at(double face, double joint) const {
+    const auto distance = [&](const auto& end) { return std::abs(joint - end.place); };
+    const auto nearest = std::ranges::min_element(pieces_.uneven_ends, {}, distance);
+    if (nearest == pieces_.uneven_ends.end() || distance(*nearest) > kUneven)
+      return of_kernel(face, joint);
+    return of_kernel(face, joint) +
+           mending(*nearest, faces_[nearest - pieces_.uneven_ends.begin()], face, joint);
+  }
+
+ private:
+  static constexpr int kUneven = 8;  // cells from an end
+  static constexpr int kMended = 4;  // beyond those
+  static constexpr double kMendingReach = 2.5;
+
+  [[nodiscard]] double of_kernel(double face, double joint) const {
+    double flux = flux_of_step(smoothing_, face - joint);
+    for (const double mirror : pieces_.mirrors)
+      flux -= flux_of_step(smoothing_, face - (2 * mirror - joint));
+    return flux;
+  }
+
+  /// The kernel is made for equal cells, and among others it leaves the first two moments of a step
+  /// as wrong as plain means do. This is the smallest flux near the step that puts them right.
+  [[nodiscard]] double mending(const CellFilter::UnevenEnd& end, std::span<const double> faces,
+                               double face, double joint) const {
+    // Lengths count inwards from the joint. The moments are those of what lies outside it.
+    const auto inward = [&](double place) { return end.inward * (place - joint); };
+    const double outermost = inward(end.place);
+    if (outermost >= 0 || inward(faces.back()) < kMendingReach) return 0;
+    std::array<double, 2> excess{std::pow(outermost, 2) / 2, std::pow(outermost, 3) / 3};
+    std::array<double, 3> spread{};
+    std::array<double, 2> own{};
+    for (std::size_t n = 0; n + 1 < faces.size(); ++n) {
+      const double point = inward(end.point) + static_cast<double>(n);
+      const double share = std::min(inward(faces[n + 1]), 0.0) - std::min(inward(faces[n]), 0.0);
+      // A flux moves some of it to the next point, whichever way the axis runs.
+      const double flux = of_kernel(faces[n + 1], joint);
+      const double lever = 2 * point + 1;
+      excess[0] += share * point + flux;
+      excess[1] += share * point * point + flux * lever;
+      const double weight =
+          std::pow(std::max(0.0, 1 - std::pow(inward(faces[n + 1]) / kMendingReach, 2)), 2);
+      spread = {spread[0] + weight, spread[1] + weight * lever, spread[2] + weight * lever * lever};
+      if (faces[n + 1] == face) own = {weight, weight * lever};
+    }
+    return (own[0] * (spread[1] * excess[1] - spread[2] * excess[0]) +
+            own[1] * (spread[1] * excess[0] - spread[0] * excess[1])) /
+           (spread[0] * spread[2] - spread[1] * spread[1]);
+  }
+
+  Smoothing smoothing_;
+  const CellFilter::Pieces& pieces_;
+  std::vector<std::vector<double>> faces_;  // from each uneven end inwards
+};
+
 }  // namespace
 
 CellFilter::CellFilter(Smoothing smoothing, const Pieces& pieces,
@@ -67,7 +146,7 @@ CellFilter::CellFilter(Smoothing smoothing, const Pieces& pieces,
       stencil.weights.push_back(weight_of(*joint));
     return stencil;
   };
-  const double reach = reach_of(smoothing) - 0.5;
+  const StepFlux flux(smoothing, pieces, cell_at);
   Cell before{};
   for (int index = first - 1; index <= first + count; ++index) {
     const Cell cell = cell_at(index);
@@ -75,12 +154,8 @@ CellFilter::CellFilter(Smoothing smoothing, const Pieces& pieces,
     means_.push_back(stencil_within(cell.from, cell.to, [&](double joint) {
       return (cell.to - joint) * inverse_lengths_.back();
     }));
-    const auto flux_from = [&](double joint) {
-      double flux = flux_of_step(smoothing, cell.from - joint);
-      for (const double mirror : pieces.mirrors)
-        flux -= flux_of_step(smoothing, cell.from - (2 * mirror - joint));
-      return flux;
-    };
+    const double reach = flux.reach(cell.from);
+    const auto flux_from = [&](double joint) { return flux.at(cell.from, joint); };
     if (index >= first) {
       fluxes_.push_back(before.is_sealed || cell.is_sealed
                             ? Stencil{means_.back().first}

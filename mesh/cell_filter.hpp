@@ -28,11 +28,20 @@ class CellFilter {
     bool is_sealed = false;  // no flux passes its faces
   };
 
+  /// An end of the axis with unequal cells, whose points need not lie in their middles.
+  struct UnevenEnd {
+    double place;
+    int cell;      // the outermost
+    double point;  // of that. The others' follow a spacing apart
+    int inward;    // 1 or -1
+  };
+
   struct Pieces {
     /// Where each but the first begins. The first and the last go on without end.
     std::span<const double> joints;
     /// The places, if any, beyond which the medium is its own mirror image.
     std::vector<double> mirrors;
+    std::vector<UnevenEnd> uneven_ends;
   };
 
   /// For `count` cells from `first`. It also asks for the one on each side of them.

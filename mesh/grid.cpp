@@ -13,7 +13,8 @@ Grid::Grid(const Scenario& scenario, int of_zone)
       time_step(scenario.time_step),
       boundaries(scenario.boundaries),
       is_open{zone > 0, zone + 1 < scenario.zoning.count()},
-      has_older_scheme(scenario.has_older_scheme) {
+      has_older_scheme(scenario.has_older_scheme),
+      has_older_weights(scenario.has_older_weights) {
   boundaries.free_surface = boundaries.free_surface && zone == 0;
   for (int axis = 0; axis < 3; ++axis) {
     absorbing[axis] = scenario.zoning.absorbing(zone, axis, scenario.boundaries);

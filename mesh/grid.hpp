@@ -49,6 +49,7 @@ struct Grid {
   std::array<int, 2> shown{};         // the domain's levels [begin, end) that lie in it
   std::optional<LevelDepths> depths;  // unless the grid is uniform
   bool has_older_scheme = false;
+  bool has_older_weights = false;
 
   explicit Grid(const Scenario& scenario, int of_zone = 0);
 

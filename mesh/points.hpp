@@ -29,7 +29,7 @@ class SpreadSource {
   /// In each step, a value in column j gains `weight` times its level's weight times the step's
   /// integral of g. If a source gives a column several kinds of levels, each has its own `kind`.
   using Add = std::function<void(int j, double weight, const Interpolation& levels, int kind)>;
-  static constexpr int kKinds = 4;
+  static constexpr int kKinds = 5;
 
   const SourceTiming timing;
 

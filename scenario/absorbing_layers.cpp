@@ -30,24 +30,13 @@ void fit_absorbing_layers(Survey& survey) {
 
 void fit_absorbing_cells(Survey& survey) {
   survey.common.boundaries.absorbing_cells =
-      absorbing_cells(survey, thickening_for_zones(survey.common));
+      absorbing_cells(survey, survey.common.zoning.widest_ratio());
 }
 
-double thickening_for_zones(const Scenario& scenario) {
-  constexpr double kSoft = 0.6;  // of the speed in the last zone
-  const Zoning& zoning = scenario.zoning;
-  if (zoning.count() == 1) return 1;
-  const double depth = zoning.top(zoning.count() - 1);
-  const bool is_soft = scenario.medium->bounds_between(0, depth).vs_max <=
-                       kSoft * scenario.medium->bounds_between(depth, HUGE_VAL).vs_min;
-  return kZonedThickenings[is_soft ? 0 : 1];
-}
-
-int absorbing_cells(Survey& survey, double thickening) {
+int absorbing_cells(Survey& survey, int ratio) {
   const Scenario& common = survey.common;
   if (common.boundaries.has_given_cells) return common.boundaries.absorbing_cells;
-  const double cells =
-      thickening * common.physics->waves->absorbing_cells(survey, longest_wave(common));
+  const double cells = common.physics->waves->absorbing_cells(survey, longest_wave(common), ratio);
   return static_cast<int>(std::min<double>(std::ceil(cells), kMaxAbsorbingCells));
 }
 

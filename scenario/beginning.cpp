@@ -57,7 +57,8 @@ Beginning Beginning::of(const Scenario& scenario) {
           scenario.attenuation ? std::optional(scenario.attenuation->frequencies()) : std::nullopt,
           scenario.has_older_scheme,
           scenario.has_wide_relaxation,
-          scenario.zoning};
+          scenario.zoning,
+          scenario.has_older_weights};
 }
 
 Beginning Beginning::in_older_scheme(const Scenario& now,
@@ -67,6 +68,7 @@ Beginning Beginning::in_older_scheme(const Scenario& now,
   Beginning beginning{
       scenario.time_step, kOlderCells,
       Attenuation::Frequencies{top / kOlderBandRatio, top / std::sqrt(kOlderBandRatio), top}, true};
+  beginning.has_older_weights = true;
   const auto stored = fingerprints.find("time steps");
   if (stored != fingerprints.end() && stored->second != scenario.fingerprints().at("time steps"))
     beginning.time_step = step_behind(stored->second, scenario).value_or(scenario.time_step);
@@ -74,12 +76,13 @@ Beginning Beginning::in_older_scheme(const Scenario& now,
 }
 
 bool Beginning::has_other_scheme_than(const Scenario& scenario) const {
-  return has_older_scheme || zoning != scenario.zoning || mechanisms != of(scenario).mechanisms ||
+  return has_older_weights || zoning != scenario.zoning || mechanisms != of(scenario).mechanisms ||
          has_wide_relaxation != scenario.has_wide_relaxation;
 }
 
 void Beginning::impose_on(Scenario& scenario) const {
   scenario.has_older_scheme = has_older_scheme;
+  scenario.has_older_weights = has_older_weights;
   if (!scenario.boundaries.has_given_cells) scenario.boundaries.absorbing_cells = absorbing_cells;
   rezone(zoning, scenario);
   if (scenario.attenuation && mechanisms) {

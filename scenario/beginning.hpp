@@ -18,6 +18,7 @@ struct Beginning {
   bool has_older_scheme = false;
   bool has_wide_relaxation = true;  // it goes with the mechanisms
   Zoning zoning;
+  bool has_older_weights = false;
 
   bool operator==(const Beginning&) const = default;
 

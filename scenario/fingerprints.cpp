@@ -87,7 +87,7 @@ Fingerprints Scenario::fingerprints() const {
                free_has_given_step, free_duration, free_steps, free_steps_in_duration,
                own_lead_steps, free_interval, free_longest_interval, free_samples,
                free_lead_samples, own_output, free_checkpoints, derived_has_older_scheme,
-               free_may_coarsen, derived_has_wide_relaxation] = *this;
+               derived_has_older_weights, free_may_coarsen, derived_has_wide_relaxation] = *this;
   Fingerprints parts{
       {"physics", hash_of(own_physics->number)},
       {"boundaries", of_boundaries(own_boundaries)},

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "scenario/expected_error.hpp"
+#include "support/numerics/for_some.hpp"
 
 namespace starquake {
 namespace {
@@ -26,13 +27,13 @@ constexpr double kMostNoise = 0.01;
 
 bool would_be_noisy(const Scenario& scenario, const SourceBand& band) {
   constexpr std::size_t kMostSampled = 64;
-  for (std::size_t n = 0; n < scenario.sources.size();
-       n += 1 + scenario.sources.size() / kMostSampled) {
+  bool is_noisy = false;
+  for_some(scenario.sources.size(), kMostSampled, [&](std::size_t n) {
     const Material rock = scenario.medium->at(scenario.sources[n].position);
     const double cells = rock.vs / (2 * std::numbers::pi * band.high * scenario.domain.spacing);
-    if (kNoise * cells * cells > kMostNoise * std::min(rock.qs, rock.qp)) return true;
-  }
-  return false;
+    if (kNoise * cells * cells > kMostNoise * std::min(rock.qs, rock.qp)) is_noisy = true;
+  });
+  return is_noisy;
 }
 
 bool two_will_do(const Scenario& scenario, const SourceBand& band) {

@@ -44,8 +44,9 @@ struct Physics {
     double least_points;
     double surface_wave_share = 1;  // of the slowest body wave's speed
 
-    /// The thickness of the absorbing layers, for waves that are so many cells long.
-    double (*absorbing_cells)(Survey& survey, double longest_wave);
+    /// The thickness of the absorbing layers, for waves that are so many cells long, in the
+    /// cells of a zone with that ratio.
+    double (*absorbing_cells)(Survey& survey, double longest_wave, int ratio);
     /// A warning about a thickness that the case gives.
     std::optional<std::string> (*doubt_about_layers)(int cells) = nullptr;
     /// Why it cannot take a medium.

@@ -129,6 +129,9 @@ struct Scenario {
   /// It began with release 0.1, and keeps the weights that it had there. Around a source lies a
   /// static stress far larger than the waves, which any others would set off like an explosion.
   bool has_older_scheme = false;
+  /// Likewise for a checkpoint's format before 5: sources, receivers and the averages at a zone's
+  /// ends take no notice of jumps, and finer zones have no filter for long waves.
+  bool has_older_weights = false;
   bool may_coarsen = true;          // otherwise the case asks for a uniform grid
   bool has_wide_relaxation = true;  // three mechanisms keep their memory in 32 bits, not in 16
 

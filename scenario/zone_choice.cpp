@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <map>
 
 #include "scenario/absorbing_layers.hpp"
+#include "scenario/medium/jumps.hpp"
+#include "scenario/shot_points.hpp"
 #include "support/text/sizes.hpp"
 
 namespace starquake {
@@ -17,20 +18,18 @@ constexpr double kMostPoints = 24;
 /// Slow waves reach into the rock below them. That counts as this much faster than they are, for
 /// each of their wavelengths that it lies deeper.
 constexpr double kFading = 3;
-/// The cells that must lie between a source and a receiver, for the near field.
-constexpr double kNearCells = 8;
 /// The levels that an interface's rows take in each zone.
-constexpr double kEndLevels = 4;
+constexpr double kEndLevels = 5;
 /// With more contrast in the density around an interface, the default step would be unstable.
 constexpr double kMostDensityRatio = 2;
-/// The least Jump that counts.
-constexpr double kJump = 0.07;
 /// A jump within so many levels of the surface is several percent wrong, and crowding brings it
 /// towards the second number. The error goes with the jump, and with the inverse square of the
 /// points per wavelength. With kFewestPoints, this jump makes under 1%.
 constexpr double kSurfaceLevels = 5;
 constexpr double kWantedLevels = 8;
 constexpr double kHarmlessJump = 0.1;
+/// This one makes up to 0.7% in the rows of an interface.
+constexpr double kBorneJump = 0.25;
 constexpr int kDeepestInterface = 4096;  // in the domain's levels
 
 // Work, in updates of a plain point.
@@ -40,25 +39,10 @@ constexpr double kPerZone = 5e3;
 constexpr double kLeastGain = 1.5;
 constexpr double kMostForCrowding = 1.15;
 
-/// Some of the items, evenly spread.
-template <class Body>
-void for_some(std::size_t count, std::size_t most, const Body& body) {
-  for (std::size_t n = 0; n < count; n += 1 + count / most) body(n);
-}
-
-struct Jump {
-  double depth;
-  double size;  // in the logarithm of vs
-};
-
 class Chooser {
  public:
-  /// The absorbing cells of a grid whose last zone has that ratio.
-  using LayersFor = std::function<int(int ratio, double thickening)>;
-
-  Chooser(const Survey& survey, LayersFor layers_for, std::optional<double> step)
+  Chooser(Survey& survey, std::optional<double> step)
       : survey_(survey),
-        layers_for_(std::move(layers_for)),
         domain_(survey.common.domain),
         simulated_(survey.shots.empty() ? domain_ : survey.domain_of(0)),
         h_(domain_.spacing),
@@ -76,7 +60,8 @@ class Chooser {
     for (int k = 0; k < std::min(domain_.nodes[2], kDeepestInterface); ++k)
       slowest_.push_back(
           between(k * h_, (k + 1 < kDeepestInterface ? k : domain_.nodes[2]) * h_).vs_min);
-    jumps_ = common.medium->layers().empty() ? bends() : layers_jumps();
+    jumps_ = jumps_between(common.medium->layers());
+    shots_ = some_shots(survey, trial_);
   }
 
   Zoning choose() {
@@ -89,11 +74,8 @@ class Chooser {
       trial_.zoning = {.crowding = crowding};
       for (const int widest : {1, 2, 3, 4, 6, 8, 9, Zoning::kMostRatio}) {
         if (widest > 1 && first_depth(widest) >= domain_.end(2)) break;
-        for (const double thickening : kZonedThickenings) {
-          thickening_ = widest > 1 ? thickening : 1;
-          trial_.boundaries.absorbing_cells = layers_for_(widest, thickening_);
-          go_on(1, widest);
-        }
+        trial_.boundaries.absorbing_cells = absorbing_cells(survey_, widest);
+        go_on(1, widest);
       }
       if (crowding == 1 || (is_needed && least_ < HUGE_VAL)) break;
       least_ /= kMostForCrowding;
@@ -104,28 +86,6 @@ class Chooser {
  private:
   [[nodiscard]] MediumBounds between(double top, double bottom) const {
     return trial_.medium->bounds_between(top, bottom);
-  }
-
-  /// Those between layers, which tell exactly where they lie.
-  [[nodiscard]] std::vector<Jump> layers_jumps() const {
-    std::vector<Jump> found;
-    const std::span<const Layer> layers = trial_.medium->layers();
-    for (std::size_t n = 1; n < layers.size(); ++n) {
-      const double size = std::abs(std::log(layers[n].material.vs / layers[n - 1].material.vs));
-      if (size > kJump) found.push_back({layers[n].top, size});
-    }
-    return found;
-  }
-
-  /// The levels at which the slowest speed bends, as it does beside a jump or in a steep gradient.
-  [[nodiscard]] std::vector<Jump> bends() const {
-    std::vector<Jump> found;
-    for (int k = 1; k + 1 < std::ssize(slowest_); ++k) {
-      const double size =
-          std::abs(std::log(slowest_[k - 1] * slowest_[k + 1] / std::pow(slowest_[k], 2)));
-      if (size > kJump) found.push_back({k * h_, size});
-    }
-    return found;
   }
 
   [[nodiscard]] bool has_jump(double top, double bottom) const {
@@ -143,7 +103,7 @@ class Chooser {
     };
     // A jump between layers makes a bend too, up to a cell above it.
     const double exact = first_of(jumps_);
-    const double bend = first_of(bends());
+    const double bend = first_of(bends_in(slowest_, 0, h_));
     const double cells = bend < exact - 1 ? bend : exact;
     return trial_.boundaries.free_surface && cells < kWantedLevels - 1 ? cells : HUGE_VAL;
   }
@@ -160,31 +120,10 @@ class Chooser {
         depth = std::max(depth, (k + 0.5) * h_ + (needed - slowest_[k]) / (kFading * frequency_));
     }
     if (slowest_.back() < needed) depth = HUGE_VAL;
-    return depth = std::max(depth, below_close_pairs(kNearCells * ratio * h_));
-  }
-
-  /// A depth well below each source and receiver that are closer to one another than that.
-  [[nodiscard]] double below_close_pairs(double distance) const {
-    constexpr std::size_t kMostShots = 16;
-    constexpr std::size_t kMostSources = 64;
-    double depth = 0;
-    Survey bare{trial_, survey_.relative, {{}}};
-    bare.common.receivers = survey_.common.receivers;
-    for_some(survey_.shots.size(), kMostShots, [&](std::size_t shot) {
-      const Shot& whole = survey_.shots[shot];
-      bare.shots[0] = {.spreads = whole.spreads};
-      for_some(whole.sources.size(), kMostSources,
-               [&](std::size_t n) { bare.shots[0].sources.push_back(whole.sources[n]); });
-      const Scenario scenario = bare.scenario_of(0);
-      for (const Source& source : scenario.sources) {
-        for (const Receiver& receiver : scenario.receivers) {
-          const Vec3& a = source.position;
-          const Vec3& b = receiver.position;
-          if (std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]) < distance)
-            depth = std::max({depth, a[2] + distance / 2, b[2] + distance / 2});
-        }
-      }
-    });
+    for (const ShotPoints& shot : shots_) {
+      depth = std::max({depth, below_close_pairs(shot, ratio * h_),
+                        below_close_jumps(*trial_.medium, shot, h_, ratio, frequency_)});
+    }
     return depth;
   }
 
@@ -216,14 +155,18 @@ class Chooser {
                      domain_.end(2)}
               : Zone{ratio, cells, reach(ratio, cells)});
     }
-    if (zoning.fits(domain_, trial_.boundaries) && thickening_for_zones(trial_) == thickening_ &&
-        (zoning.is_uniform() || !(step_ > trial_.default_time_step()))) {
-      const double work = work_per_step() * (ratio > 1 ? kLeastGain : 1) /
-                          step_.value_or(trial_.default_time_step());
-      if (work < least_) best_ = zoning;
-      least_ = std::min(least_, work);
-    }
+    if (zoning.fits(domain_, trial_.boundaries)) weigh();
     zoning = before;
+  }
+
+  void weigh() {
+    const Zoning& zoning = trial_.zoning;
+    const double own_step = trial_.default_time_step();
+    if (!zoning.is_uniform() && step_ > own_step) return;
+    const double work =
+        work_per_step() * (zoning.count() > 1 ? kLeastGain : 1) / step_.value_or(own_step);
+    if (work < least_) best_ = zoning;
+    least_ = std::min(least_, work);
   }
 
   [[nodiscard]] double work_per_step() const {
@@ -242,13 +185,23 @@ class Chooser {
     return work;
   }
 
+  /// Whether the rows of an interface, in a zone of that ratio, can take what jumps a 3D model has
+  /// anywhere between two depths.
+  [[nodiscard]] bool bears_jumps(double top, double bottom, int ratio) const {
+    const MediumBounds rows = between(top, bottom);
+    const double points = rows.vs_min / (frequency_ * ratio * h_);
+    return std::log(rows.vs_step) <= kBorneJump * std::pow(points / kFewestPoints, 2);
+  }
+
   [[nodiscard]] bool suits_interface(double depth, int above, int below) const {
     const double top = depth - kEndLevels * above * h_;
     const double bottom = depth + kEndLevels * below * h_;
     const MediumBounds around = between(top, bottom);
     const double rounding = 1e-6 * h_;
-    return around.density_max <= kMostDensityRatio * around.density_min &&
-           !has_jump(top, depth - rounding) && !has_jump(depth + rounding, bottom);
+    if (around.density_max > kMostDensityRatio * around.density_min) return false;
+    if (trial_.medium->layers().empty())
+      return bears_jumps(top, depth, above) && bears_jumps(depth, bottom, below);
+    return !has_jump(top, depth - rounding) && !has_jump(depth + rounding, bottom);
   }
 
   /// Where a zone after those of the trial could end: on the first jumps between layers, and at the
@@ -263,8 +216,8 @@ class Chooser {
     std::vector<Zone> found;
     for (const Jump& jump : jumps_) {
       const double depth = jump.depth;
-      if (trial_.medium->layers().empty() || depth < first || depth < 0.8 * reach(ratio, least) ||
-          found.size() >= 2 * kMostOnJumps || !suits_interface(depth, ratio, next))
+      if (depth < first || depth < 0.8 * reach(ratio, least) || found.size() >= 2 * kMostOnJumps ||
+          !suits_interface(depth, ratio, next))
         continue;
       const int cells = cells_to(depth, ratio, least, kApart);
       found.push_back({ratio, cells, depth});
@@ -294,18 +247,17 @@ class Chooser {
     }
   }
 
-  const Survey& survey_;
-  LayersFor layers_for_;
+  Survey& survey_;
   const Domain& domain_;
   Domain simulated_;  // within a shot's aperture
   double h_;
   std::optional<double> step_;
   Scenario trial_;               // without sources
-  double thickening_ = 1;        // of its absorbing layers
   double frequency_ = 0;         // the highest that matters
   double top_points_ = 0;        // per wavelength, at that, in the slowest material
   std::vector<double> slowest_;  // vs, at each of the domain's levels
-  std::vector<Jump> jumps_;      // from the top down
+  std::vector<Jump> jumps_;      // between layers, from the top down
+  std::vector<ShotPoints> shots_;
   std::map<int, double> first_depths_;
   Zoning best_;
   double least_ = HUGE_VAL;  // its work for a second
@@ -316,13 +268,7 @@ class Chooser {
 void choose_zoning(Survey& survey, std::optional<double> step) {
   Scenario& common = survey.common;
   fit_absorbing_layers(survey);
-  const auto layers_for = [&](int ratio, double thickening) {
-    common.zoning = {{{ratio}}};
-    const int cells = absorbing_cells(survey, thickening);
-    common.zoning = {};
-    return cells;
-  };
-  common.zoning = Chooser(survey, layers_for, step).choose();
+  common.zoning = Chooser(survey, step).choose();
   fit_absorbing_cells(survey);
 }
 

@@ -138,11 +138,13 @@ Vec2 Cube::in_file(const Vec2& point) const {
   return {place.latitude, middle + std::remainder(place.longitude - middle, 360)};
 }
 
-std::shared_ptr<const float> Cube::column(int i, int j) const {
-  const Key first{i - i % tile_size_[0], j - j % tile_size_[1]};
-  const CubeFile::Index count{std::min<int>(tile_size_[0], file_->axes[0].size() - first[0]),
-                              std::min<int>(tile_size_[1], file_->axes[1].size() - first[1]),
-                              levels_};
+CubeFile::Index Cube::count_from(const Key& first) const {
+  return {std::min<int>(tile_size_[0], file_->axes[0].size() - first[0]),
+          std::min<int>(tile_size_[1], file_->axes[1].size() - first[1]), levels_};
+}
+
+Cube::Tile Cube::tile(const Key& first) const {
+  const CubeFile::Index count = count_from(first);
   const std::scoped_lock lock(mutex_);
   if (const auto known = tile_at_.find(first); known != tile_at_.end()) {
     tiles_.splice(tiles_.begin(), tiles_, known->second);
@@ -163,28 +165,36 @@ std::shared_ptr<const float> Cube::column(int i, int j) const {
     tiles_.emplace_front(first, std::move(values));
     tile_at_[first] = tiles_.begin();
   }
-  const Tile& tile = tiles_.front().second;
-  return {tile, tile->data() + (std::ptrdiff_t{i - first[0]} * count[1] + j - first[1]) * levels_};
+  return tiles_.front().second;
 }
 
-void Cube::interpolate(const Vec2& point, std::span<const Between> depths,
-                       std::span<float> values) const {
+const float* Cube::Reader::column(int i, int j) {
+  const auto [rows, columns] = cube_.tile_size_;
+  const Key first{i - i % rows, j - j % columns};
+  auto& [key, tile] = held_[2 * (i / rows % 2) + j / columns % 2];
+  if (!tile || key != first) tile = cube_.tile(first);
+  key = first;
+  return tile->data() +
+         (std::ptrdiff_t{i - first[0]} * cube_.count_from(first)[1] + j - first[1]) * cube_.levels_;
+}
+
+void Cube::Reader::interpolate(const Vec2& point, std::span<const Between> depths,
+                               std::span<float> values) {
   std::fill(values.begin(), values.end(), NAN);
-  const Vec2 there = in_file(point);
-  const Between x = locate(0, there[0]);
-  const Between y = locate(1, there[1]);
+  const Vec2 there = cube_.in_file(point);
+  const Between x = cube_.locate(0, there[0]);
+  const Between y = cube_.locate(1, there[1]);
   if (x.first < 0 || y.first < 0) return;
   const auto next = [](const Between& at) { return at.first + (at.share > 0 ? 1 : 0); };
-  const auto near = column(x.first, y.first);
-  const auto east = y.share > 0 ? column(x.first, next(y)) : near;
-  const auto north = x.share > 0 ? column(next(x), y.first) : near;
-  const auto far = x.share > 0 && y.share > 0 ? column(next(x), next(y))
-                   : x.share > 0              ? north
-                                              : east;
+  const float* near = column(x.first, y.first);
+  const float* east = y.share > 0 ? column(x.first, next(y)) : near;
+  const float* north = x.share > 0 ? column(next(x), y.first) : near;
+  const float* far = x.share > 0 && y.share > 0 ? column(next(x), next(y))
+                     : x.share > 0              ? north
+                                                : east;
   const auto level = [&](int k) {
-    if (far == near) return near.get()[k];
-    return blend(blend(near.get()[k], east.get()[k], y.share),
-                 blend(north.get()[k], far.get()[k], y.share), x.share);
+    if (far == near) return near[k];
+    return blend(blend(near[k], east[k], y.share), blend(north[k], far[k], y.share), x.share);
   };
 
   int known = -1;
@@ -196,7 +206,7 @@ void Cube::interpolate(const Vec2& point, std::span<const Between> depths,
     if (z.first != known) {
       upper = known >= 0 && z.first == known + 1 ? lower : level(z.first);
       known = z.first;
-      lower = level(std::min(known + 1, levels_ - 1));
+      lower = level(std::min(known + 1, cube_.levels_ - 1));
     }
     values[n] = z.share > 0 ? blend(upper, lower, z.share) : upper;
   }

@@ -56,10 +56,8 @@ class Cube {
   /// Where its samples lie along an axis of the domain; nothing unless the two run in parallel.
   [[nodiscard]] std::optional<std::vector<double>> coordinates(int axis) const;
   [[nodiscard]] Between locate_depth(double depth) const;
-  /// The values under a point, from any thread. Each is NaN beside a hole, and not positive beside
-  /// a sample that is not.
-  void interpolate(const Vec2& point, std::span<const Between> depths,
-                   std::span<float> values) const;
+
+  class Reader;
 
  private:
   using Tile = std::shared_ptr<const std::vector<float>>;
@@ -69,8 +67,9 @@ class Cube {
   void refuse_if_elsewhere() const;
   [[nodiscard]] Vec2 in_file(const Vec2& point) const;
   [[nodiscard]] Between locate(int axis, double coordinate) const;
-  /// Where a column of samples starts, and the tile that keeps it alive.
-  [[nodiscard]] std::shared_ptr<const float> column(int i, int j) const;
+  /// The samples of the tile that begins with that column, along each axis.
+  [[nodiscard]] CubeFile::Index count_from(const Key& first) const;
+  [[nodiscard]] Tile tile(const Key& first) const;
 
   std::unique_ptr<CubeFile> file_;
   Domain domain_;
@@ -83,6 +82,23 @@ class Cube {
   mutable std::mutex mutex_;
   mutable std::list<std::pair<Key, Tile>> tiles_;  // the last used comes first
   mutable std::map<Key, std::list<std::pair<Key, Tile>>::iterator> tile_at_;
+};
+
+/// A thread's way into a cube. It holds the tiles that it last used, since threads that asked the
+/// cube for each column would spend their time waiting for one another.
+class Cube::Reader {
+ public:
+  explicit Reader(const Cube& cube) : cube_(cube) {}
+
+  /// The values under a point. Each is NaN beside a hole, and not positive beside a sample that is
+  /// not.
+  void interpolate(const Vec2& point, std::span<const Between> depths, std::span<float> values);
+
+ private:
+  const float* column(int i, int j);
+
+  const Cube& cube_;
+  std::array<std::pair<Key, Tile>, 4> held_;  // in which neighbours do not displace each other
 };
 
 }  // namespace starquake

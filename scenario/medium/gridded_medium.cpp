@@ -94,6 +94,14 @@ GriddedMedium::GriddedMedium(GriddedModel model, const Domain& domain, const Ran
   survey(ranks);
 }
 
+GriddedMedium::Readers GriddedMedium::readers() const {
+  Readers all;
+  for (std::size_t p = 0; p < kProperties.size(); ++p) {
+    if (model_.cubes[p]) all.of_cubes[p].emplace(*model_.cubes[p]);
+  }
+  return all;
+}
+
 GriddedMedium::Depths GriddedMedium::located(std::vector<double> depths) const {
   Depths found{std::move(depths)};
   for (std::size_t p = 0; p < kProperties.size(); ++p) {
@@ -148,37 +156,38 @@ double GriddedMedium::part_at(int axis, int node, int part) const {
   return domain_.position(axis, from + (to - from) * (part + 0.5) / parts_[axis]);
 }
 
-void GriddedMedium::evaluate_at(const Vec2& point, const Depths& depths, std::size_t first,
-                                std::span<Material> materials) const {
+void GriddedMedium::evaluate_at(Readers& readers, const Vec2& point, const Depths& depths,
+                                std::size_t first, std::span<Material> materials) const {
   const std::size_t count = materials.size();
-  const Profile* background = model_.background ? &*model_.background : nullptr;
-  std::vector<float> values(kProperties.size() * count);
+  std::ranges::fill(materials, model_.constants);
+  std::vector<float>& values = readers.values;
+  values.resize(count);
   for (std::size_t p = 0; p < kProperties.size(); ++p) {
     if (!model_.cubes[p]) continue;
-    model_.cubes[p]->interpolate(point, std::span(depths.in_cubes[p]).subspan(first, count),
-                                 std::span(values).subspan(p * count, count));
+    readers.of_cubes[p]->interpolate(point, std::span(depths.in_cubes[p]).subspan(first, count),
+                                     values);
+    for (std::size_t n = 0; n < count; ++n) materials[n].*kProperties[p] = values[n];
   }
+  if (!model_.background) model_.rules.complete_all(materials);
   for (std::size_t n = 0; n < count; ++n) {
-    Material found = model_.constants;
-    for (std::size_t p = 0; p < kProperties.size(); ++p) {
-      if (model_.cubes[p]) found.*kProperties[p] = values[p * count + n];
-    }
-    materials[n] = completed(found, background, depths.all[first + n], model_.rules);
-    if (!model_.rules.accept(materials[n]))
-      refuse({point[0], point[1], depths.all[first + n]}, materials[n]);
+    const double depth = depths.all[first + n];
+    if (model_.background)
+      materials[n] = completed(materials[n], &*model_.background, depth, model_.rules);
+    if (!model_.rules.accept(materials[n])) refuse({point[0], point[1], depth}, materials[n]);
   }
 }
 
-bool GriddedMedium::evaluate(int i, int j, int first, std::span<Material> nodes) const {
+bool GriddedMedium::evaluate(Readers& readers, int i, int j, int first,
+                             std::span<Material> nodes) const {
   if (parts_ == std::array{1, 1, 1}) {
-    evaluate_at({part_at(0, i, 0), part_at(1, j, 0)}, part_depths_, first, nodes);
+    evaluate_at(readers, {part_at(0, i, 0), part_at(1, j, 0)}, part_depths_, first, nodes);
     return false;
   }
   std::vector<Mixture> mixtures(nodes.size());
   std::vector<Material> parts(nodes.size() * parts_[2]);
   for (int part = 0; part < parts_[0] * parts_[1]; ++part) {
-    evaluate_at({part_at(0, i, part / parts_[1]), part_at(1, j, part % parts_[1])}, part_depths_,
-                std::size_t{1} * first * parts_[2], parts);
+    evaluate_at(readers, {part_at(0, i, part / parts_[1]), part_at(1, j, part % parts_[1])},
+                part_depths_, std::size_t{1} * first * parts_[2], parts);
     for (std::size_t n = 0; n < parts.size(); ++n) mixtures[n / parts_[2]].add(parts[n]);
   }
   std::ranges::transform(mixtures, nodes.begin(), &Mixture::mean);
@@ -228,14 +237,19 @@ void GriddedMedium::survey(const Ranks& ranks) {
     BendSearch search(domain_.nodes[1], domain_.nodes[2]);
     const auto searches = [&] { return model_.rules.needs.vs && !is_sharp; };
     std::vector<Material> column(domain_.nodes[2]);
+    Readers of_slab = readers();
     // A bend may end in one of the next slab's first two planes.
     for (int i = begin; i < (searches() ? std::min(own_end + 2, domain_.nodes[0]) : own_end); ++i) {
       std::uint64_t hash = i;
       for (int j = 0; j < domain_.nodes[1]; ++j) {
-        if (evaluate(i, j, 0, column) || (searches() && search.take(i - begin, j, column)))
+        if (evaluate(of_slab, i, j, 0, column) || (searches() && search.take(i - begin, j, column)))
           is_sharp = true;
         for (int k = 0; i < own_end && k < std::ssize(column); ++k) {
-          slab.bands[std::min(k, kMostBands - 1)].include(column[k]);
+          MediumBounds& band = slab.bands[std::min(k, kMostBands - 1)];
+          band.include(column[k]);
+          const auto [slow, fast] = std::minmax(column[std::max(k - 1, 0)].vs,
+                                                column[std::min(k + 1, domain_.nodes[2] - 1)].vs);
+          if (fast > band.vs_step * slow) band.vs_step = fast / slow;
           hash = hash * kGoldenRatio + column[k].fingerprint();
         }
       }
@@ -272,9 +286,10 @@ void GriddedMedium::include_points(int begin, int end, std::span<MediumBounds> b
   };
   std::vector<Material> column(points_[2].size());
   std::vector<double> fastest(column.size());
+  Readers own = readers();
   for (int x = first_from(begin); x < first_from(end); ++x) {
     for (int y = 0; y < std::ssize(points_[1]); ++y) {
-      sample_points({x, y, 0}, column);
+      evaluate_at(own, {points_[0][x], points_[1][y]}, point_depths_, 0, column);
       for (std::size_t n = 0; n < column.size(); ++n)
         fastest[n] = std::max(fastest[n], column[n].vp);
     }
@@ -283,9 +298,24 @@ void GriddedMedium::include_points(int begin, int end, std::span<MediumBounds> b
     bands[band_at(points_[2][n])].include(MediumBounds{.vp_max_in_cells = fastest[n]});
 }
 
-void GriddedMedium::sample_points(const std::array<int, 3>& first,
+void GriddedMedium::sample_points(const std::array<int, 3>& first, int columns,
                                   std::span<Material> values) const {
-  evaluate_at({points_[0][first[0]], points_[1][first[1]]}, point_depths_, first[2], values);
+  Readers own = readers();
+  const std::size_t levels = values.size() / columns;
+  for (int j = 0; j < columns; ++j) {
+    evaluate_at(own, {points_[0][first[0]], points_[1][first[1] + j]}, point_depths_, first[2],
+                values.subspan(j * levels, levels));
+  }
+}
+
+Material GriddedMedium::at_point(const Vec3& position) const {
+  const auto inside = [&](int axis) {
+    return std::clamp(position[axis], domain_.corner[axis], domain_.end(axis));
+  };
+  Readers own = readers();
+  Material material;
+  evaluate_at(own, {inside(0), inside(1)}, located({inside(2)}), 0, {&material, 1});
+  return material;
 }
 
 void GriddedMedium::sample(const SampleBox& box, std::span<Material> values) const {
@@ -296,10 +326,11 @@ void GriddedMedium::sample(const SampleBox& box, std::span<Material> values) con
   };
   const int first = node(2, 0);
   std::vector<Material> column(node(2, box.count[2] - 1) - first + 1);
+  Readers own = readers();
   auto value = values.begin();
   for (int i = 0; i < box.count[0]; ++i) {
     for (int j = 0; j < box.count[1]; ++j) {
-      evaluate(node(0, i), node(1, j), first, column);
+      evaluate(own, node(0, i), node(1, j), first, column);
       for (int k = 0; k < box.count[2]; ++k) *value++ = column[node(2, k) - first];
     }
   }

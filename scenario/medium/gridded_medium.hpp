@@ -30,7 +30,9 @@ class GriddedMedium final : public Medium {
 
   void sample(const SampleBox& box, std::span<Material> values) const override;
   [[nodiscard]] std::span<const double> points(int axis) const override { return points_[axis]; }
-  void sample_points(const std::array<int, 3>& first, std::span<Material> values) const override;
+  void sample_points(const std::array<int, 3>& first, int columns,
+                     std::span<Material> values) const override;
+  [[nodiscard]] Material at_point(const Vec3& position) const override;
   [[nodiscard]] MediumBounds bounds() const override { return bounds_; }
   [[nodiscard]] MediumBounds bounds_between(double top, double bottom) const override;
   [[nodiscard]] std::uint64_t fingerprint() const override { return fingerprint_; }
@@ -42,6 +44,13 @@ class GriddedMedium final : public Medium {
     std::array<std::vector<Cube::Between>, 5> in_cubes;
   };
 
+  /// Those of one thread.
+  struct Readers {
+    std::array<std::optional<Cube::Reader>, 5> of_cubes;
+    std::vector<float> values;
+  };
+
+  [[nodiscard]] Readers readers() const;
   [[nodiscard]] Depths located(std::vector<double> depths) const;
   [[nodiscard]] std::vector<double> find_points(int axis) const;
   /// Which of the bounds by depth a depth belongs to.
@@ -51,10 +60,10 @@ class GriddedMedium final : public Medium {
   /// The coordinate of one of the parts that a node's cell is cut into along an axis.
   [[nodiscard]] double part_at(int axis, int node, int part) const;
   /// Under a point, at the depths from the `first` on.
-  void evaluate_at(const Vec2& point, const Depths& depths, std::size_t first,
+  void evaluate_at(Readers& readers, const Vec2& point, const Depths& depths, std::size_t first,
                    std::span<Material> materials) const;
   /// The nodes of column (i, j) from `first` down. Returns whether a cell holds a sharp contrast.
-  bool evaluate(int i, int j, int first, std::span<Material> nodes) const;
+  bool evaluate(Readers& readers, int i, int j, int first, std::span<Material> nodes) const;
   [[noreturn]] void refuse(const Vec3& position, const Material& material) const;
   void survey(const Ranks& ranks);
 

@@ -35,20 +35,36 @@ void MaterialRules::settle(bool model_has_q, bool model_has_density) {
   has_density = model_has_density || derive;
 }
 
-Material MaterialRules::complete(Material m) const {
-  // Water and wrong units are left for fault_of() to see.
-  if (m.vs < min_vs && m.vs > 0 && !(m.vp < kUnitDivide)) {
-    m.vs = min_vs;
-    if (m.vp > 0) m.vp = std::max(m.vp, std::numbers::sqrt2 * min_vs);
+Material MaterialRules::complete(Material material) const {
+  complete_all({&material, 1});
+  return material;
+}
+
+// Each rule has a loop of its own, in which no material waits for the one before.
+void MaterialRules::complete_all(std::span<Material> materials) const {
+  for (Material& m : materials) {
+    // Water and wrong units are left for fault_of() to see.
+    if (m.vs < min_vs && m.vs > 0 && !(m.vp < kUnitDivide)) {
+      m.vs = min_vs;
+      if (m.vp > 0) m.vp = std::max(m.vp, std::numbers::sqrt2 * min_vs);
+    }
+    if (derive && std::isnan(m.vp) && m.vs >= kUnitDivide) m.vp = brocher_vp(m.vs);
   }
-  if (derive && std::isnan(m.vp) && m.vs >= kUnitDivide) m.vp = brocher_vp(m.vs);
-  if (derive && std::isnan(m.density)) m.density = brocher_density(m.vp);
-  if (!needs.vs) return {m.vp, 0, has_density ? m.density : kWaterDensity};
-  if (attenuation != true) return {m.vp, m.vs, m.density};
-  // Tables write 0 for a Q that is not known.
-  if (m.qs == 0 || std::isnan(m.qs)) m.qs = qs_per_vs ? *qs_per_vs * m.vs : qs.value_or(kMissing);
-  if (m.qp == 0 || std::isnan(m.qp)) m.qp = qp.value_or(2 * m.qs);
-  return m;
+  for (Material& m : materials) {
+    if (derive && std::isnan(m.density)) m.density = brocher_density(m.vp);
+  }
+  for (Material& m : materials) {
+    if (!needs.vs) {
+      m = {m.vp, 0, has_density ? m.density : kWaterDensity};
+    } else if (attenuation != true) {
+      m.qp = m.qs = 0;
+    } else {
+      // Tables write 0 for a Q that is not known.
+      if (m.qs == 0 || std::isnan(m.qs))
+        m.qs = qs_per_vs ? *qs_per_vs * m.vs : qs.value_or(kMissing);
+      if (m.qp == 0 || std::isnan(m.qp)) m.qp = qp.value_or(2 * m.qs);
+    }
+  }
 }
 
 Material filled_from(Material material, const Material& other) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "scenario/medium/medium.hpp"
@@ -43,6 +44,8 @@ struct MaterialRules {
   void settle(bool model_has_q, bool model_has_density);
   /// Supplies what it can of the missing values. Q is 0 without attenuation.
   [[nodiscard]] Material complete(Material material) const;
+  /// The same, and several times as fast as one by one.
+  void complete_all(std::span<Material> materials) const;
 
   /// Whether the solver can take a completed material.
   [[nodiscard]] bool accept(const Material& material) const;

@@ -42,6 +42,7 @@ void MediumBounds::include(const MediumBounds& other) {
   vs_max = std::max(vs_max, other.vs_max);
   is_sharp = is_sharp || other.is_sharp;
   vp_max_in_cells = std::max(vp_max_in_cells, other.vp_max_in_cells);
+  vs_step = std::max(vs_step, other.vs_step);
   q_min = least_of(q_min, other.q_min);
   for (std::size_t n = 0; n < fastest_by_q.size(); ++n)
     include_in_octave(fastest_by_q[n], other.fastest_by_q[n]);

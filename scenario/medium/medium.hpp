@@ -40,6 +40,7 @@ struct MediumBounds {
   /// Whether a solid 3D model changes so abruptly that the values at the nodes cannot tell where.
   bool is_sharp = false;
   double vp_max_in_cells = 0;  // of the Medium::points(), which the means at the nodes may hide
+  double vs_step = 1;          // the highest ratio between a 3D model's nodes above and below one
   /// For each octave of Qp, the highest vp and the lowest Qp in it. They bound the unrelaxed vp.
   std::array<Material, 12> fastest_by_q{};
   double q_min = 0;  // 0 without attenuation
@@ -73,11 +74,14 @@ class Medium {
   /// Where a 3D model shows all that it resolves along an axis, from one end of its domain to the
   /// other, in m. There are none if the nodes do that.
   [[nodiscard]] virtual std::span<const double> points(int /*axis*/) const { return {}; }
-  /// At those with the given numbers, and at the ones that follow along z.
-  virtual void sample_points(const std::array<int, 3>& /*first*/,
+  /// At those with the given numbers, and at the ones that follow along z, in so many columns along
+  /// y.
+  virtual void sample_points(const std::array<int, 3>& /*first*/, int /*columns*/,
                              std::span<Material> /*values*/) const {}
 
   [[nodiscard]] Material at(const Vec3& position) const;
+  /// The same as a 3D model has it there, and not as the nearest node does.
+  [[nodiscard]] virtual Material at_point(const Vec3& position) const { return at(position); }
 };
 
 /// The layer that holds a depth.

@@ -66,7 +66,8 @@ CheckpointHeader parse_header(const std::string& line, const std::string& name) 
                       optional_at<Attenuation::Frequencies>(json, "mechanisms"),
                       json.at("older_scheme"),
                       header.format < 3 || json.at("wide_relaxation").get<bool>(),
-                      header.format < 4 ? Zoning{} : zoning_from(json.at("zoning"))};
+                      header.format < 4 ? Zoning{} : zoning_from(json.at("zoning")),
+                      header.format < 5 || json.at("older_weights").get<bool>()};
   // These shape the plan before the checksum is known.
   const auto is_frequency = [](double value) { return value > 0 && std::isfinite(value); };
   const auto mechanisms = header.beginning->mechanisms.value_or(Attenuation::Frequencies{1, 1, 1});
@@ -106,6 +107,7 @@ CheckpointWriter::CheckpointWriter(const std::filesystem::path& path,
                                 {"older_scheme", beginning.has_older_scheme},
                                 {"wide_relaxation", beginning.has_wide_relaxation},
                                 {"zoning", zoning_json(beginning.zoning)},
+                                {"older_weights", beginning.has_older_weights},
                                 {"motion_steps", header.motion_steps},
                                 {"driven_energy", header.energy.driven},
                                 {"least_energy", header.energy.least},

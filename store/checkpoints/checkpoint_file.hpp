@@ -16,7 +16,7 @@
 
 namespace starquake {
 
-inline constexpr int kCheckpointFormat = 4;
+inline constexpr int kCheckpointFormat = 5;
 
 /// What the watchdog knows of the waves' energy; 0 for nothing yet.
 struct EnergyBounds {

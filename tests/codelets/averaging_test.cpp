@@ -50,6 +50,29 @@ TEST(Averaging, KeepsAnInterfacesPlaceAndItsMoments) {
   }
 }
 
+TEST(Averaging, KeepsThemAmongTheUnequalCellsAtTheSurfaceAndAtInterfaces) {
+  constexpr Material kSofter{0.98 * kRock.vp, 0.98 * kRock.vs, 0.98 * kRock.density};
+  for (double depth = 0.13; depth < 42; depth += 0.71) {
+    Scenario scenario = layered_scenario({3, 3, 61}, 1, {{0, kSofter}, {depth, kRock}}, {}, 0);
+    scenario.zoning = {{{1, 18, 18}, {2, 21, 60}}};
+    const Grid grid(scenario, scenario.zoning.zone_at(depth));
+    const std::vector<SolidCell> levels =
+        Solid(scenario, grid.zone).cells({{}, {1, 1, grid.size[2]}});
+    const double top = scenario.zoning.top(grid.zone);
+    NodeBox{{}, {1, 2, 3}}.for_each([&](int, int half, int power) {
+      double sum = 0;
+      for (int k = grid.first(2); k + half <= grid.last(2); ++k) {
+        sum += grid.spacing * level_weight(grid, half == 1, k) *
+               std::pow(grid.position(2, k + 0.5 * half) - depth, power) *
+               (kRock.density - levels[k].density[half == 1 ? 2 : 0]);
+      }
+      EXPECT_NEAR(sum / (kRock.density - kSofter.density),
+                  -std::pow(top - depth, power + 1) / (power + 1), 1e-6)
+          << depth << ", " << half << ", " << power;
+    });
+  }
+}
+
 TEST(Averaging, KeepsTheMassOfASkinOfSoil) {
   const std::vector<SolidCell> levels =
       levels_of(layered_scenario({3, 3, 30}, 100, {{0, kSoft}, {5, kRock}}, {}, 0));

@@ -223,7 +223,7 @@ TEST_F(Models, ACubeThatIsRewrittenIsNotMixedWithWhatWasRead) {
                   {.nodes = {1, 200, 1}, .spacing = 1});
   const auto value_at = [&](double y) {
     float value = 0;
-    cube.interpolate({0, y}, std::array{cube.locate_depth(0)}, {&value, 1});
+    Cube::Reader(cube).interpolate({0, y}, std::array{cube.locate_depth(0)}, {&value, 1});
     return value;
   };
   EXPECT_EQ(value_at(0), 2000);

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "codelets/equations/elastic/moment_scaling.hpp"
 #include "codelets/equations/elastic/vertical.hpp"
 
 namespace starquake::test {
@@ -144,7 +145,7 @@ double Reference::energy_of_change(const Fields& older, const Fields& newer) con
 }
 
 double Reference::read(Field field, const Vec3& position) const {
-  const PointStencil stencil = staggered_stencil(grid_, field, position);
+  const PointStencil stencil = staggered_stencil(grid_, *scenario_.medium, field, position);
   const auto& [x, y, z] = stencil;
   double sum = 0;
   for (int a = 0; a < x.count; ++a) {
@@ -319,8 +320,9 @@ void Reference::spread(Field field, const Vec3& position,
                        const std::function<double(const Point&)>& amount) {
   PointStencil stencil;
   for (int axis = 0; axis < 3; ++axis)
-    stencil[axis] = staggered_stencil(
-        grid_, kVelocity[(axis + (on_half_nodes(field, axis) ? 0 : 1)) % 3], position)[axis];
+    stencil[axis] = staggered_stencil(grid_, *scenario_.medium,
+                                      kVelocity[(axis + (on_half_nodes(field, axis) ? 0 : 1)) % 3],
+                                      position)[axis];
   box_of(stencil).for_each([&](int i, int j, int k) {
     const Point p{i, j, k};
     double share = amount(p);
@@ -340,6 +342,14 @@ void Reference::inject(bool velocities) {
     const int age = step_ - (velocities ? 1 : 0) - series.first_step;
     if (age < 0 || age >= std::ssize(series.values)) continue;
     const double released = series.values[age];
+    const auto levels = [&](Field field) {
+      return box_of(staggered_stencil(grid_, *scenario_.medium, field, source.position));
+    };
+    const NodeBox nodes = levels(SolidField::vx);
+    const NodeBox halves = levels(SolidField::vz);
+    const MomentScaling scaling(grid_, solid_, source.position,
+                                std::min(nodes.first[2], halves.first[2]),
+                                std::max(nodes.end(2), halves.end(2)));
     const MomentTensor& m = source.moment;
     const std::array<Vec3, 3> moment{{{m.xx, m.xy, m.xz}, {m.xy, m.yy, m.yz}, {m.xz, m.yz, m.zz}}};
     for (int a = 0; a < 3; ++a) {
@@ -351,7 +361,10 @@ void Reference::inject(bool velocities) {
         spread(kStress[a][b], source.position, [&](const Point& p) {
           // At the surface, szz passes its share on.
           const bool is_flat = a == b && p[2] == 0 && grid_.boundaries.free_surface;
-          return -released * (moment[a][b] - (is_flat ? m.zz * coupling(a, p) : 0));
+          const double own = b == 2   ? moment[a][b] * scaling.factor(a, p[2])
+                             : a == b ? moment[a][b] + m.zz * scaling.passed(a, p[2])
+                                      : moment[a][b];
+          return -released * (own - (is_flat ? m.zz * scaling.factor(2, 0) * coupling(a, p) : 0));
         });
       }
     }

@@ -47,11 +47,12 @@ TEST(Partition, GivesEachColumnToOneBlock) {
 }
 
 TEST(PointStencil, ReadsAQuinticExactlyUpToTheSurface) {
-  const Grid grid(layered_scenario({9, 9, 9}, 100, {{0, kRock}}, {}, 0));
+  const Scenario scenario = layered_scenario({9, 9, 9}, 100, {{0, kRock}}, {}, 0);
+  const Grid grid(scenario);
   const auto quintic = [](double x) { return std::pow(x / 400 - 0.3, 5); };
   for (const Field field : kVelocities) {
     for (const Vec3& position : {Vec3{0, 800, 0}, Vec3{123, 450, 31}, Vec3{777, 5, 799}}) {
-      const PointStencil stencil = staggered_stencil(grid, field, position);
+      const PointStencil stencil = staggered_stencil(grid, *scenario.medium, field, position);
       for (int axis = 0; axis < 3; ++axis) {
         const double first = stencil[axis].first + (component_of(field) == axis ? 0.5 : 0);
         double sum = 0;

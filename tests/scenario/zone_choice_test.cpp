@@ -39,7 +39,7 @@ duration = 16
                        layers, receiver, domain, time);
   }
 
-  /// To 40 x 40 km, where thick absorbing layers cost little.
+  /// To 40 x 40 km, where the absorbing layers cost little.
   static std::string widened(std::string text) {
     text.replace(text.find("[0, 12000]"), 10, "[0, 40000]");
     return text.replace(text.find("[0, 10000]"), 10, "[0, 40000]");
@@ -79,7 +79,7 @@ TEST_F(ZoneChoice, KeepsEnoughPointsInEveryZoneOfAnyLayers) {
     for (int count = dice.between(1, 5); count > 0; --count)
       speeds.emplace_back(speeds.back().first + dice.real(30, 1200),
                           dice.real(dice.coin() ? 500 : 2000, 3600));
-    const Scenario scenario = read(widened(text(speeds)));
+    const Scenario scenario = read(text(speeds));
     const Zoning& zoning = scenario.zoning;
     ASSERT_TRUE(zoning.fits(scenario.domain, scenario.boundaries)) << seed;
     zoned += zoning.count() > 1 ? 1 : 0;
@@ -96,16 +96,45 @@ TEST_F(ZoneChoice, KeepsEnoughPointsInEveryZoneOfAnyLayers) {
   EXPECT_GT(zoned, 40);
 }
 
-TEST_F(ZoneChoice, ThickensTheLayersMostWhereRockLiesInAFineZone) {
-  EXPECT_EQ(read(text(sediments)).boundaries.absorbing_cells, 21);
-  const Scenario scenario = read(widened(text({{0, 500}, {260, 3400}})));
-  ASSERT_GT(scenario.zoning.count(), 1);
-  EXPECT_EQ(scenario.boundaries.absorbing_cells, 36);
+TEST_F(ZoneChoice, KeepsAStrongJumpOfA3dModelOutOfAnInterfacesRows) {
+  // Along x, the floor of the sediments sinks from 100 m to 1,500 m.
+  const auto first_interface = [&](float rock) {
+    std::vector<float> vs;
+    for (int column = 0; column < 15; ++column) {
+      for (int k = 0; k <= 180; ++k) {
+        const float soil = std::min(500.0F + 45 * static_cast<float>(k), 2600.0F);
+        vs.push_back(k < 2 * (column + 1) ? soil : std::max(rock, soil));
+      }
+    }
+    scratch.put("vs.f32", {reinterpret_cast<const char*>(vs.data()), vs.size() * sizeof(float)});
+    std::string model = text(sediments);
+    model.replace(0, model.find('\n'),
+                  "model = { vs = 'vs.f32', shape = [15, 1, 181], spacing = [860, 860, 50], "
+                  "corner = [0, 0, 0], derive = 'brocher' }");
+    const Zoning zoning = read(model).zoning;
+    return zoning.count() > 1 ? zoning.top(1) : HUGE_VAL;
+  };
+  const double smooth = first_interface(0);
+  EXPECT_LT(smooth, 1000);
+  EXPECT_GT(first_interface(3000), smooth + 300);
+  EXPECT_LT(first_interface(3000), 2000);
 }
 
 TEST_F(ZoneChoice, KeepsTheNearFieldFine) {
   const Zoning zoning = read(text(sediments, "spacing = 50", "", "3130, 2870, 4000")).zoning;
   EXPECT_EQ(zoning.ratio(zoning.zone_at(4340)), 1);
+}
+
+TEST_F(ZoneChoice, KeepsAStrongJumpBesideAReceiverOutOfCoarseCells) {
+  const Speeds deep{{0, 500}, {260, 1700}, {2030, 3400}};
+  const auto holds_jump = [&](const std::string& receiver) {
+    const Zoning zoning = read(widened(text(deep, "spacing = 50", "", receiver))).zoning;
+    EXPECT_GT(zoning.count(), 1);
+    const int zone = zoning.zone_at(2029);
+    return zoning.ratio(zone) > 1 && zoning.zones[zone].bottom > 2031;
+  };
+  EXPECT_TRUE(holds_jump("9000, 9000, 0"));
+  EXPECT_FALSE(holds_jump("9000, 9000, 2060"));
 }
 
 TEST_F(ZoneChoice, CrowdsTheLevelsOverAShallowJumpOnly) {

@@ -217,25 +217,74 @@ TEST(Zones, ShowInSnapshotsAndMapsWhatReceiversRecord) {
   }
 }
 
+/// From an earthquake in rock that is faster from a depth on, in a domain of 6 x 0.8 x 8 km.
+Scenario two_rocks(int spacing, double jump, double source_depth, double sigma) {
+  Scenario scenario =
+      layered_scenario({6000 / spacing + 1, 800 / spacing + 1, 8000 / spacing + 1}, spacing,
+                       {{0, {3800, 2200, 2400}}, {jump, {6000, 3500, 2700}}}, {}, 1);
+  scenario.sources = {{.position = {430, 370, source_depth},
+                       .moment = kGeneralMoment,
+                       .time_function = TimeFunction::gaussian(sigma, 4.5 * sigma)}};
+  scenario.receivers = {{"surface", {5410, 620, 0}}};
+  scenario.duration = 22 * sigma;
+  return scenario;
+}
+
+Seismogram in_zones(Scenario scenario, const std::vector<Zone>& zones) {
+  scenario.zoning = {zones};
+  scenario.time_step = scenario.default_time_step();
+  scenario.output_interval = 0.05;
+  scenario.set_duration(scenario.duration);
+  return simulate(scenario)[0];
+}
+
+TEST(Zones, AbsorbTheLongWavesOfRockInTheFinestOne) {
+  Scenario wide = two_rocks(200, 4000, 2500, 0.8);
+  wide.boundaries.absorbing_cells = 28;
+  const Scenario scenario = two_rocks(100, 4000, 2500, 0.8);
+  EXPECT_LT(
+      misfit(in_zones(scenario, {{1, 14, 1400}, {2, 13, 4000}, {4, 10, 8000}}), in_zones(wide, {})),
+      0.003);
+}
+
+/// At the surface, 1.7 km from an earthquake under one layer, on a grid so much finer than 100 m.
+Seismogram under_a_layer(double thickness, double source_depth, int refinement, bool may_crowd) {
+  Survey survey{layered_scenario(
+      {20 * refinement + 1, 10 * refinement + 1, 10 * refinement + 1}, 100.0 / refinement,
+      {{0, {2000, 1000, 2000}}, {thickness, {3600, 2000, 2400}}}, {}, 1)};
+  Scenario& scenario = survey.common;
+  scenario.sources = {{.position = {230, 270, source_depth},
+                       .moment = kGeneralMoment,
+                       .time_function = TimeFunction::gaussian(0.37, 1.9)}};
+  scenario.receivers = {{"surface", {1810, 820, 0}}};
+  if (may_crowd) choose_zoning(survey);
+  scenario.time_step = scenario.default_time_step();
+  scenario.output_interval = 0.02;
+  scenario.set_duration(4.6);
+  return simulate(scenario)[0];
+}
+
 TEST(CrowdedLevels, MakeAThinLayerAsRightAsAFinerGridDoes) {
-  const auto seismogram = [](int refinement, bool may_crowd) {
-    Survey survey{layered_scenario({20 * refinement + 1, 10 * refinement + 1, 10 * refinement + 1},
-                                   100.0 / refinement,
-                                   {{0, {2000, 1000, 2000}}, {130, {3600, 2000, 2400}}}, {}, 1)};
-    Scenario& scenario = survey.common;
-    scenario.sources = {{.position = {230, 270, 740},
-                         .moment = kGeneralMoment,
-                         .time_function = TimeFunction::gaussian(0.37, 1.9)}};
-    scenario.receivers = {{"surface", {1810, 820, 0}}};
-    if (may_crowd) choose_zoning(survey);
-    scenario.time_step = scenario.default_time_step();
-    scenario.output_interval = 0.02;
-    scenario.set_duration(4.6);
-    return simulate(scenario)[0];
-  };
-  const Seismogram fine = seismogram(4, false);
-  EXPECT_GT(misfit(seismogram(1, false), fine), 0.012);
-  EXPECT_LT(misfit(seismogram(1, true), fine), 0.004);
+  const Seismogram fine = under_a_layer(130, 740, 4, false);
+  EXPECT_GT(misfit(under_a_layer(130, 740, 1, false), fine), 0.012);
+  EXPECT_LT(misfit(under_a_layer(130, 740, 1, true), fine), 0.004);
+}
+
+TEST(OneSidedStencils, StopShortOfAJumpUnderTheSurface) {
+  EXPECT_LT(misfit(under_a_layer(570, 30, 1, false), under_a_layer(570, 30, 2, false)), 0.008);
+}
+
+TEST(OneSidedStencils, StopShortOfAJumpBesideAnInterface) {
+  const Scenario scenario = two_rocks(100, 2420, 1420, 0.5);
+  EXPECT_LT(misfit(in_zones(scenario, {{1, 14, 1400}, {2, 33, 8000}}), in_zones(scenario, {})),
+            0.008);
+}
+
+TEST(MomentSources, BesideAJumpLieInTheirOwnMaterial) {
+  for (const double depth : {560.0, 590.0})
+    EXPECT_LT(misfit(under_a_layer(575, depth, 1, false), under_a_layer(575, depth, 3, false)),
+              0.05)
+        << depth;
 }
 
 }  // namespace

@@ -45,7 +45,7 @@ double cells_against_grazing(const Scenario& scenario) {
   return most;
 }
 
-double absorbing_cells(Survey& survey, double longest_wave) {
+double absorbing_cells(Survey& survey, double longest_wave, int /*ratio*/) {
   constexpr double kLeast = 12;
   constexpr double kPerFactorE = 3.4;  // in the length of the waves
   double cells = std::max(kLeast, kPerFactorE * std::log(longest_wave));

@@ -9,7 +9,9 @@ namespace starquake {
 namespace {
 
 constexpr double kStrongestFilter = 0.1;
-constexpr double kStretchPerFactor = 5;
+/// A wave of six of the last zone's cells then loses about as much in all zones.
+constexpr double kLongFilter = 0.018;
+constexpr double kLongFilterPerStretch = 0.12;
 /// From here on, the filter's taps reach no point inside the domain.
 constexpr double kFirstFiltered = 1.5;
 
@@ -36,13 +38,19 @@ EdgeCoefficients edge_at(const Grid& grid, int axis, int index, bool half) {
 
   if (depth > 0) edge.stretch = stretch_at(grid, axis, depth);
   if (depth < kFirstFiltered || position > grid.size[axis] - 1) return edge;
-  edge.filter = kStrongestFilter * std::pow(1 - 1 / edge.stretch, 1.5);
+  const double onset = std::pow(1 - 1 / edge.stretch, 1.5);
+  edge.filter = kStrongestFilter * onset;
+  if (axis == 2 || grid.fineness == 1) return edge;
 
-  // The same wave is longer in a finer zone's cells, and the filter would hardly see it. It makes
-  // up for that as far as the innermost of its points stays stable.
+  // A wave that the last zone absorbs is still long in a finer one's cells. Left there with nothing
+  // under it, it would turn back. The stretch at the innermost point bounds what is stable.
   const double innermost = stretch_at(grid, axis, depth - kFirstFiltered);
-  if (axis < 2)
-    edge.filter *= std::clamp(innermost / kStretchPerFactor, 1.0, std::pow(grid.fineness, 5));
+  if (grid.has_older_weights) {
+    edge.filter *= std::clamp(innermost / 5, 1.0, std::pow(grid.fineness, 5));
+  } else {
+    edge.long_filter = std::min(kLongFilter * onset * std::pow(grid.fineness, 3),
+                                kLongFilterPerStretch * (innermost - 1));
+  }
   return edge;
 }
 
@@ -61,11 +69,13 @@ bool is_on_wall(const Grid& grid, int component, const std::array<int, 3>& index
 std::array<double, 7> filter_weights(const Grid& grid, int axis, int index, bool half,
                                      const std::function<double(int)>& impedance) {
   constexpr std::array kThirdDifference{-1, 3, -3, 1};
+  constexpr std::array kSecondDifferences{1, -1, -1, 1};
   std::array<double, 7> weights{};
   for (int first = -3; first <= 0; ++first) {  // of the four points of a third difference
     const int middle = index + first + (half ? 2 : 1);
-    const double filter = middle < 0 ? 0 : edge_at(grid, axis, middle, !half).filter;
-    if (filter == 0) continue;
+    const EdgeCoefficients edge =
+        middle < 0 ? EdgeCoefficients{} : edge_at(grid, axis, middle, !half);
+    if (edge.filter == 0) continue;
     // With one impedance for all four the filter only takes energy, and with the least it is
     // stable.
     double least = HUGE_VAL;
@@ -74,7 +84,8 @@ std::array<double, 7> filter_weights(const Grid& grid, int axis, int index, bool
                         (axis == 2 ? level_weight(grid, half, index) : 1);
     for (int n = 0; n < 4; ++n)
       weights[3 + first + n] -=
-          kThirdDifference[-first] * filter * least / mass * kThirdDifference[n];
+          kThirdDifference[-first] * edge.filter * least / mass * kThirdDifference[n] +
+          kSecondDifferences[-first] * edge.long_filter * least / mass * kSecondDifferences[n];
   }
   return weights;
 }

@@ -11,8 +11,9 @@ namespace starquake {
 
 /// What the grid's edges do at one place along an axis.
 struct EdgeCoefficients {
-  double stretch = 1;  // kappa, which divides the derivatives along the axis
-  double filter = 0;   // gamma
+  double stretch = 1;      // kappa, which divides the derivatives along the axis
+  double filter = 0;       // gamma
+  double long_filter = 0;  // the same for that of longer waves, in all zones but the last
 };
 
 EdgeCoefficients edge_at(const Grid& grid, int axis, int index, bool half);

@@ -137,7 +137,7 @@ SpreadSources ElasticEquation::spread(const Source& source) const {
 }
 
 PointStencil ElasticEquation::stencil(const Grid& grid, Field field, const Vec3& position) const {
-  return staggered_stencil(grid, field, position);
+  return staggered_stencil(grid, *scenario_.medium, field, position);
 }
 
 void ElasticEquation::start(const InitialState& initial, Field field, int i, int j,

@@ -23,12 +23,10 @@ Physics::Courant courant(const Scenario& scenario) {
       kMost};
 }
 
-double absorbing_cells(Survey& survey, double /*longest_wave*/) {
+double absorbing_cells(Survey& survey, double /*longest_wave*/, int ratio) {
   constexpr double kPerFactorE = 2.34;  // in the stretch
-  const Scenario& common = survey.common;
-  return std::max<double>(
-      Boundaries().absorbing_cells,
-      kPerFactorE * std::log(common.boundaries.stretch_for(common.zoning.widest_ratio())));
+  return std::max<double>(Boundaries().absorbing_cells,
+                          kPerFactorE * std::log(survey.common.boundaries.stretch_for(ratio)));
 }
 
 double differenced(int axis, double kh) {

@@ -1,29 +1,63 @@
 #include "codelets/equations/elastic/points.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "codelets/equations/elastic/edges.hpp"
+#include "codelets/equations/elastic/moment_scaling.hpp"
 #include "codelets/equations/elastic/vertical.hpp"
+#include "scenario/medium/jumps.hpp"
 
 namespace starquake {
 namespace {
 
-Interpolation stencil_along(const Grid& grid, int axis, bool half, double position) {
-  const double index = grid.index_at(axis, position) - (half ? 0.5 : 0);
+/// The levels [begin, end) without those that a one-sided stencil would have beyond a jump. Its
+/// farther points have large weights, and the motion bends there.
+std::array<int, 2> short_of_jumps(const Grid& grid, const Medium& medium, bool half,
+                                  const Vec3& position, std::array<int, 2> levels) {
+  constexpr double kClearance = 0.5;  // levels
+  const double shift = half ? 0.5 : 0;
+  const double index = grid.index_at(2, position[2]) - shift;
+  const auto jump_from = [&](int end, int inward) {
+    const double depth = first_jump(medium, grid.spacing / grid.ratio,
+                                    {position[0], position[1], grid.position(2, end)},
+                                    grid.position(2, end + inward * (kLagrangePoints + 1)));
+    return grid.index_at(2, depth) - shift - inward * kClearance;
+  };
+  const auto [begin, end] = levels;
+  // It keeps as many points beyond the position as before it.
+  const int before = static_cast<int>(std::floor(index)) + 1;
+  if (const int outer = std::max(1, before - begin);
+      (grid.boundaries.free_surface || grid.is_open[0]) && 2 * outer < kLagrangePoints) {
+    const auto clear = static_cast<int>(std::floor(jump_from(grid.first(2), 1))) + 1;
+    return {begin, std::min(end, std::max(clear, begin + 2 * outer))};
+  }
+  if (const int outer = std::max(1, end - before); grid.is_open[1] && 2 * outer < kLagrangePoints) {
+    const auto clear = static_cast<int>(std::ceil(jump_from(grid.last(2), -1)));
+    return {std::max(begin, std::min(clear, end - 2 * outer)), end};
+  }
+  return levels;
+}
+
+Interpolation stencil_along(const Grid& grid, const Medium& medium, int axis, bool half,
+                            const Vec3& position) {
   const bool last_is_beyond_wall = half && grid.size[axis] > 1;
   const auto ghosts = [&](int end) { return axis == 2 && grid.is_open[end] ? 1 : 0; };
-  return interpolate_at(index, ghosts(0),
-                        grid.size[axis] - ghosts(1) - (last_is_beyond_wall ? 1 : 0));
+  std::array points{ghosts(0), grid.size[axis] - ghosts(1) - (last_is_beyond_wall ? 1 : 0)};
+  if (axis == 2 && !grid.has_older_weights)
+    points = short_of_jumps(grid, medium, half, position, points);
+  return interpolate_at(grid.index_at(axis, position[axis]) - (half ? 0.5 : 0), points[0],
+                        points[1]);
 }
 
 /// A source's weights by axis, on nodes and on half nodes, each divided by its cell's size.
 class Footprint {
  public:
-  Footprint(const Grid& grid, const Vec3& position) {
+  Footprint(const Grid& grid, const Medium& medium, const Vec3& position) {
     for (int axis = 0; axis < 3; ++axis) {
       for (const bool half : {false, true}) {
         Interpolation& own = along_[axis][half ? 1 : 0];
-        own = stencil_along(grid, axis, half, position[axis]);
+        own = stencil_along(grid, medium, axis, half, position);
         for (int n = 0; n < own.count; ++n) {
           own.weights[n] /= grid.spacing * edge_at(grid, axis, own.first + n, half).stretch *
                             (axis == 2 ? level_weight(grid, half, own.first + n) : 1);
@@ -60,11 +94,11 @@ double weight_at(const Interpolation& weights, int index) {
 /// of the force.
 class SolidForce final : public SpreadSource {
  public:
-  SolidForce(const Grid& grid, const Source& source)
+  SolidForce(const Grid& grid, const Medium& medium, const Source& source)
       : SpreadSource({.offset = 0.5, .is_differenced = true}),
         force_(source.force),
         scale_(-grid.spacing / (horizontal_near(grid) * grid.time_step)),
-        footprint_(grid, source.position) {}
+        footprint_(grid, medium, source.position) {}
 
   [[nodiscard]] NodeBox box() const override { return footprint_.box(); }
 
@@ -86,7 +120,11 @@ class SolidForce final : public SpreadSource {
 class SolidMoment final : public SpreadSource {
  public:
   SolidMoment(const Grid& grid, const Solid& solid, const Source& source)
-      : SpreadSource({}), grid_(grid), moment_(source.moment), footprint_(grid, source.position) {
+      : SpreadSource({}),
+        grid_(grid),
+        moment_(source.moment),
+        footprint_(grid, solid.medium(), source.position),
+        scaling_(grid, solid, source.position, footprint_.box().first[2], footprint_.box().end(2)) {
     if (!is_at_surface() || moment_.zz == 0) return;
     NodeBox top = box_of({footprint_.along(0, false), footprint_.along(1, false), {0, 1}});
     couplings_ = {solid.couplings(top, 0), solid.couplings(top, 1)};
@@ -127,9 +165,9 @@ class SolidMoment final : public SpreadSource {
         x * row[2] != 0 ? slopes_down(c) : std::vector<Interpolation>();
     for (int j = all.first[1]; j < all.end(1); ++j) {
       const double y = weight_at(footprint_.along(1, c == 1), j);
-      const double across =
-          row[0] * x_slope * y + row[1] * x * slope(1, c, footprint_.along(1, c != 1), j);
-      if (across != 0) add(j, across, footprint_.along(2, c == 2), 0);
+      const double y_slope = slope(1, c, footprint_.along(1, c != 1), j);
+      const std::array across{row[0] * x_slope * y, row[1] * x * y_slope};
+      add_across(c, j, across, c == 0 ? x_slope * y : x * y_slope, add);
       for (int n = 0; y != 0 && n < std::ssize(z_slopes); ++n)
         add(j, row[2] * x * y, z_slopes[n], 1 + n);
       if (const double dipole = c < 2 && !couplings_[c].empty() ? surface_dipole(c, i, j) : 0;
@@ -140,6 +178,7 @@ class SolidMoment final : public SpreadSource {
 
  private:
   static constexpr int kReach = 2;
+  static constexpr int kBesideJump = kKinds - 2;
 
   [[nodiscard]] bool is_at_surface() const {
     return grid_.boundaries.free_surface && footprint_.along(2, false).first == 0;
@@ -157,9 +196,34 @@ class SolidMoment final : public SpreadSource {
                     : sum / (horizontal_near(grid_) * edge_at(grid_, axis, index, half).stretch);
   }
 
+  /// The weights along z of the stress between an axis and z.
+  [[nodiscard]] Interpolation scaled_levels(int axis) const {
+    Interpolation levels = footprint_.along(2, axis != 2);
+    for (int n = 0; n < levels.count; ++n)
+      levels.weights[n] *= scaling_.factor(axis, levels.first + n);
+    return levels;
+  }
+
+  /// What a component gets in a column from the stresses' differences along x and y. `own_slope` is
+  /// that of a unit normal stress along the component.
+  void add_across(int component, int j, const std::array<double, 2>& across, double own_slope,
+                  const Add& add) const {
+    if (component == 2 && scaling_.changes_weights()) {
+      if (across[0] != 0) add(j, across[0], scaled_levels(0), 0);
+      if (across[1] != 0) add(j, across[1], scaled_levels(1), kBesideJump);
+      return;
+    }
+    Interpolation levels = footprint_.along(2, component == 2);
+    if (across[0] + across[1] != 0) add(j, across[0] + across[1], levels, 0);
+    if (!scaling_.changes_weights() || moment_.zz * own_slope == 0) return;
+    for (int n = 0; n < levels.count; ++n)
+      levels.weights[n] *= scaling_.passed(component, levels.first + n);
+    add(j, moment_.zz * own_slope, levels, kBesideJump);
+  }
+
   /// Those along z, in as many pieces as they need.
   [[nodiscard]] std::vector<Interpolation> slopes_down(int component) const {
-    Interpolation stress = footprint_.along(2, component != 2);
+    Interpolation stress = scaled_levels(component);
     if (component == 2 && is_at_surface()) stress.weights[0] = 0;
     const NodeBox all = box();
     std::vector<Interpolation> pieces;
@@ -182,28 +246,31 @@ class SolidMoment final : public SpreadSource {
     for (int n = 0; n < stress.count; ++n)
       stress.weights[n] *=
           couplings_[axis][axis == 0 ? n * other.count + beside : beside * stress.count + n];
-    return -moment_.zz * other.weights[beside] * footprint_.along(2, false).weights[0] *
+    return -moment_.zz * other.weights[beside] * scaled_levels(2).weights[0] *
            slope(axis, axis, stress, axis == 0 ? i : j);
   }
 
   const Grid& grid_;
   const MomentTensor& moment_;
   Footprint footprint_;
+  MomentScaling scaling_;
   std::array<std::vector<double>, 2> couplings_;  // of sxx and syy to szz, if those matter
 };
 
 }  // namespace
 
-PointStencil staggered_stencil(const Grid& grid, Field field, const Vec3& position) {
+PointStencil staggered_stencil(const Grid& grid, const Medium& medium, Field field,
+                               const Vec3& position) {
   PointStencil stencil;
   for (int axis = 0; axis < 3; ++axis)
-    stencil[axis] = stencil_along(grid, axis, component_of(field) == axis, position[axis]);
+    stencil[axis] = stencil_along(grid, medium, axis, component_of(field) == axis, position);
   return stencil;
 }
 
 SpreadSources spread_in_solid(const Grid& grid, const Solid& solid, const Source& source) {
   SpreadSources all;
-  if (source.force != Vec3{}) all.push_back(std::make_unique<SolidForce>(grid, source));
+  if (source.force != Vec3{})
+    all.push_back(std::make_unique<SolidForce>(grid, solid.medium(), source));
   if (source.moment.scalar_moment() != 0)
     all.push_back(std::make_unique<SolidMoment>(grid, solid, source));
   return all;

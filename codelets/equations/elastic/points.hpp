@@ -6,7 +6,8 @@
 
 namespace starquake {
 
-PointStencil staggered_stencil(const Grid& grid, Field field, const Vec3& position);
+PointStencil staggered_stencil(const Grid& grid, const Medium& medium, Field field,
+                               const Vec3& position);
 
 /// A source's force, if it has one, and then its moment, if it has one. They give what a step
 /// subtracts from the velocities, over their buoyancies. The grid and the source must outlive them.

@@ -20,6 +20,7 @@ class Solid {
   /// For layers and sharp models. The kernels average a smooth one themselves.
   [[nodiscard]] std::vector<SolidCell> cells(const NodeBox& box) const;
 
+  [[nodiscard]] const Medium& medium() const { return medium_; }
   [[nodiscard]] bool is_smooth() const { return is_smooth_; }
   /// Its materials at the nodes of a column, from `first` down.
   void sample_nodes(int i, int j, int first, std::span<Material> nodes) const;
