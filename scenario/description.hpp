@@ -76,6 +76,11 @@ struct ModelKeys : CubeKeys {
                  byte_order, inline_byte, crossline_byte)
 };
 
+struct TopographyKeys : Entry {
+  Text file, variable, units, crs, map_units, x_axis;
+  STARQUAKE_KEYS(file, variable, units, crs, map_units, x_axis)
+};
+
 struct AttenuationKeys : Entry {
   Key<bool> enabled;
   Number reference_frequency, qs_per_vs, qs, qp;
