@@ -26,7 +26,7 @@ struct Shorthand {
 /// As people write units in headings, with any case and any marks between the letters.
 constexpr Shorthand kShorthands[] = {
     {Dimension::none, 1, "1 none dimensionless"},
-    {Dimension::length, 1, "m"},
+    {Dimension::length, 1, "m masl mamsl metersabovesealevel"},
     {Dimension::length, 1e3, "km"},
     {Dimension::length, kFoot, "ft"},
     {Dimension::speed, 1, "ms ms1 msec mps meterssecond metersecond meterspersecond"},

@@ -62,7 +62,8 @@ std::optional<int> grid_mapping_of(const NetcdfFile& file, int variable) {
   return file.variable(name);
 }
 
-std::string definition_of(const NetcdfFile& file, int mapping, double metres_per_unit) {
+std::string definition_of(const NetcdfFile& file, int mapping, double metres_per_unit,
+                          std::string_view table) {
   for (const char* whole : {"crs_wkt", "spatial_ref", "epsg_code", "proj4", "proj4text"}) {
     if (std::string text = file.text(mapping, whole); !text.empty()) return text;
   }
@@ -71,8 +72,8 @@ std::string definition_of(const NetcdfFile& file, int mapping, double metres_per
   if (!known.contains(name)) {
     throw InputError({file.name()},
                      fmt::format("its grid mapping, '{}', is not known. Name the map with a key "
-                                 "such as model.crs = \"EPSG:32632\".",
-                                 name));
+                                 "such as {}.crs = \"EPSG:32632\".",
+                                 name, table));
   }
   const std::string_view projection = known.at(name);
   std::string text = fmt::format("+proj={} {}", projection, ellipsoid_of(file, mapping));

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "formats/common/netcdf_file.hpp"
 
@@ -11,7 +12,8 @@ namespace starquake {
 std::optional<int> grid_mapping_of(const NetcdfFile& file, int variable);
 
 /// That map as PROJ takes it. CF gives the false easting and northing in the unit of the axes.
-/// Throws InputError for a projection that is not known.
-std::string definition_of(const NetcdfFile& file, int mapping, double metres_per_unit);
+/// Throws InputError for a projection that is not known, and names the `crs` of that table.
+std::string definition_of(const NetcdfFile& file, int mapping, double metres_per_unit,
+                          std::string_view table);
 
 }  // namespace starquake

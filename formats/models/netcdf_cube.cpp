@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/models/grid_mapping.hpp"
+#include "formats/models/netcdf_axes.hpp"
 #include "formats/models/netcdf_values.hpp"
 #include "formats/models/unit_rule.hpp"
 #include "support/system/files.hpp"
@@ -13,7 +14,6 @@
 namespace starquake {
 namespace {
 
-constexpr std::size_t kMostSamplesPerAxis = 10'000'000;
 constexpr std::size_t kChunkCacheBytes = 64 << 20;
 
 class NetcdfCube final : public CubeFile {
@@ -31,11 +31,12 @@ class NetcdfCube final : public CubeFile {
     coordinates = Coordinates::map;
     units_ = file_->text(variable_, "units").empty()
                  ? UnitRule::assumed(dimension, hints.speed_unit)
-                 : UnitRule{factor_of(variable_, variable, dimension)};
+                 : UnitRule{factor_of(*file_, variable, dimension)};
     file_->cache_chunks(variable_, kChunkCacheBytes);
     int angles = 0;
     for (std::size_t n = 0; n < dimensions_.size(); ++n) {
-      const std::optional<Role> role = role_of(dimensions_[n], hints);
+      const std::optional<AxisRole> role =
+          role_of(*file_, dimensions_[n], hints.x_is_east, "model");
       if (!role) continue;
       if (!axes[role->axis].empty())
         refuse(fmt::format("'{}' has two axes along {}", variable, kDirections[role->axis]));
@@ -56,7 +57,8 @@ class NetcdfCube final : public CubeFile {
       projection = hints.projection;
       if (!projection && mapping && domain.frame.origin()) {
         projection = std::make_shared<Projection>(
-            definition_of(*file_, *mapping, units_of_axes_[1].value_or(hints.map_unit.value_or(1))),
+            definition_of(*file_, *mapping, units_of_axes_[1].value_or(hints.map_unit.value_or(1)),
+                          "model"),
             Place{name});
       }
       if (projection) coordinates = Coordinates::projected;
@@ -109,106 +111,19 @@ class NetcdfCube final : public CubeFile {
 
   static constexpr std::array kDirections{"north", "east", "depth"};
 
-  struct Role {
-    int axis;
-    bool is_angle = false;
-    bool points_up = false;
-  };
-
   [[noreturn]] void refuse(const std::string& cause) const { throw InputError({name}, cause); }
 
-  [[nodiscard]] double factor_of(int variable, const std::string& label,
-                                 Dimension dimension) const {
-    const std::string unit = file_->text(variable, "units");
-    const std::optional<double> factor =
-        dimension == Dimension::none ? 1 : unit_factor(unit, dimension);
-    if (factor) return *factor;
-    refuse(unit.find('%') != std::string::npos || unit == "percent"
-               ? fmt::format("'{}' is a perturbation in percent, and absolute values are needed",
-                             label)
-               : fmt::format("the units of '{}', \"{}\", are unknown or not those of such a value",
-                             label, unit));
-  }
-
-  /// Nothing for a dimension that has one sample and no direction, such as a time.
-  [[nodiscard]] std::optional<Role> role_of(int dimension, const NetcdfHints& hints) const {
-    const std::string label = file_->dimension_name(dimension);
-    const std::vector<std::string> variables = file_->variables();
-    const bool has_values = std::count(variables.begin(), variables.end(), label) > 0;
-    const auto attribute = [&](const char* key) {
-      return has_values ? lower_case(file_->text(file_->variable(label), key)) : "";
-    };
-    const auto is = [&](const Names& names) {
-      return contains(names, lower_case(label)) || contains(names, attribute("standard_name"));
-    };
-    const std::string unit = attribute("units");
-
-    std::optional<Role> role;
-    if (is({"latitude", "lat"}) ||
-        (unit.starts_with("degree") && (unit.ends_with("north") || unit.ends_with('n')))) {
-      role = {0, true};
-    } else if (is({"longitude", "lon", "long"}) ||
-               (unit.starts_with("degree") && (unit.ends_with("east") || unit.ends_with("_e")))) {
-      role = {1, true};
-    } else if (is({"depth", "z", "dep", "elevation", "height", "altitude"})) {
-      const std::string positive = attribute("positive");
-      role = {2, false,
-              positive.empty() ? is({"elevation", "height", "altitude"}) : positive == "up"};
-    } else if (hints.x_is_east && is({"x", "y"})) {
-      role = {is({"x"}) == *hints.x_is_east ? 1 : 0};
-    } else if (is({"north", "northing", "projection_y_coordinate"})) {
-      role = {0};
-    } else if (is({"east", "easting", "projection_x_coordinate"})) {
-      role = {1};
-    } else if (is({"x", "y"})) {
-      refuse(
-          "its axes are only called x and y. Say where x points, with model.x_axis = \"east\" or "
-          "\"north\".");
-    } else if (file_->dimension_size(dimension) != 1) {
-      refuse(fmt::format(
-          "the axis '{}' is none of north, east, x, y, latitude, longitude, depth and z", label));
-    }
-    if (role && !has_values)
-      refuse(fmt::format("no variable gives the coordinates along '{}'", label));
-    return role;
-  }
-
-  void read_axis(int dimension, const Role& role) {
-    const std::string label = file_->dimension_name(dimension);
-    const int variable = file_->variable(label);
-    const std::size_t size = file_->dimension_size(dimension);
-    if (size < 1 || size > kMostSamplesPerAxis ||
-        file_->dimensions_of(variable) != std::vector{dimension}) {
-      refuse(fmt::format("'{}' must be a list of 1 to {} coordinates", label, kMostSamplesPerAxis));
-    }
-    std::vector<double>& at = axes[role.axis];
-    at.resize(size);
-    sizes_[role.axis] = static_cast<int>(size);
-    file_->read(variable, {0}, {size}, at.data());
-    const Unpacker unpack(*file_, variable);
-    std::optional<double>& unit = units_of_axes_[role.axis];
-    if (role.is_angle || !trim(file_->text(variable, "units")).empty())
-      unit = factor_of(variable, label, role.is_angle ? Dimension::angle : Dimension::length);
-    const double factor = unit.value_or(1) * (role.points_up ? -1 : 1);
-    for (std::size_t n = 0; n < size; ++n) {
-      at[n] = factor * unpack(at[n]);
-      if (n > 0 && role.is_angle && role.axis == 1)
-        at[n] -= 360 * std::round((at[n] - at[n - 1]) / 360);
-    }
-    falls_[role.axis] = at.front() > at.back();
-    if (falls_[role.axis]) std::reverse(at.begin(), at.end());
-    for (std::size_t n = 0; n < size; ++n) {
-      // One depth may stand twice, at a discontinuity.
-      if (!std::isfinite(at[n]) ||
-          (n > 0 && (at[n] < at[n - 1] || (at[n] == at[n - 1] && role.axis != 2)))) {
-        refuse(fmt::format("the coordinates along '{}' neither rise nor fall throughout", label));
-      }
-    }
-    if (role.axis == 2 && size > 1 && at.back() <= 0) {
+  void read_axis(int dimension, const AxisRole& role) {
+    NetcdfAxis axis = read_netcdf_axis(*file_, dimension, role);
+    sizes_[role.axis] = static_cast<int>(axis.at.size());
+    units_of_axes_[role.axis] = axis.unit;
+    falls_[role.axis] = axis.falls;
+    axes[role.axis] = std::move(axis.at);
+    if (role.axis == 2 && sizes_[2] > 1 && axes[2].back() <= 0) {
       refuse(
           fmt::format("'{}' lies wholly above the surface. If it points up, give it the attribute "
                       "positive = \"up\".",
-                      label));
+                      file_->dimension_name(dimension)));
     }
   }
 

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <string_view>
 
+#include "formats/common/position_names.hpp"
 #include "formats/common/text_table.hpp"
 #include "formats/common/xml_file.hpp"
 #include "formats/stations/stationxml_reader.hpp"
@@ -25,10 +26,6 @@ constexpr std::string_view kLocations = "location loc locationcode locid khole";
 constexpr std::string_view kChannels = "channel cha chan channelcode kcmpnm";
 constexpr std::string_view kStarts = "starttime startdate start ondate";
 constexpr std::string_view kEnds = "endtime enddate end offdate";
-constexpr std::string_view kLatitudes = "latitude lat stla evla";
-constexpr std::string_view kLongitudes = "longitude lon long lng stlo evlo";
-constexpr std::string_view kNorthings = "northing north utmnorthing utmn utmy";
-constexpr std::string_view kEastings = "easting east utmeasting utme utmx";
 constexpr std::string_view kDepths =
     "depth dep burial bur burialdepth stdp stbur edepth localdepth sensordepth boreholedepth "
     "stationdepth receiverdepth sourcedepth shotdepth emplacementdepth depthofburial";
