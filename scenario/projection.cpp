@@ -10,7 +10,7 @@ namespace starquake {
 void Projection::Free::operator()(pj_ctx* context) const { proj_context_destroy(context); }
 void Projection::Free::operator()(PJconsts* object) const { proj_destroy(object); }
 
-Projection::Projection(const std::string& definition, const Place& place)
+Projection::Projection(const std::string& definition, const Place& place, bool may_be_geographic)
     : context_(proj_context_create()) {
   PJ_CONTEXT* context = context_.get();
   proj_log_level(context, PJ_LOG_NONE);
@@ -22,6 +22,9 @@ Projection::Projection(const std::string& definition, const Place& place)
   Object map(operation_ ? proj_get_target_crs(context, operation_.get()) : nullptr);
   while (map && proj_get_type(map.get()) != PJ_TYPE_PROJECTED_CRS) {
     const PJ_TYPE type = proj_get_type(map.get());
+    is_geographic_ = may_be_geographic &&
+                     (type == PJ_TYPE_GEOGRAPHIC_2D_CRS || type == PJ_TYPE_GEOGRAPHIC_3D_CRS);
+    if (is_geographic_) return;
     map.reset(type == PJ_TYPE_BOUND_CRS      ? proj_get_source_crs(context, map.get())
               : type == PJ_TYPE_COMPOUND_CRS ? proj_crs_get_sub_crs(context, map.get(), 0)
                                              : nullptr);

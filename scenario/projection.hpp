@@ -16,8 +16,10 @@ namespace starquake {
 class Projection {
  public:
   /// Takes what PROJ does, such as "EPSG:32632" or WKT. Throws InputError for `place`.
-  Projection(const std::string& definition, const Place& place);
+  Projection(const std::string& definition, const Place& place, bool may_be_geographic = false);
 
+  /// Whether its northings and eastings are latitudes and longitudes on its own datum.
+  [[nodiscard]] bool is_geographic() const { return is_geographic_; }
   /// Northing and easting in m; infinite where the map has none.
   [[nodiscard]] Vec2 to_map(const LatLon& location) const;
   [[nodiscard]] LatLon to_geographic(const Vec2& point) const;
@@ -34,6 +36,7 @@ class Projection {
   std::unique_ptr<pj_ctx, Free> context_;
   Object operation_;
   double metres_per_unit_ = 1;
+  bool is_geographic_ = false;
   mutable std::mutex mutex_;
 };
 
