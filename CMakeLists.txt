@@ -52,7 +52,7 @@ starquake_room(energy USES ${CMAKE_DL_LIBS})
 starquake_room(codelets USES PkgConfig::Highway)
 starquake_room(schedulers)
 starquake_room(formats USES PkgConfig::mseed PkgConfig::netCDF PkgConfig::pugixml PkgConfig::UDUNITS
-  ${segyio_library} tomlplusplus::tomlplusplus)
+  ${geotiff_library} PkgConfig::TIFF ${segyio_library} tomlplusplus::tomlplusplus)
 starquake_room(store)
 starquake_room(solver)
 starquake_room(studies USES ${svm_library})

@@ -3,7 +3,7 @@
 add_library(starquake_options INTERFACE)
 target_include_directories(starquake_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_include_directories(starquake_options SYSTEM INTERFACE
-  ${kissfft_headers} ${segyio_headers} ${svm_headers})
+  ${geotiff_headers} ${kissfft_headers} ${segyio_headers} ${svm_headers})
 
 function(starquake_flags language)
   target_compile_options(starquake_options INTERFACE "$<$<COMPILE_LANGUAGE:${language}>:${ARGN}>")

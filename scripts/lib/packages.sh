@@ -28,8 +28,8 @@ install_packages() {
 
 build_tools=(build-essential ca-certificates cmake curl file ninja-build pkg-config)
 libraries=(libboost-program-options-dev libcereal-dev libeigen3-dev libfmt-dev libfxt-dev
-  libgeographiclib-dev libgmock-dev libgtest-dev libhwloc-dev libhwy-dev libicu-dev libkissfft-dev
-  libmseed-dev libnetcdf-dev libpng-dev libproj-dev libpugixml-dev libsegyio-dev libsvm-dev
-  libtomlplusplus-dev libudunits2-dev nlohmann-json3-dev)
+  libgeographiclib-dev libgeotiff-dev libgmock-dev libgtest-dev libhwloc-dev libhwy-dev libicu-dev
+  libkissfft-dev libmseed-dev libnetcdf-dev libpng-dev libproj-dev libpugixml-dev libsegyio-dev
+  libsvm-dev libtiff-dev libtomlplusplus-dev libudunits2-dev nlohmann-json3-dev)
 
 install_build_packages() { install_packages "${build_tools[@]}" "${libraries[@]}" libopenmpi-dev openmpi-bin; }
