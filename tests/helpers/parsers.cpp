@@ -3,10 +3,12 @@
 #include <cstddef>
 
 #include "formats/case/case_file.hpp"
+#include "formats/topography/elevation_model.hpp"
 #include "store/checkpoints/checkpoint_file.hpp"
 #include "store/common/result_files.hpp"
 #include "store/results/manifest_file.hpp"
 #include "support/numerics/hash.hpp"
+#include "tests/helpers/elevation_files.hpp"
 #include "tests/helpers/field_files.hpp"
 
 namespace starquake::test {
@@ -28,6 +30,11 @@ std::uint64_t Parser::read(const std::filesystem::path& folder, std::string_view
   Warnings ignored;
   if (file == kManifestFile)
     return hash_text(format_manifest(read_manifest(folder / file, ignored)));
+  if (file.starts_with("ground.")) {
+    const auto ground =
+        read_elevations(topography_keys(folder / file), {}, {.high = {100, 100}}, ignored);
+    return hash_rounded(ground->at({20, 70}), ground->spacing());
+  }
   if (case_text.empty()) return CheckpointReader(folder / file).header().step;
   const Survey survey = parse_survey(case_text, folder / "case.toml", Use::either, ignored);
   std::uint64_t hash = 0;
@@ -83,6 +90,20 @@ std::vector<Parser> every_parser() {
        case_around("vs = 'vs.f32'\nshape = [2, 2, 2]" + cube), false},
       {"vs.sgy", segy_bytes({{1, 1, column}, {1, 2, column}, {2, 1, column}, {2, 2, column}}, true),
        case_around("vs = 'vs.sgy'" + cube), false},
+      {"ground.csv", "x,y,elevation\n0,0,-1.5\n0,100,20\n100,0,3.25\n100,100,40\n", ""},
+      {"ground.asc",
+       "ncols 2\nnrows 2\nxllcorner -50\nyllcorner -50\ncellsize 100\n3.25 40\n-1.5 20\n", ""},
+      {"ground.tif",
+       GeoTiff{.rows = 3,
+               .columns = 3,
+               .value = std::plus(),
+               .compression = 5,
+               .tie = {0, 0, 0, -100, 200, 0},
+               .scale = {100, 100, 0},
+               .codes = {{1025, 1}},
+               .nodata = "-1"}
+           .bytes(),
+       "", false},
       {kManifestFile,
        format_manifest({.case_parts = {{"domain", 7}},
                         .time_step = 0.01,

@@ -12,7 +12,7 @@ namespace starquake::test {
 struct Parser {
   std::string file;       // the name that it is read under
   std::string seed;       // a sound file
-  std::string case_text;  // that names the file; empty for a checkpoint
+  std::string case_text;  // that names the file; empty for one that is read without a case
   bool is_text = true;
 
   /// Writes the bytes into the folder and reads them. Throws InputError, and must throw no other.
