@@ -204,6 +204,9 @@ class GeoTiffFile final : public ElevationFile {
     // GDAL may leave out a piece that has no data.
     is_sparse_ =
         TIFFGetStrileByteCount(tiff, number) == 0 && TIFFGetStrileOffset(tiff, number) == 0;
+    if (TIFFGetStrileOffset(tiff, number) + TIFFGetStrileByteCount(tiff, number) >
+        std::filesystem::file_size(name))
+      refuse("cannot read it as TIFF: it is cut short");
     const int rows_left = static_cast<int>(axes[0].size()) - sample[0] / piece[0] * piece[0];
     const auto size = static_cast<tmsize_t>(bytes_ * piece[1] *
                                             (is_tiled_ ? piece[0] : std::min(piece[0], rows_left)));
