@@ -1,6 +1,7 @@
 #include "codelets/block_layout.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "mesh/blocks.hpp"
 #include "support/text/sizes.hpp"
@@ -52,7 +53,27 @@ void find_absorbing_range(const Grid& grid, int axis, int begin, int size, const
   edges.absorbing = edges.low + size - edges.high;
 }
 
-int shown_levels(const Grid& grid) { return grid.depths ? grid.shown[1] - grid.shown[0] : 0; }
+int shown_levels(const Grid& grid) {
+  if (grid.has_shapes) return kShownShares + 1;
+  return grid.depths ? grid.shown[1] - grid.shown[0] : 0;
+}
+
+double shown_depth(const Grid& grid, int n) {
+  if (!grid.has_shapes) return grid.first_shown + (grid.shown[0] + n) * grid.spacing / grid.ratio;
+  return std::lerp(grid.position(2, grid.first(2)), grid.position(2, grid.last(2)),
+                   1.0 * n / kShownShares);
+}
+
+void write_shapes(const Block& block, const Equation& equation, const Layout& layout,
+                  float* constants) {
+  constexpr int kMargin = ColumnShape::kMargin;
+  for (int i = -kMargin; i < layout.nx + kMargin; ++i) {
+    for (int j = -kMargin; j < layout.ny + kMargin; ++j) {
+      layout.shapes.in(constants)[layout.shape_index(i, j)] =
+          equation.shape_at(block.begin[0] + i, block.begin[1] + j);
+    }
+  }
+}
 
 }  // namespace
 
@@ -71,6 +92,9 @@ Layout block_shape(const Grid& grid, const Block& block, const Phase& phase) {
   shape.is_staggered = phase.is_staggered;
   shape.free_surface = grid.boundaries.free_surface;
   std::ranges::copy(grid.is_open, shape.is_open);
+  shape.is_water = grid.is_water;
+  shape.has_shapes = grid.has_shapes && phase.holds_medium;
+  shape.sea_level = static_cast<int>(std::lround(-grid.first_shown * grid.ratio / grid.spacing));
   shape.coefficients = phase.coefficients;
   const MediumForm& medium = phase.medium;
   shape.medium = {medium.arrays > 0 ? wide_arrays(shape, medium.arrays, medium.before, medium.after)
@@ -78,6 +102,7 @@ Layout block_shape(const Grid& grid, const Block& block, const Phase& phase) {
                   medium.gain, medium.inertia};
   shape.inner = {
       wide_arrays(shape, 2 * phase.inner_fields, phase.inner_margin, phase.inner_margin)};
+  shape.scratch = wide_arrays(shape, phase.scratch_fields, 1, 2);
   shape.motion = {.level = grid.first(2), .steps = phase.motion_steps};
   const std::array sizes{shape.nx, shape.ny, shape.nz};
   for (int axis = 0; axis < 3; ++axis)
@@ -113,12 +138,17 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
         append_state(own.has_memory ? per_index[axis] * kMemoryFields * edges.absorbing : 0);
   }
   layout.inner.values = append_state(layout.inner.around(layout.nx) * layout.inner.plane);
+  layout.scratch.values = append_state(layout.scratch.around(layout.nx) * layout.scratch.plane);
   layout.motion.kept =
       append_state(own.motion_steps > 0 ? std::size_t{motion_values} * layout.nx * layout.ny : 0);
 
   layout.zeros = append<float>(constants, layout.pitch);
   layout.table = append<float>(constants, own.table.size());
   layout.shown_levels = append<float>(constants, shown_levels(grid));
+  layout.shapes = append<ColumnShape>(
+      constants, layout.has_shapes
+                     ? layout.shape_index(layout.nx + ColumnShape::kMargin, -ColumnShape::kMargin)
+                     : 0);
 
   layout.probe_count = static_cast<int>(points.probes.size());
   layout.probes = append<Probe>(constants, points.probes.size());
@@ -191,8 +221,9 @@ void write_constants(const Grid& grid, const Block& block, const Equation& equat
   copy(equation.phases()[phase].table, layout.table);
   for (int n = 0; n < shown_levels(grid); ++n) {
     layout.shown_levels.in(constants)[n] =
-        static_cast<float>(grid.index_at(2, (grid.shown[0] + n) * grid.spacing / grid.ratio));
+        static_cast<float>(grid.index_at(2, shown_depth(grid, n)));
   }
+  if (layout.has_shapes) write_shapes(block, equation, layout, constants);
   copy(points.probes, layout.probes);
   copy(points.targets, layout.sources.targets);
   copy(points.terms, layout.sources.terms);

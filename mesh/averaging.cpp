@@ -7,9 +7,10 @@
 
 namespace starquake {
 
-Averaging::Averaging(const Scenario& scenario, const AveragingRule& rule, int zone)
+Averaging::Averaging(const Scenario& scenario, const AveragingRule& rule, int zone,
+                     const Medium* medium)
     : grid_(scenario, zone),
-      medium_(*scenario.medium),
+      medium_(medium != nullptr ? *medium : *scenario.medium),
       whole_(scenario.whole_domain ? *scenario.whole_domain : scenario.domain),
       nodes_(scenario.zoning.nodes(zone, whole_)),
       rule_(rule),
@@ -34,9 +35,9 @@ Averaging::Averaging(const Scenario& scenario, const AveragingRule& rule, int zo
 double Averaging::joint_at(int axis, double spacings) const {
   constexpr double kRounding = 1e-6;
   if (axis < 2 || !grid_.depths) return spacings / grid_.ratio;
-  // Beyond an interface, the zone sees its own mirror image.
-  const double level = grid_.depths->level_at(spacings * whole_.spacing);
-  if (grid_.is_open[0] && level < kRounding) return -HUGE_VAL;
+  // Beyond the ground or an interface, the zone sees its own mirror image.
+  const double level = grid_.depths->level_at(whole_.position(2, spacings));
+  if (level < kRounding) return -HUGE_VAL;
   return grid_.is_open[1] && level > nodes_[2] - 1 - kRounding ? HUGE_VAL : level;
 }
 

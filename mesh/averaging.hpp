@@ -27,8 +27,9 @@ class Averaging {
   /// The averages in a box; see averaging_region.hpp. Past a mirror lies the medium's image.
   class Region;
 
-  /// The scenario must outlive it.
-  Averaging(const Scenario& scenario, const AveragingRule& rule, int zone = 0);
+  /// The scenario must outlive it, as must a medium that stands in for its own.
+  Averaging(const Scenario& scenario, const AveragingRule& rule, int zone = 0,
+            const Medium* medium = nullptr);
 
  private:
   /// The node of the whole model that a grid index takes its medium from.

@@ -13,6 +13,11 @@ Grid::Grid(const Scenario& scenario, int of_zone)
       time_step(scenario.time_step),
       boundaries(scenario.boundaries),
       is_open{zone > 0, zone + 1 < scenario.zoning.count()},
+      is_water(scenario.zoning.is_water(zone)),
+      is_curved(scenario.zoning.is_curved && zone == scenario.zoning.ground_zone()),
+      has_shapes(scenario.domain.terrain && zone <= scenario.zoning.ground_zone()),
+      is_floor{scenario.zoning.has_water && zone == 1, is_water},
+      first_shown(scenario.domain.corner[2]),
       has_older_scheme(scenario.has_older_scheme),
       has_older_weights(scenario.has_older_weights) {
   boundaries.free_surface = boundaries.free_surface && zone == 0;
@@ -26,10 +31,14 @@ Grid::Grid(const Scenario& scenario, int of_zone)
   if (scenario.zoning.is_uniform()) return;
   depths = scenario.zoning.depths(zone);
   const auto first_below = [&](double depth) {
-    return std::min(shown[1], static_cast<int>(depth / scenario.domain.spacing + 1e-6) + 1);
+    return std::min(shown[1],
+                    static_cast<int>((depth - first_shown) / scenario.domain.spacing + 1e-6) + 1);
   };
-  shown = {is_open[0] ? first_below(scenario.zoning.top(zone)) : 0,
-           is_open[1] ? first_below(scenario.zoning.zones[zone].bottom) : shown[1]};
+  // The water shares the levels of the ground's zone.
+  const int lower = is_water ? 1 : zone;
+  shown = {is_open[0] && !has_shapes ? first_below(scenario.zoning.top(zone)) : 0,
+           lower + 1 < scenario.zoning.count() ? first_below(scenario.zoning.zones[lower].bottom)
+                                               : shown[1]};
 }
 
 double Grid::position(int axis, double index) const {

@@ -46,12 +46,22 @@ struct Grid {
   std::array<std::array<int, 2>, 3> absorbing{};  // cells before and after the domain
   std::array<bool, 2> is_open{};      // whether another zone lies above it, and below it
   std::array<int, 2> ratio_across{};  // of the wider spacing to the finer, there
-  std::array<int, 2> shown{};         // the domain's levels [begin, end) that lie in it
+  std::array<int, 2> shown{};         // the domain's levels [begin, end) that may lie in it
   std::optional<LevelDepths> depths;  // unless the grid is uniform
+  bool is_water = false;
+  bool is_curved = false;
+  bool has_shapes = false;  // it is a terrain's water or ground, whose columns each have their own
+  std::array<bool, 2> is_floor{};  // whether water meets a solid at that end
+  double first_shown = 0;          // the depth of the domain's first level
   bool has_older_scheme = false;
   bool has_older_weights = false;
 
   explicit Grid(const Scenario& scenario, int of_zone = 0);
+
+  /// Whether its top is a free surface that holds szz at 0.
+  [[nodiscard]] bool has_flat_surface() const {
+    return boundaries.free_surface && !is_curved && !is_water;
+  }
 
   /// Its first and last nodes in the domain.
   [[nodiscard]] int first(int axis) const {
@@ -61,6 +71,7 @@ struct Grid {
     return size[axis] - 1 - absorbing[axis][1] - (axis == 2 && is_open[1] ? 1 : 0);
   }
 
+  /// Depths are the zone's nominal ones.
   [[nodiscard]] double position(int axis, double index) const;
   [[nodiscard]] Vec3 position(int i, int j, int k) const {
     return {position(0, i), position(1, j), position(2, k)};

@@ -32,7 +32,7 @@ std::vector<SpreadSources> spread_within(const Scenario& scenario, const Grid& g
       return index + kMostLagrangePoints < region.begin[axis] ||
              index - kMostLagrangePoints > region.begin[axis] + region.size[axis];
     };
-    if (scenario.zoning.zone_at(source.position[2]) == grid.zone && !misses(0) && !misses(1))
+    if (scenario.zone_of(source) == grid.zone && !misses(0) && !misses(1))
       spreads[n] = spread(source);
   });
   return spreads;

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cmath>
 #include <cstddef>
+#include <numbers>
 
 #include "scenario/beginning.hpp"
 #include "scenario/expected_error.hpp"
@@ -72,28 +74,60 @@ void add_grid(const Scenario& scenario, Facts& facts) {
                        fmt::join(zoning.size(zone, scenario.domain, scenario.boundaries), " x "),
                        zoning.ratio(zone) * scenario.domain.spacing);
   };
-  const std::string crowding =
-      zoning.crowding < 1
-          ? fmt::format("; levels {:.3g} m apart at the surface", zoning.depths(0).spacing_at(0))
-          : "";
+  const std::string crowding = zoning.crowding < 1
+                                   ? fmt::format("; levels {:.3g} m apart at the surface",
+                                                 zoning.depths(zoning.ground_zone()).spacing_at(0))
+                                   : "";
   if (zoning.count() == 1) {
     facts.emplace_back("grid", describe(0) + ", absorbing cells included" + crowding);
     return;
   }
-  const Scenario uniform = on_uniform_grid(scenario);
   const auto updates = [](const Scenario& of) {
     return of.zoning.points(of.domain, of.boundaries) * of.steps;
   };
+  const std::string gain =
+      zoning.widest_ratio() == 1
+          ? ""
+          : fmt::format("; {:.3g} times fewer updates than a uniform grid",
+                        updates(on_uniform_grid(scenario)) / updates(scenario));
   facts.emplace_back("grid",
-                     fmt::format("{} points in {} zones, absorbing cells included; {:.3g} times "
-                                 "fewer updates than a uniform grid",
+                     fmt::format("{} points in {} zones, absorbing cells included{}",
                                  format_count(zoning.points(scenario.domain, scenario.boundaries)),
-                                 zoning.count(), updates(uniform) / updates(scenario)));
+                                 zoning.count(), gain));
   for (int zone = 0; zone < zoning.count(); ++zone) {
+    const bool is_ground = zone == zoning.ground_zone();
+    const std::string top = zoning.is_water(zone) ? "the water"
+                            : is_ground && zoning.is_curved
+                                ? "from the ground down"
+                                : fmt::format("from {:.5g} m down", zoning.top(zone));
     facts.emplace_back(fmt::format("zone {}", zone + 1),
-                       fmt::format("from {:.5g} m down: {}{}", zoning.top(zone), describe(zone),
-                                   zone == 0 ? crowding : ""));
+                       fmt::format("{}: {}{}", top, describe(zone), is_ground ? crowding : ""));
   }
+}
+
+void add_terrain(const Scenario& scenario, Facts& facts) {
+  const Ground& ground = scenario.domain.terrain->ground;
+  const auto& [top, bottom, slope] = ground.in_domain();
+  if (!ground.is_level()) {
+    const auto& [typical, most, place] = ground.changes();
+    facts.emplace_back(
+        "ground", fmt::format("elevations from {:.0f} to {:.0f} m, slopes up to {:.0f} degrees",
+                              0 - bottom, 0 - top, std::atan(slope) * 180 / std::numbers::pi));
+    const std::string where = fmt::format(", at x = {:.0f}, y = {:.0f} m", place[0], place[1]);
+    facts.emplace_back("smoothing",
+                       fmt::format("the ground moved by {:.1f} m rms, and by {:.1f} m at most{}",
+                                   typical, most, most < 0.05 ? "" : where));
+  }
+  if (!scenario.zoning.has_water) return;
+  const double filled = std::min(bottom, 1.5 * scenario.zoning.thinnest_water);
+  facts.emplace_back(
+      "sea",
+      fmt::format("{}{:.4g} m deep{}", ground.is_level() ? "" : "up to ", bottom,
+                  top < 1.5 * scenario.zoning.thinnest_water
+                      ? fmt::format("; up to {:.4g} m it has fewer levels, and at a shore it "
+                                    "is only a load",
+                                    filled)
+                      : ""));
 }
 
 }  // namespace
@@ -111,6 +145,7 @@ Facts plan_facts(const Scenario& scenario, const RunSetup& setup) {
     facts.emplace_back(label, value);
   };
   add_grid(scenario, facts);
+  if (scenario.domain.terrain) add_terrain(scenario, facts);
   line("time step", fmt::format("{:.4g} s, {}", setup.time_step, counted(setup.steps, "step")));
   if (scenario.epoch || scenario.lead_steps > 0) {
     line("time",
@@ -131,11 +166,12 @@ Facts plan_facts(const Scenario& scenario, const RunSetup& setup) {
   }
   if (!scenario.sources.empty()) {
     const double moment = scenario.moment();
-    line("sources",
-         scenario.output.is_pressure() ? fmt::format("{}, of pressure", scenario.source_points())
-         : moment > 0                  ? fmt::format("{}, total moment {:.4g} N m, Mw {:.2f}",
-                                                     scenario.source_points(), moment, magnitude_of_moment(moment))
-                      : fmt::format("{}, no net moment", scenario.source_points()));
+    line("sources", scenario.sources[0].pressure != 0 && moment == 0
+                        ? fmt::format("{}, of pressure", scenario.source_points())
+                    : moment > 0
+                        ? fmt::format("{}, total moment {:.4g} N m, Mw {:.2f}",
+                                      scenario.source_points(), moment, magnitude_of_moment(moment))
+                        : fmt::format("{}, no net moment", scenario.source_points()));
     line("receivers",
          fmt::format("{}, with {} {:g} s apart", scenario.receivers.size(),
                      counted(scenario.output_samples, "sample"), scenario.output_interval));

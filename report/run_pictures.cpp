@@ -141,7 +141,7 @@ Picture shaking_map(const Scenario& scenario, const PeakMotion& peaks) {
 Picture animation(const Scenario& scenario, const std::filesystem::path& snapshots) {
   const std::vector<View>& views = scenario.output.snapshots.views;
   // Motion shows best at the surface. A pressure is 0 there, so its volume is cut along y.
-  const bool is_pressure = scenario.output.is_pressure();
+  const bool is_pressure = scenario.output.shows_pressure();
   const auto liked = std::find_if(views.begin(), views.end(), [&](const View& view) {
     return is_pressure ? view.across != 2 || view.first[2] > 0
                        : view.across.value_or(2) == 2 && view.first[2] == 0;
@@ -164,7 +164,7 @@ Picture animation(const Scenario& scenario, const std::filesystem::path& snapsho
     int level = -1;
     std::array<std::vector<float>, 3> field;
     picture.frames.push_back(plane.frame([&](const std::array<int, 3>& node) {
-      for (int c = 0; c < scenario.output.components() && level != node[2]; ++c)
+      for (int c = 0; c < scenario.output.shown_components() && level != node[2]; ++c)
         field[c] = read_snapshot_level(file, scenario, frame, chosen, c, node[2]);
       level = node[2];
       const std::size_t at = std::size_t{1} * node[0] * view.count[1] + node[1] + shift;

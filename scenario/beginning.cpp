@@ -6,6 +6,7 @@
 
 #include "scenario/absorbing_layers.hpp"
 #include "scenario/mechanisms.hpp"
+#include "scenario/zone_choice.hpp"
 #include "support/numerics/hash.hpp"
 
 namespace starquake {
@@ -40,7 +41,9 @@ void change_step(double time_step, Scenario& scenario) {
 
 /// With their default step, as far as the case leaves those to the program and they fit.
 void rezone(const Zoning& zoning, Scenario& scenario) {
-  if (!scenario.may_coarsen || zoning == scenario.zoning ||
+  const bool is_allowed =
+      scenario.may_coarsen || (scenario.domain.terrain && zoning.widest_ratio() == 1);
+  if (!is_allowed || zoning == scenario.zoning ||
       !zoning.fits(scenario.domain, scenario.boundaries))
     return;
   const Zoning own = std::exchange(scenario.zoning, zoning);
@@ -100,7 +103,7 @@ Scenario on_uniform_grid(Scenario scenario) {
   if (scenario.zoning.is_uniform()) return scenario;
   Survey survey{std::move(scenario)};
   Scenario& uniform = survey.common;
-  uniform.zoning = {};
+  uniform.zoning = uniform.domain.terrain ? finest_zoning(survey) : Zoning{};
   fit_absorbing_cells(survey);
   if (uniform.has_given_step) make_room_for_step(uniform.time_step, uniform);
   if (!uniform.has_given_step || uniform.time_step > uniform.longest_time_step() * (1 + 1e-12))

@@ -16,6 +16,8 @@ namespace starquake {
 
 using Pair = std::array<double, 2>;
 using Triple = std::array<double, 3>;
+/// With x and y alone, it lies on the ground.
+using Position = std::variant<Triple, Pair>;
 
 struct OriginKeys : Entry {
   Number latitude, longitude, easting, northing, azimuth;
@@ -69,16 +71,21 @@ struct ModelKeys : CubeKeys {
 
   Values vp, vs, density, qp, qs;
   VariableKeys variables;
-  Text x_axis, depth_units, map_units, derive, background;
+  Text x_axis, depth_units, map_units, derive, background, depth_from;
   Number min_vs;
   STARQUAKE_KEYS(file, variables, x_axis, depth_units, map_units, derive, background, min_vs, units,
                  vp, vs, density, qp, qs, crs, shape, spacing, corner, fastest_axis_first,
-                 byte_order, inline_byte, crossline_byte)
+                 byte_order, inline_byte, crossline_byte, depth_from)
 };
 
 struct TopographyKeys : Entry {
   Text file, variable, units, crs, map_units, x_axis;
   STARQUAKE_KEYS(file, variable, units, crs, map_units, x_axis)
+};
+
+struct OceanKeys : Entry {
+  Number vp, density;
+  STARQUAKE_KEYS(vp, density)
 };
 
 struct AttenuationKeys : Entry {
@@ -99,7 +106,7 @@ struct MomentTensorKeys : Entry {
 };
 
 struct SpreadKeys : Entry {
-  Key<Triple> from, to;
+  Key<Position> from, to;
   Key<std::variant<double, Pair>> count;
   STARQUAKE_KEYS(from, to, count)
 };
@@ -107,7 +114,7 @@ struct SpreadKeys : Entry {
 /// The ways to say where sources or receivers are. Each kind lists those that it takes.
 struct PointKeys : Entry {
   Text name, file, crs;
-  Key<Triple> position;
+  Key<Position> position;
   Number latitude, longitude, depth;
   SpreadKeys line, grid;
 };
@@ -166,6 +173,8 @@ struct Description : Entry {
   BoundaryKeys boundaries;
   Key<std::vector<LayerKeys>> layer;
   ModelKeys model;
+  TopographyKeys topography;
+  OceanKeys ocean;
   AttenuationKeys attenuation;
   Key<std::vector<SourceKeys>> source;
   Key<std::vector<ShotKeys>> shot;
@@ -174,7 +183,7 @@ struct Description : Entry {
   OutputKeys output;
   CheckpointKeys checkpoint;
   STARQUAKE_KEYS(format, physics, domain, time, boundaries, layer, source, receiver, output, model,
-                 attenuation, checkpoint, shot, survey)
+                 attenuation, checkpoint, shot, survey, topography, ocean)
 };
 
 /// Labels every key, and gives it its table's place if it has none. A table counts as given if a

@@ -73,7 +73,7 @@ std::optional<Vec3> worst_path(const Scenario& scenario) {
   std::optional<Vec3> worst;
   for (const Receiver& receiver : scenario.receivers) {
     const Vec3& at = receiver.position;
-    if (scenario.domain.outside_along(at)) continue;
+    if (!scenario.zone_of(receiver)) continue;
     const auto along = [&](int axis) {
       return std::max({at[axis] - low[axis], high[axis] - at[axis], scenario.domain.spacing});
     };
@@ -91,8 +91,8 @@ const Source& sharpest_of(const std::vector<Source>& sources) {
 double error_of(const Scenario& scenario, const Source& source, const Vec3& path) {
   constexpr int kFrequencies = 200;
   const Physics::Waves& waves = *scenario.physics->waves;
-  const double speed = scenario.physics->slow_speeds(scenario.medium->bounds()).least *
-                       (scenario.boundaries.free_surface ? waves.surface_wave_share : 1);
+  const double speed =
+      scenario.slowest_speed() * (scenario.boundaries.free_surface ? waves.surface_wave_share : 1);
   const double h = scenario.domain.spacing;
   const double cells =
       std::min(length_of(path), speed * (scenario.duration - scenario.onset())) / h;
@@ -141,7 +141,7 @@ double spacing_for(double frequency, double diagonal, const Scenario& scenario) 
   const Physics& physics = *scenario.physics;
   const TimeFunction gaussian = TimeFunction::gaussian(1, 0);
   const SpeedRange speeds = physics.slow_speeds(scenario.medium->bounds());
-  const double slowest = speeds.least;
+  const double slowest = scenario.slowest_speed();
   const double speed =
       slowest * (scenario.boundaries.free_surface ? physics.waves->surface_wave_share : 1);
   const double wavenumber =

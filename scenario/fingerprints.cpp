@@ -14,14 +14,19 @@ namespace {
 constexpr std::uint64_t kLeftUnfiltered = 1;
 /// A uniform grid has no such part.
 constexpr const char* kZoningPart = "domain.coarsen";
+/// Nor has a dry, flat ground this one.
+constexpr const char* kTerrainPart = "topography or sea";
 
 std::uint64_t of_vector(const Vec3& v) { return hash_rounded(v[0], v[1], v[2]); }
 std::uint64_t of_indices(const std::array<int, 3>& n) { return hash_of(n[0], n[1], n[2]); }
 
 void add_domain(const Domain& domain, Fingerprints& parts) {
-  const auto& [corner, nodes, spacing, frame, for_messages] = domain;
+  const auto& [corner, nodes, spacing, frame, for_messages, terrain] = domain;
   parts["domain"] = hash_of(of_vector(corner), of_indices(nodes), hash_rounded(spacing));
   parts["domain.origin"] = frame.fingerprint();
+  if (!terrain) return;
+  const auto& [ground, in_ground, water] = *terrain;
+  parts[kTerrainPart] = hash_of(ground.fingerprint(), water ? water->fingerprint() : 0);
 }
 
 std::uint64_t of_boundaries(const Boundaries& boundaries) {
@@ -30,8 +35,9 @@ std::uint64_t of_boundaries(const Boundaries& boundaries) {
 }
 
 std::uint64_t of_zoning(const Zoning& zoning) {
-  const auto& [zones, crowding] = zoning;
+  const auto& [zones, crowding, by_water, by_ground, ground, thinnest_water] = zoning;
   std::uint64_t hash = hash_rounded(crowding);
+  if (zoning.has_open_ground()) hash = hash_of(hash, hash_rounded(ground, thinnest_water));
   for (const auto& [ratio, cells, bottom] : zones)
     hash = hash_of(hash, ratio, cells, hash_rounded(bottom));
   return hash;
@@ -49,14 +55,15 @@ void add_sources(const Scenario& scenario, Fingerprints& parts) {
                    hash_rounded(size, size + m.xx / 2, size + m.yy / 2, size + m.zz / 2,
                                 size + m.xy / 2, size + m.xz / 2, size + m.yz / 2),
                    time_function.fingerprint());
-    if (scenario.physics->waves->has_pressure_sources) hash = hash_of(hash, hash_rounded(pressure));
+    if (scenario.physics->waves->has_pressure_sources || pressure != 0)
+      hash = hash_of(hash, hash_rounded(pressure));
     times = hash_of(times, may_precede_zero, origin_time ? hash_rounded(*origin_time) : 0);
   }
 }
 
 /// A run may change what becomes of its readings when it resumes, but a survey's are on disk.
 std::uint64_t of_seismograms(const Output& output, double interval) {
-  const auto& [quantity, channel, formats, in_add_maps, also_in_add_maps] = output;
+  const auto& [quantity, channel, formats, in_add_maps, also_in_add_maps, by_quantity] = output;
   std::uint64_t hash = hash_of(hash_rounded(interval), quantity, hash_text(channel));
   for (const Format format : formats) hash = hash_of(hash, format);
   return hash;
@@ -66,7 +73,7 @@ void add_maps(const Output& output, Fingerprints& parts) {
   parts["peak_motion"] = hash_of(output.peak_motion);
   const auto& [interval, frames_by_duration, views] = output.snapshots;
   std::uint64_t& hash = parts["snapshots"] = hash_rounded(interval);
-  for (const auto& [across_by_count, first, count] : views)
+  for (const auto& [across_by_count, first, count, by_terrain] : views)
     hash = hash_of(hash, of_indices(first), of_indices(count));
 }
 
@@ -104,13 +111,14 @@ Fingerprints Scenario::fingerprints() const {
   std::uint64_t& of_receivers = parts["receivers"];
   for (const auto& [name, position] : own_receivers)
     of_receivers = hash_of(of_receivers, hash_text(name), of_vector(position));
+  if (own_output.has_hydrophones) of_receivers = hash_of(of_receivers, own_output.quantity);
   add_maps(own_output, parts);
   return parts;
 }
 
 Fingerprints fingerprints_of(const Survey& survey) {
-  // Each finished shot has the fingerprint of its own scenario, which covers these two.
-  const auto& [common, relative_in_shots, shots, aperture] = survey;
+  // Each finished shot has the fingerprint of its own scenario, which covers the receivers' places.
+  const auto& [common, relative_in_shots, shots, aperture, on_ground_in_shots] = survey;
   Fingerprints parts = common.fingerprints();
   parts["duration"] = hash_of(common.steps_in_duration, common.output_samples);
   parts["aperture"] = hash_rounded(aperture.value_or(0));
@@ -123,7 +131,9 @@ std::vector<std::string> changed_parts(const Fingerprints& now, const Fingerprin
   for (const auto& [part, hash] : now) {
     if (stored.contains(part) && stored.at(part) != hash) changed.push_back(part);
   }
-  if (stored.contains(kZoningPart) != now.contains(kZoningPart)) changed.emplace_back(kZoningPart);
+  for (const char* part : {kZoningPart, kTerrainPart}) {
+    if (stored.contains(part) != now.contains(part)) changed.emplace_back(part);
+  }
   return changed;
 }
 

@@ -33,6 +33,7 @@ struct View {
   std::optional<int> across;  // the axis that a plane cuts
   std::array<int, 3> first{};
   std::array<int, 3> count{};
+  bool follows_ground = false;  // in place of the plane z = 0
 
   [[nodiscard]] double nodes() const { return 1.0 * count[0] * count[1] * count[2]; }
 };
@@ -51,11 +52,16 @@ struct Output {
   std::set<Format> formats{Format::csv};
   bool peak_motion = false;
   Snapshots snapshots;
+  bool has_hydrophones = false;  // the pressure is that of the water over a solid
 
   /// A pressure has no direction, and is 0 on a free surface.
   [[nodiscard]] bool is_pressure() const { return quantity == Quantity::pressure; }
   /// What a solver advances and snapshots show.
-  [[nodiscard]] Quantity field() const { return is_pressure() ? quantity : Quantity::velocity; }
+  [[nodiscard]] Quantity field() const {
+    return is_pressure() && !has_hydrophones ? quantity : Quantity::velocity;
+  }
+  [[nodiscard]] bool shows_pressure() const { return field() == Quantity::pressure; }
+  [[nodiscard]] int shown_components() const { return names_of(field()).count; }
   [[nodiscard]] int components() const { return names_of(quantity).count; }
 };
 

@@ -16,6 +16,38 @@ std::optional<int> Domain::outside_along(const Vec3& point) const {
   return std::nullopt;
 }
 
+double Domain::ground_at(const Vec3& point) const {
+  return terrain ? terrain->ground.depth_at({point[0], point[1]}) : corner[2];
+}
+
+double Domain::surface_at(const Vec3& point) const {
+  return has_water() ? std::min(0.0, ground_at(point)) : ground_at(point);
+}
+
+bool Domain::is_in_air(const Vec3& point) const {
+  return point[2] < surface_at(point) - 1e-6 * spacing;
+}
+
+bool Domain::is_in_water(const Vec3& point) const {
+  return has_water() && terrain->is_wet({point[0], point[1]}) && !is_in_air(point) &&
+         point[2] <= ground_at(point) + 1e-6 * spacing;
+}
+
+bool Domain::is_in_solid(const Vec3& point) const {
+  return point[2] >= ground_at(point) - 1e-6 * spacing;
+}
+
+int Scenario::zone_of(const Source& source) const {
+  return source.pressure != 0 ? 0 : zoning.zone_at(source.position[2]);
+}
+
+std::optional<int> Scenario::zone_of(const Receiver& receiver) const {
+  const Vec3& at = receiver.position;
+  if (domain.outside_along(at) || domain.is_in_air(at)) return std::nullopt;
+  if (output.has_hydrophones) return domain.is_in_water(at) ? std::optional(0) : std::nullopt;
+  return domain.is_in_solid(at) ? zoning.zone_at(at[2]) : 0;
+}
+
 int Scenario::tail_steps(double steps) {
   return 12 + static_cast<int>(std::ceil(3 * std::cbrt(std::min<double>(steps, kMaxSteps))));
 }
@@ -48,9 +80,13 @@ double Scenario::snapshot_time(int frame) const {
   return time_at(snapshot_step(frame) + physics->snapshot_offset);
 }
 
+double Scenario::slowest_speed() const {
+  return std::min(physics->slow_speeds(medium->bounds()).least,
+                  domain.has_water() ? domain.terrain->water->bounds().vp_min : HUGE_VAL);
+}
+
 double Scenario::max_frequency() const {
-  return physics->slow_speeds(medium->bounds()).least /
-         (physics->points_per_wavelength * domain.spacing);
+  return slowest_speed() / (physics->points_per_wavelength * domain.spacing);
 }
 
 SourceBand Scenario::source_band() const {

@@ -17,6 +17,7 @@
 #include "scenario/moment_tensor.hpp"
 #include "scenario/output.hpp"
 #include "scenario/physics.hpp"
+#include "scenario/terrain/terrain.hpp"
 #include "scenario/time_function.hpp"
 #include "scenario/zoning.hpp"
 #include "support/error.hpp"
@@ -38,6 +39,8 @@ struct Domain {
   double spacing = 0;
   Frame frame;
   Place place;
+  /// Null for a dry ground at z = 0. With one, the first level lies at or above all the ground.
+  std::shared_ptr<const Terrain> terrain;
 
   [[nodiscard]] double position(int axis, double node) const {
     return corner[axis] + node * spacing;
@@ -45,6 +48,19 @@ struct Domain {
   [[nodiscard]] double end(int axis) const { return position(axis, nodes[axis] - 1); }
   /// The first axis along which a point lies outside, beyond rounding.
   [[nodiscard]] std::optional<int> outside_along(const Vec3& point) const;
+
+  [[nodiscard]] bool has_water() const { return terrain && terrain->water; }
+  /// The depth of the ground under or over a point, and that of the ground or the sea's surface.
+  [[nodiscard]] double ground_at(const Vec3& point) const;
+  [[nodiscard]] double surface_at(const Vec3& point) const;
+  /// How deep a point lies in the ground or, if it is in the water, in that.
+  [[nodiscard]] double burial_of(const Vec3& point) const {
+    return point[2] - (is_in_solid(point) ? ground_at(point) : 0);
+  }
+  [[nodiscard]] bool is_in_air(const Vec3& point) const;
+  /// The floor is a part of both.
+  [[nodiscard]] bool is_in_water(const Vec3& point) const;
+  [[nodiscard]] bool is_in_solid(const Vec3& point) const;
 };
 
 struct Boundaries {
@@ -83,7 +99,6 @@ struct Source {
   }
 };
 
-/// One that lies outside the domain is dead: it records zeros.
 struct Receiver {
   std::string name;
   Vec3 position{};
@@ -152,6 +167,12 @@ struct Scenario {
   [[nodiscard]] int snapshot_step(int frame) const;
   [[nodiscard]] double snapshot_time(int frame) const;
 
+  /// The zone that a source acts in.
+  [[nodiscard]] int zone_of(const Source& source) const;
+  /// None for one that is dead, and records zeros. It lies outside the domain or in the air, or it
+  /// is a hydrophone in the ground.
+  [[nodiscard]] std::optional<int> zone_of(const Receiver& receiver) const;
+
   /// Whether its 3D model needs an array for each modulus.
   [[nodiscard]] bool has_sharp_model() const {
     return medium->bounds().is_sharp && !has_older_scheme;
@@ -159,6 +180,8 @@ struct Scenario {
   /// As `bench --physics` has it.
   [[nodiscard]] std::string_view equation_name() const { return physics->variant_of(*this); }
 
+  /// That of any body wave, also in the water.
+  [[nodiscard]] double slowest_speed() const;
   /// The highest frequency that the grid resolves.
   [[nodiscard]] double max_frequency() const;
   /// What the sources radiate of that.

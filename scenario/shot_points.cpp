@@ -13,7 +13,7 @@ std::vector<ShotPoints> some_shots(const Survey& survey, const Scenario& bare) {
   constexpr std::size_t kMostShots = 16;
   constexpr std::size_t kMostSources = 64;
   std::vector<ShotPoints> shots;
-  Survey one{bare, survey.relative, {{}}};
+  Survey one{bare, survey.relative, {{}}, {}, survey.on_ground};
   one.common.receivers = survey.common.receivers;
   for_some(survey.shots.size(), kMostShots, [&](std::size_t shot) {
     const Shot& whole = survey.shots[shot];
@@ -42,8 +42,8 @@ double below_close_pairs(const ShotPoints& shot, double spacing) {
   return depth;
 }
 
-double below_close_jumps(const Medium& medium, const ShotPoints& shot, double spacing, int ratio,
-                         double frequency) {
+double below_close_jumps(const Medium& medium, const ShotPoints& shot, const Domain& domain,
+                         int ratio, double frequency) {
   // The motion bends at a jump, which the weights of a point beside it cannot follow. The error is
   // up to 0.6 times the jump over the points per wavelength.
   constexpr double kCloseCells = 2;
@@ -51,10 +51,13 @@ double below_close_jumps(const Medium& medium, const ShotPoints& shot, double sp
   constexpr double kMostError = 0.007;
   constexpr std::size_t kMostReceivers = 1024;
   constexpr std::size_t kPartsOfFault = 4;  // fewer of its points than one in these do no harm
+  const double spacing = domain.spacing;
   const double cell = ratio * spacing;
   const auto close_jump = [&](const Vec3& point) {
-    const Vec3 above{point[0], point[1], std::max(0.0, point[2] - kCloseCells * cell)};
+    const Vec3 above{point[0], point[1],
+                     std::max(domain.ground_at(point), point[2] - kCloseCells * cell)};
     const Vec3 below{point[0], point[1], point[2] + kCloseCells * cell};
+    if (below[2] <= above[2]) return 0.0;
     const double depth = first_jump(medium, spacing, below, above[2]);
     if (depth == above[2]) return 0.0;
     const auto [slow, fast] = std::minmax({medium.at_point(above).vs, medium.at_point(below).vs});

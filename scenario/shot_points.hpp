@@ -21,8 +21,8 @@ std::vector<ShotPoints> some_shots(const Survey& survey, const Scenario& bare);
 double below_close_pairs(const ShotPoints& shot, double spacing);
 
 /// The depth of the last jump that is too strong and too close to them for cells that are `ratio`
-/// times the domain's spacing, at that frequency. It is 0 if there is none.
-double below_close_jumps(const Medium& medium, const ShotPoints& shot, double spacing, int ratio,
-                         double frequency);
+/// times the domain's spacing, at that frequency. It is 0 if there is none below that.
+double below_close_jumps(const Medium& medium, const ShotPoints& shot, const Domain& domain,
+                         int ratio, double frequency);
 
 }  // namespace starquake

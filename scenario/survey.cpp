@@ -58,8 +58,13 @@ Scenario Survey::scenario_of(std::size_t shot) const {
   scenario.epoch = shots[shot].epoch;
   const Vec3 origin = scenario.hypocentre().position;
   for (std::size_t n = 0; n < relative.size(); ++n) {
-    for (int axis = 0; relative[n] && axis < 2; ++axis)
-      scenario.receivers[n].position[axis] += origin[axis];
+    if (!relative[n]) continue;
+    Vec3& position = scenario.receivers[n].position;
+    for (int axis = 0; axis < 2; ++axis) position[axis] += origin[axis];
+    if (const Domain& domain = common.domain; domain.terrain) {
+      position[2] = on_ground[n] ? domain.ground_at(position) + position[2]
+                                 : domain.terrain->settled(position, domain.spacing);
+    }
   }
   for (const auto& [first, positions] : shots[shot].spreads) {
     for (std::size_t n = 0; n < positions.size(); ++n)

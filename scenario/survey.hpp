@@ -27,6 +27,7 @@ struct Survey {
   std::vector<bool> relative;
   std::vector<Shot> shots;
   std::optional<double> aperture;  // m
+  std::vector<bool> on_ground;     // the relative receivers whose z counts from it
 
   /// The part of the domain that a shot is simulated in: whole nodes, at least as far as the
   /// aperture from each of its sources along x and y.

@@ -12,12 +12,96 @@ namespace {
 constexpr double kMostAtInterface = 0.48;
 /// The levels to each side whose material and spacing a level's differences feel.
 constexpr double kFeltLevels = 2;
+/// The levels in the rows of an end.
+constexpr double kEndRows = 7;
 
-/// That of cubic cells which need the same time step as those at a level of a zone.
-double even_spacing(const Scenario& scenario, int zone, double level) {
-  const double across = scenario.zoning.ratio(zone) * scenario.domain.spacing;
-  const double down = scenario.zoning.depths(zone).spacing_at(std::max(0.0, level - kFeltLevels));
-  return across / std::sqrt((2 + std::max(1.0, std::pow(across / down, 2))) / 3);
+/// A zone's levels under some of the ground.
+struct Stack {
+  const Scenario& scenario;
+  int zone;
+  LevelDepths highest;
+  LevelDepths thinnest;  // which in a solid are the lowest
+  double slope = 0;
+
+  [[nodiscard]] double across() const {
+    return scenario.zoning.ratio(zone) * scenario.domain.spacing;
+  }
+  /// The spacing in x and y over that in z.
+  [[nodiscard]] double squeeze(double level) const {
+    return across() / thinnest.spacing_at(std::max(0.0, level - kFeltLevels));
+  }
+  /// That of cubic cells which need the same time step as those at a level.
+  [[nodiscard]] double even_spacing(double level) const {
+    return across() /
+           std::sqrt((2 + std::max(1.0, std::pow(squeeze(level), 2)) * (1 + slope * slope / 2)) /
+                     3);
+  }
+  /// The same in the rows of a ground that its closure alone keeps free, and of the water's floor.
+  [[nodiscard]] double spacing_at_ground() const {
+    return across() / (kMostAtInterface *
+                       std::sqrt(2.72 + 2.25 * (1 + slope * slope / 2) * std::pow(squeeze(0), 2)));
+  }
+};
+
+Stack stack_under(const Scenario& scenario, int zone, const Ground::Band& band) {
+  const Zoning& zoning = scenario.zoning;
+  const bool is_water = zoning.is_water(zone);
+  return {scenario, zone, zoning.depths_under(zone, band.top),
+          zoning.depths_under(zone, is_water ? band.top : band.bottom), band.slope};
+}
+
+std::vector<Stack> stacks_of(const Scenario& scenario, int zone) {
+  const Zoning& zoning = scenario.zoning;
+  if (!scenario.domain.terrain || zone != zoning.ground_zone())
+    return {{scenario, zone, zoning.depths(zone), zoning.depths(zone)}};
+  std::vector<Stack> stacks;
+  for (const Ground::Band& band : scenario.domain.terrain->ground.bands())
+    stacks.push_back(stack_under(scenario, zone, band));
+  return stacks;
+}
+
+/// In a stack's solid, from its top to a level.
+MediumBounds bounds_down_to(const Stack& stack, double level) {
+  const Zoning& zoning = stack.scenario.zoning;
+  const Zone& zone = zoning.zones[stack.zone];
+  const double bottom = level < zone.cells                ? stack.thinnest.depth_at(level)
+                        : stack.zone + 1 < zoning.count() ? zone.bottom
+                                                          : HUGE_VAL;
+  return stack.scenario.medium->bounds_between(stack.highest.depth_at(0), bottom);
+}
+
+/// As Scenario::limiting_speed() has it.
+double limiting_speed_of(const Stack& stack) {
+  const Scenario& scenario = stack.scenario;
+  // Each level stands for all below it, which only crowding makes a difference to.
+  const bool is_crowded =
+      stack.zone == scenario.zoning.ground_zone() && scenario.zoning.crowding < 1;
+  const int last = is_crowded ? std::min(scenario.zoning.zones[stack.zone].cells,
+                                         static_cast<int>(4 * LevelDepths::kCrowdedLevels))
+                              : 0;
+  double speed = 0;
+  for (int level = 0; level <= last; ++level) {
+    speed = std::max(speed, scenario.top_speed(bounds_down_to(
+                                stack, level < last ? level + kFeltLevels : HUGE_VAL)) *
+                                scenario.domain.spacing / stack.even_spacing(level));
+  }
+  return speed;
+}
+
+/// The water's floor is a spring on the solid, whose square of a frequency adds to theirs.
+double speed_at_ground(const Scenario& scenario, const Ground::Band& band) {
+  constexpr double kSpringOfFloor = 3.8;  // from the weights of the two closures
+  const double h = scenario.domain.spacing;
+  const Stack solid = stack_under(scenario, scenario.zoning.ground_zone(), band);
+  const MediumBounds rows = bounds_down_to(solid, kEndRows);
+  const double speed = scenario.top_speed(rows) * h / solid.spacing_at_ground();
+  if (!scenario.zoning.has_water || band.bottom <= 0) return speed;
+  const Stack water = stack_under(scenario, 0, band);
+  const MediumBounds sea = scenario.domain.terrain->water->bounds();
+  const double spring = kSpringOfFloor * (1 + band.slope * band.slope) * water.squeeze(0) *
+                        solid.squeeze(0) * sea.density_max / rows.density_min;
+  return std::hypot(std::max(speed, sea.vp_max * h / water.spacing_at_ground()),
+                    kMostAtInterface * sea.vp_max * std::sqrt(spring));
 }
 
 }  // namespace
@@ -40,22 +124,13 @@ double Scenario::top_speed(const MediumBounds& bounds) const {
 double Scenario::limiting_speed() const {
   if (zoning.is_uniform()) return top_speed(medium->bounds());
   double speed = 0;
-  for (int zone = 0; zone < zoning.count(); ++zone) {
-    const int cells = zoning.zones[zone].cells;
-    const LevelDepths depths = zoning.depths(zone);
-    // Each level stands for all below it, which only crowding makes a difference to.
-    const bool is_crowded = zone == 0 && zoning.crowding < 1;
-    const int last =
-        is_crowded ? std::min(cells, static_cast<int>(4 * LevelDepths::kCrowdedLevels)) : 0;
-    for (int level = 0; level <= last; ++level) {
-      const double bottom = level < last && level + kFeltLevels < cells
-                                ? depths.depth_at(level + kFeltLevels)
-                            : zone + 1 < zoning.count() ? zoning.zones[zone].bottom
-                                                        : HUGE_VAL;
-      speed = std::max(speed, top_speed(medium->bounds_between(zoning.top(zone), bottom)) *
-                                  domain.spacing / even_spacing(*this, zone, level));
-    }
+  for (int zone = zoning.ground_zone(); zone < zoning.count(); ++zone) {
+    for (const Stack& stack : stacks_of(*this, zone))
+      speed = std::max(speed, limiting_speed_of(stack));
   }
+  if (!zoning.has_open_ground()) return speed;
+  for (const Ground::Band& band : domain.terrain->ground.bands())
+    speed = std::max(speed, speed_at_ground(*this, band));
   return speed;
 }
 
@@ -72,10 +147,15 @@ std::vector<double> Scenario::allowed_vp(int zone, int levels) const {
   if (zoning.is_uniform()) return {fastest_vp(medium->bounds()) * longest_time_step() / time_step};
   const MediumBounds bounds = medium->bounds_between(zoning.top(zone), zoning.zones[zone].bottom);
   const double courant = longest_time_step() * limiting_speed() / domain.spacing;
-  std::vector<double> speeds(levels);
-  for (int level = 0; level < levels; ++level) {
-    speeds[level] = fastest_vp(bounds) / top_speed(bounds) * courant *
-                    even_spacing(*this, zone, level) / time_step;
+  const bool is_open = zone == zoning.ground_zone() && zoning.has_open_ground();
+  std::vector<double> speeds(levels, HUGE_VAL);
+  for (const Stack& stack : stacks_of(*this, zone)) {
+    for (int level = 0; level < levels; ++level) {
+      const double spacing =
+          is_open && level < kEndRows ? stack.spacing_at_ground() : stack.even_spacing(level);
+      speeds[level] = std::min(
+          speeds[level], fastest_vp(bounds) / top_speed(bounds) * courant * spacing / time_step);
+    }
   }
   return speeds;
 }

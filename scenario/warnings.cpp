@@ -66,19 +66,34 @@ Warnings warnings_about(const Scenario& scenario) {
       });
   doubt([&](const Source& source) { return source.begin() >= scenario.time_at(scenario.steps); },
         [](const Source&) { return "the source starts after the run has ended."; });
-  const bool has_surface = scenario.output.is_pressure() && scenario.boundaries.free_surface;
+  const bool has_surface = scenario.boundaries.free_surface;
   const auto is_on_surface = [&](const auto& point) {
-    return has_surface && point.position[2] < 1e-6 * scenario.domain.spacing;
+    return has_surface && std::abs(point.position[2]) < 1e-6 * scenario.domain.spacing;
   };
-  doubt(is_on_surface, [](const Source&) {
-    return "the source lies on the free surface, where it radiates nothing. Lower it, or set "
-           "boundaries.top = \"absorbing\".";
-  });
-  if (const auto count = std::ranges::count_if(scenario.receivers, is_on_surface); count > 0) {
+  doubt([&](const Source& source) { return source.pressure != 0 && is_on_surface(source); },
+        [](const Source&) {
+          return "the source lies on the free surface, where it radiates nothing. Lower it, or set "
+                 "boundaries.top = \"absorbing\".";
+        });
+  if (const auto count = std::ranges::count_if(scenario.receivers, is_on_surface);
+      count > 0 && scenario.output.is_pressure()) {
     warnings.push_back(Place{scenario.domain.place.file}.describe(
         fmt::format("the pressure is always 0 on the free surface, where {} of the receivers "
                     "lie. Lower them, or set boundaries.top = \"absorbing\".",
                     count)));
+  }
+
+  const auto is_dry = [&](const Receiver& one) {
+    return scenario.output.has_hydrophones && !scenario.domain.outside_along(one.position) &&
+           !scenario.domain.is_in_water(one.position);
+  };
+  if (const auto first = std::ranges::find_if(scenario.receivers, is_dry);
+      first != scenario.receivers.end()) {
+    warnings.push_back(Place{scenario.domain.place.file}.describe(
+        fmt::format("a hydrophone in the ground records zeros, and {} of the receivers lie there, "
+                    "such as '{}'. "
+                    "x and y alone put one on the seafloor.",
+                    std::ranges::count_if(scenario.receivers, is_dry), first->name)));
   }
 
   if (scenario.receivers.empty() && scenario.output.snapshots.views.empty()) {

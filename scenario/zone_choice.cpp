@@ -1,5 +1,7 @@
 #include "scenario/zone_choice.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -7,6 +9,7 @@
 #include "scenario/absorbing_layers.hpp"
 #include "scenario/medium/jumps.hpp"
 #include "scenario/shot_points.hpp"
+#include "scenario/terrain/water_zone.hpp"
 #include "support/text/sizes.hpp"
 
 namespace starquake {
@@ -31,9 +34,12 @@ constexpr double kHarmlessJump = 0.1;
 /// This one makes up to 0.7% in the rows of an interface.
 constexpr double kBorneJump = 0.25;
 constexpr int kDeepestInterface = 4096;  // in the domain's levels
+/// The closure of a ground that is curved or under water needs its levels this close.
+const double kOpenCrowding = std::getenv("CROWD") ? std::atof(std::getenv("CROWD")) : 1;
 
 // Work, in updates of a plain point.
 constexpr double kPerAbsorbingPoint = 0.7;
+constexpr double kPerCurvedPoint = 0.8;
 constexpr double kPerInterfaceColumn = 8;
 constexpr double kPerZone = 5e3;
 constexpr double kLeastGain = 1.5;
@@ -41,49 +47,68 @@ constexpr double kMostForCrowding = 1.15;
 
 class Chooser {
  public:
-  Chooser(Survey& survey, std::optional<double> step)
+  Chooser(Survey& survey, std::optional<double> step, bool coarsens)
       : survey_(survey),
         domain_(survey.common.domain),
         simulated_(survey.shots.empty() ? domain_ : survey.domain_of(0)),
         h_(domain_.spacing),
-        step_(step) {
+        step_(step),
+        coarsens_(coarsens) {
     const Scenario& common = survey.common;
     trial_ = {.physics = common.physics,
               .domain = domain_,
               .boundaries = common.boundaries,
               .medium = common.medium,
               .attenuation = common.attenuation};
+    start_ = zoning_of_terrain(trial_);
     for (const Source& source : common.sources)
       frequency_ = std::max(frequency_, source.time_function.bandwidth());
     frequency_ = std::min({frequency_, common.lowpass.value_or(HUGE_VAL), common.max_frequency()});
-    top_points_ = common.medium->bounds().vs_min / (frequency_ * h_);
-    for (int k = 0; k < std::min(domain_.nodes[2], kDeepestInterface); ++k)
-      slowest_.push_back(
-          between(k * h_, (k + 1 < kDeepestInterface ? k : domain_.nodes[2]) * h_).vs_min);
+    top_points_ = common.slowest_speed() / (frequency_ * h_);
+    for (int k = 0; k < std::min(domain_.nodes[2], kDeepestInterface); ++k) {
+      const double depth = domain_.position(2, k);
+      const double end = domain_.position(2, k + 1 < kDeepestInterface ? k : domain_.nodes[2]);
+      slowest_.push_back(between(depth, end).vs_min);
+      if (domain_.has_water() && depth <= domain_.terrain->ground.bottom())
+        slowest_.back() = std::min(slowest_.back(), domain_.terrain->water->bounds().vp_min);
+    }
     jumps_ = jumps_between(common.medium->layers());
     shots_ = some_shots(survey, trial_);
   }
 
-  Zoning choose() {
-    if (frequency_ == 0) return {};
-    const double cells = cells_to_first_jump();
+  /// Nothing if none fits.
+  std::optional<Zoning> choose() {
+    coarsens_ = coarsens_ && frequency_ > 0;
+    if (!coarsens_ && !domain_.terrain) return Zoning{};
+    const double cells = coarsens_ ? cells_to_first_jump() : HUGE_VAL;
+    const double widest_apart = start_.has_open_ground() ? kOpenCrowding : 1;
     // Below the surface's own rows a jump does less harm, and crowding must come cheap.
     const bool is_needed = cells < kSurfaceLevels;
     for (const double crowding :
-         {std::clamp(cells / kWantedLevels, Zoning::kLeastCrowding, 1.0), 1.0}) {
-      trial_.zoning = {.crowding = crowding};
+         {std::clamp(cells / kWantedLevels, Zoning::kLeastCrowding, widest_apart), widest_apart}) {
+      trial_.zoning = start_;
+      trial_.zoning.crowding = crowding;
       for (const int widest : {1, 2, 3, 4, 6, 8, 9, Zoning::kMostRatio}) {
-        if (widest > 1 && first_depth(widest) >= domain_.end(2)) break;
+        if (widest > 1 && (!coarsens_ || first_depth(widest) >= domain_.end(2))) break;
         trial_.boundaries.absorbing_cells = absorbing_cells(survey_, widest);
         go_on(1, widest);
       }
-      if (crowding == 1 || (is_needed && least_ < HUGE_VAL)) break;
+      if (crowding == widest_apart || (is_needed && least_ < HUGE_VAL)) break;
       least_ /= kMostForCrowding;
     }
-    return best_;
+    if (!domain_.terrain) return best_;
+    if (least_ == HUGE_VAL) return std::nullopt;
+    trial_.zoning = best_;
+    thin_water(trial_, step_);
+    return trial_.zoning;
   }
 
  private:
+  /// Whether the trial's next zone is the ground's.
+  [[nodiscard]] bool is_at_ground() const {
+    return trial_.zoning.zones.size() == start_.zones.size();
+  }
+
   [[nodiscard]] MediumBounds between(double top, double bottom) const {
     return trial_.medium->bounds_between(top, bottom);
   }
@@ -96,33 +121,43 @@ class Chooser {
   /// Infinite if none that matters lies near a free surface.
   [[nodiscard]] double cells_to_first_jump() const {
     const double least = kHarmlessJump * std::pow(std::max(1.0, top_points_ / kFewestPoints), 2);
+    // Under a curved ground, only a model that follows it keeps its jumps near the surface.
+    const std::shared_ptr<const Medium> undraped = trial_.medium->undraped();
+    if (!undraped && start_.is_curved) return HUGE_VAL;
+    const Medium& medium = undraped ? *undraped : *trial_.medium;
+    const double ground = undraped ? 0 : start_.ground;
     const auto first_of = [&](const std::vector<Jump>& all) {
-      const auto first =
-          std::ranges::find_if(all, [&](const Jump& jump) { return jump.size > least; });
-      return first == all.end() ? HUGE_VAL : first->depth / h_;
+      const auto first = std::ranges::find_if(
+          all, [&](const Jump& jump) { return jump.depth > ground && jump.size > least; });
+      return first == all.end() ? HUGE_VAL : (first->depth - ground) / h_;
     };
+    std::vector<double> speeds;
+    for (int k = 0; k < std::min<double>(domain_.nodes[2], kWantedLevels + 1); ++k)
+      speeds.push_back(medium.bounds_between(ground + k * h_, ground + k * h_).vs_min);
     // A jump between layers makes a bend too, up to a cell above it.
-    const double exact = first_of(jumps_);
-    const double bend = first_of(bends_in(slowest_, 0, h_));
+    const double exact = first_of(jumps_between(medium.layers()));
+    const double bend = first_of(bends_in(speeds, ground, h_));
     const double cells = bend < exact - 1 ? bend : exact;
-    return trial_.boundaries.free_surface && cells < kWantedLevels - 1 ? cells : HUGE_VAL;
+    const bool has_surface = trial_.boundaries.free_surface || start_.has_water;
+    return has_surface && cells < kWantedLevels - 1 ? cells : HUGE_VAL;
   }
 
   /// The least depth at which a zone of that ratio may begin.
   double first_depth(int ratio) {
-    const auto [entry, fresh] = first_depths_.try_emplace(ratio, 0);
+    const auto [entry, fresh] = first_depths_.try_emplace(ratio, domain_.corner[2]);
     double& depth = entry->second;
-    if (!fresh) return depth;
+    if (!fresh || ratio == 1) return depth;
     const double needed =
         ratio * h_ * std::clamp(top_points_, kFewestPoints, kMostPoints) * frequency_ * (1 - 1e-9);
     for (int k = 0; k < std::ssize(slowest_); ++k) {
       if (slowest_[k] < needed)
-        depth = std::max(depth, (k + 0.5) * h_ + (needed - slowest_[k]) / (kFading * frequency_));
+        depth = std::max(
+            depth, domain_.position(2, k + 0.5) + (needed - slowest_[k]) / (kFading * frequency_));
     }
     if (slowest_.back() < needed) depth = HUGE_VAL;
     for (const ShotPoints& shot : shots_) {
       depth = std::max({depth, below_close_pairs(shot, ratio * h_),
-                        below_close_jumps(*trial_.medium, shot, h_, ratio, frequency_)});
+                        below_close_jumps(*trial_.medium, shot, domain_, ratio, frequency_)});
     }
     return depth;
   }
@@ -130,8 +165,8 @@ class Chooser {
   /// The depth that so many cells of a zone after those of the trial reach.
   [[nodiscard]] double reach(int ratio, int cells) const {
     const Zoning& zoning = trial_.zoning;
-    return zoning.is_uniform() ? h_ * LevelDepths::crowded(cells, zoning.crowding)
-                               : zoning.zones.back().bottom + cells * ratio * h_;
+    return is_at_ground() ? zoning.ground + h_ * LevelDepths::crowded(cells, zoning.crowding)
+                          : zoning.zones.back().bottom + cells * ratio * h_;
   }
 
   /// The fewest cells that do so, from `least` on in such steps.
@@ -146,8 +181,12 @@ class Chooser {
   void end_with(int ratio) {
     Zoning& zoning = trial_.zoning;
     const Zoning before = zoning;
-    if (ratio > 1 || zoning.crowding < 1) {
-      const int cells = cells_to(domain_.end(2), ratio, 1, 1);
+    if (ratio > 1 || zoning.crowding < 1 || domain_.terrain) {
+      // Under a terrain there must be one, if only below the domain.
+      const int fewest =
+          std::max(kMinDepthPoints - 1, Zoning::kLeastLevels - 2 - trial_.boundaries.cells_after());
+      const bool may_be_deeper = domain_.terrain && !trial_.boundaries.closed_sides;
+      const int cells = cells_to(domain_.end(2), ratio, may_be_deeper ? fewest : 1, 1);
       // A wall stays where it is.
       zoning.zones.push_back(
           trial_.boundaries.closed_sides
@@ -164,7 +203,7 @@ class Chooser {
     const double own_step = trial_.default_time_step();
     if (!zoning.is_uniform() && step_ > own_step) return;
     const double work =
-        work_per_step() * (zoning.count() > 1 ? kLeastGain : 1) / step_.value_or(own_step);
+        work_per_step() * (zoning.widest_ratio() > 1 ? kLeastGain : 1) / step_.value_or(own_step);
     if (work < least_) best_ = zoning;
     least_ = std::min(least_, work);
   }
@@ -174,7 +213,7 @@ class Chooser {
     double work = 0;
     for (int zone = 0; zone < zoning.count(); ++zone) {
       const std::array<int, 3> size = zoning.size(zone, simulated_, trial_.boundaries);
-      double effort = 1;
+      double effort = zoning.is_curved && zone == zoning.ground_zone() ? 1 + kPerCurvedPoint : 1;
       for (int axis = 0; axis < 3; ++axis) {
         const auto [before, after] = zoning.absorbing(zone, axis, trial_.boundaries);
         effort += kPerAbsorbingPoint * (before + after) / size[axis];
@@ -204,20 +243,52 @@ class Chooser {
     return !has_jump(top, depth - rounding) && !has_jump(depth + rounding, bottom);
   }
 
+  /// The fewest cells from so many on that the trial's next zone may have, if another follows it.
+  [[nodiscard]] int least_cells(int cells) const {
+    const int others = 2 + (trial_.zoning.zones.empty() ? trial_.boundaries.cells_before(2) : 1);
+    return round_up(cells + others, Zoning::kLevelsAtOnce) - others;
+  }
+
+  /// Where a curved zone could end. The deeper it is, the less the relief squeezes its levels.
+  [[nodiscard]] std::vector<Zone> curved_endings(int next) {
+    constexpr double kLeastCellsInValleys = 6;
+    constexpr int kMostTried = 8;
+    const double lowest = domain_.terrain->ground.bottom();
+    const int least = least_cells(Zoning::kLeastFollowingCells);
+    std::vector<Zone> found;
+    for (const double reliefs : {0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 9.0}) {
+      const double depth = std::max(
+          first_depth(next),
+          lowest + std::max(kLeastCellsInValleys * h_, reliefs * (lowest - start_.ground)));
+      if (depth > reach(1, Zoning::kMostFollowingLevels)) break;
+      const int first = cells_to(depth, 1, least, Zoning::kLevelsAtOnce);
+      int cells = first;
+      while (!suits_interface(reach(1, cells), 1, next) &&
+             cells < first + kMostTried * Zoning::kLevelsAtOnce)
+        cells += Zoning::kLevelsAtOnce;
+      if (!suits_interface(reach(1, cells), 1, next)) {
+        if (next > 1) continue;
+        cells = first;
+      }
+      if (found.empty() || found.back().cells != cells)
+        found.push_back({1, cells, reach(1, cells)});
+    }
+    return found;
+  }
+
   /// Where a zone after those of the trial could end: on the first jumps between layers, and at the
   /// first of its own levels that has no jump near.
   [[nodiscard]] std::vector<Zone> endings(int ratio, int next, double first) const {
     constexpr int kApart = Zoning::kLevelsAtOnce;
     constexpr std::size_t kMostOnJumps = 2;
     constexpr double kMostStretch = 1.05;  // of the levels, which then resolve that much less
-    const int others = 2 + (trial_.zoning.is_uniform() ? trial_.boundaries.cells_before(2) : 1);
-    const int least = round_up(Zoning::kLeastLevels - 3 + others, kApart) - others;
+    const int least = least_cells(Zoning::kLeastLevels - 3);
     const double last = std::min(domain_.end(2), kDeepestInterface * h_);
     std::vector<Zone> found;
     for (const Jump& jump : jumps_) {
       const double depth = jump.depth;
-      if (depth < first || depth < 0.8 * reach(ratio, least) || found.size() >= 2 * kMostOnJumps ||
-          !suits_interface(depth, ratio, next))
+      if (depth < first || depth < std::lerp(start_.ground, reach(ratio, least), 0.8) ||
+          found.size() >= 2 * kMostOnJumps || !suits_interface(depth, ratio, next))
         continue;
       const int cells = cells_to(depth, ratio, least, kApart);
       found.push_back({ratio, cells, depth});
@@ -235,11 +306,13 @@ class Chooser {
   }
 
   /// Weighs all ways to go on with a zone of that ratio, and coarser ones up to the widest.
-  void go_on(int ratio, int widest) {  // NOLINT(misc-no-recursion): at most four deep
-    if (ratio == widest) return end_with(ratio);
-    for (const int next : {2 * ratio, 3 * ratio}) {
-      if (widest % next != 0) continue;
-      for (const Zone& zone : endings(ratio, next, first_depth(next))) {
+  void go_on(int ratio, int widest) {  // NOLINT(misc-no-recursion): at most five deep
+    const bool is_curved = start_.is_curved && is_at_ground();
+    if (ratio == widest && !is_curved) return end_with(ratio);
+    for (const int next : {ratio, 2 * ratio, 3 * ratio}) {
+      if (widest % next != 0 || (next == ratio && !is_curved)) continue;
+      for (const Zone& zone :
+           is_curved ? curved_endings(next) : endings(ratio, next, first_depth(next))) {
         trial_.zoning.zones.push_back(zone);
         go_on(next, widest);
         trial_.zoning.zones.pop_back();
@@ -252,6 +325,8 @@ class Chooser {
   Domain simulated_;  // within a shot's aperture
   double h_;
   std::optional<double> step_;
+  bool coarsens_;
+  Zoning start_;                 // of every trial
   Scenario trial_;               // without sources
   double frequency_ = 0;         // the highest that matters
   double top_points_ = 0;        // per wavelength, at that, in the slowest material
@@ -263,12 +338,36 @@ class Chooser {
   double least_ = HUGE_VAL;  // its work for a second
 };
 
+Zoning best_zoning(Survey& survey, std::optional<double> step, bool coarsens) {
+  std::optional<Zoning> best = Chooser(survey, step, coarsens).choose();
+  // The step is then refused, with its limit.
+  if (!best && step) best = Chooser(survey, std::nullopt, coarsens).choose();
+  if (best) return *best;
+  const Domain& domain = survey.common.domain;
+  const Ground& ground = domain.terrain->ground;
+  const bool is_shallow = survey.common.boundaries.closed_sides &&
+                          domain.end(2) < Zoning::kMostFollowingLevels * domain.spacing;
+  throw InputError(
+      domain.place,
+      fmt::format("no grid of {:g} m fits a ground that runs from z = {:.0f} to {:.0f} m. {}",
+                  domain.spacing, ground.top(), ground.bottom(),
+                  is_shallow
+                      ? "Deepen the domain, or let its sides absorb."
+                      : fmt::format("The sea, and the rock down to well below the relief, may "
+                                    "each have {} levels, so use a wider spacing.",
+                                    Zoning::kMostFollowingLevels)));
+}
+
 }  // namespace
+
+Zoning finest_zoning(Survey& survey, std::optional<double> step) {
+  return best_zoning(survey, step, /*coarsens=*/false);
+}
 
 void choose_zoning(Survey& survey, std::optional<double> step) {
   Scenario& common = survey.common;
   fit_absorbing_layers(survey);
-  common.zoning = Chooser(survey, step).choose();
+  common.zoning = best_zoning(survey, step, common.may_coarsen);
   fit_absorbing_cells(survey);
 }
 

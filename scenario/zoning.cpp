@@ -34,9 +34,23 @@ double LevelDepths::spacing_at(double level) const {
 }
 
 int Zoning::zone_at(double depth) const {
-  int zone = 0;
+  int zone = ground_zone();
   while (zone + 1 < count() && depth > zones[zone].bottom) ++zone;
   return zone;
+}
+
+std::array<double, 2> Zoning::span_under(int zone, double ground_depth) const {
+  if (!is_water(zone))
+    return {zone == ground_zone() ? ground_depth : top(zone), zones[zone].bottom};
+  // A parabola leads from the least thickness to the sea's own.
+  const double over = std::max(0.0, ground_depth - thinnest_water / 2);
+  if (over >= thinnest_water) return {0, ground_depth};
+  return {ground_depth - thinnest_water - over * over / (2 * thinnest_water), ground_depth};
+}
+
+LevelDepths Zoning::depths_under(int zone, double ground_depth) const {
+  const auto [own_top, bottom] = span_under(zone, ground_depth);
+  return {own_top, {ratio(zone), zones[zone].cells, bottom}, zone == ground_zone() ? crowding : 1};
 }
 
 std::array<int, 3> Zoning::nodes(int zone, const Domain& domain) const {
@@ -81,19 +95,43 @@ double Zoning::points(const Domain& domain, const Boundaries& boundaries) const 
   return sum;
 }
 
+bool Zoning::fits_terrain(const Domain& domain, const Boundaries& boundaries) const {
+  if (!domain.terrain) return !has_open_ground() && ground == 0;
+  const Ground& own = domain.terrain->ground;
+  if (is_uniform() || count() <= ground_zone() + (is_curved ? 1 : 0) ||
+      has_water != (domain.terrain->water != nullptr) || is_curved == own.is_level())
+    return false;
+  if (!(is_curved ? ground <= own.top() && zones[ground_zone()].bottom > own.bottom()
+                  : ground == own.top()))
+    return false;
+  if (has_water && !(thinnest_water > 0 || (thinnest_water == 0 && own.top() > 0))) return false;
+  for (int zone = 0; zone < ground_zone() + (is_curved ? 1 : 0); ++zone) {
+    if (zones[zone].cells < kLeastFollowingCells ||
+        size(zone, domain, boundaries)[2] > kMostFollowingLevels)
+      return false;
+  }
+  return true;
+}
+
 bool Zoning::fits(const Domain& domain, const Boundaries& boundaries) const {
   constexpr double kMostStretch = 1.25;  // of the levels' spacing, either way
+  if (!fits_terrain(domain, boundaries)) return false;
   if (is_uniform()) return crowding == 1;
-  if (!(crowding >= kLeastCrowding && crowding <= 1) || (crowding < 1 && !boundaries.free_surface))
+  if (!(crowding >= kLeastCrowding && crowding <= 1) ||
+      (crowding < 1 && !boundaries.free_surface && !has_water))
     return false;
   for (int zone = 0; zone < count(); ++zone) {
     const auto& [own, cells, bottom] = zones[zone];
     const int above = zone == 0 ? 1 : zones[zone - 1].ratio;
-    const bool follows = zone == 0 ? own == 1 : own == 2 * above || own == 3 * above;
+    const bool may_stay = is_curved && zone == ground_zone() + 1;
+    const bool follows = zone <= ground_zone()
+                             ? own == 1
+                             : own == 2 * above || own == 3 * above || (may_stay && own == 1);
     if (!follows || own > kMostRatio || cells < kMinDepthPoints - 1 || cells > kMaxAxisPoints)
       return false;
     const double stretch = depths(zone).spacing_at(HUGE_VAL) / (own * domain.spacing);
-    if (!(stretch <= kMostStretch && stretch * kMostStretch >= 1)) return false;
+    if (!(stretch <= kMostStretch && (is_water(zone) ? stretch > 0 : stretch * kMostStretch >= 1)))
+      return false;
   }
   for (int zone = 0; count() > 1 && zone < count(); ++zone) {
     const int levels = size(zone, domain, boundaries)[2];

@@ -53,9 +53,20 @@ struct Zoning {
   static constexpr int kLevelsAtOnce = 4;
   static constexpr int kMostRatio = 12;
   static constexpr double kLeastCrowding = 0.3;
+  /// The cells of water or of a curved zone. A GPU keeps whole columns of them in shared memory.
+  static constexpr int kLeastFollowingCells = 14;
+  static constexpr int kMostFollowingLevels = 1200;
 
   std::vector<Zone> zones;  // none if the grid's nodes are the domain's
-  double crowding = 1;      // of the top zone
+  double crowding = 1;      // of the ground's zone
+  /// With a terrain, the first zone may be water, and the next then has the ground as its top.
+  /// Where that is not level, the two have *nominal* depths, which fit the columns where each is
+  /// thickest.
+  bool has_water = false;
+  bool is_curved = false;
+  double ground = 0;  // m; the nominal top of its zone
+  /// Where the sea is not much deeper than this, its zone reaches up into the air. In m.
+  double thinnest_water = 0;
 
   bool operator==(const Zoning&) const = default;
 
@@ -66,13 +77,22 @@ struct Zoning {
   [[nodiscard]] int widest_ratio() const { return ratio(count() - 1); }
   /// A zone's columns along x or y for each of those.
   [[nodiscard]] int fineness(int zone) const { return widest_ratio() / ratio(zone); }
-  [[nodiscard]] double top(int zone) const { return zone == 0 ? 0 : zones[zone - 1].bottom; }
-  /// The one that holds a depth. An interface belongs to the finer zone.
+  [[nodiscard]] int ground_zone() const { return has_water ? 1 : 0; }
+  [[nodiscard]] bool is_water(int zone) const { return zone < ground_zone(); }
+  /// Whether the ground has the closure of an interface.
+  [[nodiscard]] bool has_open_ground() const { return has_water || is_curved; }
+  [[nodiscard]] double top(int zone) const {
+    return zone == ground_zone() ? ground : zone == 0 ? 0 : zones[zone - 1].bottom;
+  }
+  /// The solid one that holds a depth. An interface belongs to the upper zone.
   [[nodiscard]] int zone_at(double depth) const;
   /// Not for a uniform grid.
   [[nodiscard]] LevelDepths depths(int zone) const {
-    return {top(zone), zones[zone], zone == 0 ? crowding : 1};
+    return {top(zone), zones[zone], zone == ground_zone() ? crowding : 1};
   }
+  /// A zone's top and bottom where the ground has that depth, and its levels there.
+  [[nodiscard]] std::array<double, 2> span_under(int zone, double ground_depth) const;
+  [[nodiscard]] LevelDepths depths_under(int zone, double ground_depth) const;
 
   /// A zone's nodes in a domain. In x and y they reach a node of the last zone.
   [[nodiscard]] std::array<int, 3> nodes(int zone, const Domain& domain) const;
@@ -88,6 +108,9 @@ struct Zoning {
 
   /// Whether the solver can take it.
   [[nodiscard]] bool fits(const Domain& domain, const Boundaries& boundaries) const;
+
+ private:
+  [[nodiscard]] bool fits_terrain(const Domain& domain, const Boundaries& boundaries) const;
 };
 
 }  // namespace starquake

@@ -21,7 +21,7 @@ Patch read_patch(const Scenario& scenario, const Rect& nodes, const BlockStore& 
   Patch patch{nodes, std::vector<std::array<float, 3>>(nodes.count())};
   const int margin = Grid(scenario).first(0);
   store.visit_planes([&](std::span<const BlockPhase> block, int i) {
-    if (block[0].zone > 0) return;
+    if (block[0].zone != scenario.zoning.ground_zone()) return;
     const BlockPhase& data = *std::ranges::max_element(
         block, {}, [](const BlockPhase& each) { return each.phase->motion_steps; });
     const int x = data.block.begin[0] + i - margin;

@@ -126,15 +126,15 @@ Placement place_points(const Scenario& scenario, const Schemes& schemes, const P
   Placement placement{.recorded = schemes[0].equation->recorded()};
   for (const Scheme& scheme : schemes)
     placement.tables.push_back(place_sources(scenario, partition, scheme, threads));
-  const int components = schemes[0].equation->phases()[placement.recorded].components();
+  const std::vector<int> fields = schemes[0].equation->channels();
   for (const Receiver& receiver : scenario.receivers) {
-    const auto& [grid, equation] = schemes[scenario.zoning.zone_at(receiver.position[2])];
+    const std::optional<int> zone = scenario.zone_of(receiver);
+    const auto& [grid, equation] = schemes[zone.value_or(0)];
     ProbePlacer placer(grid, partition, *equation, placement.tables[grid.zone]);
-    for (std::ptrdiff_t field = 0; field < components; ++field) {
+    for (const int field : fields) {
       placement.channels.push_back(
-          scenario.domain.outside_along(receiver.position)
-              ? std::vector<Piece>()
-              : placer.add_channel(field, receiver.position, probes_by_column));
+          zone ? placer.add_channel(field, receiver.position, probes_by_column)
+               : std::vector<Piece>());
     }
   }
   for (const Scheme& scheme : schemes) sort_probes(scheme.grid.zone, placement);

@@ -117,10 +117,11 @@ std::vector<Seismogram> Recorder::seismograms(const Scenario& scenario, const Ph
   if (traces_.empty()) return {};
   const Quantity quantity = scenario.output.quantity;
   const double dt = scenario.time_step;
-  // Sums of velocities lie half a step later, and differences half a step earlier.
-  const double shift = quantity == Quantity::displacement   ? 0.5
-                       : quantity == Quantity::acceleration ? -0.5
-                                                            : 0;
+  // Sums of velocities lie half a step later, and differences half a step earlier. The water's
+  // pressure is half a step ahead of its velocity.
+  const double shift = quantity == Quantity::displacement || scenario.output.has_hydrophones ? 0.5
+                       : quantity == Quantity::acceleration                                  ? -0.5
+                                                                                             : 0;
   const double first_reading = recorded.time_offset + 1 + shift;
   const int tail = std::max(0, scenario.steps - scenario.steps_in_duration);
   const StepDispersion dispersion(scenario);
@@ -128,7 +129,7 @@ std::vector<Seismogram> Recorder::seismograms(const Scenario& scenario, const Ph
                            scenario.output_interval / dt, scenario.output_samples,
                            scenario.steps - tail);
 
-  const std::size_t components = recorded.components();
+  const std::size_t components = traces_.size() / scenario.receivers.size();
   std::vector<Seismogram> seismograms(scenario.receivers.size());
   parallel_for(seismograms.size(), threads, [&](std::size_t n) {
     seismograms[n] = {scenario.receivers[n].name, scenario.first_sample_time(),

@@ -43,18 +43,23 @@ void SnapshotTaker::add_parts(const Scenario& scenario, const Grid& grid, const 
                               BlockFrame& frame) {
   const Block nodes = block.refined(grid.fineness * grid.ratio);  // in the domain's spacing
   const std::vector<View>& views = scenario.output.snapshots.views;
+  if (grid.is_floor[0]) return frame.parts.push_back(frame.parts.back());
   std::vector<ViewPart>& parts = frame.parts.emplace_back();
   for (std::size_t view = 0; view < views.size(); ++view) {
-    const auto& [across, first, count] = views[view];
+    const auto& [across, first, count, follows_ground] = views[view];
     const int i = first[0] + grid.first(0) * grid.ratio - nodes.begin[0];
     const int j = first[1] + grid.first(1) * grid.ratio - nodes.begin[1];
     const Rect part =
         Rect{i, i + count[0], j, j + count[1]}.within({0, nodes.size[0], 0, nodes.size[1]});
-    const int top = std::max(first[2], grid.shown[0]);
-    const int levels = std::min(first[2] + count[2], grid.shown[1]) - top;
+    const int top = follows_ground ? first[2] : std::max(first[2], grid.shown[0]);
+    const int levels = follows_ground ? static_cast<int>(grid.has_shapes)
+                                      : std::min(first[2] + count[2], grid.shown[1]) - top;
     if (part.empty() || levels <= 0) continue;
-    parts.push_back({part, grid.depths ? top - grid.shown[0] : top + grid.first(2), levels,
-                     scenario.output.components(), frame.floats, grid.depths ? grid.ratio : 0});
+    const int first_level = follows_ground ? ViewPart::kGround
+                            : grid.depths  ? top - grid.shown[0]
+                                           : top + grid.first(2);
+    parts.push_back({part, first_level, levels, scenario.output.shown_components(), frame.floats,
+                     grid.depths ? grid.ratio : 0});
     frame.floats = parts.back().end();
     frame.boxes.push_back({view,
                            {part.i0 - i, part.j0 - j, top - first[2]},
@@ -125,8 +130,8 @@ void SnapshotTaker::pass_on(int frame, Picture picture) {
     const float* values = picture.second.data();
     for (const SnapshotFile::Box& box : picture.first) {
       file_->write(frame, box, values);
-      values +=
-          std::int64_t{scenario_.output.components()} * box.count[0] * box.count[1] * box.count[2];
+      values += std::int64_t{scenario_.output.shown_components()} * box.count[0] * box.count[1] *
+                box.count[2];
     }
   });
 }

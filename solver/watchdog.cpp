@@ -22,7 +22,7 @@ double slowest_swing(const Scenario& scenario, const Equation& equation) {
   const double layer = equation.layer_thickness(scenario.boundaries.closed_sides ? 2 : 0);
   const std::array<int, 3>& nodes = scenario.domain.nodes;
   const double across =
-      std::hypot(nodes[0], nodes[1], nodes[2]) / speeds.least + 2 * layer / speeds.most;
+      std::hypot(nodes[0], nodes[1], nodes[2]) / scenario.slowest_speed() + 2 * layer / speeds.most;
   return 2 * across * scenario.domain.spacing / scenario.time_step;
 }
 

@@ -52,7 +52,7 @@ double source_bytes(const Scenario& scenario, const Costs& costs) {
 }
 
 void add_snapshots(const Scenario& scenario, Workload& workload) {
-  const double node_bytes = 1.0 * scenario.output.components() * sizeof(float);
+  const double node_bytes = 1.0 * scenario.output.shown_components() * sizeof(float);
   double frame_bytes = 0;
   for (const View& view : scenario.output.snapshots.views) {
     frame_bytes += view.nodes() * node_bytes;
@@ -77,18 +77,22 @@ double add_zone(const Scheme& scheme, Workload& workload) {
     const Phase& own = equation->phases()[phase];
     const double array = 1.0 * column.pitch * sizeof(float);  // one column of it
     const double medium = own.holds_medium ? own.medium.arrays : 0;
-    const double arrays = column.fields.count + column.inner.arrays + medium;
+    const double arrays =
+        column.fields.count + column.inner.arrays + column.scratch.arrays + medium;
     const double motion = own.motion_steps > 0 ? motion_values : 0;
     const double memories = own.has_memory ? kMemoryFields : 0;
     workload.copies = std::max(workload.copies, column.fields.copies);
     medium_bytes += columns * medium * array;
     workload.column_bytes += columns * (arrays * array + motion * sizeof(float) +
                                         memories * column.axes[2].absorbing * sizeof(float));
+    if (column.has_shapes) workload.column_bytes += columns * sizeof(ColumnShape);
     workload.absorbing_column_bytes += columns * memories * array;
     workload.face_column_bytes +=
         along * column.fields.components() * array * column.face_width / workload.halo;
     workload.border_column_bytes +=
-        along * (medium * column.medium.around(0) + column.inner.arrays * column.inner.around(0)) *
+        along *
+        (medium * column.medium.around(0) + column.inner.arrays * column.inner.around(0) +
+         column.scratch.arrays * column.scratch.around(0)) *
         array;
     workload.margin = std::max(workload.margin, column.medium.around(0));
     workload.plane_bytes += along * arrays * kPadding;
@@ -102,10 +106,10 @@ double add_zone(const Scheme& scheme, Workload& workload) {
 
 Workload workload_of(const Scenario& scenario, const Options& request) {
   constexpr double kInterfaceLevels = 8;  // that an end's columns cost
+  constexpr double kCurvedEffort = 0.8;
   const Schemes schemes = make_schemes(scenario, request.wavefront == 0);
   const auto& [grid, equation] = schemes.back();
-  const Phase& recorded = equation->phases()[equation->recorded()];
-  const Costs costs = schemes[0].equation->costs();
+  const Costs costs = schemes[scenario.zoning.ground_zone()].equation->costs();
   Workload workload{.grid = {grid.size[0], grid.size[1], 0},
                     .widest_ratio = grid.ratio,
                     .steps = std::max(1, scenario.steps),
@@ -129,7 +133,8 @@ Workload workload_of(const Scenario& scenario, const Options& request) {
     medium_bytes += add_zone(scheme, workload);
     workload.grid[2] += columns * own.size[2];
     more_levels +=
-        columns * (kAbsorbingEffort * (own.absorbing[2][0] + own.absorbing[2][1]) +
+        columns * ((own.is_curved ? kCurvedEffort * own.size[2] : 0) +
+                   kAbsorbingEffort * (own.absorbing[2][0] + own.absorbing[2][1]) +
                    kInterfaceLevels * static_cast<double>(std::ranges::count(own.is_open, true)));
   }
   workload.written_share = 1 - medium_bytes / workload.column_bytes;
@@ -142,7 +147,8 @@ Workload workload_of(const Scenario& scenario, const Options& request) {
   workload.effort += costs.more_effort;
 
   workload.source_bytes = source_bytes(scenario, costs);
-  workload.channels = static_cast<double>(scenario.receivers.size() * recorded.components());
+  workload.channels =
+      static_cast<double>(scenario.receivers.size() * schemes[0].equation->channels().size());
   workload.result_bytes =
       workload.channels * (1.0 * scenario.steps + scenario.output_samples) * sizeof(float);
   if (scenario.output.peak_motion)

@@ -1,6 +1,7 @@
 #include "codelets/equations/equation.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace starquake {
 
@@ -46,6 +47,12 @@ int Equation::viewer() const {
   };
   return static_cast<int>(phases_.rend() - std::find_if(phases_.rbegin(), phases_.rend(), views)) -
          1;
+}
+
+std::vector<int> Equation::channels() const {
+  std::vector<int> all(phases_[recorded_].components());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
 }
 
 int Equation::halo() const { return std::ranges::max(phases_, {}, &Phase::face_width).face_width; }

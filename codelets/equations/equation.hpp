@@ -47,6 +47,8 @@ struct Phase {
   /// times, and also for so many columns around it.
   int inner_fields = 0;
   int inner_margin = 0;
+  /// Floats at each point, and in the two columns around a block, that last for a GPU's step only.
+  int scratch_fields = 0;
   /// Whether it has memory variables in the absorbing layers, and in so many of the domain's nodes.
   bool has_memory = false;
   int memory_reach = 0;
@@ -79,7 +81,7 @@ struct Phase {
 
   /// The larger of its faces' width and of how far it reads.
   [[nodiscard]] int halo() const;
-  /// The fields that receivers record.
+  /// The fields at one time.
   [[nodiscard]] int components() const { return layout.components(); }
 };
 
@@ -165,6 +167,9 @@ class Equation {
     return {};
   }
 
+  /// Only for a grid that has shapes. Called from any thread.
+  [[nodiscard]] virtual ColumnShape shape_at(int /*i*/, int /*j*/) const { return {}; }
+
   /// How thick an absorbing layer before the domain is to a slow wave, in cells.
   [[nodiscard]] virtual double layer_thickness(int /*axis*/) const { return 0; }
 
@@ -188,6 +193,8 @@ class Equation {
 
   /// What a source adds to the recorded phase. The source must outlive it. Called from any thread.
   [[nodiscard]] virtual SpreadSources spread(const Source& /*source*/) const { return {}; }
+  /// Those of the recorded phase's fields that a receiver has a channel for, by their order.
+  [[nodiscard]] virtual std::vector<int> channels() const;
   /// The weights that read a field between its points.
   [[nodiscard]] virtual PointStencil stencil(const Grid& grid, Field /*field*/,
                                              const Vec3& position) const {

@@ -2,6 +2,7 @@
 
 // How all of one phase's data lie in a block's buffers, and how a kernel is handed those.
 
+#include "codelets/kernels/column_shape.hpp"
 #include "codelets/kernels/shape.hpp"
 #include "codelets/kernels/tables.hpp"
 
@@ -9,6 +10,8 @@ namespace starquake {
 
 /// A phase that has memory variables in the absorbing layers keeps this many per axis.
 inline constexpr int kMemoryFields = 3;
+
+inline constexpr int kShownShares = 256;
 
 /// The grid's edges along one axis of a block.
 struct AxisLayout {
@@ -84,6 +87,9 @@ struct Layout : Shape {
   bool is_staggered = false;  // as Phase has it
   bool free_surface = false;
   bool is_open[2] = {};  // as Grid has it
+  bool is_water = false;
+  bool has_shapes = false;
+  int sea_level = 0;  // the domain's level at z = 0
   AxisLayout axes[3];
   Coefficients coefficients{};
   MediumLayout medium;
@@ -91,13 +97,21 @@ struct Layout : Shape {
   MotionLayout motion;
   // In the state:
   InnerLayout inner;
+  WideArrays scratch;
   // In the constants:
   int probe_count = 0;
   Offset<Probe> probes;
-  Offset<float> zeros;         // the column that stands for everything outside the grid
-  Offset<float> table;         // Phase::table
-  Offset<float> shown_levels;  // the index at which each of Grid::shown lies, unless it is uniform
+  Offset<float> zeros;  // the column that stands for everything outside the grid
+  Offset<float> table;  // Phase::table
+  /// The index at which each of Grid::shown lies, unless it is uniform. With shapes, that of each
+  /// of kShownShares from a column's top to its bottom.
+  Offset<float> shown_levels;
+  Offset<ColumnShape> shapes;  // as [x][y]
 
+  [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t shape_index(int i, int j) const {
+    constexpr std::ptrdiff_t kMargin = ColumnShape::kMargin;
+    return (i + kMargin) * (ny + 2 * kMargin) + j + kMargin;
+  }
   /// The columns that meet no absorbing layer in x or y, no wall and no y face.
   [[nodiscard]] STARQUAKE_INLINE Rect plain() const {
     const AxisLayout& y = axes[1];
@@ -169,6 +183,9 @@ struct Update {
   /// The faces to pack; null for none.
   float* faces[kSides] = {};
 
+  [[nodiscard]] STARQUAKE_INLINE const ColumnShape& shape_of(int i, int j) const {
+    return layout.shapes.in(constants)[layout.shape_index(i, j)];
+  }
   /// Where column (i, j) goes in the face of `side`, or null if it is not in it.
   [[nodiscard]] STARQUAKE_INLINE float* face_slot(int side, int i, int j) const {
     const int across = side < 2 ? i : j;

@@ -58,8 +58,10 @@ STARQUAKE_INLINE float cell_length(const Update& update, int field, int axis, in
   return inverse > 0 ? 1 / inverse : 0;
 }
 
-/// The fields that are measured: a velocity's newest copy, or all of a scalar's.
-STARQUAKE_INLINE int measured_fields(const Update& update) {
+/// The fields that are measured: a velocity's newest copy, the water's pressure, which follows
+/// that, or all of a scalar's. The first is also the array of the medium that has their inertia.
+STARQUAKE_INLINE int first_measured(const Update& update) { return update.layout.is_water ? 3 : 0; }
+STARQUAKE_INLINE int end_measured(const Update& update) {
   return update.layout.is_staggered ? update.layout.fields.components()
                                     : update.layout.fields.count;
 }

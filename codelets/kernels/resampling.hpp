@@ -37,13 +37,38 @@ STARQUAKE_INLINE Cubic cubic_down(const Layout& layout, float index, bool half) 
   return {first, at - static_cast<float>(first + 1)};
 }
 
+/// The water and the ground under it share the nodes of a view, and the upper one has the air.
+inline constexpr float kInAir = -1;
+inline constexpr float kInOtherZone = -2;
+
+/// The index of one of Grid::shown in a column of the domain, or one of the two above.
+STARQUAKE_INLINE float shown_index(const Update& update, int i, int j, int shown) {
+  const Layout& layout = update.layout;
+  const float* indices = layout.shown_levels.in(update.constants);
+  if (!layout.has_shapes) return indices[shown];
+  if (shown == ViewPart::kGround) return layout.is_water ? kInOtherZone : indices[0];
+  const ColumnShape::Place& node = update.shape_of(i, j).at[at_node];
+  const auto level = static_cast<float>(shown);
+  if (layout.is_water) {
+    if (level >= node.bottom) return kInOtherZone;
+    if (shown < layout.sea_level) return kInAir;
+  } else if (level < node.top) {
+    return layout.is_open[0] ? kInOtherZone : kInAir;
+  }
+  const float shares = (level - node.top) / (node.bottom - node.top) * kShownShares;
+  const int first = shares < kShownShares ? static_cast<int>(shares) : kShownShares - 1;
+  return indices[first] +
+         (shares - static_cast<float>(first)) * (indices[first + 1] - indices[first]);
+}
+
 /// The node (i, j) counts in the domain's spacing from the block's first, and `level` from the
 /// view's.
 STARQUAKE_INLINE void resample_node(const Update& update, const ResampledInput& velocity,
                                     const ViewPart& view, int i, int j, int level, float* frame) {
   const Layout& layout = update.layout;
-  const float index = layout.shown_levels.in(update.constants)[view.first_level + level];
-  for (int c = 0; c < 3; ++c) {
+  const float index = shown_index(update, i, j, view.first_level + level);
+  for (int c = 0; c < 3 && index == kInAir; ++c) frame[view.index(c, i, j) + level] = 0;
+  for (int c = 0; c < 3 && index > kInAir; ++c) {
     const Cubic x = cubic_across(i, view.ratio, c == 0);
     const Cubic y = cubic_across(j, view.ratio, c == 1);
     const Cubic z = cubic_down(layout, index, c == 2);

@@ -56,8 +56,10 @@ struct Probe {
 
 /// What one zone of a block has of a snapshot's view. Its values lie as [component][x][y][z].
 struct ViewPart {
-  Rect columns;         // in the domain's spacing
-  int first_level = 0;  // among Layout::shown_levels, if it is resampled
+  Rect columns;  // in the domain's spacing
+  static constexpr int kGround = -1;
+
+  int first_level = 0;  // among Grid::shown, if it is resampled; or kGround
   int levels = 0;
   int components = 0;
   std::int64_t at = 0;  // in the block's frame

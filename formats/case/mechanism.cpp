@@ -89,7 +89,8 @@ void require_kind_of_source(const SourceKeys& keys, const Scenario& scenario) {
     return physics.waves->has_pressure_sources != takes_pressure;
   };
   if (!takes_pressure) {
-    if (keys.pressure) keys.pressure.refuse(needs_physics(is_other));
+    if (keys.pressure && !scenario.domain.has_water())
+      keys.pressure.refuse(needs_physics(is_other) + ", or a sea over the solid");
     return;
   }
   for (const Entry* key :
@@ -106,7 +107,7 @@ Source read_unplaced_source(const SourceKeys& keys) {
   if (count_given(keys.moment_tensor, keys.force, has_fault_plane(keys), keys.pressure) != 1) {
     keys.refuse(
         "needs exactly one of: moment_tensor; force; strike, dip and rake with a moment or "
-        "magnitude");
+        "magnitude; in water, pressure");
   }
   Source source = timed_source(keys);
   source.pressure = keys.pressure.value;

@@ -6,8 +6,10 @@
 
 #include "formats/case/model.hpp"
 #include "formats/case/physics.hpp"
+#include "formats/case/terrain.hpp"
 #include "formats/models/properties.hpp"
 #include "scenario/medium/profile.hpp"
+#include "scenario/medium/remapped_medium.hpp"
 
 namespace starquake {
 namespace {
@@ -26,7 +28,7 @@ MaterialRules read_q_rules(const AttenuationKeys& keys) {
           .qp = read_q(keys.qp)};
 }
 
-Material read_material(const LayerKeys& layer, const MaterialRules& rules) {
+Material read_material(const LayerKeys& layer, const MaterialRules& rules, bool may_be_water) {
   const auto keys = property_keys(layer);
   Material material;
   for (std::size_t p = 0; p < keys.size(); ++p) {
@@ -34,16 +36,17 @@ Material read_material(const LayerKeys& layer, const MaterialRules& rules) {
     if (!kProperties[p].matters(rules) && keys[p]->value < 0)
       keys[p]->refuse("must not be negative");
   }
-  material = rules.complete(material);
-  if (rules.accept(material)) return material;
-  const MaterialFault fault = rules.fault_of(material);
+  const bool is_water = may_be_water && rules.needs.vs && material.vs == 0;
+  material = is_water ? completed_water(material) : rules.complete(material);
+  if (is_water ? !fault_of_water(material) : rules.accept(material)) return material;
+  const MaterialFault fault = is_water ? *fault_of_water(material) : rules.fault_of(material);
   if (!fault.cause.empty()) keys[fault.value]->refuse(fault.cause);
   if (fault.value == MaterialFault::qs) layer.qs.refuse("is missing. " + fault.remedy);
   keys[fault.value]->refuse("is missing. Give it in every layer.");
 }
 
-std::vector<Layer> read_layers(const Description& keys, const Scenario& scenario,
-                               MaterialRules rules, Warnings& warnings) {
+Model read_layers(const Description& keys, const Scenario& scenario, MaterialRules rules,
+                  Warnings& warnings) {
   const Domain& domain = scenario.domain;
   const std::vector<LayerKeys>& all = keys.layer.value;
   if (all.empty())
@@ -63,13 +66,18 @@ std::vector<Layer> read_layers(const Description& keys, const Scenario& scenario
   for (const LayerKeys& layer : all) {
     const double top = *layer.top;
     constexpr const char* kOrder = "List the layers in order, from the top down.";
-    if (layers.empty() && top != 0)
-      layer.top.refuse(fmt::format("= {:g} m must be 0 for the first layer. {}", top, kOrder));
+    if (layers.empty() && (top > 0 || (top < 0 && !domain.terrain))) {
+      layer.top.refuse(fmt::format("= {:g} m must be 0{} for the first layer. {}", top,
+                                   domain.terrain ? " or less" : "", kOrder));
+    }
     if (!layers.empty() && top <= previous_top) {
       layer.top.refuse(fmt::format("= {:g} m is not below the layer before it, at {:g} m. {}", top,
                                    previous_top, kOrder));
     }
-    const Material material = read_material(layer, rules);
+    const Material material =
+        read_material(layer, rules,
+                      /*may_be_water=*/&layer != &all.back() &&
+                          (layers.empty() || profile.points.back().material.vs == 0));
     if (!layers.empty()) profile.points.push_back({top, profile.points.back().material});
     profile.points.push_back({top, material, layer.top.place});
     if (top <= domain.end(2)) {
@@ -81,7 +89,28 @@ std::vector<Layer> read_layers(const Description& keys, const Scenario& scenario
     previous_top = top;
   }
   refuse_depths_in_km(profile, domain);
-  return layers;
+  const std::optional<Sea> sea = take_sea(profile, rules, domain);
+  if (sea) {
+    std::erase_if(layers, [](const Layer& layer) { return layer.material.vs == 0; });
+    if (layers.empty()) layers.push_back({sea->depth, profile.points[0].material});
+  }
+  return {std::make_shared<LayeredMedium>(std::move(layers)), sea};
+}
+
+Model read_any_model(const Description& keys, const Scenario& scenario, const MaterialRules& rules,
+                     Warnings& warnings, const Ranks& ranks) {
+  if (!keys.model) return read_layers(keys, scenario, rules, warnings);
+  exclude("[model]", keys.layer);
+  const Domain& domain = scenario.domain;
+  const Text& datum = keys.model.depth_from;
+  if (!datum || choice(datum, {"sea_level", "surface"}) == "sea_level" || !domain.terrain)
+    return read_model(keys.model, domain, rules, ranks);
+  const Model model = read_model(keys.model, domain_below_ground(domain), rules, ranks);
+  if (model.sea)
+    datum.refuse(R"(= "surface" lays the model under the ground, but it has water on top. Leave )"
+                 "that out, and give the case an [ocean].");
+  const bool is_uniform = model.medium->layers().size() == 1;
+  return {is_uniform ? model.medium : draped(model.medium, domain)};
 }
 
 }  // namespace
@@ -100,12 +129,10 @@ std::optional<double> read_medium(const Description& keys, Scenario& scenario, W
         "{}: the {} equation has none",
         needs_physics([](const Physics& other) { return other.materials.q; }), physics.name));
   }
-  if (keys.model) {
-    exclude("[model]", keys.layer);
-    scenario.medium = read_model(keys.model, scenario.domain, rules, ranks);
-  } else {
-    scenario.medium = std::make_shared<LayeredMedium>(read_layers(keys, scenario, rules, warnings));
-  }
+  read_topography(keys, scenario, warnings);
+  const Model model = read_any_model(keys, scenario, rules, warnings, ranks);
+  scenario.medium = model.medium;
+  read_water(keys, model.sea, scenario, warnings);
   if (physics.waves->fault_of_medium != nullptr) {
     if (const auto fault = physics.waves->fault_of_medium(scenario.medium->bounds()))
       throw InputError(keys.model ? keys.model.place : keys.layer.place, *fault);

@@ -13,7 +13,7 @@
 #include "formats/models/profile_file.hpp"
 #include "formats/models/properties.hpp"
 #include "formats/models/segy_cube.hpp"
-#include "scenario/medium/gridded_medium.hpp"
+#include "scenario/medium/gridded_sea.hpp"
 #include "support/text/suggest.hpp"
 
 namespace starquake {
@@ -22,13 +22,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr double kMostSurveyedNodes = 1e12;
-
-std::optional<double> read_unit(const Text& key, Dimension dimension) {
-  if (!key) return std::nullopt;
-  if (const std::optional<double> factor = unit_factor(*key, dimension)) return factor;
-  key.refuse(fmt::format(R"(= "{0}" is unknown. Use a unit such as "m{1}", "km{1}" or "ft{1}".)",
-                         *key, dimension == Dimension::speed ? "/s" : ""));
-}
 
 double speed_unit_of(const ModelKeys& keys) {
   return read_unit(keys.units, Dimension::speed).value_or(1);
@@ -189,8 +182,8 @@ void add_netcdf(const ModelKeys& keys, const Domain& domain, const MaterialRules
 
 }  // namespace
 
-std::shared_ptr<const Medium> read_model(const ModelKeys& keys, const Domain& domain,
-                                         MaterialRules rules, const Ranks& ranks) {
+Model read_model(const ModelKeys& keys, const Domain& domain, MaterialRules rules,
+                 const Ranks& ranks) {
   rules.derive = keys.derive && choice(keys.derive, {"brocher"}) == "brocher";
   rules.min_vs = keys.min_vs.value_or(0);
   if (rules.min_vs != 0 && rules.min_vs < kUnitDivide)
@@ -202,10 +195,12 @@ std::shared_ptr<const Medium> read_model(const ModelKeys& keys, const Domain& do
     model.background = read_profile(file_of(keys.background), /*speed_unit=*/1, rules, domain);
   }
   const Profile* background = model.background ? &*model.background : nullptr;
-  const auto layered = [&](const Profile& profile) {
+  const auto layered = [&](Profile profile) {
+    const std::optional<Sea> sea = take_sea(profile, rules, domain);
     rules.settle(profile.has_q() || (background != nullptr && background->has_q()),
                  profile.has_density() || (background != nullptr && background->has_density()));
-    return std::make_shared<LayeredMedium>(layers_of(profile, background, rules, domain));
+    return Model{std::make_shared<LayeredMedium>(layers_of(profile, background, rules, domain)),
+                 sea};
   };
 
   const fs::path path = keys.file ? file_of(keys.file) : fs::path();
@@ -238,7 +233,9 @@ std::shared_ptr<const Medium> read_model(const ModelKeys& keys, const Domain& do
         fmt::format("domain.spacing = {:g} m gives {:.3g} nodes; the limit for a 3D model is {:g}",
                     domain.spacing, nodes, kMostSurveyedNodes));
   }
-  return std::make_shared<GriddedMedium>(std::move(model), domain, ranks);
+  const auto gridded = std::make_shared<GriddedMedium>(std::move(model), domain, ranks);
+  if (!gridded->bounds().lies_under_water) return {gridded};
+  return {gridded, sea_in(gridded, domain, keys.place)};
 }
 
 }  // namespace starquake

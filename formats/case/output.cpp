@@ -39,6 +39,7 @@ View read_plane(const Entry& key, std::string text, const Domain& domain) {
   view.first[axis] =
       static_cast<int>(std::lround((*position - domain.corner[axis]) / domain.spacing));
   view.count[axis] = 1;
+  view.follows_ground = domain.terrain && axis == 2 && std::abs(*position) < domain.spacing / 2;
   return view;
 }
 
@@ -53,7 +54,7 @@ Snapshots read_snapshots(const SnapshotKeys& keys, const Scenario& scenario) {
   if (volume) snapshots.views.push_back({std::nullopt, {}, scenario.domain.nodes});
   // A pressure is 0 on the free surface, so it is shown in a section through the source.
   const std::vector<std::string> planes = keys.planes.value_or(std::vector<std::string>(
-      volume ? 0 : 1, scenario.output.is_pressure()
+      volume ? 0 : 1, scenario.output.shows_pressure()
                           ? fmt::format("y={}", scenario.hypocentre().position[1])
                           : "z=0"));
   if (planes.size() > kMostPlanes)
@@ -79,18 +80,11 @@ std::string read_channel(const Text& key) {
   return channel;
 }
 
-void read_choices(const OutputKeys& keys, const Physics& physics, Output& output) {
-  if (output.is_pressure()) {
-    if (lower_case(keys.quantity.value_or("pressure")) != "pressure")
-      keys.quantity.refuse(
-          fmt::format(R"(can only be "pressure" for the {} equation)", physics.name));
-    if (keys.peak_motion.value_or(false))
-      keys.peak_motion.refuse(
-          needs_physics([](const Physics& other) { return other.field == Quantity::velocity; }) +
-          ": a fluid has only pressure");
-  } else if (keys.quantity) {
-    output.quantity = chosen<Quantity>(keys.quantity, *keys.quantity,
-                                       {"displacement", "velocity", "acceleration"});
+void read_choices(const OutputKeys& keys, Output& output) {
+  if (output.shows_pressure() && keys.peak_motion.value_or(false)) {
+    keys.peak_motion.refuse(
+        needs_physics([](const Physics& other) { return other.field == Quantity::velocity; }) +
+        ": a fluid has only pressure");
   }
   if (keys.formats) {
     output.formats.clear();
@@ -119,10 +113,26 @@ void warn_of_numbered_stations(const Place& place, const std::vector<Receiver>& 
 
 }  // namespace
 
+void read_quantity(const OutputKeys& keys, Scenario& scenario) {
+  Output& output = scenario.output;
+  output.quantity = scenario.physics->field;
+  if (output.is_pressure() && lower_case(keys.quantity.value_or("pressure")) != "pressure") {
+    keys.quantity.refuse(
+        fmt::format(R"(can only be "pressure" for the {} equation)", scenario.physics->name));
+  }
+  if (keys.quantity && !output.is_pressure()) {
+    Names names{"displacement", "velocity", "acceleration"};
+    if (scenario.domain.has_water()) names.emplace_back("pressure");
+    output.quantity = chosen<Quantity>(keys.quantity, *keys.quantity, names);
+    output.has_hydrophones = output.is_pressure();
+  }
+  if (output.is_pressure()) output.channel = "HD";  // SEED's code for it
+}
+
 void read_output(const Description& description, Scenario& scenario, Warnings& warnings) {
   const OutputKeys& keys = description.output;
   Output& output = scenario.output;
-  read_choices(keys, *scenario.physics, output);
+  read_choices(keys, output);
   const bool has_segy = output.formats.contains(Format::segy);
   if (keys.interval) {
     scenario.output_interval = positive(keys.interval);

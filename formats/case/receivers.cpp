@@ -26,6 +26,7 @@ Domain reach_from_shots(Domain domain) {
     domain.nodes[axis] = 2 * kMaxAxisPoints + 1;
   }
   domain.frame = {};
+  domain.terrain = nullptr;
   return domain;
 }
 
@@ -34,7 +35,24 @@ std::string checked_name(const Text& key) {
   return *key;
 }
 
-std::vector<Receiver> read_typed(const ReceiverKeys& keys, const Domain& domain) {
+/// A station is buried in the ground, and a hydrophone hangs below the surface.
+Datum datum_of(const Scenario& scenario) {
+  return scenario.output.has_hydrophones ? Datum::surface : Datum::ground;
+}
+
+/// SEG-Y has a group's elevation, which is never quite that of the ground that it stands on.
+Vec3 group_on_terrain(const Scenario& scenario, Vec3 group) {
+  const Domain& domain = scenario.domain;
+  if (!domain.terrain) return group;
+  const double ground = domain.ground_at(group);
+  const bool is_afloat = scenario.output.has_hydrophones && domain.is_in_water(group);
+  if (group[2] == 0 || domain.is_in_air(group) ||
+      (!is_afloat && std::abs(group[2] - ground) < domain.spacing / 2))
+    group[2] = ground;
+  return group;
+}
+
+std::vector<Receiver> read_typed(const ReceiverKeys& keys, const Domain& domain, Datum datum) {
   exclude("a receiver that has no file", keys.crs);
   const std::string name = checked_name(keys.name);
   if (count_given(keys.position, keys.latitude || keys.longitude, keys.line, keys.grid) != 1) {
@@ -42,8 +60,7 @@ std::vector<Receiver> read_typed(const ReceiverKeys& keys, const Domain& domain)
         "'{}' needs exactly one of: position; latitude and longitude; line; grid", name));
   }
   const std::string owner = fmt::format(" of '{}'", name);
-  if (!keys.line && !keys.grid)
-    return {{name, read_position(keys, domain, /*needs_depth=*/false, owner)}};
+  if (!keys.line && !keys.grid) return {{name, read_position(keys, domain, datum, owner)}};
   std::vector<Receiver> receivers;
   for (const Vec3& position : read_spread(keys, domain, owner))
     receivers.push_back({numbered(name, receivers.size()), position});
@@ -92,10 +109,29 @@ void warn_of_elevations(const Place& place, Warnings& warnings) {
       "elevations are ignored: the surface is flat, and each station lies at its burial depth."));
 }
 
+/// Stations stand on the ground whatever their elevations, which serve as a check on it.
+void doubt_elevations(const std::vector<Station>& stations, const Domain& domain,
+                      Warnings& warnings) {
+  constexpr double kUsualError = 100;  // m
+  const auto is_off = [&](const Station& one) {
+    // Files give that of the ground or that of the sensor.
+    return one.elevation != 0 &&
+           std::min(std::abs(one.elevation + domain.ground_at(one.position)),
+                    std::abs(one.elevation + one.position[2])) > kUsualError + domain.spacing;
+  };
+  const auto first = std::ranges::find_if(stations, is_off);
+  if (first == stations.end()) return;
+  warnings.push_back(first->place.describe(fmt::format(
+      "'{}' has an elevation of {:g} m, but is put on the ground, at {:.0f} m there. {} of {} "
+      "stations are that far off. Check the elevation model and domain.origin.",
+      first->name, first->elevation, 0 - domain.ground_at(first->position),
+      std::ranges::count_if(stations, is_off), stations.size())));
+}
+
 void add_stations(std::vector<Station> rows, const Domain& domain,
                   const std::vector<Instant>& dates, Roster& roster, Warnings& warnings) {
   const auto is_outside = [&](const Station& one) {
-    return domain.outside_along(one.position).has_value();
+    return fault_of_position(one.position, domain).has_value();
   };
   const Place file{rows[0].place.file};
   std::vector<Station> stations;
@@ -117,6 +153,7 @@ void add_stations(std::vector<Station> rows, const Domain& domain,
       throw InputError(station.place, "the name " + *fault);
     roster.add({station.name, station.position}, station.place, /*may_repeat=*/true);
   }
+  if (domain.terrain) return doubt_elevations(stations, domain, warnings);
   if (std::ranges::any_of(stations, [](const Station& one) { return one.elevation != 0; }))
     warn_of_elevations(file, warnings);
 }
@@ -140,11 +177,16 @@ std::optional<std::vector<const FieldRecord*>> records_of(const std::vector<Shot
 void add_groups(const ReceiverKeys& keys, const Locator& locator, Survey& survey, Roster& roster,
                 Warnings& warnings) {
   const Place place{file_of(keys.file).string()};
-  const std::vector<FieldRecord> records = read_segy_geometry(place.file, locator);
-  if (std::ranges::any_of(records, &FieldRecord::has_elevations))
-    warn_of_elevations(place, warnings);
-  const std::string name = keys.name ? checked_name(keys.name) : "R";
   const Domain& domain = survey.common.domain;
+  std::vector<FieldRecord> records = read_segy_geometry(place.file, locator);
+  if (!domain.terrain && std::ranges::any_of(records, &FieldRecord::has_elevations))
+    warn_of_elevations(place, warnings);
+  for (FieldRecord& record : records) {
+    record.shot.position =
+        shot_on_terrain(domain, record.shot, survey.shots[0].sources[0].pressure != 0);
+    for (Vec3& group : record.receivers) group = group_on_terrain(survey.common, group);
+  }
+  const std::string name = keys.name ? checked_name(keys.name) : "R";
   const auto own = records_of(survey.shots, records);
   if (!own) {
     std::vector<Station> all;
@@ -171,7 +213,7 @@ void add_groups(const ReceiverKeys& keys, const Locator& locator, Survey& survey
     // All shots have as many traces, so one with fewer receivers gets dead ones above the ground.
     const Vec3& source = (*own)[shot]->shot.position;
     (survey.shots[shot].spreads[first] = (*own)[shot]->receivers)
-        .resize(count, {source[0], source[1], -domain.spacing});
+        .resize(count, {source[0], source[1], domain.position(2, -1)});
   }
   for (std::size_t n = 0; n < count; ++n)
     roster.add({numbered(name, n), survey.shots[0].spreads[first][n]}, keys.file.place, false);
@@ -185,10 +227,12 @@ void read_receivers(const Description& keys, Survey& survey, Warnings& warnings)
     if (shot.epoch) dates.insert(*shot.epoch);
   }
   Roster roster;
+  const Datum datum = datum_of(survey.common);
   for (const ReceiverKeys& own : keys.receiver.value) {
     const bool relative = own.relative.value;
     if (relative) exclude("relative = true", own.latitude, own.longitude, own.crs);
     const Domain domain = relative ? reach_from_shots(survey.common.domain) : survey.common.domain;
+    bool follows_ground = lies_on_ground(own);
     if (own.file) {
       exclude("file", own.position, own.latitude, own.longitude, own.depth, own.line, own.grid);
       const Locator locator{domain.frame, read_crs(own.crs, domain.frame)};
@@ -198,14 +242,18 @@ void read_receivers(const Description& keys, Survey& survey, Warnings& warnings)
         add_groups(own, locator, survey, roster, warnings);
       } else {
         exclude("file", own.name);
-        add_stations(read_stations(file_of(own.file), locator), domain,
-                     {dates.begin(), dates.end()}, roster, warnings);
+        std::vector<Station> rows = read_stations(file_of(own.file), locator);
+        for (Station& row : rows)
+          row.position = on_terrain(domain, row.position, row.has_z ? Datum::sea_level : datum);
+        follows_ground = !rows[0].has_z && (datum == Datum::ground || rows[0].position[2] == 0);
+        add_stations(std::move(rows), domain, {dates.begin(), dates.end()}, roster, warnings);
       }
     } else {
-      for (Receiver& receiver : read_typed(own, domain))
+      for (Receiver& receiver : read_typed(own, domain, datum))
         roster.add(std::move(receiver), own.name.place, /*may_repeat=*/false);
     }
     survey.relative.resize(roster.size(), relative);
+    survey.on_ground.resize(roster.size(), follows_ground);
   }
   survey.common.receivers = std::move(roster).receivers();
 }

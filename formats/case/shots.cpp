@@ -43,7 +43,8 @@ std::vector<ListedShot> at_points_of_file(const ShotKeys& keys, const Scenario& 
   }
   std::vector<ListedShot> listed;
   bool has_elevation = false;
-  for (const Station& point : points) {
+  for (Station& point : points) {
+    point.position = shot_on_terrain(domain, point, source.pressure != 0);
     if (const std::optional<std::string> fault = fault_of_position(point.position, domain)) {
       throw InputError(point.place, fmt::format("the shot at [{:.10g}] {}",
                                                 fmt::join(point.position, ", "), *fault));
@@ -53,7 +54,7 @@ std::vector<ListedShot> at_points_of_file(const ShotKeys& keys, const Scenario& 
     if (point.is_geographic) refuse_depth_in_km(there, domain, point.place);
     listed.push_back({{point.name, {there}, 0, common.epoch}, point.place});
   }
-  if (has_elevation) {
+  if (has_elevation && !domain.terrain) {
     warnings.push_back(Place{file.string()}.describe(
         "elevations are ignored: the surface is flat, and each shot lies at its depth."));
   }

@@ -77,7 +77,7 @@ Instant earliest(const Events& events) {
 
 Source read_typed_source(const SourceKeys& keys, const Domain& domain) {
   const Source source = read_unplaced_source(keys);
-  Source there = placed(source, read_position(keys, domain, /*needs_depth=*/true), domain.frame,
+  Source there = placed(source, read_position(keys, domain, Datum::sea_level), domain.frame,
                         keys.latitude.is_given);
   if (keys.depth) refuse_depth_in_km(there, domain, keys.depth.place);
   return there;

@@ -56,6 +56,14 @@ void take(const toml::node& node, const Entry& key, std::array<double, kCount>& 
   for (std::size_t n = 0; n < kCount; ++n) take((*node.as_array())[n], key, values[n]);
 }
 
+void take(const toml::node& node, const Entry& key, Position& value) {
+  const std::size_t count = node.is_array() ? node.as_array()->size() : 0;
+  if (count != 2 && count != 3)
+    key.refuse("must be a list of 3 numbers, or of x and y for a point on the ground");
+  if (count == 2) value = Pair{};
+  std::visit([&](auto& chosen) { take(node, key, chosen); }, value);
+}
+
 void take(const toml::node& node, const Entry& key, std::vector<std::string>& values) {
   if (!node.is_array() || !node.is_homogeneous(toml::node_type::string))
     key.refuse("must be a list of one or more texts in quotes, written [\"...\"]");

@@ -13,6 +13,7 @@
 #include "formats/case/receivers.hpp"
 #include "formats/case/shots.hpp"
 #include "formats/case/sources.hpp"
+#include "formats/case/terrain.hpp"
 #include "scenario/absorbing_layers.hpp"
 #include "scenario/expected_error.hpp"
 #include "scenario/mechanisms.hpp"
@@ -121,8 +122,6 @@ Survey validate(Description description, Use use, Warnings& warnings, const Rank
   Survey survey;
   Scenario& scenario = survey.common;
   scenario.physics = &read_physics(keys.physics);
-  scenario.output.quantity = scenario.physics->field;
-  if (scenario.output.is_pressure()) scenario.output.channel = "HD";  // SEED's code for it
   scenario.boundaries = read_boundaries(keys.boundaries, *scenario.physics->waves, warnings);
   keys.domain.require();
   if (keys.domain.spacing) exclude("domain.spacing", keys.domain.max_frequency);
@@ -137,11 +136,13 @@ Survey validate(Description description, Use use, Warnings& warnings, const Rank
   const std::optional<double> reference_frequency =
       keys.domain.max_frequency ? fit_grid_to_medium(keys, scenario, warnings, ranks)
                                 : read_medium(keys, scenario, warnings, ranks);
+  read_quantity(keys.output, scenario);
   if (use == Use::sources) {
     survey.shots = {read_sources(keys, scenario, warnings)};
   } else {
     read_shots(keys, survey, warnings);
   }
+  refuse_misplaced_sources(survey);
   read_receivers(keys, survey, warnings);
   if (use == Use::survey) {
     scenario.output.formats = {Format::segy};
@@ -156,7 +157,8 @@ Survey validate(Description description, Use use, Warnings& warnings, const Rank
   read_lowpass(keys, scenario);
   if (reference_frequency) choose_attenuation(*reference_frequency, scenario);
   const std::optional<double> step = positive_if_given(time.step);
-  if (scenario.may_coarsen && scenario.physics->waves->has_zones) choose_zoning(survey, step);
+  if (scenario.physics->waves->has_zones && (scenario.may_coarsen || scenario.domain.terrain))
+    choose_zoning(survey, step);
   if (step) make_room_for_step(*step, scenario);
   scenario.time_step = read_time_step(time.step, scenario);
   scenario.has_given_step = time.step.is_given;

@@ -105,6 +105,13 @@ std::optional<double> unit_factor(std::string_view unit, Dimension dimension) {
   return factor ? factor : by_udunits(lower_case(unit), dimension);
 }
 
+std::optional<double> read_unit(const Text& key, Dimension dimension) {
+  if (!key) return std::nullopt;
+  if (const std::optional<double> factor = unit_factor(*key, dimension)) return factor;
+  key.refuse(fmt::format(R"(= "{0}" is unknown. Use a unit such as "m{1}", "km{1}" or "ft{1}".)",
+                         *key, dimension == Dimension::speed ? "/s" : ""));
+}
+
 bool is_unit(std::string_view text) {
   using enum Dimension;
   return !plain(text).empty() &&

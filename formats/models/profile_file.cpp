@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "formats/common/text_table.hpp"
 #include "formats/models/properties.hpp"
@@ -12,18 +13,13 @@ namespace starquake {
 namespace {
 
 void append(Profile& profile, const Profile::Point& point) {
-  if (profile.points.empty() && point.depth != 0) {
-    throw InputError(
-        point.place,
-        fmt::format("the model begins at a depth of {:g} m, and must begin at 0", point.depth));
-  }
   if (!profile.points.empty() && point.depth < profile.points.back().depth) {
     throw InputError(
         point.place,
         fmt::format("a depth of {:g} m follows one of {:g} m. List the model from the top down.",
                     point.depth, profile.points.back().depth));
   }
-  if (!(point.depth < 1e9))
+  if (!(std::abs(point.depth) < 1e9))
     throw InputError(point.place,
                      fmt::format("a depth of {:g} m is beyond any planet", point.depth));
   profile.points.push_back(point);
@@ -142,9 +138,16 @@ Profile read_layer_table(const std::filesystem::path& path, double speed_unit,
 Profile read_profile(const std::filesystem::path& path, double speed_unit,
                      const MaterialRules& rules, const Domain& domain) {
   const std::string extension = lower_case(path.extension().string());
-  if (extension == ".nd" || extension == ".tvel")
-    return read_taup(path, extension == ".tvel" ? 2 : 0);
-  return read_layer_table(path, speed_unit, rules, domain);
+  Profile profile = extension == ".nd" || extension == ".tvel"
+                        ? read_taup(path, extension == ".tvel" ? 2 : 0)
+                        : read_layer_table(path, speed_unit, rules, domain);
+  if (const Profile::Point& first = profile.points.at(0);
+      first.depth > 0 || (first.depth < 0 && !domain.terrain)) {
+    throw InputError(first.place,
+                     fmt::format("the model begins at a depth of {:g} m, and must begin at 0{}",
+                                 first.depth, domain.terrain ? " or above" : ""));
+  }
+  return profile;
 }
 
 }  // namespace starquake

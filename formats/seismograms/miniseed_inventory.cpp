@@ -79,7 +79,7 @@ void add_channels(Node station, const Scenario& scenario, const Receiver& receiv
     add(channel, "Description",
         fmt::format("{}, at x = {:.10g}, y = {:.10g}, z = {:.10g} m", receiver.name, x, y, z));
     add_place(channel, place_of(scenario, receiver.position), 0 - z);
-    add(channel, "Depth", z);
+    add(channel, "Depth", scenario.domain.burial_of(receiver.position));
     if (!scenario.output.is_pressure()) {
       add(channel, "Azimuth", orientation_of(code).azimuth);
       add(channel, "Dip", orientation_of(code).dip);
@@ -120,7 +120,8 @@ std::string format_station_xml(const Scenario& scenario) {
     Node& station = stations[{codes[n].network, codes[n].station}];
     if (station.empty()) {
       station = add_coded(network, "Station", codes[n].station, start);
-      add_place(station, place_of(scenario, receiver.position), 0);
+      add_place(station, place_of(scenario, receiver.position),
+                scenario.domain.burial_of(receiver.position) - receiver.position[2]);
       add(station.append_child("Site"), "Name", receiver.name);
     }
     add_channels(station, scenario, receiver, codes[n].location, start);

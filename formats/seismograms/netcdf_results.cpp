@@ -97,6 +97,14 @@ void write_peak_motion(const std::filesystem::path& path, const Scenario& scenar
       points.push_back({domain.position(0, i), domain.position(1, j)});
   }
   const std::string located = add_locations(file, domain.frame, dimensions, points);
+  if (domain.terrain) {
+    std::vector<double> heights(points.size());
+    std::ranges::transform(points, heights.begin(), [&](const Vec2& point) {
+      return 0 - domain.terrain->ground.depth_at(point);
+    });
+    file.place_on_earth(file.add_values("elevation", dimensions, "height of the ground above z = 0",
+                                        "m", std::move(heights)));
+  }
   file.add_time_span(scenario.time_at(0), scenario.duration);
 
   std::vector<std::pair<int, const float*>> maps;

@@ -23,7 +23,8 @@ enum Real : std::uint8_t {
   o,
   stla = 31,
   stlo,
-  stdp = 34,
+  stel,
+  stdp,
   evla,
   evlo,
   evdp = 38,
@@ -50,7 +51,7 @@ enum Whole : std::uint8_t {
   lovrok,
   lcalda
 };
-enum Text : std::uint8_t { kstnm = 0, kevnm_end = 2, khole, kuser0 = 17, kcmpnm = 20, knetwk };
+enum Label : std::uint8_t { kstnm = 0, kevnm_end = 2, khole, kuser0 = 17, kcmpnm = 20, knetwk };
 enum Code : std::uint8_t { itime = 1, iunkn = 5, io = 11, imw = 55 };
 
 constexpr int kUndefined = -12345;
@@ -62,7 +63,7 @@ struct Header {
   std::array<std::array<char, 8>, 24> texts;
 
   void set(int field, double value) { reals[field] = static_cast<float>(value); }
-  void set(Text field, std::string_view text) {
+  void set(Label field, std::string_view text) {
     texts[field].fill(' ');
     text.copy(texts[field].data(), texts[field].size());
   }
@@ -74,7 +75,7 @@ Header undefined_header() {
   header.reals.fill(kUndefined);
   header.wholes.fill(kUndefined);
   for (std::size_t field = 0; field < header.texts.size(); ++field)
-    header.set(static_cast<Text>(field), field == kevnm_end ? "" : "-12345");
+    header.set(static_cast<Label>(field), field == kevnm_end ? "" : "-12345");
   return header;
 }
 
@@ -100,10 +101,12 @@ void set_times(const Scenario& scenario, double origin_time, const Seismogram& s
   header.set(e, zero + seismogram.time(seismogram.samples() - 1));
 }
 
-void set_places(const Frame& frame, const Vec3& event, const Vec3& station, Header& header) {
+void set_places(const Domain& domain, const Vec3& event, const Vec3& station, Header& header) {
   using GeographicLib::Math;
   for (int axis = 0; axis < 3; ++axis) header.set(user0 + axis, station[axis]);
-  header.set(stdp, station[2]);
+  const Frame& frame = domain.frame;
+  header.set(stdp, domain.burial_of(station));
+  if (domain.terrain) header.set(stel, domain.burial_of(station) - station[2]);
   header.set(evdp, event[2] / 1e3);
   double metres = std::hypot(station[0] - event[0], station[1] - event[1]);
   double leaving =
@@ -143,7 +146,7 @@ std::vector<std::string> format_sac(const Scenario& scenario, const SacEvent& ev
                                     const Seismogram& seismogram) {
   Header header = undefined_header();
   set_times(scenario, event.origin_time, seismogram, header);
-  set_places(scenario.domain.frame, event.position, receiver.position, header);
+  set_places(scenario.domain, event.position, receiver.position, header);
   if (event.moment > 0) {
     header.set(mag, magnitude_of_moment(event.moment));
     header.wholes[imagtyp] = imw;

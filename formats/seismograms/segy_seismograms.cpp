@@ -112,7 +112,8 @@ SegyTraceHeader receiver_header(const Scenario& scenario, const Vec3& source,
   SegyTraceHeader header{};
   const auto set = [&](int field, int value) { segy_set_field(header.data(), field, value); };
 
-  const Scalar in_depth(scenario.domain.end(2), kMostLong, 1000);
+  const Scalar in_depth(std::max(scenario.domain.end(2), -scenario.domain.corner[2]), kMostLong,
+                        1000);
   const Vec2 shot = scenario.domain.frame.to_map({source[0], source[1]});
   const Vec2 group = scenario.domain.frame.to_map({receiver[0], receiver[1]});
   const Scalar on_map(
@@ -121,7 +122,13 @@ SegyTraceHeader receiver_header(const Scenario& scenario, const Vec3& source,
   set(SEGY_TR_OFFSET,
       static_cast<int>(std::lround(std::hypot(group[0] - shot[0], group[1] - shot[1]))));
   set(SEGY_TR_RECV_GROUP_ELEV, in_depth(-receiver[2]));
-  set(SEGY_TR_SOURCE_DEPTH, in_depth(source[2]));
+  const Domain& domain = scenario.domain;
+  set(SEGY_TR_SOURCE_SURF_ELEV, in_depth(domain.burial_of(source) - source[2]));
+  set(SEGY_TR_SOURCE_DEPTH, in_depth(domain.burial_of(source)));
+  if (domain.has_water()) {
+    set(SEGY_TR_SOURCE_WATER_DEPTH, in_depth(std::max(0.0, domain.ground_at(source))));
+    set(SEGY_TR_GROUP_WATER_DEPTH, in_depth(std::max(0.0, domain.ground_at(receiver))));
+  }
   set(SEGY_TR_ELEV_SCALAR, in_depth.code());
   set(SEGY_TR_SOURCE_GROUP_SCALAR, on_map.code());
   set(SEGY_TR_SOURCE_X, on_map(shot[1]));
@@ -203,7 +210,7 @@ std::string segy_record(const Scenario& scenario, const std::vector<Seismogram>&
   std::size_t trace = record * traces_of(scenario);
   for (std::size_t n = 0; n < scenario.receivers.size(); ++n) {
     const Vec3& position = scenario.receivers[n].position;
-    const bool is_dead = seismograms.empty() || scenario.domain.outside_along(position);
+    const bool is_dead = seismograms.empty() || !scenario.zone_of(Receiver{"", position});
     SegyTraceHeader header = receiver_header(scenario, source, position);
     const auto set = [&](int field, std::size_t value) {
       segy_set_field(header.data(), field, static_cast<int>(value % (std::size_t{1} << 31U)));

@@ -51,8 +51,8 @@ SnapshotFile::SnapshotFile(const std::filesystem::path& path, const Scenario& sc
     : path_(path),
       scenario_(scenario),
       file_(path, scenario,
-            scenario.output.is_pressure() ? "Snapshots of the pressure"
-                                          : "Snapshots of the particle velocity",
+            scenario.output.shows_pressure() ? "Snapshots of the pressure"
+                                             : "Snapshots of the particle velocity",
             largest_frame_bytes(scenario)) {
   const int time = file_.add_time(0);
   for (const View& view : scenario.output.snapshots.views) {
@@ -61,11 +61,12 @@ SnapshotFile::SnapshotFile(const std::filesystem::path& path, const Scenario& sc
       if (view.across != axis) dimensions.push_back(file_.axis(axis));
     }
     std::array<int, 3>& own = variables_.emplace_back();
-    for (int c = 0; c < scenario.output.components(); ++c) {
+    for (int c = 0; c < scenario.output.shown_components(); ++c) {
       own[c] = file_.add_component(variable_name(scenario, view, c), dimensions,
                                    scenario.output.field(), c);
       if (view.across.value_or(2) == 2) file_.place_on_earth(own[c]);
-      if (!view.across) continue;
+      if (view.follows_ground) file_.set(own[c], "comment", "on the ground, or on the seafloor");
+      if (!view.across || view.follows_ground) continue;
       file_.set(own[c], std::array{"north", "east", "depth"}[*view.across],
                 scenario.domain.position(*view.across, view.first[*view.across]));
     }
@@ -76,7 +77,7 @@ SnapshotFile::SnapshotFile(const std::filesystem::path& path, const Scenario& sc
 void SnapshotFile::write(int frame, const Box& box, const float* values) {
   const int levels = box.count[2];
   std::vector<float> slab(std::size_t{1} * box.count[0] * box.count[1]);
-  for (int component = 0; component < scenario_.output.components();
+  for (int component = 0; component < scenario_.output.shown_components();
        ++component, values += slab.size() * levels) {
     for (int level = 0; level < levels; ++level) {
       for (std::size_t n = 0; n < slab.size(); ++n)
@@ -109,7 +110,7 @@ void SnapshotFile::copy_from(const std::filesystem::path& other, const Contents&
   if (expected.frames == 0) return;
   const NetcdfFile source(other);
   const std::vector<View>& views = scenario_.output.snapshots.views;
-  const int components = scenario_.output.components();
+  const int components = scenario_.output.shown_components();
   for (int frame = 0; frame < expected.frames; ++frame) {
     for (std::size_t view = 0; view < views.size(); ++view) {
       for (int n = 0; n < components * views[view].count[2]; ++n) {

@@ -21,6 +21,7 @@ struct Station {
   std::optional<Instant> start;
   std::optional<Instant> end;
   std::string unread_date;  // the text of one of them that is no ISO date
+  bool has_z = false;       // otherwise its position has a depth below the surface
 };
 
 }  // namespace starquake

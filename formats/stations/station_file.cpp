@@ -84,7 +84,8 @@ class PositionColumns {
     return {.position = {point[0], point[1], z.value_or(depth.value_or(0))},
             .elevation = table_.number_if_any(row, elevation_).value_or(0),
             .place = place,
-            .is_geographic = is_geographic_};
+            .is_geographic = is_geographic_,
+            .has_z = z.has_value()};
   }
 
   /// Whether the last row is a spreadsheet's total of those above it.

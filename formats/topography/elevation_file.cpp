@@ -46,12 +46,6 @@ Names elevation_names() {
   return split("elevation elev height altitude alt topography topo dem z", ' ');
 }
 
-std::optional<double> length_unit(const Text& key) {
-  if (!key) return std::nullopt;
-  if (const std::optional<double> factor = unit_factor(*key, Dimension::length)) return factor;
-  key.refuse(fmt::format(R"(= "{}" is unknown. Use a unit such as "m", "km" or "ft".)", *key));
-}
-
 std::optional<bool> x_points_east(const TopographyKeys& keys) {
   if (keys.x_axis) return choice(keys.x_axis, {"east", "north"}) == "east";
   return keys.crs ? std::optional(true) : std::nullopt;

@@ -105,7 +105,7 @@ std::unique_ptr<ElevationModel> read_elevations(const TopographyKeys& keys, cons
   const std::unique_ptr<ElevationFile> file = open_elevation_file(keys, frame);
   Placement placement(*file, keys, frame,
                       {(window.low[0] + window.high[0]) / 2, (window.low[1] + window.high[1]) / 2});
-  const double unit = length_unit(keys.units).value_or(file->unit.value_or(1));
+  const double unit = read_unit(keys.units, Dimension::length).value_or(file->unit.value_or(1));
   Excerpt excerpt = read_excerpt(*file, placement, window, file->points_down ? -unit : unit);
   judge_voids(*file, excerpt, placement, window, warnings);
   return std::make_unique<GriddedElevations>(std::move(placement), std::move(excerpt));

@@ -122,9 +122,10 @@ class NetcdfGrid final : public ElevationFile {
     } else {
       if (units[0]) map_unit = 1;
       if (mapping && !keys.crs)
-        crs =
-            definition_of(file_, *mapping,
-                          units[1].value_or(length_unit(keys.map_units).value_or(1)), "topography");
+        crs = definition_of(
+            file_, *mapping,
+            units[1].value_or(read_unit(keys.map_units, Dimension::length).value_or(1)),
+            "topography");
     }
     // Whole chunks are read, so that none is unpacked twice.
     const NetcdfFile::Sizes chunks = file_.chunk_sizes(variable_);

@@ -24,8 +24,9 @@ Placement::Placement(const ElevationFile& file, const TopographyKeys& keys, cons
     coordinates_ = projection_->is_geographic() ? geographic : map;
   }
   if (coordinates_ != geographic) {
-    map_unit_ = file.map_unit.value_or(
-        length_unit(keys.map_units).value_or(projection_ ? projection_->metres_per_unit() : 1));
+    map_unit_ =
+        file.map_unit.value_or(read_unit(keys.map_units, Dimension::length)
+                                   .value_or(projection_ ? projection_->metres_per_unit() : 1));
   }
   if (!frame.origin()) {
     const std::string origin = "domain.origin = { latitude = ..., longitude = ... }";

@@ -32,7 +32,7 @@ Cube::Cube(std::unique_ptr<CubeFile> file, const Domain& domain)
   const auto below = [&](double depth) {
     return static_cast<int>(std::upper_bound(depths.begin(), depths.end(), depth) - depths.begin());
   };
-  first_level_ = std::max(0, below(0) - 1);
+  first_level_ = std::max(0, below(domain.corner[2]) - 1);
   levels_ = std::min<int>(below(domain.end(2)) + 1, depths.size()) - first_level_;
   refuse_if_elsewhere();
 
@@ -56,10 +56,12 @@ bool Cube::is_turned() const {
 
 void Cube::refuse_if_elsewhere() const {
   const auto& [north, east, depths] = file_->axes;
-  if (depths.size() > 1 && locate(2, std::clamp(depths[0], 0.0, domain_.end(2))).first < 0) {
-    throw InputError({name()}, fmt::format("it reaches no node: its depths run from {:.8g} to "
-                                           "{:.8g} m, and the domain's from 0 to {:.8g} m",
-                                           depths.front(), depths.back(), domain_.end(2)));
+  if (depths.size() > 1 &&
+      locate(2, std::clamp(depths[0], domain_.corner[2], domain_.end(2))).first < 0) {
+    throw InputError({name()},
+                     fmt::format("it reaches no node: its depths run from {:.8g} to "
+                                 "{:.8g} m, and the domain's from {:.8g} to {:.8g} m",
+                                 depths.front(), depths.back(), domain_.corner[2], domain_.end(2)));
   }
   // So many columns along each axis find any cube that is not far smaller than the domain.
   constexpr int kMostTried = 2000;
@@ -124,7 +126,7 @@ Cube::Between Cube::locate(int axis, double coordinate) const {
 }
 
 Cube::Between Cube::locate_depth(double depth) const {
-  Between found = locate(2, std::clamp(depth, 0.0, domain_.end(2)));
+  Between found = locate(2, std::clamp(depth, domain_.corner[2], domain_.end(2)));
   if (found.first >= 0) found.first -= first_level_;
   return found;
 }
@@ -176,6 +178,35 @@ const float* Cube::Reader::column(int i, int j) {
   key = first;
   return tile->data() +
          (std::ptrdiff_t{i - first[0]} * cube_.count_from(first)[1] + j - first[1]) * cube_.levels_;
+}
+
+std::optional<Cube::Top> Cube::Reader::top(const Vec2& point) {
+  const Vec2 there = cube_.in_file(point);
+  const Between x = cube_.locate(0, there[0]);
+  const Between y = cube_.locate(1, there[1]);
+  if (x.first < 0 || y.first < 0) return std::nullopt;
+  const std::span depths = std::span(cube_.file_->axes[2]).subspan(cube_.first_level_);
+  Top top{.last_zero = HUGE_VAL, .first_positive = -HUGE_VAL};
+  for (int corner = 0; corner < 4; ++corner) {
+    const double share =
+        (corner / 2 == 0 ? 1.0 - x.share : x.share) * (corner % 2 == 0 ? 1.0 - y.share : y.share);
+    if (share == 0) continue;
+    const std::span values(column(x.first + corner / 2, y.first + corner % 2), cube_.levels_);
+    const std::size_t k =
+        std::ranges::find_if(values, [](float value) { return value != 0 && !std::isnan(value); }) -
+        values.begin();
+    if (k == values.size()) return std::nullopt;
+    const bool is_wet = k > 0 && values[k - 1] == 0;
+    top.has_zeros = top.has_zeros || is_wet;
+    top.floor += is_wet ? share * (depths[k - 1] + depths[k]) / 2 : 0;
+    // Two samples in one place mark a jump, and a depth just above it has the first.
+    const double last_zero =
+        is_wet ? std::min(depths[k - 1], depths[k] - 1e-3 * cube_.domain_.spacing) : NAN;
+    if (!std::isnan(top.last_zero) && !(last_zero >= top.last_zero)) top.last_zero = last_zero;
+    top.first_positive = std::max(top.first_positive, depths[k]);
+    if (k + 1 < depths.size()) top.gap = std::max(top.gap, depths[k + 1] - depths[k]);
+  }
+  return top;
 }
 
 void Cube::Reader::interpolate(const Vec2& point, std::span<const Between> depths,

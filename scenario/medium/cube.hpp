@@ -47,6 +47,15 @@ class Cube {
     float share = 0;
   };
 
+  /// Where positive values begin under a point, below holes and zeros. In m.
+  struct Top {
+    double floor = 0;      // halfway between the last zero and them, and 0 where there are no zeros
+    double last_zero = 0;  // down to which interpolation gives zeros alone; NaN if nowhere
+    double first_positive = 0;  // from which it gives positive values alone
+    double gap = 0;             // between the samples there
+    bool has_zeros = false;
+  };
+
   /// Throws InputError if the file reaches no node.
   Cube(std::unique_ptr<CubeFile> file, const Domain& domain);
 
@@ -93,6 +102,8 @@ class Cube::Reader {
   /// The values under a point. Each is NaN beside a hole, and not positive beside a sample that is
   /// not.
   void interpolate(const Vec2& point, std::span<const Between> depths, std::span<float> values);
+  /// Nothing where there are no positive values.
+  std::optional<Top> top(const Vec2& point);
 
  private:
   const float* column(int i, int j);

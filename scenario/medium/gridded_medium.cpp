@@ -10,6 +10,8 @@
 #include <mutex>
 
 #include "scenario/medium/bend_search.hpp"
+#include "scenario/medium/mixture.hpp"
+#include "scenario/medium/sea.hpp"
 #include "support/numerics/hash.hpp"
 #include "support/system/parallel.hpp"
 #include "support/text/sizes.hpp"
@@ -23,45 +25,6 @@ constexpr std::array<double, 3> kMostParts{4, 4, 16};
 constexpr std::ptrdiff_t kMostPointsAcross = 16;  // in a cell, along x or y
 constexpr int kMostBands = 4096;
 constexpr double kSamePlace = 1e-4;  // cells
-
-/// A cell is sharp where its mean rigidity exceeds that in series by as much as the least jump that
-/// a BendSearch finds would make it.
-constexpr double kSharpMixture = 1.005;
-
-/// Materials in series, as a long wave feels them.
-class Mixture {
- public:
-  void add(const Material& m) {
-    const double p = 1 / m.p_modulus();
-    const double s = 1 / m.mu();  // infinite in a fluid, whose mean vs is then 0 too
-    count_ += 1;
-    density_ += m.density;
-    p_compliance_ += p;
-    s_compliance_ += s;
-    rigidity_ += m.mu();
-    if (m.qp == 0) return;
-    p_loss_ += p / m.qp;
-    s_loss_ += s / m.qs;
-  }
-
-  [[nodiscard]] Material mean() const {
-    const auto speed = [&](double compliance) { return count_ / std::sqrt(compliance * density_); };
-    return {speed(p_compliance_), speed(s_compliance_), density_ / count_,
-            p_loss_ > 0 ? p_compliance_ / p_loss_ : 0, s_loss_ > 0 ? s_compliance_ / s_loss_ : 0};
-  }
-  [[nodiscard]] bool is_sharp() const {
-    return rigidity_ * s_compliance_ > kSharpMixture * count_ * count_;
-  }
-
- private:
-  double count_ = 0;
-  double density_ = 0;
-  double p_compliance_ = 0;
-  double s_compliance_ = 0;
-  double rigidity_ = 0;
-  double p_loss_ = 0;
-  double s_loss_ = 0;
-};
 
 }  // namespace
 
@@ -156,8 +119,13 @@ double GriddedMedium::part_at(int axis, int node, int part) const {
   return domain_.position(axis, from + (to - from) * (part + 0.5) / parts_[axis]);
 }
 
-void GriddedMedium::evaluate_at(Readers& readers, const Vec2& point, const Depths& depths,
-                                std::size_t first, std::span<Material> materials) const {
+Vec2 GriddedMedium::in_domain(const Vec2& point) const {
+  return {std::clamp(point[0], domain_.corner[0], domain_.end(0)),
+          std::clamp(point[1], domain_.corner[1], domain_.end(1))};
+}
+
+void GriddedMedium::interpolate_at(Readers& readers, const Vec2& point, const Depths& depths,
+                                   std::size_t first, std::span<Material> materials) const {
   const std::size_t count = materials.size();
   std::ranges::fill(materials, model_.constants);
   std::vector<float>& values = readers.values;
@@ -168,12 +136,65 @@ void GriddedMedium::evaluate_at(Readers& readers, const Vec2& point, const Depth
                                      values);
     for (std::size_t n = 0; n < count; ++n) materials[n].*kProperties[p] = values[n];
   }
+}
+
+void GriddedMedium::raise_solid(Readers& readers, const Vec2& point, std::span<const double> depths,
+                                std::span<Material> materials) const {
+  const std::size_t guide = model_.cubes[1] ? 1 : 0;
+  const double first = materials[0].*kProperties[guide];
+  if (!model_.cubes[guide] ||
+      !((guide == 1 && first == 0) || (domain_.terrain && std::isnan(first))))
+    return;
+  const std::optional<Cube::Top> top = readers.of_cubes[guide]->top(point);
+  if (!top) return;
+  // Zeros above sea level are air.
+  const bool is_wet = guide == 1 && top->has_zeros;
+  readers.met_water = readers.met_water || (is_wet && top->floor > 0);
+  const double ground = domain_.ground_at({point[0], point[1], 0});
+  if (!is_wet && top->first_positive > std::max(0.0, ground) + top->gap + 2 * domain_.spacing)
+    return;
+  Material solid;
+  interpolate_at(readers, point, located({top->first_positive}), 0, {&solid, 1});
+  for (std::size_t n = 0; n < materials.size() && depths[n] < top->first_positive; ++n)
+    materials[n] = solid;
+}
+
+double GriddedMedium::floor_at(const Vec2& point) const {
+  return Cube::Reader(*model_.cubes[1]).top(in_domain(point)).value_or(Cube::Top{}).floor;
+}
+
+bool GriddedMedium::sample_water(const Vec2& point, double top, double spacing,
+                                 std::span<Material> values) const {
+  Readers own = readers();
+  const Vec2 inside = in_domain(point);
+  const std::optional<Cube::Top> solid = own.of_cubes[1]->top(inside);
+  if (!solid || !(solid->last_zero >= 0)) return false;
+  std::vector<double> depths(values.size());
+  for (int k = 0; k < std::ssize(depths); ++k)
+    depths[k] = std::clamp(top + k * spacing, 0.0, solid->last_zero);
+  interpolate_at(own, inside, located(depths), 0, values);
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    // A constant, or what would be derived, is meant for the solid.
+    values[k] = completed_water({.vp = model_.cubes[0] ? values[k].vp : kSeaWater.vp,
+                                 .density = model_.cubes[2] ? values[k].density : kMissing});
+    if (const std::optional<MaterialFault> fault = fault_of_water(values[k]))
+      refuse({inside[0], inside[1], depths[k]}, *fault);
+  }
+  return true;
+}
+
+void GriddedMedium::evaluate_at(Readers& readers, const Vec2& point, const Depths& depths,
+                                std::size_t first, std::span<Material> materials) const {
+  interpolate_at(readers, point, depths, first, materials);
+  if (model_.rules.needs.vs)
+    raise_solid(readers, point, std::span(depths.all).subspan(first), materials);
   if (!model_.background) model_.rules.complete_all(materials);
-  for (std::size_t n = 0; n < count; ++n) {
+  for (std::size_t n = 0; n < materials.size(); ++n) {
     const double depth = depths.all[first + n];
     if (model_.background)
       materials[n] = completed(materials[n], &*model_.background, depth, model_.rules);
-    if (!model_.rules.accept(materials[n])) refuse({point[0], point[1], depth}, materials[n]);
+    if (!model_.rules.accept(materials[n]))
+      refuse({point[0], point[1], depth}, model_.rules.fault_of(materials[n]));
   }
 }
 
@@ -194,7 +215,7 @@ bool GriddedMedium::evaluate(Readers& readers, int i, int j, int first,
   return model_.rules.needs.vs && std::ranges::any_of(mixtures, &Mixture::is_sharp);
 }
 
-void GriddedMedium::refuse(const Vec3& position, const Material& material) const {
+void GriddedMedium::refuse(const Vec3& position, const MaterialFault& fault) const {
   std::vector<std::string> files;
   for (const auto& cube : model_.cubes) {
     if (cube && std::count(files.begin(), files.end(), cube->name()) == 0)
@@ -207,7 +228,7 @@ void GriddedMedium::refuse(const Vec3& position, const Material& material) const
     where += fmt::format(" (latitude {:.4f}, longitude {:.4f})", place.latitude, place.longitude);
   }
   throw InputError({fmt::format("{}", fmt::join(files, ", "))},
-                   fmt::format("at {}, {}", where, model_.rules.fault_of(material).in_model()));
+                   fmt::format("at {}, {}", where, fault.in_model()));
 }
 
 void GriddedMedium::survey(const Ranks& ranks) {
@@ -255,6 +276,7 @@ void GriddedMedium::survey(const Ranks& ranks) {
       }
       if (i < own_end) slab.fingerprint += mix(hash);
     }
+    slab.bands[0].lies_under_water = of_slab.met_water;
     if (!searches()) include_points(begin, own_end, slab.bands);
     const std::scoped_lock lock(mutex);
     own.include(slab.bands, slab.fingerprint);
@@ -309,12 +331,10 @@ void GriddedMedium::sample_points(const std::array<int, 3>& first, int columns,
 }
 
 Material GriddedMedium::at_point(const Vec3& position) const {
-  const auto inside = [&](int axis) {
-    return std::clamp(position[axis], domain_.corner[axis], domain_.end(axis));
-  };
+  const double depth = std::clamp(position[2], domain_.corner[2], domain_.end(2));
   Readers own = readers();
   Material material;
-  evaluate_at(own, {inside(0), inside(1)}, located({inside(2)}), 0, {&material, 1});
+  evaluate_at(own, in_domain({position[0], position[1]}), located({depth}), 0, {&material, 1});
   return material;
 }
 

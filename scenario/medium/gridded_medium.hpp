@@ -21,7 +21,8 @@ struct GriddedModel {
 };
 
 /// A model at the nodes of a domain, and beyond it as at the nearest one. Where the model is finer
-/// than the grid, a node has its cell's mean density and mean compliances.
+/// than the grid, a node has its cell's mean density and mean compliances. A solid reaches up
+/// through the water on it, and under a terrain through what the model lacks above its top.
 class GriddedMedium final : public Medium {
  public:
   /// Looks at every node once, and throws InputError for one that the solver cannot take. Ranks do
@@ -37,6 +38,12 @@ class GriddedMedium final : public Medium {
   [[nodiscard]] MediumBounds bounds_between(double top, double bottom) const override;
   [[nodiscard]] std::uint64_t fingerprint() const override { return fingerprint_; }
 
+  /// The depth of the model's water over a point of the domain, or the nearest.
+  [[nodiscard]] double floor_at(const Vec2& point) const;
+  /// The water there, at depths from `top` on. False if it has none. Throws InputError.
+  bool sample_water(const Vec2& point, double top, double spacing,
+                    std::span<Material> values) const;
+
  private:
   /// Some depths, and where they are in each cube.
   struct Depths {
@@ -48,6 +55,7 @@ class GriddedMedium final : public Medium {
   struct Readers {
     std::array<std::optional<Cube::Reader>, 5> of_cubes;
     std::vector<float> values;
+    bool met_water = false;
   };
 
   [[nodiscard]] Readers readers() const;
@@ -59,12 +67,19 @@ class GriddedMedium final : public Medium {
   void include_points(int begin, int end, std::span<MediumBounds> bands) const;
   /// The coordinate of one of the parts that a node's cell is cut into along an axis.
   [[nodiscard]] double part_at(int axis, int node, int part) const;
-  /// Under a point, at the depths from the `first` on.
+  [[nodiscard]] Vec2 in_domain(const Vec2& point) const;
+  /// What the cubes and the constants have under a point, at the depths from the `first` on.
+  void interpolate_at(Readers& readers, const Vec2& point, const Depths& depths, std::size_t first,
+                      std::span<Material> materials) const;
+  /// Gives those of them that lie above the solid's top the material there.
+  void raise_solid(Readers& readers, const Vec2& point, std::span<const double> depths,
+                   std::span<Material> materials) const;
+  /// Both, and then the rules.
   void evaluate_at(Readers& readers, const Vec2& point, const Depths& depths, std::size_t first,
                    std::span<Material> materials) const;
   /// The nodes of column (i, j) from `first` down. Returns whether a cell holds a sharp contrast.
   bool evaluate(Readers& readers, int i, int j, int first, std::span<Material> nodes) const;
-  [[noreturn]] void refuse(const Vec3& position, const Material& material) const;
+  [[noreturn]] void refuse(const Vec3& position, const MaterialFault& fault) const;
   void survey(const Ranks& ranks);
 
   GriddedModel model_;

@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "scenario/medium/attenuation.hpp"
+#include "scenario/medium/sea.hpp"
 
 namespace starquake {
 namespace {
@@ -115,6 +116,17 @@ MaterialFault MaterialRules::fault_of(const Material& m) const {
   const bool is_qs = !is_sound_q(m.qs);
   return {is_qs ? MaterialFault::qs : MaterialFault::qp,
           fmt::format("= {:g} must be at least {:g}.", is_qs ? m.qs : m.qp, Attenuation::kLeastQ)};
+}
+
+Material completed_water(const Material& material) {
+  return {.vp = material.vp,
+          .density = std::isnan(material.density) ? kSeaWater.density : material.density};
+}
+
+std::optional<MaterialFault> fault_of_water(const Material& water) {
+  const MaterialRules rules;
+  const Material as_solid{water.vp, kUnitDivide / 2, water.density};
+  return rules.accept(as_solid) ? std::nullopt : std::optional(rules.fault_of(as_solid));
 }
 
 std::string MaterialFault::in_model() const {

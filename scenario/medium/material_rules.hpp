@@ -53,6 +53,11 @@ struct MaterialRules {
   [[nodiscard]] MaterialFault fault_of(const Material& material) const;
 };
 
+/// Water has no Q, and that of the sea's density unless it has its own.
+Material completed_water(const Material& material);
+/// Why the solver cannot take that, if it cannot.
+std::optional<MaterialFault> fault_of_water(const Material& water);
+
 inline constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
 inline constexpr Material kNoMaterial{kMissing, kMissing, kMissing, kMissing, kMissing};
 

@@ -41,6 +41,7 @@ void MediumBounds::include(const MediumBounds& other) {
   vs_min = least_of(vs_min, other.vs_min);
   vs_max = std::max(vs_max, other.vs_max);
   is_sharp = is_sharp || other.is_sharp;
+  lies_under_water = lies_under_water || other.lies_under_water;
   vp_max_in_cells = std::max(vp_max_in_cells, other.vp_max_in_cells);
   vs_step = std::max(vs_step, other.vs_step);
   q_min = least_of(q_min, other.q_min);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -39,8 +40,9 @@ struct MediumBounds {
   double density_max = 0;
   /// Whether a solid 3D model changes so abruptly that the values at the nodes cannot tell where.
   bool is_sharp = false;
-  double vp_max_in_cells = 0;  // of the Medium::points(), which the means at the nodes may hide
-  double vs_step = 1;          // the highest ratio between a 3D model's nodes above and below one
+  bool lies_under_water = false;  // that the model has, which these bounds leave out
+  double vp_max_in_cells = 0;     // of the Medium::points(), which the means at the nodes may hide
+  double vs_step = 1;  // the highest ratio between a 3D model's nodes above and below one
   /// For each octave of Qp, the highest vp and the lowest Qp in it. They bound the unrelaxed vp.
   std::array<Material, 12> fastest_by_q{};
   double q_min = 0;  // 0 without attenuation
@@ -78,6 +80,9 @@ class Medium {
   /// y.
   virtual void sample_points(const std::array<int, 3>& /*first*/, int /*columns*/,
                              std::span<Material> /*values*/) const {}
+
+  /// If it is draped over the ground: the same with its depths counted from there.
+  [[nodiscard]] virtual std::shared_ptr<const Medium> undraped() const { return nullptr; }
 
   [[nodiscard]] Material at(const Vec3& position) const;
   /// The same as a 3D model has it there, and not as the nearest node does.

@@ -32,7 +32,7 @@ std::size_t Profile::point_above(double depth) const {
 
 Material Profile::at(double depth) const {
   const std::size_t n = point_above(depth);
-  if (n + 1 == points.size()) return points[n].material;
+  if (n + 1 == points.size() || depth < points[0].depth) return points[n].material;
   const Material& a = points[n].material;
   const Material& b = points[n + 1].material;
   const double share = (depth - points[n].depth) / (points[n + 1].depth - points[n].depth);
@@ -52,7 +52,7 @@ Material completed(const Material& found, const Profile* background, double dept
 
 void refuse_depths_in_km(const Profile& profile, const Domain& domain) {
   const Profile::Point& last = profile.points.back();
-  if (last.depth == 0 || last.depth >= domain.spacing / 2) return;
+  if (last.depth <= 0 || last.depth >= domain.spacing / 2) return;
   const double first = profile.points[profile.point_above(0) + 1].depth;
   const Material above = profile.at(std::nextafter(last.depth, 0));
   if (1e3 * first > domain.end(2) || !(above.vs > 0 ? above.vs >= 500 : above.vp >= 1400)) return;
@@ -65,10 +65,11 @@ void refuse_depths_in_km(const Profile& profile, const Domain& domain) {
 std::vector<Layer> layers_of(const Profile& profile, const Profile* background,
                              const MaterialRules& rules, const Domain& domain) {
   const double bottom = domain.end(2);
-  std::set<double> bounds{0, bottom};
+  std::set<double> bounds{domain.corner[2], bottom};
   for (const Profile* source : {&profile, background}) {
     if (source == nullptr) continue;
-    for (const Profile::Point& point : source->points) bounds.insert(std::min(point.depth, bottom));
+    for (const Profile::Point& point : source->points)
+      bounds.insert(std::clamp(point.depth, domain.corner[2], bottom));
   }
   const double thickest = std::max(domain.spacing / kLayersPerCell, bottom / kMostLayers);
 
@@ -91,6 +92,27 @@ std::vector<Layer> layers_of(const Profile& profile, const Profile* background,
   }
   if (profile.points[profile.point_above(bottom)].depth == bottom) add(bottom, bottom);
   return layers;
+}
+
+std::optional<Sea> take_sea(Profile& profile, const MaterialRules& rules, const Domain& domain) {
+  std::vector<Profile::Point>& points = profile.points;
+  const auto solid = std::ranges::find_if(
+      points, [](const Profile::Point& point) { return point.material.vs != 0; });
+  if (!rules.needs.vs || solid == points.begin() || solid == points.end() ||
+      solid->depth != std::prev(solid)->depth)
+    return std::nullopt;
+  Profile water{{points.begin(), solid}};
+  for (Profile::Point& point : water.points) {
+    point.material = completed_water(point.material);
+    if (const std::optional<MaterialFault> fault = fault_of_water(point.material))
+      throw InputError(point.place, "in the water, " + fault->in_model());
+  }
+  const Sea sea{.water = std::make_shared<LayeredMedium>(
+                    layers_of(water, nullptr, {.needs = {.vs = false, .q = false}}, domain)),
+                .depth = solid->depth,
+                .place = points[0].place};
+  points.erase(points.begin(), solid);
+  return sea;
 }
 
 }  // namespace starquake

@@ -55,6 +55,17 @@ Json zones_json(const Scenario& scenario) {
   return zones;
 }
 
+Json terrain_json(const Domain& domain) {
+  if (!domain.terrain) return {};
+  const Ground& ground = domain.terrain->ground;
+  const auto& [top, bottom, slope] = ground.in_domain();
+  return {{"elevations", {0 - bottom, 0 - top}},
+          {"steepest_slope", slope},
+          {"smoothing_rms", ground.changes().typical},
+          {"smoothing_most", ground.changes().most},
+          {"has_water", domain.has_water()}};
+}
+
 Json receivers_json(const Scenario& scenario) {
   Json receivers = Json::array();
   for (const auto& [name, position] : scenario.receivers)
@@ -82,6 +93,7 @@ Json plan_json(const Scenario& scenario, const RunSetup& setup) {
        {"grid", scenario.zoning.size(scenario.domain, scenario.boundaries)},
        {"spacing", scenario.domain.spacing},
        {"zones", zones_json(scenario)},
+       {"terrain", terrain_json(scenario.domain)},
        {"updates", bytes_json(setup.points * setup.steps)},
        {"block_size", setup.columns(plan.cut.block_size)},
        {"blocks", setup.blocks},

@@ -6,6 +6,9 @@
 #include "codelets/equations/elastic/interfaces.hpp"
 #include "codelets/equations/elastic/migration.hpp"
 #include "codelets/equations/elastic/points.hpp"
+#include "codelets/equations/elastic/tables.hpp"
+#include "codelets/equations/elastic/terrain/kernels.hpp"
+#include "codelets/equations/elastic/terrain/slides.hpp"
 #include "codelets/equations/elastic/vertical.hpp"
 
 namespace starquake {
@@ -26,29 +29,6 @@ std::array<double, elastic::moduli> listed(const Moduli& c) {
           c.between[2], c.shear[0], c.shear[1], c.shear[2]};
 }
 
-/// All are over the near weight of their axis, which the material or the stretch carries.
-void add_differences(const Grid& grid, Phase& phase) {
-  float* weights = phase.coefficients.of[elastic::kWeights];
-  weights[elastic::horizontal_far] = static_cast<float>((1 / horizontal_near(grid) - 1) / 3);
-  weights[elastic::vertical_far] = static_cast<float>(kVerticalFar / kVerticalNear);
-  phase.table.resize(elastic::kClosureFloats);
-  for (int end = 0; end < (grid.is_open[1] ? 2 : 1); ++end) {
-    const int first = end == 0 ? 0 : grid.size[2] - elastic::kSurfaceLevels;
-    NodeBox{{}, {4, elastic::kSurfaceLevels, elastic::kSurfaceLevels}}.for_each([&](int matrix,
-                                                                                    int tap,
-                                                                                    int level) {
-      const Derivative derivative{.is_of_velocity = matrix / 2 == 1, .to_half = matrix % 2 == 1};
-      const int to = first + level;
-      double weight = vertical_weight(grid, derivative, to, first + tap) /
-                      row_factor(grid, derivative.to_half, to);
-      if (to >= elastic::replaced_rows(derivative.to_half))
-        weight -= interior_weight(kVerticalNear, derivative.to_half, to, first + tap);
-      phase.table[elastic::closure_row(derivative.is_of_velocity, derivative.to_half, tap) +
-                  end * elastic::kBottomLane + level] = static_cast<float>(weight / kVerticalNear);
-    });
-  }
-}
-
 }  // namespace
 
 ElasticEquation::ElasticEquation(const Scenario& scenario, bool is_split, int zone)
@@ -56,16 +36,17 @@ ElasticEquation::ElasticEquation(const Scenario& scenario, bool is_split, int zo
       grid_(scenario, zone),
       attenuation_(scenario.attenuation),
       storage_(Solid::is_smooth(scenario, grid_) ? Storage::nodes : Storage::cells),
-      is_layered_(!scenario.medium->layers().empty()),
-      is_split_(is_split),
+      is_layered_(!scenario.medium->layers().empty() && !grid_.is_curved),
+      is_split_(is_split && !scenario.domain.terrain),
       mechanisms_(attenuation_ ? attenuation_->at_each_point() : 0),
       scale_(horizontal_near(grid_) * grid_.time_step / grid_.spacing) {
-  std::vector<Phase> phases = is_split
+  std::vector<Phase> phases = is_split_
                                   ? std::vector{phase_for(Work::stress), phase_for(Work::velocity)}
                                   : std::vector{phase_for(Work::step)};
   std::vector<Amendment> amendments;
   if (scenario.zoning.count() > 1) amendments = add_interfaces(grid_, phases);
-  set_phases(std::move(phases), /*recorded=*/is_split ? 1 : 0, std::move(amendments));
+  if (grid_.is_curved) add_slides(grid_, phases[0]);
+  set_phases(std::move(phases), /*recorded=*/is_split_ ? 1 : 0, std::move(amendments));
 }
 
 Phase ElasticEquation::phase_for(Work work) const {
@@ -80,13 +61,17 @@ Phase ElasticEquation::phase_for(Work work) const {
                  .before = kDifferenceReach,
                  .after = kDifferenceReach,
                  .inertia = storage_ == Storage::nodes ? Inertia::proportional : Inertia::inverse},
-      .cpu = elastic::cpu_kernel(kernel),
+      .cpu = grid_.is_curved ? elastic::cpu_curved_kernel(kernel) : elastic::cpu_kernel(kernel),
       .variant = storage_ == Storage::nodes ? "gridded"
                  : is_layered_              ? "layered"
                                             : "sharp"};
 #if STARQUAKE_CUDA
-  phase.cuda = elastic::cuda_kernel(kernel);
+  phase.cuda = grid_.is_curved ? elastic::cuda_curved_kernel(kernel) : elastic::cuda_kernel(kernel);
 #endif
+  if (grid_.is_curved) {
+    phase.variant += "_curved";
+    phase.scratch_fields = elastic::stresses;
+  }
   add_differences(grid_, phase);
   if (work != Work::velocity) {
     phase.operations += kStressOperations;
@@ -111,8 +96,9 @@ Phase ElasticEquation::phase_for(Work work) const {
   phase.memory_reach = 1;
   phase.operations += kVelocityOperations;
   phase.time_offset = -0.5;
-  phase.motion_steps =
-      scenario_.output.peak_motion && grid_.zone == 0 ? scenario_.steps_in_duration : 0;
+  phase.motion_steps = scenario_.output.peak_motion && grid_.zone == scenario_.zoning.ground_zone()
+                           ? scenario_.steps_in_duration
+                           : 0;
   return phase;
 }
 
@@ -129,7 +115,7 @@ Costs ElasticEquation::costs() const {
                                             : 1.8,
           .stencil_points = kLagrangePoints,
           .source_boxes = 8,
-          .can_split = true};
+          .can_split = !scenario_.domain.terrain};
 }
 
 SpreadSources ElasticEquation::spread(const Source& source) const {
@@ -137,7 +123,8 @@ SpreadSources ElasticEquation::spread(const Source& source) const {
 }
 
 PointStencil ElasticEquation::stencil(const Grid& grid, Field field, const Vec3& position) const {
-  return staggered_stencil(grid, *scenario_.medium, field, position);
+  if (!grid.is_curved) return staggered_stencil(grid, *scenario_.medium, field, position);
+  return staggered_stencil(grid, solid().medium(), field, solid().nominal(position));
 }
 
 void ElasticEquation::start(const InitialState& initial, Field field, int i, int j,
@@ -182,43 +169,26 @@ const std::vector<SolidCell>& ElasticEquation::levels() const {
 }
 
 Equation::EdgeRows ElasticEquation::edges_at(int /*phase*/, int axis, int index) const {
-  EdgeRows rows{};
-  for (const int half : {0, 1}) {
-    if (index < 0 || index + (axis == 2 && grid_.is_open[1] ? 0 : half) >= grid_.size[axis])
-      continue;
-    rows[elastic::inverse_stretch + half] =
-        (axis == 2 ? kVerticalNear / horizontal_near(grid_) * row_factor(grid_, half == 1, index)
-                   : 1) /
-        edge_at(grid_, axis, index, half == 1).stretch;
+  return edge_rows(grid_, axis, index, [&](bool half, int k) {
     // Only layers go on changing where the waves are absorbed.
-    const auto impedance = [&](int k) {
-      if (axis < 2 || !is_layered_) return 1.0;
-      const SolidCell& level = levels()[std::clamp(k, 0, grid_.size[2] - 1)];
-      return std::sqrt(half == 1 ? level.density[2] * level.moduli.along[2]
-                                 : level.density[0] * level.moduli.shear[0]);
-    };
-    const std::array<double, 7> weights = filter_weights(grid_, axis, index, half == 1, impedance);
-    for (int n = 0; n < elastic::kFilterWeights; ++n) {
-      rows[elastic::first_filter_weight + half * elastic::kFilterWeights + n] =
-          weights[n < elastic::kStepReach ? n : n + 1] / horizontal_near(grid_);
-    }
-  }
-  return rows;
+    if (axis < 2 || !is_layered_) return 1.0;
+    const SolidCell& level = levels()[std::clamp(k, 0, grid_.size[2] - 1)];
+    return std::sqrt(half ? level.density[2] * level.moduli.along[2]
+                          : level.density[0] * level.moduli.shear[0]);
+  });
 }
 
-double ElasticEquation::layer_thickness(int axis) const {
-  double cells = 0;
-  for (int index = 0; index < grid_.absorbing[axis][0]; ++index)
-    cells += edge_at(grid_, axis, index, true).stretch;
-  return cells;
-}
+ColumnShape ElasticEquation::shape_at(int i, int j) const { return solid().shapes().column(i, j); }
+
+double ElasticEquation::layer_thickness(int axis) const { return stretched_cells(grid_, axis); }
 
 void ElasticEquation::fill_medium(const Block& block, const Layout& layout, int i,
                                   float* medium) const {
   if (storage_ == Storage::nodes) return fill_nodes(block, layout, i, medium);
   const MediumLayout& arrays = layout.medium;
   if (is_layered_) {
-    for (int k = 0; i == 0 && k < layout.nz; ++k) store_cell(levels()[k], layout, k, medium);
+    for (int k = 0; i == 0 && k < layout.nz; ++k)
+      store_cell(levels()[k], {1, 1, 1}, layout, k, medium);
     return;
   }
   constexpr std::array kTile{16, 16, 64};
@@ -229,8 +199,14 @@ void ElasticEquation::fill_medium(const Block& block, const Layout& layout, int 
             unrelaxed_cells({{block.begin[0] + box.first[0] - arrays.before,
                               block.begin[1] + box.first[1] - arrays.before, box.first[2]},
                              box.count});
+        Vec3 thickness{1, 1, 1};
         box.for_each([&](int x, int y, int k) {
-          store_cell(cells[box.place(x, y, k)], layout, k, medium + arrays.apart(x, y, 0));
+          for (int c = 0; grid_.is_curved && k == box.first[2] && c < 3; ++c) {
+            thickness[c] = solid().shapes().thickness_at(c, block.begin[0] + x - arrays.before,
+                                                         block.begin[1] + y - arrays.before);
+          }
+          store_cell(cells[box.place(x, y, k)], thickness, layout, k,
+                     medium + arrays.apart(x, y, 0));
         });
       });
 }
@@ -247,8 +223,8 @@ double ElasticEquation::presence(bool half, int k) const {
   return is_ghost(grid_, half, k) ? kGhostPresence : 1;
 }
 
-void ElasticEquation::store_cell(const SolidCell& cell, const Layout& layout, int k,
-                                 float* column) const {
+void ElasticEquation::store_cell(const SolidCell& cell, const Vec3& thickness, const Layout& layout,
+                                 int k, float* column) const {
   const auto set = [&](int array, double value) {
     std::fill_n(column + array * layout.medium.stride + k, k + 1 < layout.nz ? 1 : layout.pitch - k,
                 static_cast<float>(value));
@@ -259,7 +235,8 @@ void ElasticEquation::store_cell(const SolidCell& cell, const Layout& layout, in
       set(array + n, scale_ * all[n] * presence(n == elastic::c44 || n == elastic::c55, k));
   };
   for (int axis = 0; axis < 3; ++axis)
-    set(elastic::first_buoyancy + axis, scale_ / (cell.density[axis] * presence(axis == 2, k)));
+    set(elastic::first_buoyancy + axis,
+        scale_ / (cell.density[axis] * thickness[axis] * presence(axis == 2, k)));
   set_moduli(elastic::first_modulus, cell.moduli);
   if (!attenuation_) return;
   set_moduli(elastic::first_loss, cell.losses);
@@ -275,14 +252,19 @@ void ElasticEquation::fill_nodes(const Block& block, const Layout& layout, int i
     if (attenuation_) {
       for (Material& material : column) material = attenuation_->unrelaxed(material);
     }
+    const double thickness =
+        grid_.is_curved
+            ? solid().shapes().thickness_at(elastic::vz, block.begin[0] + i, block.begin[1] + j)
+            : 1;
     for (int k = 0; k < layout.pitch; ++k) {
       Material material = column[std::min(k, layout.nz - 1)];
       // The mean with whatever follows the ghost level doubles its stiffness.
-      if (k + 1 == layout.nz && grid_.is_open[1]) material.density *= kGhostPresence / 2;
+      if ((k + 1 == layout.nz && grid_.is_open[1]) || (k == 0 && grid_.is_open[0]))
+        material.density *= kGhostPresence / 2;
       const auto set = [&](int array, double value) {
         medium[layout.medium.at(i, j, array) + k] = static_cast<float>(value);
       };
-      set(elastic::half_density, material.density / (2 * scale_));
+      set(elastic::half_density, thickness * material.density / (2 * scale_));
       set(elastic::lambda, material.lambda() * scale_);
       const double compliance = 1 / (4 * material.mu() * scale_);
       set(elastic::quarter_compliance, compliance);

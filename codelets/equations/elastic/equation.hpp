@@ -11,16 +11,19 @@ namespace starquake {
 /// Elastodynamics on a staggered grid, with or without attenuation. The scenario must outlive it.
 class ElasticEquation final : public Equation {
  public:
-  /// If it `is_split`, the stresses' rates are stored, by a phase of their own.
+  /// If it `is_split`, the stresses' rates are stored, by a phase of their own. Under a
+  /// terrain they never are.
   ElasticEquation(const Scenario& scenario, bool is_split, int zone);
 
   [[nodiscard]] Costs costs() const override;
   [[nodiscard]] EdgeRows edges_at(int phase, int axis, int index) const override;
+  [[nodiscard]] ColumnShape shape_at(int i, int j) const override;
   [[nodiscard]] double layer_thickness(int axis) const override;
   void fill_medium(const Block& block, const Layout& layout, int i, float* medium) const override;
   void start(const InitialState& initial, Field field, int i, int j,
              std::span<float> column) const override;
   [[nodiscard]] std::unique_ptr<Migration> migration(int format, int step) const override;
+  [[nodiscard]] bool has_local_medium() const override { return !scenario_.zoning.is_curved; }
   [[nodiscard]] SpreadSources spread(const Source& source) const override;
   [[nodiscard]] PointStencil stencil(const Grid& grid, Field field,
                                      const Vec3& position) const override;
@@ -36,7 +39,9 @@ class ElasticEquation final : public Equation {
   /// What scales the mass and the stiffness at a level: next to nothing for a ghost.
   [[nodiscard]] double presence(bool half, int k) const;
   /// Into the arrays or tables of a column, from level k on. The last of the grid also pads it.
-  void store_cell(const SolidCell& cell, const Layout& layout, int k, float* column) const;
+  /// `thickness` is the zone's at each velocity, over its nominal one.
+  void store_cell(const SolidCell& cell, const Vec3& thickness, const Layout& layout, int k,
+                  float* column) const;
 
   const Scenario& scenario_;
   Grid grid_;

@@ -12,20 +12,29 @@ namespace {
 using elastic::Coupling;
 using elastic::Passing;
 
-/// The share of a coarse point in cubic interpolation at a fine one.
-double share_of(int coarse, int fine, int ratio, bool half) {
-  const double shift = half ? 0.5 : 0;
-  const double u = std::abs((fine + shift) / ratio - (coarse + shift));
+/// The share of a point in cubic interpolation at that distance from it.
+double cubic_share(double distance) {
+  const double u = std::abs(distance);
   return u < 1 ? (1 - u * u) * (2 - u) / 2 : u < 2 ? (1 - u) * (2 - u) * (3 - u) / 6 : 0;
 }
 
+/// That of a coarse point at a fine one.
+double share_of(int coarse, int fine, int ratio, bool half) {
+  const double shift = half ? 0.5 : 0;
+  return cubic_share((fine + shift) / ratio - (coarse + shift));
+}
+
 /// The columns of the other zone that one at this end reads before its own.
-int reach_across(int end, int ratio) { return end == 0 ? 2 * ratio - 1 : 2; }
+int reach_across(int end, int ratio, bool is_floor) {
+  if (ratio == 1) return is_floor ? 2 : 0;
+  return end == 0 ? 2 * ratio - 1 : 2;
+}
 
 /// A bottom interpolates the coarser zone, and a top takes the transpose of that from the finer.
+/// The water has all three components at its nodes.
 Coupling coupling_at(const Grid& grid, int end, int ratio) {
-  const int before = reach_across(end, ratio);
-  const int taps = end == 0 ? 4 * ratio : 5;
+  const int before = reach_across(end, ratio, grid.is_floor[end]);
+  const int taps = ratio == 1 ? 2 * before + 1 : end == 0 ? 4 * ratio : 5;
   Coupling coupling{.multiple = static_cast<float>(end == 0 ? ratio : 1),
                     .divisor = static_cast<float>(end == 0 ? 1 : ratio),
                     .before = static_cast<float>(before),
@@ -33,8 +42,9 @@ Coupling coupling_at(const Grid& grid, int end, int ratio) {
   NodeBox{{}, {2, end == 0 ? 1 : ratio, taps}}.for_each([&](int axis, int own, int tap) {
     for (int c = 0; c < 3; ++c) {
       coupling.weights[axis][own][tap].of[c] =
-          static_cast<float>(end == 0 ? share_of(0, tap - before, ratio, c == axis) / ratio
-                                      : share_of(tap - before, own, ratio, c == axis));
+          static_cast<float>(grid.is_floor[end] && c == axis ? cubic_share(tap - before + end - 0.5)
+                             : end == 0 ? share_of(0, tap - before, ratio, c == axis) / ratio
+                                        : share_of(tap - before, own, ratio, c == axis));
     }
   });
   const auto level = [&](int c, int n) { return elastic::level_from(end, grid.size[2], c, n); };
@@ -68,8 +78,9 @@ std::vector<Amendment> add_interfaces(const Grid& grid, std::vector<Phase>& phas
     if (grid.is_open[end]) {
       const int ratio = grid.ratio_across[end];
       coupling = coupling_at(grid, end, ratio);
-      across.push_back({0, reach_across(end, ratio), /*has_corners=*/true, 2 * end - 1});
-      face_width = std::max(face_width, reach_across(1 - end, ratio));
+      across.push_back(
+          {0, reach_across(end, ratio, grid.is_floor[end]), /*has_corners=*/true, 2 * end - 1});
+      face_width = std::max(face_width, reach_across(1 - end, ratio, grid.is_floor[end]));
     }
     const auto floats = std::bit_cast<std::array<float, elastic::kCouplingFloats>>(coupling);
     table.insert(table.end(), floats.begin(), floats.end());

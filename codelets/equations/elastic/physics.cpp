@@ -6,6 +6,7 @@
 #include "codelets/equations/elastic/differences.hpp"
 #include "codelets/equations/elastic/equation.hpp"
 #include "codelets/equations/elastic/fields.hpp"
+#include "codelets/equations/elastic/terrain/water.hpp"
 #include "codelets/equations/synthetic.hpp"
 #include "scenario/mechanisms.hpp"
 #include "scenario/survey.hpp"
@@ -66,8 +67,8 @@ const Physics& physics() {
       .unit = "m/s",
       .materials =
           {.against_water =
-               "= 0 is water, which is a fluid that the elastic equation cannot hold. Leave "
-               "it out of the domain, or set physics = \"acoustic\"."},
+               "= 0 is water, which may only lie on top of the solid, with a sharp floor. Leave "
+               "this out of the domain, or set physics = \"acoustic\"."},
       .points_per_wavelength = 8,
       .snapshot_offset = 0.5,  // step n starts from the velocities at (n + 1/2) dt
       .waves =
@@ -88,6 +89,7 @@ const Physics& physics() {
       .make_synthetic = make_synthetic,
       .make_equation = [](const Scenario& scenario, bool is_split,
                           int zone) -> std::unique_ptr<Equation> {
+        if (scenario.zoning.is_water(zone)) return std::make_unique<WaterEquation>(scenario);
         return std::make_unique<ElasticEquation>(scenario, is_split, zone);
       }};
   return own;

@@ -4,101 +4,23 @@
 #include <cmath>
 
 #include "codelets/equations/elastic/edges.hpp"
+#include "codelets/equations/elastic/footprint.hpp"
 #include "codelets/equations/elastic/moment_scaling.hpp"
+#include "codelets/equations/elastic/terrain/tilted_moment.hpp"
 #include "codelets/equations/elastic/vertical.hpp"
-#include "scenario/medium/jumps.hpp"
 
 namespace starquake {
 namespace {
-
-/// The levels [begin, end) without those that a one-sided stencil would have beyond a jump. Its
-/// farther points have large weights, and the motion bends there.
-std::array<int, 2> short_of_jumps(const Grid& grid, const Medium& medium, bool half,
-                                  const Vec3& position, std::array<int, 2> levels) {
-  constexpr double kClearance = 0.5;  // levels
-  const double shift = half ? 0.5 : 0;
-  const double index = grid.index_at(2, position[2]) - shift;
-  const auto jump_from = [&](int end, int inward) {
-    const double depth = first_jump(medium, grid.spacing / grid.ratio,
-                                    {position[0], position[1], grid.position(2, end)},
-                                    grid.position(2, end + inward * (kLagrangePoints + 1)));
-    return grid.index_at(2, depth) - shift - inward * kClearance;
-  };
-  const auto [begin, end] = levels;
-  // It keeps as many points beyond the position as before it.
-  const int before = static_cast<int>(std::floor(index)) + 1;
-  if (const int outer = std::max(1, before - begin);
-      (grid.boundaries.free_surface || grid.is_open[0]) && 2 * outer < kLagrangePoints) {
-    const auto clear = static_cast<int>(std::floor(jump_from(grid.first(2), 1))) + 1;
-    return {begin, std::min(end, std::max(clear, begin + 2 * outer))};
-  }
-  if (const int outer = std::max(1, end - before); grid.is_open[1] && 2 * outer < kLagrangePoints) {
-    const auto clear = static_cast<int>(std::ceil(jump_from(grid.last(2), -1)));
-    return {std::max(begin, std::min(clear, end - 2 * outer)), end};
-  }
-  return levels;
-}
-
-Interpolation stencil_along(const Grid& grid, const Medium& medium, int axis, bool half,
-                            const Vec3& position) {
-  const bool last_is_beyond_wall = half && grid.size[axis] > 1;
-  const auto ghosts = [&](int end) { return axis == 2 && grid.is_open[end] ? 1 : 0; };
-  std::array points{ghosts(0), grid.size[axis] - ghosts(1) - (last_is_beyond_wall ? 1 : 0)};
-  if (axis == 2 && !grid.has_older_weights)
-    points = short_of_jumps(grid, medium, half, position, points);
-  return interpolate_at(grid.index_at(axis, position[axis]) - (half ? 0.5 : 0), points[0],
-                        points[1]);
-}
-
-/// A source's weights by axis, on nodes and on half nodes, each divided by its cell's size.
-class Footprint {
- public:
-  Footprint(const Grid& grid, const Medium& medium, const Vec3& position) {
-    for (int axis = 0; axis < 3; ++axis) {
-      for (const bool half : {false, true}) {
-        Interpolation& own = along_[axis][half ? 1 : 0];
-        own = stencil_along(grid, medium, axis, half, position);
-        for (int n = 0; n < own.count; ++n) {
-          own.weights[n] /= grid.spacing * edge_at(grid, axis, own.first + n, half).stretch *
-                            (axis == 2 ? level_weight(grid, half, own.first + n) : 1);
-        }
-      }
-    }
-  }
-
-  [[nodiscard]] const Interpolation& along(int axis, bool half) const {
-    return along_[axis][half ? 1 : 0];
-  }
-
-  [[nodiscard]] NodeBox box() const {
-    NodeBox all;
-    for (int axis = 0; axis < 3; ++axis) {
-      const auto& [nodes, halves] = along_[axis];
-      all.first[axis] = std::min(nodes.first, halves.first);
-      all.count[axis] =
-          std::max(nodes.first + nodes.count, halves.first + halves.count) - all.first[axis];
-    }
-    return all;
-  }
-
- private:
-  std::array<std::array<Interpolation, 2>, 3> along_;
-};
-
-double weight_at(const Interpolation& weights, int index) {
-  const int n = index - weights.first;
-  return n >= 0 && n < weights.count ? weights.weights[n] : 0;
-}
 
 /// Step n takes the velocities to (n + 3/2) dt. It is of the second order, so it needs the change
 /// of the force.
 class SolidForce final : public SpreadSource {
  public:
-  SolidForce(const Grid& grid, const Medium& medium, const Source& source)
+  SolidForce(const Grid& grid, const Solid& solid, const Source& source)
       : SpreadSource({.offset = 0.5, .is_differenced = true}),
         force_(source.force),
         scale_(-grid.spacing / (horizontal_near(grid) * grid.time_step)),
-        footprint_(grid, medium, source.position) {}
+        footprint_(grid, solid.medium(), solid.nominal(source.position)) {}
 
   [[nodiscard]] NodeBox box() const override { return footprint_.box(); }
 
@@ -122,9 +44,11 @@ class SolidMoment final : public SpreadSource {
   SolidMoment(const Grid& grid, const Solid& solid, const Source& source)
       : SpreadSource({}),
         grid_(grid),
+        solid_(solid),
         moment_(source.moment),
-        footprint_(grid, solid.medium(), source.position),
-        scaling_(grid, solid, source.position, footprint_.box().first[2], footprint_.box().end(2)) {
+        footprint_(grid, solid.medium(), solid.nominal(source.position)),
+        scaling_(grid, solid, solid.nominal(source.position), footprint_.box().first[2],
+                 footprint_.box().end(2)) {
     if (!is_at_surface() || moment_.zz == 0) return;
     NodeBox top = box_of({footprint_.along(0, false), footprint_.along(1, false), {0, 1}});
     couplings_ = {solid.couplings(top, 0), solid.couplings(top, 1)};
@@ -155,9 +79,7 @@ class SolidMoment final : public SpreadSource {
   void in_plane(Field field, int i, const Add& add) const override {
     const int c = static_cast<int>(field);
     if (c >= 3) return;
-    const MomentTensor& m = moment_;
-    const Vec3 row =
-        std::array{Vec3{m.xx, m.xy, m.xz}, Vec3{m.xy, m.yy, m.yz}, Vec3{m.xz, m.yz, m.zz}}[c];
+    const Vec3 row = row_of(c);
     const NodeBox all = box();
     const double x = weight_at(footprint_.along(0, c == 0), i);
     const double x_slope = slope(0, c, footprint_.along(0, c != 0), i);
@@ -168,20 +90,45 @@ class SolidMoment final : public SpreadSource {
       const double y_slope = slope(1, c, footprint_.along(1, c != 1), j);
       const std::array across{row[0] * x_slope * y, row[1] * x * y_slope};
       add_across(c, j, across, c == 0 ? x_slope * y : x * y_slope, add);
+      const double thickness = grid_.is_curved && y != 0 && !z_slopes.empty()
+                                   ? solid_.shapes().thickness_at(c, i, j)
+                                   : 1;
       for (int n = 0; y != 0 && n < std::ssize(z_slopes); ++n)
-        add(j, row[2] * x * y, z_slopes[n], 1 + n);
+        add(j, row[2] * x * y / thickness, z_slopes[n], 1 + n);
       if (const double dipole = c < 2 && !couplings_[c].empty() ? surface_dipole(c, i, j) : 0;
           dipole != 0)
         add(j, dipole, {0, 1, {1}}, kKinds - 1);
     }
   }
 
+  /// The rest of it in a curved zone.
+  [[nodiscard]] std::unique_ptr<SpreadSource> tilted() const {
+    TiltedMoment::Stresses stresses;
+    for (int c = 0; c < 3; ++c) {
+      for (int axis = 0; axis < 2; ++axis) {
+        Interpolation& levels = stresses[c][axis];
+        levels = c == 2 ? scaled_levels(axis) : footprint_.along(2, false);
+        for (int n = 0; n < levels.count; ++n) {
+          levels.weights[n] *=
+              row_of(c)[axis] + (c == axis ? moment_.zz * scaling_.passed(c, levels.first + n) : 0);
+        }
+      }
+    }
+    return std::make_unique<TiltedMoment>(grid_, solid_.shapes(), footprint_, stresses);
+  }
+
  private:
   static constexpr int kReach = 2;
   static constexpr int kBesideJump = kKinds - 2;
 
+  [[nodiscard]] Vec3 row_of(int component) const {
+    const MomentTensor& m = moment_;
+    return std::array{Vec3{m.xx, m.xy, m.xz}, Vec3{m.xy, m.yy, m.yz},
+                      Vec3{m.xz, m.yz, m.zz}}[component];
+  }
+
   [[nodiscard]] bool is_at_surface() const {
-    return grid_.boundaries.free_surface && footprint_.along(2, false).first == 0;
+    return grid_.has_flat_surface() && footprint_.along(2, false).first == 0;
   }
 
   /// The difference of a stress with those weights along an axis, at an index of a velocity's
@@ -226,15 +173,8 @@ class SolidMoment final : public SpreadSource {
     Interpolation stress = scaled_levels(component);
     if (component == 2 && is_at_surface()) stress.weights[0] = 0;
     const NodeBox all = box();
-    std::vector<Interpolation> pieces;
-    for (int k = all.first[2]; k < all.end(2); ++k) {
-      const double weight = slope(2, component, stress, k);
-      if (weight == 0) continue;
-      if (pieces.empty() || k - pieces.back().first >= kMostLagrangePoints) pieces.push_back({k});
-      pieces.back().count = k - pieces.back().first + 1;
-      pieces.back().weights[k - pieces.back().first] = weight;
-    }
-    return pieces;
+    return in_pieces(all.first[2], all.end(2),
+                     [&](int k) { return slope(2, component, stress, k); });
   }
 
   /// szz stays 0 on the surface, which turns Mzz into dipoles along x and y.
@@ -251,6 +191,7 @@ class SolidMoment final : public SpreadSource {
   }
 
   const Grid& grid_;
+  const Solid& solid_;
   const MomentTensor& moment_;
   Footprint footprint_;
   MomentScaling scaling_;
@@ -269,10 +210,11 @@ PointStencil staggered_stencil(const Grid& grid, const Medium& medium, Field fie
 
 SpreadSources spread_in_solid(const Grid& grid, const Solid& solid, const Source& source) {
   SpreadSources all;
-  if (source.force != Vec3{})
-    all.push_back(std::make_unique<SolidForce>(grid, solid.medium(), source));
-  if (source.moment.scalar_moment() != 0)
-    all.push_back(std::make_unique<SolidMoment>(grid, solid, source));
+  if (source.force != Vec3{}) all.push_back(std::make_unique<SolidForce>(grid, solid, source));
+  if (source.moment.scalar_moment() == 0) return all;
+  auto moment = std::make_unique<SolidMoment>(grid, solid, source);
+  if (grid.is_curved) all.push_back(moment->tilted());
+  all.push_back(std::move(moment));
   return all;
 }
 

@@ -8,19 +8,24 @@ namespace starquake {
 
 Solid::Solid(const Scenario& scenario, int zone)
     : grid_(scenario, zone),
-      medium_(*scenario.medium),
+      shapes_(grid_.has_shapes ? std::make_unique<Shapes>(scenario, grid_) : nullptr),
+      flattened_(grid_.is_curved ? shapes_->flattened(scenario.medium) : nullptr),
+      medium_(flattened_ ? *flattened_ : *scenario.medium),
       averaging_(scenario,
                  {.smoothing = Smoothing::cubic,
                   .most_taken = 0.25,
                   .sharpens = !scenario.has_older_scheme,
                   .is_staggered = true,
                   .level_top = scenario.has_older_scheme ? nullptr : level_top},
-                 zone),
+                 zone, &medium_),
       is_smooth_(is_smooth(scenario, grid_)) {}
 
 bool Solid::is_smooth(const Scenario& scenario, const Grid& grid) {
-  return scenario.medium->layers().empty() && !scenario.has_sharp_model() && grid.zone == 0 &&
-         grid.has_even_levels();
+  const std::size_t layers = scenario.medium->layers().size();
+  const double top = grid.position(2, grid.first(2)) / grid.spacing;
+  const bool is_on_nodes = grid.ratio == 1 && std::abs(top - std::round(top)) < 1e-9;
+  return (layers == 0 || (layers == 1 && grid.is_curved)) && !scenario.has_sharp_model() &&
+         is_on_nodes && grid.has_even_levels();
 }
 
 std::vector<SolidCell> Solid::cells(const NodeBox& box) const {

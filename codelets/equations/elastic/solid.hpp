@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "codelets/equations/elastic/solid_cell.hpp"
+#include "codelets/equations/elastic/terrain/shapes.hpp"
 #include "mesh/averaging.hpp"
 
 namespace starquake {
@@ -20,7 +22,13 @@ class Solid {
   /// For layers and sharp models. The kernels average a smooth one themselves.
   [[nodiscard]] std::vector<SolidCell> cells(const NodeBox& box) const;
 
+  /// In a curved zone it has the zone's nominal depths, as the second gives them to a position.
   [[nodiscard]] const Medium& medium() const { return medium_; }
+  [[nodiscard]] Vec3 nominal(const Vec3& position) const {
+    return grid_.is_curved ? shapes().nominal(position) : position;
+  }
+  /// Only for a grid that has them.
+  [[nodiscard]] const Shapes& shapes() const { return *shapes_; }
   [[nodiscard]] bool is_smooth() const { return is_smooth_; }
   /// Its materials at the nodes of a column, from `first` down.
   void sample_nodes(int i, int j, int first, std::span<Material> nodes) const;
@@ -30,6 +38,8 @@ class Solid {
 
  private:
   Grid grid_;
+  std::unique_ptr<const Shapes> shapes_;
+  std::unique_ptr<const Medium> flattened_;  // in a curved zone
   const Medium& medium_;
   Averaging averaging_;
   bool is_smooth_;

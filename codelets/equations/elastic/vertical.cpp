@@ -63,6 +63,13 @@ constexpr Closure kOpenClosure{
 constexpr std::array<double, kClosureRows> kExtrapolation{
     1.83797961435, -0.89602948007, -0.46478924587, 0.76574847456, -0.24290936297};
 
+/// For the sea's surface, beyond which the pressure is its own negative image.
+constexpr Closure kMirrorClosure{
+    1,
+    {{{-kVerticalNear - 2 * kVerticalFar, kVerticalNear + kVerticalFar, kVerticalFar}}},
+    {0.5},
+    {1}};
+
 /// That which joins two zones, over the shear stiffness of a cell of the finer.
 constexpr double kSpring = 0.5;
 
@@ -72,28 +79,21 @@ struct FromEnd {
   int inward = 0;
 };
 
-int inward(const Grid& grid, int end, bool half, int k) {
-  return end == 0 ? k - grid.first(2) : grid.last(2) - k - (half ? 1 : 0);
+/// Whether an end has an interface's closure. A curved ground is one with nothing beyond it.
+bool has_open_rows(const Grid& grid, int end) {
+  return grid.is_open[end] || (end == 0 && grid.is_curved);
 }
 
 FromEnd from_end(const Grid& grid, int end, bool half, int k) {
-  const Closure* closure = grid.is_open[end]                           ? &kOpenClosure
+  const Closure* closure = has_open_rows(grid, end)                    ? &kOpenClosure
                            : end == 1 || !grid.boundaries.free_surface ? nullptr
+                           : grid.is_water                             ? &kMirrorClosure
                            : grid.has_older_scheme                     ? &kOlderClosure
                                                                        : &kClosure;
   const int n = inward(grid, end, half, k);
   if (closure == nullptr || n < 0 || n >= (half ? closure->rows : kClosureNodes)) return {};
   if (!half && closure->node_weights[n] == 0) return {};
   return {closure, n};
-}
-
-/// In the levels' own spacing.
-double closure_weight(const Grid& grid, bool half, int k) {
-  for (const int end : {0, 1}) {
-    if (const auto [closure, n] = from_end(grid, end, half, k); closure != nullptr)
-      return half ? closure->half_weights[n] : closure->node_weights[n];
-  }
-  return 1;
 }
 
 double spacing_at(const Grid& grid, bool half, int k) {
@@ -118,10 +118,12 @@ double forward_coefficient(const Grid& grid, int half, int node) {
 double penalty(const Grid& grid, bool is_shear, bool is_coupled, int half, int node) {
   double sum = 0;
   for (const int end : {0, 1}) {
-    if (!grid.is_open[end]) continue;
+    if (!has_open_rows(grid, end)) continue;
+    // The ground moves with the solid alone.
+    const bool is_joined = is_coupled && grid.is_open[end] && !grid.is_floor[end];
     // With a larger share for the finer zone, the time step would have to shrink.
     const double finer = 1 / (1 + 1.3 * grid.ratio_across[end]);
-    const double other = !is_coupled ? 0 : end == 0 ? finer : 1 - finer;
+    const double other = !is_joined ? 0 : end == 0 ? finer : 1 - finer;
     const int m = inward(grid, end, true, half);
     const int n = inward(grid, end, false, node);
     const double weight = m >= 0 && m < kClosureRows ? kExtrapolation[m] : 0;
@@ -129,7 +131,7 @@ double penalty(const Grid& grid, bool is_shear, bool is_coupled, int half, int n
     if (is_shear && (n == 0 || n == -1)) sum += outward * weight * (n == 0 ? -other : other);
     // The two zones' nodes could slip past each other at no strain, and would ring. A spring joins
     // them, in the half level that an open bottom has to spare.
-    if (is_shear && is_coupled && end == 1 && m == -2 && (n == 0 || n == -1))
+    if (is_shear && is_joined && end == 1 && m == -2 && (n == 0 || n == -1))
       sum += (n == 0 ? -1 : 1) * std::sqrt(kSpring / kGhostPresence);
     if (!is_shear && n == 0) sum += outward * (m == -1 ? other : (1 - other) * weight);
   }
@@ -138,9 +140,21 @@ double penalty(const Grid& grid, bool is_shear, bool is_coupled, int half, int n
 
 }  // namespace
 
+int inward(const Grid& grid, int end, bool half, int k) {
+  return end == 0 ? k - grid.first(2) : grid.last(2) - k - (half ? 1 : 0);
+}
+
 bool is_ghost(const Grid& grid, bool half, int k) {
   return (grid.is_open[0] && inward(grid, 0, half, k) < 0) ||
          (grid.is_open[1] && inward(grid, 1, half, k) < 0);
+}
+
+double closure_weight(const Grid& grid, bool half, int k) {
+  for (const int end : {0, 1}) {
+    if (const auto [closure, n] = from_end(grid, end, half, k); closure != nullptr)
+      return half ? closure->half_weights[n] : closure->node_weights[n];
+  }
+  return 1;
 }
 
 double level_weight(const Grid& grid, bool half, int k) {
@@ -179,7 +193,8 @@ double vertical_weight(const Grid& grid, const Derivative& derivative, int to, i
 }
 
 double row_factor(const Grid& grid, bool half, int k) {
-  const bool is_at_surface = !grid.is_open[0] && from_end(grid, 0, half, k).closure != nullptr;
+  const bool is_at_surface =
+      grid.has_flat_surface() && from_end(grid, 0, half, k).closure != nullptr;
   return 1 / (is_at_surface ? spacing_at(grid, half, k) : level_weight(grid, half, k));
 }
 

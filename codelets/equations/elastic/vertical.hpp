@@ -14,11 +14,17 @@ inline double horizontal_near(const Grid& grid) {
   return grid.has_older_scheme ? kVerticalNear : kHorizontalNear;
 }
 
+/// How many levels lie between one and the zone's top, end 0, or its bottom.
+int inward(const Grid& grid, int end, bool half, int k);
+
 /// Whether a level lies beyond an interface.
 bool is_ghost(const Grid& grid, bool half, int k);
 
 /// A ghost level has this share of the mass and the stiffness of the one beside it.
 inline constexpr double kGhostPresence = 1e-26;
+
+/// The share of its own spacing that level k stands for.
+double closure_weight(const Grid& grid, bool half, int k);
 
 /// The share of a cell of the grid's spacing that level k stands for; 1 for a ghost.
 double level_weight(const Grid& grid, bool half, int k);

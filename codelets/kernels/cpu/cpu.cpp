@@ -182,7 +182,7 @@ std::int32_t take_in_column(const float* __restrict values, const float* __restr
 STARQUAKE_CLONED("avx2")
 void find_inertias(const Update& update, int i, int j, std::span<float> inertias) {
   const Layout& layout = update.layout;
-  const float* stored = update.medium + layout.medium.at(i, j, 0);
+  const float* stored = update.medium + layout.medium.at(i, j, first_measured(update));
   if (layout.medium.inertia == Inertia::proportional)
     std::copy_n(stored, inertias.size(), inertias.data());
   if (layout.medium.inertia != Inertia::inverse) return;
@@ -240,12 +240,12 @@ void measure(const Update& update, double weight, Measures* measures) {
   const FlushSubnormals flush;
   const Layout& layout = update.layout;
   std::vector<float> inertias(layout.nz, 1);
-  std::vector<std::vector<double>> levels(measured_fields(update), std::vector<double>(layout.nz));
+  std::vector<std::vector<double>> levels(end_measured(update), std::vector<double>(layout.nz));
   auto largest = std::bit_cast<std::int32_t>(measures->peak);
   for (int i = 0; i < layout.nx; ++i) {
     for (int j = 0; j < layout.ny; ++j) {
       if (layout.medium.arrays > 0 || i + j == 0) find_inertias(update, i, j, inertias);
-      for (int field = 0; field < measured_fields(update); ++field) {
+      for (int field = first_measured(update); field < end_measured(update); ++field) {
         const float* values = measured_column(update, field, i, j);
         const double area = cell_length(update, field, 0, i) * cell_length(update, field, 1, j);
         largest = std::max(largest, take_in_column(values, inertias.data(), area, levels[field]));
@@ -253,7 +253,7 @@ void measure(const Update& update, double weight, Measures* measures) {
     }
   }
   measures->peak = std::bit_cast<float>(largest);
-  for (int field = 0; field < measured_fields(update); ++field) {
+  for (int field = first_measured(update); field < end_measured(update); ++field) {
     for (int k = 0; k < layout.nz; ++k)
       measures->energy += weight * cell_length(update, field, 2, k) * levels[field][k];
   }

@@ -128,10 +128,10 @@ __global__ void measure_columns(const __grid_constant__ Update update, double sh
          k += Quad::kCount * kWarp) {
       Quad inertia = Quad::splat(1);
       if (layout.medium.inertia != Inertia::unrelated)
-        inertia = Quad::load(update.medium + layout.medium.at(i, j, 0) + k);
+        inertia = Quad::load(update.medium + layout.medium.at(i, j, first_measured(update)) + k);
       if (layout.medium.inertia == Inertia::inverse) inertia = reciprocal(inertia);
       const float inertias[] = {inertia.raw.x, inertia.raw.y, inertia.raw.z, inertia.raw.w};
-      for (int field = 0; field < measured_fields(update); ++field) {
+      for (int field = first_measured(update); field < end_measured(update); ++field) {
         const float4 quad = Quad::load(measured_column(update, field, i, j) + k).raw;
         const float values[] = {quad.x, quad.y, quad.z, quad.w};
         const float area = cell_length(update, field, 0, i) * cell_length(update, field, 1, j);

@@ -53,8 +53,8 @@ struct QuadBox {
 };
 
 /// Calls body(line_at) for the columns of an input within kReach, the short way if all are inside.
-template <int kReach, class Body>
-STARQUAKE_KERNEL void with_lines(const Quads& levels, const elastic::Surroundings& input,
+template <int kReach, int kNear, class Input, class Body>
+STARQUAKE_KERNEL void with_lines(const Levels<Quad, kNear>& levels, const Input& input,
                                  const Body& body) {
   const Layout& layout = levels.update.layout;
   if (Rect{kReach, layout.nx - kReach, kReach, layout.ny - kReach}.holds(levels.i, levels.j)) {

@@ -9,6 +9,7 @@
 
 #include "codelets/equations/elastic/differences.hpp"
 #include "codelets/equations/elastic/kernels/kernels.hpp"
+#include "codelets/equations/elastic/terrain/floor.hpp"
 #include "codelets/kernels/pointwise.hpp"
 #include "codelets/kernels/surroundings.hpp"
 
@@ -80,7 +81,12 @@ STARQUAKE_INLINE void take_ends(const Update& update, const Shape& shape, int i,
       const auto at = [&](int n) {
         return column[c * shape.stride + level_from(end, shape.nz, c, n)];
       };
-      if (kPassing == Passing::tractions) {
+      if (update.layout.is_water) {
+        // Its push was left in the other copy, by the step before.
+        const std::ptrdiff_t other = (update.step % 2 == 0 ? -1 : 1) * (kPressure + 1);
+        if (kPassing == Passing::tractions)
+          values.of[c] = column[(other + c) * shape.stride + ghost_level(shape, c)];
+      } else if (kPassing == Passing::tractions) {
         const float inverse = inverse_area(update, c, i, j);
         values.of[c] = inverse > 0 ? at(-1) / inverse : 0;
       } else if (c != vz) {
@@ -154,6 +160,11 @@ template <Passing kPassing>
 STARQUAKE_INLINE void give_end(const Update& update, const EndValues& values, int end, int i,
                                int j) {
   const Layout& layout = update.layout;
+  if (layout.is_water) {
+    if (kPassing == Passing::ghosts)
+      move_floor(update, values.of, coupling_of(update, end).node_lift, i, j);
+    return;
+  }
   float* column = update.state + update.written + layout.column(i, j);
   for (int c = 0; c < 3; ++c) {
     const float inverse = inverse_area(update, c, i, j);

@@ -46,27 +46,31 @@ STARQUAKE_KERNEL V filter_tap(const Levels<V, kNear>& levels, const Fields& v, i
   }
 }
 
-/// F v along one axis. As a sum of differences, it leaves a constant velocity exactly as it is.
+/// F v of a field along one axis, but for its speed. As a sum of differences, it leaves a constant
+/// exactly as it is.
+template <int kAxis, class V, int kNear, class Fields>
+STARQUAKE_KERNEL V filter_sum(const Levels<V, kNear>& levels, const Fields& v, int c) {
+  const V own = v(c, 0, 0).own();
+  const V taps[elastic::kFilterWeights] = {
+      filter_tap<kAxis, -3>(levels, v, c), filter_tap<kAxis, -2>(levels, v, c),
+      filter_tap<kAxis, -1>(levels, v, c), filter_tap<kAxis, 1>(levels, v, c),
+      filter_tap<kAxis, 2>(levels, v, c),  filter_tap<kAxis, 3>(levels, v, c)};
+  V sum = V::splat(0);
+  STARQUAKE_UNROLL
+  for (int n = 0; n < elastic::kFilterWeights; ++n) {
+    const float* weight = levels.in_edges(
+        kAxis, elastic::first_filter_weight + (c == kAxis ? elastic::kFilterWeights : 0) + n);
+    sum = fma(kAxis == 2 ? V::load(weight) : V::splat(*weight), taps[n] - own, sum);
+  }
+  return sum;
+}
+
 template <elastic::Storage kStorage, int kAxis, class V, int kNear, class Fields>
 STARQUAKE_KERNEL void find_filtered(const Levels<V, kNear>& levels, const Fields& v,
                                     V (&filtered)[3]) {
   find_speeds<kStorage>(levels, kAxis, filtered);
   STARQUAKE_UNROLL
-  for (int c = 0; c < 3; ++c) {
-    const V own = v(c, 0, 0).own();
-    const V taps[elastic::kFilterWeights] = {
-        filter_tap<kAxis, -3>(levels, v, c), filter_tap<kAxis, -2>(levels, v, c),
-        filter_tap<kAxis, -1>(levels, v, c), filter_tap<kAxis, 1>(levels, v, c),
-        filter_tap<kAxis, 2>(levels, v, c),  filter_tap<kAxis, 3>(levels, v, c)};
-    V sum = V::splat(0);
-    STARQUAKE_UNROLL
-    for (int n = 0; n < elastic::kFilterWeights; ++n) {
-      const float* weight = levels.in_edges(
-          kAxis, elastic::first_filter_weight + (c == kAxis ? elastic::kFilterWeights : 0) + n);
-      sum = fma(kAxis == 2 ? V::load(weight) : V::splat(*weight), taps[n] - own, sum);
-    }
-    filtered[c] = filtered[c] * sum;
-  }
+  for (int c = 0; c < 3; ++c) filtered[c] = filtered[c] * filter_sum<kAxis>(levels, v, c);
 }
 
 /// Where these levels of a component keep the last F v along an axis.

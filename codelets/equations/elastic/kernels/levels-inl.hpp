@@ -7,6 +7,7 @@
 // V holds V::kCount consecutive levels of a column, at least 4; lanes-inl.hpp lists its operations.
 
 #include "codelets/equations/elastic/kernels/surroundings.hpp"
+#include "codelets/equations/elastic/terrain/floor.hpp"
 
 namespace starquake::STARQUAKE_TARGET {
 
@@ -15,6 +16,8 @@ enum Near : std::uint8_t {
   near_ends = 1,   // the first and the last levels
   near_sides = 2,  // a wall, or an absorbing layer in x or y
   near_all = near_ends | near_sides,
+  in_curved_solid = 4,  // whose surface is free by its closure alone
+  in_water = 8,
 };
 
 /// What loops along z read of an update. Any store could be suspected of changing the update
@@ -35,7 +38,7 @@ struct Steady {
   std::ptrdiff_t words[2];  // as the step finds them, and as it leaves them
   WideArrays medium;
 
-  explicit STARQUAKE_KERNEL Steady(const Update& update)
+  explicit STARQUAKE_KERNEL Steady(const Update& update, int fields)
       : nz(update.layout.nz),
         free_surface(update.layout.free_surface),
         has_top_ghost(update.layout.is_open[0]),
@@ -43,10 +46,10 @@ struct Steady {
         far{update.layout.coefficients.of[elastic::kWeights][0],
             update.layout.coefficients.of[elastic::kWeights][1]},
         field(update.layout.stride),
-        plane(elastic::Surroundings::kFields * field),
+        plane(fields * field),
         row(update.layout.pitch),
         written(update.written),
-        newer(3 * field - written),
+        newer(fields / 2 * field - written),
         word(update.layout.inner.stride),
         words{word * update.layout.inner.first_after(update.step),
               word * update.layout.inner.first_after(update.step + 1)},
@@ -58,6 +61,8 @@ template <class V, int kNear>
 struct Levels {
   static constexpr bool kEnds = (kNear & near_ends) != 0;
   static constexpr bool kSides = (kNear & near_sides) != 0;
+  static constexpr int kFields =
+      (kNear & in_water) != 0 ? elastic::kWaterFields : elastic::Surroundings::kFields;
 
   const Update& update;
   Steady steady;
@@ -77,11 +82,11 @@ struct Levels {
 
   STARQUAKE_KERNEL Levels(const Update& of, int x, int y, int z)
       : update(of),
-        steady(of),
+        steady(of, kFields),
         i(x),
         j(y),
         k(z),
-        state(of.state + (of.layout.column(x, y, elastic::Surroundings::kFields) + z)),
+        state(of.state + (of.layout.column(x, y, kFields) + z)),
         memory(of.layout.inner.values.in(of.state) + (of.layout.inner.at(x, y, 0) + z)),
         material(of.medium + (of.layout.medium.at(x, y, 0) + z)),
         edges{of.layout.axes[0].table.in(of.constants) + x,
@@ -129,7 +134,7 @@ struct Levels {
     return kEnds && k + V::kCount > steady.bottom_rows;
   }
   [[nodiscard]] STARQUAKE_KERNEL bool at_surface() const {
-    return kEnds && k == 0 && steady.free_surface;
+    return kEnds && (kNear & in_curved_solid) == 0 && k == 0 && steady.free_surface;
   }
 
   /// These levels of one of the medium's arrays, in a column nearby.

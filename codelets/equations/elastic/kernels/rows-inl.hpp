@@ -39,7 +39,8 @@ template <int kFirst>
 struct Square {
   FieldColumn lines[4][4];
 
-  STARQUAKE_KERNEL Square(const Update& update, const elastic::Surroundings& input, int i, int j) {
+  template <class Input>
+  STARQUAKE_KERNEL Square(const Update& update, const Input& input, int i, int j) {
     const Layout& layout = update.layout;
     if (Rect{-kFirst, layout.nx - 3 - kFirst, -kFirst, layout.ny - 3 - kFirst}.holds(i, j)) {
       STARQUAKE_UNROLL

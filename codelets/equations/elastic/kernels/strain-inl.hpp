@@ -24,13 +24,13 @@ STARQUAKE_KERNEL V across(const Levels<V, kNear>& levels, const Fields& fields, 
 }
 
 /// Adds the matrix of the end whose levels begin at `first`.
-template <bool kStrain, class V, int kNear, class Column>
-STARQUAKE_KERNEL void close_end(const Levels<V, kNear>& levels, const Column (&columns)[3],
-                                int first, V (&slopes)[3]) {
+template <bool kStrain, class V, int kNear, class Column, int kCount>
+STARQUAKE_KERNEL void close_end(const Levels<V, kNear>& levels, const Column (&columns)[kCount],
+                                int first, V (&slopes)[kCount]) {
   const float* lanes =
       levels.closure + levels.down + (first > 0 ? elastic::kBottomLane - first : 0);
   STARQUAKE_UNROLL
-  for (int c = 0; c < 3; ++c) {
+  for (int c = 0; c < kCount; ++c) {
     const bool forward = (c < 2) == kStrain;
     alignas(16) float values[elastic::kSurfaceLevels];
     columns[c].find_end(first, values);
@@ -43,14 +43,14 @@ STARQUAKE_KERNEL void close_end(const Levels<V, kNear>& levels, const Column (&c
   }
 }
 
-/// Along z, of the three columns that go with vx, vy and vz. Those of a strain lie the other way
-/// round than those of a force.
-template <bool kStrain, class V, int kNear, class Column>
-STARQUAKE_KERNEL void down(const Levels<V, kNear>& levels, const Column (&columns)[3],
-                           V (&slopes)[3]) {
+/// Along z, of the columns that go with vx, vy and vz, or of a scalar, which lies like vx. Those of
+/// a strain lie the other way round than those of a force.
+template <bool kStrain, class V, int kNear, class Column, int kCount>
+STARQUAKE_KERNEL void down(const Levels<V, kNear>& levels, const Column (&columns)[kCount],
+                           V (&slopes)[kCount]) {
   const float far = levels.weight(elastic::vertical_far);
   STARQUAKE_UNROLL
-  for (int c = 0; c < 3; ++c) {
+  for (int c = 0; c < kCount; ++c) {
     V taps[4];
     columns[c].find_taps((c < 2) == kStrain, taps);
     slopes[c] = difference(far, taps[0], taps[1], taps[2], taps[3]);

@@ -5,13 +5,13 @@
 
 namespace starquake::elastic {
 
-/// The velocity or the stresses' rates, as far as a step reaches.
-class Surroundings {
+/// A phase that stores so many fields, as far as a step reaches.
+template <int kStored>
+class SurroundingsOf {
  public:
-  /// Both store this many fields.
-  static constexpr int kFields = 6;
+  static constexpr int kFields = kStored;
 
-  explicit Surroundings(const WholeInput& input) : columns_(input) {}
+  explicit SurroundingsOf(const WholeInput& input) : columns_(input) {}
 
   [[nodiscard]] STARQUAKE_INLINE FieldColumn inside(const Layout& layout, int i, int j) const {
     return columns_.inside(layout, kFields, i, j);
@@ -23,5 +23,8 @@ class Surroundings {
  private:
   starquake::Surroundings<kStepReach> columns_;
 };
+
+/// A solid's velocity, or its stresses' rates.
+using Surroundings = SurroundingsOf<6>;
 
 }  // namespace starquake::elastic

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "scenario/medium/gridded_medium.hpp"
+#include "scenario/medium/sea.hpp"
+
+namespace starquake {
+
+/// That of a model whose bounds have water. Throws InputError.
+Sea sea_in(const std::shared_ptr<const GriddedMedium>& model, const Domain& domain,
+           const Place& place);
+
+}  // namespace starquake
