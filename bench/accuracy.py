@@ -41,6 +41,8 @@ def as_cube(text: str, folder: Path) -> Path:
 
 def measure_reference(program: Path, reference: Path, folder: Path) -> None:
     expected = run(program, reference / "case.toml", folder / "layers")["expected_error"]
+    for ground in reference.glob("*.nc"):
+        shutil.copy(ground, folder)
     run(program, as_cube((reference / "case.toml").read_text(), folder), folder / "cube")
     print(
         f"{reference.name:13}{misfit(program, folder / 'layers', reference / 'expected')}, where "
@@ -52,8 +54,8 @@ def measure_reference(program: Path, reference: Path, folder: Path) -> None:
 
 
 def measure_demo(program: Path, folder: Path) -> None:
-    """The larger domain is three times as wide and as deep, on the same uniform grid. The model
-    goes on as at its edges."""
+    """The larger domain is three times as wide and as deep, without coarsening. The model
+    and the ground go on as at their edges."""
     demo = PROJECT / "examples" / "basin.toml"
     run(program, demo, folder / "demo")
     text = re.sub(r"snapshots = .*", "", demo.read_text())
@@ -68,6 +70,15 @@ def measure_demo(program: Path, folder: Path) -> None:
         for k in range(3 * nz - 2)
     ]
     (folder / "basin" / "vs.f32").write_bytes(struct.pack(f"<{len(wider)}f", *wider))
+    header, *rows = (folder / "basin" / "ground.csv").read_text().split()
+    heights = {(x, y): z for x, y, z in (map(int, row.split(",")) for row in rows)}
+    (x1, y1), apart = max(heights), sorted(heights)[1][1] - min(heights)[1]
+    ground = [
+        f"{x},{y},{heights[min(max(x, -x1), x1), min(max(y, -y1), y1)]}"
+        for x in range(-3 * x1, 3 * x1 + 1, apart)
+        for y in range(-3 * y1, 3 * y1 + 1, apart)
+    ]
+    (folder / "basin" / "ground.csv").write_text("\n".join([header, *ground]))
     changes = {key: [3 * end for end in case["domain"][key]] for key in "xy"} | {
         "depth": 3 * case["domain"]["depth"],
         "shape": [3 * n - 2 for n in (nx, ny, nz)],

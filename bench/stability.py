@@ -2,9 +2,13 @@
 """Shakes random rough media, and checks that they fall quiet. Each is lumps of hard and soft rock,
 with a Poisson's ratio of its own at every node. Every other one has the longest step allowed, and
 every third has attenuation. With --fluid they are acoustic, and vp is that vs. With --zones the
-lumps are six times as large, and the soft ones harden with depth, so that the grid coarsens."""
+lumps are six times as large, and the soft ones harden with depth, so that the grid coarsens.
+With --terrain they lie under rough hills, two in three of them by a sea, which run on through the
+absorbing layers."""
 
+import argparse
 import csv
+import math
 import random
 import struct
 import tempfile
@@ -43,6 +47,23 @@ def write_model(folder: Path, dice: random.Random, zoned: bool) -> float:
     return min(values["vs"])
 
 
+def write_terrain(folder: Path, dice: random.Random, has_sea: bool) -> str:
+    waves = [
+        (dice.uniform(-1, 1) / width, dice.uniform(-1, 1) / width, dice.uniform(0, 6), width / 3)
+        for width in (150, 200, 300, 500, 700)
+    ]
+
+    def height(x: int, y: int) -> float:
+        return sum(size * math.sin(a * x + b * y + phase) for a, b, phase, size in waves)
+
+    # The source lies 300 m deep, or deeper.
+    lift = dice.uniform(-130, 150) - height(1150, 1265)
+    places = range(-3000, 5400, 50)
+    rows = (f"{x},{y},{height(x, y) + lift}\n" for x in places for y in places)
+    (folder / "ground.csv").write_text("x,y,elevation\n" + "".join(rows))
+    return '\n[topography]\nfile = "ground.csv"' + ("\n[ocean]" if has_sea else "")
+
+
 def case_text(vs: float, fluid: bool, lossy: bool, time: str, scale: int) -> str:
     x, y, z = (scale * SPACING * (n - 1) for n in SHAPE)
     return f"""
@@ -62,7 +83,7 @@ def case_text(vs: float, fluid: bool, lossy: bool, time: str, scale: int) -> str
         time_function = {{ shape = "ricker", frequency = {vs / (21 * SPACING)} }}
         [[receiver]]
         name = "top"
-        grid = {{ from = [0, 0, 0], to = [{x}, {y}, 0], count = [4, 4] }}
+        grid = {{ from = [0, 0], to = [{x}, {y}], count = [4, 4] }}
         [[receiver]]
         name = "bottom"
         grid = {{ from = [0, 0, {z}], to = [{x}, {y}, {z}], count = [3, 3] }}"""
@@ -78,16 +99,19 @@ def energies(results: Path) -> list[float]:
     return sums
 
 
-def decays(program: Path, folder: Path, seed: int, steps: int, fluid: bool, zoned: bool) -> bool:
+def decays(args: argparse.Namespace, folder: Path, seed: int) -> bool:
+    program, steps, fluid, zoned = args.program, args.steps, args.fluid, args.zones
+    terrain = write_terrain(folder, random.Random(seed), seed % 3 != 1) if args.terrain else ""
     vs = write_model(folder, random.Random(seed), zoned)
     scale = ZONED_SCALE if zoned else 1
     lossy = seed % 3 == 2
     case = folder / "case.toml"
-    case.write_text(case_text(vs, fluid, lossy, "duration = 1", scale))
+    case.write_text(case_text(vs, fluid, lossy, "duration = 1", scale) + terrain)
     step = report_of([program, "check", case, "--json"])["time_step"]
-    step *= 1 if seed % 2 == 0 or zoned else 0.43 / 0.39 if fluid else 0.49 / 0.45
+    longest = 0.43 / 0.39 if fluid else 0.4799 / 0.45 if terrain else 0.49 / 0.45
+    step *= 1 if seed % 2 == 0 or zoned else longest
     time = f"duration = {steps * step}" + ("" if zoned else f", step = {step}")
-    case.write_text(case_text(vs, fluid, lossy, time, scale))
+    case.write_text(case_text(vs, fluid, lossy, time, scale) + terrain)
     words = ["run", case, "-o", folder / "out", "--overwrite", "--json", "--quiet"]
     zones = len(report_of([program, *words])["zones"])
 
@@ -109,12 +133,10 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=20_000)
     parser.add_argument("--fluid", action="store_true")
     parser.add_argument("--zones", action="store_true")
+    parser.add_argument("--terrain", action="store_true")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        quiet = sum(
-            decays(args.program, Path(folder), n, args.steps, args.fluid, args.zones)
-            for n in range(args.media)
-        )
+        quiet = sum(decays(args, Path(folder), n) for n in range(args.media))
     print(f"{quiet} of {args.media} decay over {args.steps} steps")
     raise SystemExit(quiet < args.media)
 

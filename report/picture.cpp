@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <numeric>
 
 #include "report/bitmap.hpp"
@@ -99,6 +100,8 @@ class Plotter {
       svg +=
           image(kImageLeft, width_, bitmap_url(pixels, picture_.across.pixels, colours_), caption);
     }
+    if (!picture_.relief.empty())
+      svg += std::ssize(picture_.relief) == picture_.across.pixels ? skyline() : shading();
     return svg + axes() + colour_bar() + markers() + "</svg>\n";
   }
 
@@ -118,6 +121,60 @@ class Plotter {
         R"(<image x="{:.1f}" y="{}" width="{:.1f}" height="{:.1f}" preserveAspectRatio="none" href="{}"{}/>)"
         "\n",
         left, kImageTop, width, height_, url, more);
+  }
+
+  /// Darkens a map as light from its top left would, and tints its sea.
+  [[nodiscard]] std::string shading() const {
+    constexpr int kShades = 128;
+    const int width = picture_.across.pixels;
+    const int height = picture_.down.pixels;
+    const auto depth = [&](int row, int column) {
+      return picture_
+          .relief[std::clamp(row, 0, height - 1) * width + std::clamp(column, 0, width - 1)]
+          .depth;
+    };
+    const auto apart = [](const PictureAxis& axis) {
+      return 2 * std::abs(axis.to - axis.from) / axis.pixels;
+    };
+    std::vector<std::uint8_t> pixels;
+    for (int n = 0; n < width * height; ++n) {
+      const auto [row, column] = std::div(n, width);
+      const double away =
+          (depth(row, column + 1) - depth(row, column - 1)) / apart(picture_.across) +
+          (depth(row + 1, column) - depth(row - 1, column)) / apart(picture_.down);
+      const double light = 0.85 - (away > 0 ? 0.5 : 0.15) * std::tanh(3 * away);
+      pixels.push_back(static_cast<std::uint8_t>((picture_.relief[n].is_wet ? kShades : 0) +
+                                                 light * (kShades - 1)));
+    }
+    Colours colours{};
+    for (int n = 0; n < 2 * kShades; ++n) {
+      const std::array tint = n < kShades ? std::array{1.0, 1.0, 1.0} : std::array{0.72, 0.88, 1.0};
+      for (int c = 0; c < 3; ++c)
+        colours[n][c] = static_cast<std::uint8_t>(tint[c] * 255 * (n % kShades) / (kShades - 1));
+    }
+    return image(kImageLeft, width_, bitmap_url(pixels, width, colours),
+                 R"( class="relief" style="mix-blend-mode: multiply")");
+  }
+
+  /// Covers what lies above a section's ground. Waves show through its sea.
+  [[nodiscard]] std::string skyline() const {
+    const auto line = [&](bool over_sea) {
+      std::string points;
+      for (int n = 0; n <= 2 * picture_.across.pixels; ++n) {
+        const Relief& here = picture_.relief[std::min(n / 2, picture_.across.pixels - 1)];
+        if (n % 2 == 0 && n % (2 * picture_.across.pixels) != 0) continue;
+        points +=
+            fmt::format("{:.1f},{:.1f} ", kImageLeft + width_ * n / (2 * picture_.across.pixels),
+                        y_of(over_sea && here.is_wet ? 0 : here.depth));
+      }
+      return points;
+    };
+    const std::string corners =
+        fmt::format("{0:.1f},{1} {2},{1}", kImageLeft + width_, kImageTop, kImageLeft);
+    const bool shows_waves = picture_.scale.palette == ColourScale::Palette::shaking;
+    return fmt::format(
+        R"(<polygon class="sea" points="{0}{2}" fill="#a8d4f0" opacity="{3}"/><polygon class="air" points="{1}{2}" fill="#fff"/><polyline points="{0}" fill="none" stroke="{4}"/>)",
+        line(false), line(true), corners, shows_waves ? 0.3 : 1, kInk);
   }
 
   [[nodiscard]] std::string axes() const {

@@ -33,6 +33,12 @@ struct Marker {
   std::string label;
 };
 
+/// The ground at a pixel of a map, or at a column of a section.
+struct Relief {
+  double depth = 0;  // m
+  bool is_wet = false;
+};
+
 struct Picture {
   PictureAxis across;
   PictureAxis down;
@@ -40,6 +46,8 @@ struct Picture {
   std::vector<std::vector<float>> frames;  // each row by row, from the top
   std::vector<std::string> captions;       // of each frame; a single one needs none
   std::vector<Marker> markers;
+  /// Under a terrain, a map has it for each pixel and a section for each column.
+  std::vector<Relief> relief;
 };
 
 /// As markup for a Page. Several frames make an animation.

@@ -112,7 +112,8 @@ void add_terrain(const Scenario& scenario, Facts& facts) {
     const auto& [typical, most, place] = ground.changes();
     facts.emplace_back(
         "ground", fmt::format("elevations from {:.0f} to {:.0f} m, slopes up to {:.0f} degrees",
-                              0 - bottom, 0 - top, std::atan(slope) * 180 / std::numbers::pi));
+                              0 - std::round(bottom), 0 - std::round(top),
+                              std::atan(slope) * 180 / std::numbers::pi));
     const std::string where = fmt::format(", at x = {:.0f}, y = {:.0f} m", place[0], place[1]);
     facts.emplace_back("smoothing",
                        fmt::format("the ground moved by {:.1f} m rms, and by {:.1f} m at most{}",

@@ -184,7 +184,8 @@ std::string results_page(const Scenario& scenario, const RunSetup& setup, const 
   if (scenario.output.peak_motion) page.finding(headline(scenario, results.peak_motion, focus));
   page.warnings(warnings);
 
-  page.heading(scenario.output.is_pressure() ? "The layout" : "Shaking");
+  page.heading(scenario.output.is_pressure() && !scenario.output.peak_motion ? "The layout"
+                                                                             : "Shaking");
   page.paragraph(scenario.output.peak_motion || scenario.output.is_pressure()
                      ? "Stars are sources, and triangles receivers."
                      : "The map is blank, since output.peak_motion is false.");

@@ -52,6 +52,19 @@ class Plane {
     return values;
   }
 
+  /// `across` is where a section lies on the axis that it cuts.
+  [[nodiscard]] std::vector<Relief> relief(double across = 0) const {
+    std::vector<Relief> all;
+    const bool is_map = axes_[1] == 0;
+    for (int n = 0; domain_.terrain && n < pixels_[0] * (is_map ? pixels_[1] : 1); ++n) {
+      Vec2 point{across, across};
+      point[axes_[0]] = domain_.position(axes_[0], node_of(0, n % pixels_[0]));
+      if (is_map) point[0] = domain_.position(0, node_of(1, n / pixels_[0]));
+      all.push_back({domain_.terrain->ground.depth_at(point), domain_.terrain->is_wet(point)});
+    }
+    return all;
+  }
+
   /// Of very many, an even choice.
   [[nodiscard]] std::vector<Marker> markers(const Scenario& scenario, bool with_receivers) const {
     std::vector<Marker> markers;
@@ -110,7 +123,7 @@ Picture model_section(const Scenario& scenario, const Vec2& through) {
   std::map<int, std::vector<Material>> columns;  // a cube is read column by column
   picture.frames = {plane.frame([&](const std::array<int, 3>& node) {
     const auto [column, fresh] = columns.try_emplace(node[1 - cut], domain.nodes[2]);
-    Vec3 top{through[0], through[1], 0};
+    Vec3 top{through[0], through[1], domain.corner[2]};
     top[1 - cut] = domain.position(1 - cut, node[1 - cut]);
     if (fresh)
       scenario.medium->sample({top, domain.spacing, {1, 1, domain.nodes[2]}}, column->second);
@@ -121,6 +134,7 @@ Picture model_section(const Scenario& scenario, const Vec2& through) {
   picture.captions = {fmt::format("The section at {} = {:.6g} m, with the sources projected on it.",
                                   "xy"[cut], through[cut])};
   picture.markers = plane.markers(scenario, /*with_receivers=*/false);
+  picture.relief = plane.relief(through[cut]);
   return picture;
 }
 
@@ -135,28 +149,35 @@ Picture shaking_map(const Scenario& scenario, const PeakMotion& peaks) {
   picture.scale = shaking_scale(picture.frames, 100,
                                 peaks.velocity.empty() ? "" : "peak horizontal velocity (m/s)");
   picture.markers = plane.markers(scenario, /*with_receivers=*/true);
+  picture.relief = plane.relief();
   return picture;
 }
 
 Picture animation(const Scenario& scenario, const std::filesystem::path& snapshots) {
   const std::vector<View>& views = scenario.output.snapshots.views;
-  // Motion shows best at the surface. A pressure is 0 there, so its volume is cut along y.
+  // Motion shows best at the surface. A pressure is 0 there, and a terrain's is no level of a
+  // volume, so theirs is cut along y.
   const bool is_pressure = scenario.output.shows_pressure();
   const auto liked = std::find_if(views.begin(), views.end(), [&](const View& view) {
-    return is_pressure ? view.across != 2 || view.first[2] > 0
-                       : view.across.value_or(2) == 2 && view.first[2] == 0;
+    return is_pressure
+               ? view.across != 2 || view.first[2] > 0
+               : view.follows_ground || (!scenario.domain.terrain && view.across.value_or(2) == 2 &&
+                                         view.first[2] == 0);
   });
   const std::size_t chosen = liked == views.end() ? 0 : liked - views.begin();
   const View& view = views[chosen];
-  const int cut = view.across.value_or(is_pressure ? 1 : 2);
   const Domain& domain = scenario.domain;
+  const int cut = view.across.value_or(is_pressure || domain.terrain ? 1 : 2);
   const int shift =
-      view.across || !is_pressure
+      view.across || cut == 2
           ? 0
           : static_cast<int>(std::lround((scenario.hypocentre().position[1] - domain.corner[1]) /
                                          domain.spacing));
   const Plane plane(scenario.domain, cut, kMovingPixels);
   const NetcdfFile file(snapshots);
+  const double across = domain.position(cut, view.first[cut] + shift);
+  const std::string where =
+      view.follows_ground ? "on the ground" : fmt::format("at {} = {:g} m", "xyz"[cut], across);
 
   Picture picture = plane.blank();
   const int frames = scenario.output.snapshots.frames;
@@ -171,13 +192,13 @@ Picture animation(const Scenario& scenario, const std::filesystem::path& snapsho
       return is_pressure ? std::abs(field[0][at])
                          : std::hypot(field[0][at], field[1][at], field[2][at]);
     }));
-    picture.captions.push_back(fmt::format("t = {:.4g} s, at {} = {:g} m",
-                                           frame * scenario.output.snapshots.interval, "xyz"[cut],
-                                           domain.position(cut, view.first[cut] + shift)));
+    picture.captions.push_back(
+        fmt::format("t = {:.4g} s, {}", frame * scenario.output.snapshots.interval, where));
   }
   picture.scale = shaking_scale(
       picture.frames, 60, is_pressure ? "size of the pressure (Pa)" : "speed of the ground (m/s)");
   picture.markers = plane.markers(scenario, /*with_receivers=*/cut == 2);
+  if (cut < 2 || view.follows_ground) picture.relief = plane.relief(across);
   return picture;
 }
 

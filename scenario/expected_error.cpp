@@ -88,11 +88,19 @@ const Source& sharpest_of(const std::vector<Source>& sources) {
       sources, {}, [](const Source& source) { return source.time_function.bandwidth(); });
 }
 
+/// That of the slowest wave along x and y, in which one on a slope advances by less.
+double slowest_on_map(const Scenario& scenario) {
+  const double slope =
+      scenario.domain.terrain ? scenario.domain.terrain->ground.typical_slope() : 0;
+  return scenario.slowest_speed() *
+         (scenario.boundaries.free_surface ? scenario.physics->waves->surface_wave_share : 1) /
+         std::hypot(1, slope);
+}
+
 double error_of(const Scenario& scenario, const Source& source, const Vec3& path) {
   constexpr int kFrequencies = 200;
   const Physics::Waves& waves = *scenario.physics->waves;
-  const double speed =
-      scenario.slowest_speed() * (scenario.boundaries.free_surface ? waves.surface_wave_share : 1);
+  const double speed = slowest_on_map(scenario);
   const double h = scenario.domain.spacing;
   const double cells =
       std::min(length_of(path), speed * (scenario.duration - scenario.onset())) / h;
@@ -142,8 +150,7 @@ double spacing_for(double frequency, double diagonal, const Scenario& scenario) 
   const TimeFunction gaussian = TimeFunction::gaussian(1, 0);
   const SpeedRange speeds = physics.slow_speeds(scenario.medium->bounds());
   const double slowest = scenario.slowest_speed();
-  const double speed =
-      slowest * (scenario.boundaries.free_surface ? physics.waves->surface_wave_share : 1);
+  const double speed = slowest_on_map(scenario);
   const double wavenumber =
       2 * pi * frequency * gaussian.main_frequency() / gaussian.bandwidth() / speed;
   // The duration must not count, since a resumed run may lengthen it.

@@ -38,7 +38,8 @@ struct Stack {
   }
   /// The same in the rows of a ground that its closure alone keeps free, and of the water's floor.
   [[nodiscard]] double spacing_at_ground() const {
-    return across() / (kMostAtInterface *
+    constexpr double kSpare = 1.06;  // for any Poisson's ratio
+    return across() / (kSpare * kMostAtInterface *
                        std::sqrt(2.72 + 2.25 * (1 + slope * slope / 2) * std::pow(squeeze(0), 2)));
   }
 };
@@ -94,7 +95,10 @@ double speed_at_ground(const Scenario& scenario, const Ground::Band& band) {
   const double h = scenario.domain.spacing;
   const Stack solid = stack_under(scenario, scenario.zoning.ground_zone(), band);
   const MediumBounds rows = bounds_down_to(solid, kEndRows);
-  const double speed = scenario.top_speed(rows) * h / solid.spacing_at_ground();
+  // The top's stiffness pushes all those rows, however light they are.
+  const double lightness = bounds_down_to(solid, 1).density_max / rows.density_min;
+  const double speed = scenario.top_speed(rows) * h / solid.spacing_at_ground() *
+                       std::sqrt(std::max(1.0, lightness - 0.6));
   if (!scenario.zoning.has_water || band.bottom <= 0) return speed;
   const Stack water = stack_under(scenario, 0, band);
   const MediumBounds sea = scenario.domain.terrain->water->bounds();
@@ -102,6 +106,15 @@ double speed_at_ground(const Scenario& scenario, const Ground::Band& band) {
                         solid.squeeze(0) * sea.density_max / rows.density_min;
   return std::hypot(std::max(speed, sea.vp_max * h / water.spacing_at_ground()),
                     kMostAtInterface * sea.vp_max * std::sqrt(spring));
+}
+
+/// A curved zone must end somewhere, if only among densities that other interfaces keep away from.
+double factor_for_curved_bottom(const Scenario& scenario) {
+  constexpr double kBorneRatio = 3;
+  const double depth = scenario.zoning.zones[scenario.zoning.ground_zone()].bottom;
+  const double reach = kEndRows * scenario.domain.spacing;
+  const MediumBounds rows = scenario.medium->bounds_between(depth - reach, depth + reach);
+  return std::sqrt(std::max(1.0, rows.density_max / rows.density_min / kBorneRatio));
 }
 
 }  // namespace
@@ -131,7 +144,7 @@ double Scenario::limiting_speed() const {
   if (!zoning.has_open_ground()) return speed;
   for (const Ground::Band& band : domain.terrain->ground.bands())
     speed = std::max(speed, speed_at_ground(*this, band));
-  return speed;
+  return zoning.is_curved ? factor_for_curved_bottom(*this) * speed : speed;
 }
 
 double Scenario::default_time_step() const {

@@ -83,6 +83,19 @@ Warnings warnings_about(const Scenario& scenario) {
                     count)));
   }
 
+  const auto is_sunk = [&](const Receiver& one) {
+    return one.position[2] == 0 && !scenario.domain.outside_along(one.position) &&
+           scenario.domain.burial_of(one.position) > scenario.domain.spacing / 10;
+  };
+  if (const auto first = std::ranges::find_if(scenario.receivers, is_sunk);
+      first != scenario.receivers.end()) {
+    warnings.push_back(Place{scenario.domain.place.file}.describe(
+        fmt::format("z = 0 is sea level, so '{}' lies {:.0f} m under the ground. {} of the "
+                    "receivers are buried "
+                    "like that. x and y alone put one on the ground.",
+                    first->name, scenario.domain.burial_of(first->position),
+                    std::ranges::count_if(scenario.receivers, is_sunk))));
+  }
   const auto is_dry = [&](const Receiver& one) {
     return scenario.output.has_hydrophones && !scenario.domain.outside_along(one.position) &&
            !scenario.domain.is_in_water(one.position);

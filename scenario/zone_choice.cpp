@@ -34,12 +34,14 @@ constexpr double kHarmlessJump = 0.1;
 /// This one makes up to 0.7% in the rows of an interface.
 constexpr double kBorneJump = 0.25;
 constexpr int kDeepestInterface = 4096;  // in the domain's levels
-/// The closure of a ground that is curved or under water needs its levels this close.
-const double kOpenCrowding = std::getenv("CROWD") ? std::atof(std::getenv("CROWD")) : 1;
+/// A ground that is curved or under water has a poorer closure. Its levels crowd until the slowest
+/// waves have so many points in z, but by no more than the second number.
+constexpr double kOpenPoints = 12;
+constexpr double kOpenCrowding = 0.75;
 
 // Work, in updates of a plain point.
 constexpr double kPerAbsorbingPoint = 0.7;
-constexpr double kPerCurvedPoint = 0.8;
+constexpr double kPerCurvedPoint = 1.2;
 constexpr double kPerInterfaceColumn = 8;
 constexpr double kPerZone = 5e3;
 constexpr double kLeastGain = 1.5;
@@ -81,7 +83,8 @@ class Chooser {
     coarsens_ = coarsens_ && frequency_ > 0;
     if (!coarsens_ && !domain_.terrain) return Zoning{};
     const double cells = coarsens_ ? cells_to_first_jump() : HUGE_VAL;
-    const double widest_apart = start_.has_open_ground() ? kOpenCrowding : 1;
+    const double widest_apart =
+        start_.has_open_ground() ? std::clamp(top_points_ / kOpenPoints, kOpenCrowding, 1.0) : 1;
     // Below the surface's own rows a jump does less harm, and crowding must come cheap.
     const bool is_needed = cells < kSurfaceLevels;
     for (const double crowding :
@@ -251,7 +254,7 @@ class Chooser {
 
   /// Where a curved zone could end. The deeper it is, the less the relief squeezes its levels.
   [[nodiscard]] std::vector<Zone> curved_endings(int next) {
-    constexpr double kLeastCellsInValleys = 6;
+    constexpr double kLeastCellsInValleys = 5;
     constexpr int kMostTried = 8;
     const double lowest = domain_.terrain->ground.bottom();
     const int least = least_cells(Zoning::kLeastFollowingCells);
@@ -261,18 +264,17 @@ class Chooser {
           first_depth(next),
           lowest + std::max(kLeastCellsInValleys * h_, reliefs * (lowest - start_.ground)));
       if (depth > reach(1, Zoning::kMostFollowingLevels)) break;
-      const int first = cells_to(depth, 1, least, Zoning::kLevelsAtOnce);
-      int cells = first;
-      while (!suits_interface(reach(1, cells), 1, next) &&
-             cells < first + kMostTried * Zoning::kLevelsAtOnce)
-        cells += Zoning::kLevelsAtOnce;
-      if (!suits_interface(reach(1, cells), 1, next)) {
-        if (next > 1) continue;
-        cells = first;
-      }
-      if (found.empty() || found.back().cells != cells)
-        found.push_back({1, cells, reach(1, cells)});
+      const int first = cells_to(depth + h_, 1, least, Zoning::kLevelsAtOnce);
+      // It ends on one of the domain's levels, where a smooth model has its nodes.
+      const auto zone_of = [&](int tried) {
+        const int cells = first + tried * Zoning::kLevelsAtOnce;
+        return Zone{1, cells, std::floor(reach(1, cells) / h_) * h_};
+      };
+      int tried = 0;
+      while (tried < kMostTried && !suits_interface(zone_of(tried).bottom, 1, next)) ++tried;
+      if (tried < kMostTried || next == 1) found.push_back(zone_of(tried % kMostTried));
     }
+    found.erase(std::unique(found.begin(), found.end()), found.end());
     return found;
   }
 

@@ -106,7 +106,7 @@ double add_zone(const Scheme& scheme, Workload& workload) {
 
 Workload workload_of(const Scenario& scenario, const Options& request) {
   constexpr double kInterfaceLevels = 8;  // that an end's columns cost
-  constexpr double kCurvedEffort = 0.8;
+  constexpr double kCurvedEffort = 1.2;
   const Schemes schemes = make_schemes(scenario, request.wavefront == 0);
   const auto& [grid, equation] = schemes.back();
   const Costs costs = schemes[scenario.zoning.ground_zone()].equation->costs();

@@ -173,6 +173,7 @@ bool GriddedMedium::sample_water(const Vec2& point, double top, double spacing,
   for (int k = 0; k < std::ssize(depths); ++k)
     depths[k] = std::clamp(top + k * spacing, 0.0, solid->last_zero);
   interpolate_at(own, inside, located(depths), 0, values);
+  if (domain_.terrain && model_.cubes[0] && !(values[0].vp >= kSlowestWater)) return false;
   for (std::size_t k = 0; k < values.size(); ++k) {
     // A constant, or what would be derived, is meant for the solid.
     values[k] = completed_water({.vp = model_.cubes[0] ? values[k].vp : kSeaWater.vp,

@@ -40,7 +40,8 @@ class GriddedMedium final : public Medium {
 
   /// The depth of the model's water over a point of the domain, or the nearest.
   [[nodiscard]] double floor_at(const Vec2& point) const;
-  /// The water there, at depths from `top` on. False if it has none. Throws InputError.
+  /// The water there, at depths from `top` on. False if it has none, or air over a terrain. Throws
+  /// InputError.
   bool sample_water(const Vec2& point, double top, double spacing,
                     std::span<Material> values) const;
 

@@ -39,8 +39,11 @@ class GriddedWater final : public Medium {
       bounds_.include(plane.bounds);
       fingerprint_ = hash_of(fingerprint_, plane.fingerprint);
     }
+    is_found_ = bounds_.vp_max > 0;
     bounds_.include(ashore_);
   }
+
+  [[nodiscard]] bool is_found() const { return is_found_; }
 
   void sample(const SampleBox& box, std::span<Material> values) const override {
     for (int n = 0; n < box.count[0] * box.count[1]; ++n) {
@@ -58,22 +61,25 @@ class GriddedWater final : public Medium {
  private:
   std::shared_ptr<const GriddedMedium> model_;
   Material ashore_ = kSeaWater;
+  bool is_found_ = false;
   MediumBounds bounds_;
   std::uint64_t fingerprint_ = 0;
 };
 
 }  // namespace
 
-Sea sea_in(const std::shared_ptr<const GriddedMedium>& model, const Domain& domain,
-           const Place& place) {
-  std::shared_ptr<const Medium> water = std::make_shared<GriddedWater>(model, domain);
+std::optional<Sea> sea_in(const std::shared_ptr<const GriddedMedium>& model, const Domain& domain,
+                          const Place& place) {
+  const auto gridded = std::make_shared<GriddedWater>(model, domain);
+  if (domain.terrain && !gridded->is_found()) return std::nullopt;
+  std::shared_ptr<const Medium> water = gridded;
   if (const MediumBounds all = water->bounds();
       all.vp_min == all.vp_max && all.density_min == all.density_max)
     water = std::make_shared<LayeredMedium>(
         std::vector<Layer>{{0, {.vp = all.vp_min, .density = all.density_min}}});
-  return {.water = water,
-          .floor = [model](const Vec2& point) { return model->floor_at(point); },
-          .place = place};
+  return Sea{.water = water,
+             .floor = [model](const Vec2& point) { return model->floor_at(point); },
+             .place = place};
 }
 
 }  // namespace starquake

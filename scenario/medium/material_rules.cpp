@@ -124,6 +124,12 @@ Material completed_water(const Material& material) {
 }
 
 std::optional<MaterialFault> fault_of_water(const Material& water) {
+  if (water.vp == 0 || (water.vp >= kUnitDivide && water.vp < kSlowestWater)) {
+    return MaterialFault{MaterialFault::vp,
+                         fmt::format("= {:g} m/s with vs = 0 is air, and no water. Give the ground "
+                                     "under it as a [topography].",
+                                     water.vp)};
+  }
   const MaterialRules rules;
   const Material as_solid{water.vp, kUnitDivide / 2, water.density};
   return rules.accept(as_solid) ? std::nullopt : std::optional(rules.fault_of(as_solid));

@@ -92,25 +92,32 @@ std::vector<Material> RemappedMedium::pieces(bool at_points, const std::array<in
   return found;
 }
 
-// A mean over one of the source's cells interpolates between its nodes.
 void RemappedMedium::sample(const SampleBox& box, std::span<Material> values) const {
-  const double reach = domain_.spacing / 2;
-  const auto node = [&](int axis, int index) {
-    const double at = box.corner[axis] + index * box.spacing - domain_.corner[axis];
-    return static_cast<int>(std::clamp(at / domain_.spacing + 0.5, 0.0, domain_.nodes[axis] - 1.0));
-  };
-  auto value = values.begin();
-  for (int n = 0; n < box.count[0] * box.count[1]; ++n) {
-    const std::array column{node(0, n / box.count[1]), node(1, n % box.count[1])};
-    const Column map = map_({domain_.position(0, column[0]), domain_.position(1, column[1])});
-    const auto depth = [&](int k) { return map.of(box.corner[2] + k * box.spacing); };
-    const int first = piece_at(joints_[0], depth(0) - reach);
-    const int last = piece_at(joints_[0], depth(box.count[2] - 1) + reach);
-    const std::vector<Material> found = pieces(false, column, 1, first, last - first + 1);
-    PieceWalk walk(joints_[0], first, found);
-    for (int k = 0; k < box.count[2]; ++k)
-      *value++ = walk.between(depth(k) - reach, depth(k) + reach);
+  std::vector<double> depths(box.count[2]);
+  for (int k = 0; k < box.count[2]; ++k) depths[k] = box.corner[2] + k * box.spacing;
+  for (int i = 0; i < box.count[0]; ++i) {
+    for (int j = 0; j < box.count[1]; ++j, values = values.subspan(depths.size())) {
+      sample_column({box.corner[0] + i * box.spacing, box.corner[1] + j * box.spacing}, depths,
+                    values);
+    }
   }
+}
+
+// A mean over one of the source's cells interpolates between its nodes.
+void RemappedMedium::sample_column(const Vec2& point, std::span<const double> depths,
+                                   std::span<Material> values) const {
+  const double reach = domain_.spacing / 2;
+  const auto node = [&](int axis) {
+    return static_cast<int>(std::clamp((point[axis] - domain_.corner[axis]) / domain_.spacing + 0.5,
+                                       0.0, domain_.nodes[axis] - 1.0));
+  };
+  const Column map = map_({domain_.position(0, node(0)), domain_.position(1, node(1))});
+  const int first = piece_at(joints_[0], map.of(depths.front()) - reach);
+  const int last = piece_at(joints_[0], map.of(depths.back()) + reach);
+  const std::vector<Material> found = pieces(false, {node(0), node(1)}, 1, first, last - first + 1);
+  PieceWalk walk(joints_[0], first, found);
+  for (std::size_t k = 0; k < depths.size(); ++k)
+    values[k] = walk.between(map.of(depths[k]) - reach, map.of(depths[k]) + reach);
 }
 
 void RemappedMedium::sample_points(const std::array<int, 3>& first, int columns,

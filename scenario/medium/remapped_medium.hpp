@@ -30,6 +30,9 @@ class RemappedMedium final : public Medium {
                  std::vector<double> depths);
 
   void sample(const SampleBox& box, std::span<Material> values) const override;
+  /// The same under the nearest node to a point, at depths that rise.
+  void sample_column(const Vec2& point, std::span<const double> depths,
+                     std::span<Material> values) const;
   [[nodiscard]] MediumBounds bounds() const override;
   /// Only for one that is draped.
   [[nodiscard]] MediumBounds bounds_between(double top, double bottom) const override;

@@ -9,6 +9,8 @@
 namespace starquake {
 
 inline constexpr Material kSeaWater{.vp = 1500, .density = 1025};
+/// A fluid with a lower vp is air.
+inline constexpr double kSlowestWater = 700;
 
 /// The water that a model has on top of its solid, as `vs = 0`.
 struct Sea {

@@ -101,17 +101,21 @@ void Ground::find_bands() {
 void Ground::survey(const Domain& domain, const Depths& true_depth) {
   in_domain_ = {HUGE_VAL, -HUGE_VAL};
   double squares = 0;
+  double slopes = 0;
   for (int i = 0; i < domain.nodes[0]; ++i) {
     for (int j = 0; j < domain.nodes[1]; ++j) {
       const Vec2 place{domain.position(0, i), domain.position(1, j)};
       const double depth = at_node(kKeptNodes + i, kKeptNodes + j);
       if (depth > in_domain_.bottom) lowest_place_ = place;
-      widen(in_domain_, depth, slope_at(kKeptNodes + i, kKeptNodes + j));
+      const double slope = slope_at(kKeptNodes + i, kKeptNodes + j);
+      widen(in_domain_, depth, slope);
+      slopes += slope * slope;
       const double change = std::abs(depth - true_depth(place));
       squares += change * change;
       if (change > changes_.most) changes_ = {0, change, place};
     }
   }
+  typical_slope_ = std::sqrt(slopes / domain.nodes[0] / domain.nodes[1]);
   changes_.typical = std::sqrt(squares / domain.nodes[0] / domain.nodes[1]);
 }
 

@@ -55,6 +55,7 @@ class Ground {
 
   /// These only cover the domain.
   [[nodiscard]] const Band& in_domain() const { return in_domain_; }
+  [[nodiscard]] double typical_slope() const { return typical_slope_; }
   [[nodiscard]] const Vec2& lowest_place() const { return lowest_place_; }
   [[nodiscard]] const Changes& changes() const { return changes_; }
 
@@ -74,6 +75,7 @@ class Ground {
   std::vector<float> depths_;  // y fastest
   std::vector<Band> bands_;
   Band in_domain_{};
+  double typical_slope_ = 0;  // as a root mean square
   Vec2 lowest_place_{};
   Changes changes_;
   std::uint64_t fingerprint_ = 0;

@@ -66,11 +66,14 @@ DepthMap halved_and_turned(const DepthMap& map) {
 }  // namespace
 
 DepthMap smooth_for_grid(DepthMap halves, double spacing) {
-  const auto rise = static_cast<float>(std::numbers::sqrt3 * spacing / 2);
-  const DepthMap raised = within_slope(halves, rise, 1);
-  halves = within_slope(std::move(halves), rise, -1);
-  std::ranges::transform(halves.values, raised.values, halves.values.begin(),
-                         [](float a, float b) { return (a + b) / 2; });
+  // The mean of cutting and filling is half as steep as either at a sheer cliff, so it takes steps.
+  for (const double times : {2.0, 1.4, 1.0}) {
+    const auto rise = static_cast<float>(times * std::numbers::sqrt3 * spacing / 2);
+    const DepthMap raised = within_slope(halves, rise, 1);
+    halves = within_slope(std::move(halves), rise, -1);
+    std::ranges::transform(halves.values, raised.values, halves.values.begin(),
+                           [](float a, float b) { return (a + b) / 2; });
+  }
   return halved_and_turned(halved_and_turned(halves));
 }
 

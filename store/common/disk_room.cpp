@@ -27,7 +27,8 @@ double snapshot_bytes(const Scenario& scenario, int first_frame) {
   const Snapshots& snapshots = scenario.output.snapshots;
   double nodes = 0;
   for (const View& view : snapshots.views) nodes += view.nodes();
-  return nodes * scenario.output.components() * sizeof(float) * (snapshots.frames - first_frame);
+  return nodes * scenario.output.shown_components() * sizeof(float) *
+         (snapshots.frames - first_frame);
 }
 
 double recording_bytes(const Scenario& scenario) {

@@ -84,7 +84,9 @@ std::string problem_class(const Scenario& scenario, const Machine& machine,
       fmt::join(grid, " x "), scenario.boundaries.cells_after() > 0 ? "absorbing" : "closed",
       counted(request.cpus.value_or(std::max(0, machine.cores - gpus)), "core"),
       counted(gpus, "GPU"));
-  if (scenario.zoning.count() > 1)
+  if (scenario.zoning.is_curved) text += ", curved ground";
+  if (scenario.zoning.has_water) text += ", a sea";
+  if (scenario.zoning.widest_ratio() > 1)
     text += fmt::format(", zones up to {} times as coarse", scenario.zoning.widest_ratio());
   if (request.gpu_memory && gpus > 0) text += ", " + format_bytes(*request.gpu_memory) + " a GPU";
   if (request.host_memory) text += ", " + format_bytes(*request.host_memory) + " of the host";

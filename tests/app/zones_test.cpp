@@ -1,7 +1,7 @@
 // A grid with zones through the commands.
 
-#include "tests/helpers/commands.hpp"
 #include "tests/helpers/launcher.hpp"
+#include "tests/helpers/same_runs.hpp"
 
 namespace starquake::test {
 namespace {
@@ -23,7 +23,7 @@ depth = 9000
 spacing = 100
 )";
 
-class ZonedRuns : public Commands {
+class ZonedRuns : public SameRuns {
  protected:
   ZonedRuns() {
     std::vector<float> vs;
@@ -34,20 +34,6 @@ class ZonedRuns : public Commands {
     put("vs.f32", {reinterpret_cast<const char*>(vs.data()), vs.size() * sizeof(float)});
     put("case.toml", std::string(kBasin) + "[[source]]" + std::string(kZonedSource));
   }
-
-  void expect_as_alone(const Words& flags, const std::string& prelude = "") {
-    if (alone_.is_null()) alone_ = json_of({"run", "case.toml", "-o", "alone", "--gpus", "0"});
-    ASSERT_GT(alone_["zones"].size(), 1);
-    last = json_of(Words{"run", "case.toml", "-o", "out", "--overwrite"} + flags, prelude);
-    EXPECT_EQ(last["checksum"], alone_["checksum"]);
-    for (const std::string file : {"seismograms.sgy", "peak_motion.nc", "snapshots.nc"})
-      EXPECT_TRUE(read_file(at("out/" + file)) == read_file(at("alone/" + file))) << file;
-  }
-
-  Json last;
-
- private:
-  Json alone_;
 };
 
 TEST_F(ZonedRuns, TellTheirZonesAndTheirGain) {
@@ -97,18 +83,7 @@ TEST_F(ZonedRuns, InASurveyAreThoseOfEachShotAlone) {
   text += "[[shot]]\nname = 'a'" + std::string(kZonedSource) + "[[shot]]\nname = 'b'" +
           std::string(kZonedSource);
   put("case.toml", text.replace(text.rfind("830, 770"), 8, "2570, 3390"));
-  const Json survey = json_of({"survey", "case.toml", "-o", "all"});
-  ASSERT_GT(survey["zones"].size(), 1);
-  double updates = 0;
-  for (const Json& shot : survey["shots"]) {
-    const Json alone =
-        json_of({"run", "case.toml", "--shot", shot["name"], "-o", "out", "--overwrite"});
-    const Json among =
-        Json::parse(read_file(at("all/shots") / shot["name"].get<std::string>() / "run.json"));
-    EXPECT_EQ(among["checksum"], alone["checksum"]);
-    updates += alone["updates"].get<double>();
-  }
-  EXPECT_EQ(survey["updates"], updates);
+  expect_shots_as_alone();
 }
 
 }  // namespace

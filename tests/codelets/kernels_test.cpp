@@ -9,7 +9,7 @@
 #include "support/numerics/lagrange.hpp"
 #include "tests/helpers/lab.hpp"
 #include "tests/helpers/reference.hpp"
-#include "tests/helpers/scenarios.hpp"
+#include "tests/helpers/terrains.hpp"
 
 namespace starquake::test {
 namespace {
@@ -125,10 +125,11 @@ TEST(Kernels, MatchTheReferenceOnTheGpu) {
 
 TEST(Kernels, GiveTheSameBitsWithEveryInstructionSet) {
   Lab lab(1, 0);
-  for (unsigned seed = 100; seed < 130; ++seed) {
+  for (unsigned seed = 100; seed < 142; ++seed) {
     Dice dice(seed);
     const Scenario scenario =
-        random_scenario(dice, /*gridded=*/seed % 2 == 0, /*lossy=*/seed % 3 == 0);
+        seed >= 130 ? random_terrain_scenario(dice, seed)
+                    : random_scenario(dice, /*gridded=*/seed % 2 == 0, /*lossy=*/seed % 3 == 0);
     const std::uint64_t expected = lab.run(scenario)->checksum();
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
       hwy::SetSupportedTargetsForTest(target);

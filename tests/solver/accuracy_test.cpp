@@ -248,7 +248,8 @@ INSTANTIATE_TEST_SUITE_P(
                     ReferenceCase{"force", 0.0065}, ReferenceCase{"loh1_sharp", 0.015},
                     ReferenceCase{"halfspace", 0.009}, ReferenceCase{"attenuation", 0.003},
                     ReferenceCase{"loh3", 0.0015}, ReferenceCase{"soft_layers", 0.0045, true, true},
-                    ReferenceCase{"soft_layers", 0.005, true}),
+                    ReferenceCase{"soft_layers", 0.005, true}, ReferenceCase{"slope", 0.003, true},
+                    ReferenceCase{"ocean", 0.002, true}),
     testing::PrintToStringParamName());
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "codelets/equations/synthetic.hpp"
 #include "tests/helpers/lab.hpp"
 #include "tests/helpers/scenarios.hpp"
+#include "tests/helpers/terrains.hpp"
 
 namespace starquake::test {
 namespace {
@@ -15,10 +16,11 @@ void expect_any_cut_agrees(int cpus, int gpus, const std::string& scheduler) {
   std::vector<Answer> expected;
   {
     Lab lab(1, 0);
-    for (unsigned seed = 0; seed < 101; ++seed) {
+    for (unsigned seed = 0; seed < 121; ++seed) {
       Dice dice(seed + 200);
       const Scenario scenario =
-          seed >= 80   ? random_zoned_scenario(dice, seed)
+          seed >= 101  ? random_terrain_scenario(dice, seed)
+          : seed >= 80 ? random_zoned_scenario(dice, seed)
           : seed >= 40 ? random_scalar_scenario(dice, seed)
                        : random_scenario(dice, /*gridded=*/seed % 2 == 0, /*lossy=*/seed % 3 == 0);
       trials.emplace_back(

@@ -5,6 +5,7 @@
 #include "support/text/sizes.hpp"
 #include "tests/helpers/lab.hpp"
 #include "tests/helpers/places.hpp"
+#include "tests/helpers/terrains.hpp"
 
 namespace starquake::test {
 namespace {
@@ -23,11 +24,12 @@ Whole unbroken(const Scenario& scenario) {
 
 void expect_any_cut_resumes(int cpus, int gpus, const std::string& scheduler) {
   std::vector<std::pair<Scenario, Whole>> trials;
-  for (unsigned seed = 0; seed < 19; ++seed) {
+  for (unsigned seed = 0; seed < 27; ++seed) {
     Dice dice(seed + 300);
     Scenario scenario =
-        seed >= 12 ? random_zoned_scenario(dice, seed)
-                   : random_scenario(dice, /*gridded=*/seed % 2 == 0, /*lossy=*/seed % 3 != 0);
+        seed >= 19   ? random_terrain_scenario(dice, seed)
+        : seed >= 12 ? random_zoned_scenario(dice, seed)
+                     : random_scenario(dice, /*gridded=*/seed % 2 == 0, /*lossy=*/seed % 3 != 0);
     scenario.set_duration(dice.between(8, 70) * scenario.time_step);
     add_snapshots(scenario, dice.real(1, 6));
     trials.emplace_back(scenario, unbroken(scenario));

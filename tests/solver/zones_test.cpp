@@ -2,55 +2,16 @@
 
 #include <cmath>
 
-#include "codelets/equations/elastic/fields.hpp"
-#include "codelets/equations/elastic/solid.hpp"
-#include "codelets/equations/elastic/vertical.hpp"
 #include "scenario/zone_choice.hpp"
 #include "tests/helpers/full_space.hpp"
 #include "tests/helpers/lab.hpp"
 #include "tests/helpers/places.hpp"
+#include "tests/helpers/wave_energy.hpp"
 
 namespace starquake::test {
 namespace {
 
 constexpr MomentTensor kGeneralMoment{1e15, -2e15, 1.5e15, 3e15, -1e15, 2e15};
-
-/// All velocities as the last step left them, each times the root of its mass. Ghosts have none.
-std::vector<double> weighted_velocities(const Simulation& simulation, const Scenario& scenario) {
-  std::vector<double> all;
-  for (int zone = 0; zone < scenario.zoning.count(); ++zone) {
-    const Grid grid(scenario, zone);
-    const NodeBox box{{}, grid.size};
-    const std::vector<SolidCell> cells = Solid(scenario, zone).cells(box);
-    const std::size_t first = all.size();
-    all.resize(first + 3 * box.size());
-    const auto take = [&](Field field, int i, int j, std::span<const float> column) {
-      const int c = component_of(field);
-      if (field != kVelocities[c + 3 * (simulation.steps_done() % 2)]) return;
-      for (int k = 0; k < std::ssize(column); ++k) {
-        if (is_ghost(grid, c == 2, k)) continue;
-        const std::size_t place = box.place(i, j, k);
-        const double volume = std::pow(grid.spacing, 3) * level_weight(grid, c == 2, k);
-        all[first + 3 * place + c] = column[k] * std::sqrt(cells[place].density[c] * volume);
-      }
-    };
-    simulation.visit_columns(take, zone);
-  }
-  return all;
-}
-
-/// Over three steps, the sum of m (v(n)^2 - v(n - 1) v(n + 1)). Between rigid walls it is constant
-/// if, and only if, the forces are those of a potential.
-double energy_after(int steps, Simulation& simulation, const Scenario& scenario) {
-  std::array<std::vector<double>, 3> v;
-  for (std::vector<double>& one : v) {
-    simulation.advance(std::exchange(steps, 1));
-    one = weighted_velocities(simulation, scenario);
-  }
-  double sum = 0;
-  for (std::size_t n = 0; n < v[0].size(); ++n) sum += v[1][n] * v[1][n] - v[0][n] * v[2][n];
-  return sum;
-}
 
 /// At its longest step, in lumps of hard and soft rock.
 Scenario rough_zones(unsigned seed, const std::vector<int>& ratios, bool is_closed,

@@ -18,14 +18,17 @@ Solid::Solid(const Scenario& scenario, int zone)
                   .is_staggered = true,
                   .level_top = scenario.has_older_scheme ? nullptr : level_top},
                  zone, &medium_),
-      is_smooth_(is_smooth(scenario, grid_)) {}
+      is_smooth_(is_smooth(scenario, grid_)) {
+  for (int k = 0; flattened_ && k < grid_.size[2]; ++k) depths_.push_back(grid_.position(2, k));
+}
 
 bool Solid::is_smooth(const Scenario& scenario, const Grid& grid) {
   const std::size_t layers = scenario.medium->layers().size();
+  if (scenario.has_sharp_model()) return false;
+  if (grid.is_curved) return layers <= 1;
   const double top = grid.position(2, grid.first(2)) / grid.spacing;
-  const bool is_on_nodes = grid.ratio == 1 && std::abs(top - std::round(top)) < 1e-9;
-  return (layers == 0 || (layers == 1 && grid.is_curved)) && !scenario.has_sharp_model() &&
-         is_on_nodes && grid.has_even_levels();
+  return layers == 0 && grid.ratio == 1 && std::abs(top - std::round(top)) < 1e-9 &&
+         grid.has_even_levels();
 }
 
 std::vector<SolidCell> Solid::cells(const NodeBox& box) const {
@@ -67,10 +70,13 @@ void Solid::sample_nodes(int i, int j, int first, std::span<Material> nodes) con
   const int top = grid_.in_domain(2, first);
   const int count = grid_.in_domain(2, first + static_cast<int>(nodes.size()) - 1) - top + 1;
   std::vector<Material> inside(count);
-  medium_.sample({grid_.position(grid_.in_domain(0, i), grid_.in_domain(1, j), top),
-                  grid_.spacing,
-                  {1, 1, count}},
-                 inside);
+  const Vec3 corner = grid_.position(grid_.in_domain(0, i), grid_.in_domain(1, j), top);
+  if (flattened_) {
+    flattened_->sample_column({corner[0], corner[1]}, std::span(depths_).subspan(top, count),
+                              inside);
+  } else {
+    medium_.sample({corner, grid_.spacing, {1, 1, count}}, inside);
+  }
   for (int k = 0; k < std::ssize(nodes); ++k)
     nodes[k] = inside[grid_.in_domain(2, first + k) - top];
 }

@@ -39,7 +39,8 @@ class Solid {
  private:
   Grid grid_;
   std::unique_ptr<const Shapes> shapes_;
-  std::unique_ptr<const Medium> flattened_;  // in a curved zone
+  std::unique_ptr<const RemappedMedium> flattened_;  // in a curved zone
+  std::vector<double> depths_;                       // of its levels
   const Medium& medium_;
   Averaging averaging_;
   bool is_smooth_;

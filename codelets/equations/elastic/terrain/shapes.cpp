@@ -103,7 +103,8 @@ Vec3 Shapes::nominal(const Vec3& position) const {
   return {x, y, (z - offset) / scale};
 }
 
-std::unique_ptr<const Medium> Shapes::flattened(std::shared_ptr<const Medium> medium) const {
+std::unique_ptr<const RemappedMedium> Shapes::flattened(
+    std::shared_ptr<const Medium> medium) const {
   const Domain& whole = scenario_.whole_domain ? *scenario_.whole_domain : scenario_.domain;
   const bool is_draped = medium->undraped() != nullptr;
   if (is_draped) medium = medium->undraped();

@@ -30,7 +30,8 @@ class Shapes {
   [[nodiscard]] RemappedMedium::Column map_at(const Vec2& point) const;
   [[nodiscard]] Vec3 nominal(const Vec3& position) const;
   /// A medium at the nominal depths. It must not outlive this.
-  [[nodiscard]] std::unique_ptr<const Medium> flattened(std::shared_ptr<const Medium> medium) const;
+  [[nodiscard]] std::unique_ptr<const RemappedMedium> flattened(
+      std::shared_ptr<const Medium> medium) const;
 
  private:
   static constexpr int kMargin = 2 * ColumnShape::kMargin + 4;

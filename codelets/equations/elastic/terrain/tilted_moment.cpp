@@ -11,7 +11,7 @@ namespace starquake {
 
 TiltedMoment::TiltedMoment(const Grid& grid, const Shapes& shapes, const Footprint& footprint,
                            const Stresses& stresses)
-    : SpreadSource({}), grid_(grid), shapes_(shapes), footprint_(footprint) {
+    : SpreadSource({}), grid_(grid) {
   const NodeBox own = footprint.box();
   for (int axis = 0; axis < 3; ++axis) {
     const int reach = axis < 2 ? elastic::kDifferenceReach : elastic::kSurfaceLevels;
@@ -24,7 +24,17 @@ TiltedMoment::TiltedMoment(const Grid& grid, const Shapes& shapes, const Footpri
       Interpolation stress = stresses[c][axis];
       for (int n = 0; n < stress.count; ++n)
         stress.weights[n] *= top_share(grid, half, stress.first + n);
-      slides_[c][axis] = in_pieces(box_.first[2], box_.end(2), [&](int k) {
+      Part& part = parts_[c][axis];
+      const std::array is_half{(c == 0) != (axis == 0), (c == 1) != (axis == 1)};
+      const Interpolation& x = footprint.along(0, is_half[0]);
+      const Interpolation& y = footprint.along(1, is_half[1]);
+      part.columns = box_of({x, y, {0, 1}});
+      part.columns.for_each([&](int i, int j, int /*k*/) {
+        const double tilt =
+            shapes.tilts(axis, 2 * i + (is_half[0] ? 1 : 0), 2 * j + (is_half[1] ? 1 : 0))[0];
+        part.tilts.push_back(static_cast<float>(weight_at(x, i) * weight_at(y, j) * tilt));
+      });
+      part.slide = in_pieces(box_.first[2], box_.end(2), [&](int k) {
         double sum = 0;
         for (int n = 0; n < stress.count; ++n)
           sum += stress.weights[n] * slide_weight(grid, half, stress.first + n, k);
@@ -35,27 +45,25 @@ TiltedMoment::TiltedMoment(const Grid& grid, const Shapes& shapes, const Footpri
 }
 
 double TiltedMoment::mean_tilt(int component, int axis, const std::array<int, 2>& column) const {
-  const int other = 1 - axis;
+  const Part& part = parts_[component][axis];
   const bool half = component == axis;
-  const double beside = weight_at(footprint_.along(other, component == other), column[other]);
+  const Rect columns{part.columns.first[0], part.columns.end(0), part.columns.first[1],
+                     part.columns.end(1)};
   double sum = 0;
-  for (int tap = 0; tap < 4 && beside != 0; ++tap) {
-    const int index = column[axis] + tap - (half ? 1 : 2);
-    const double weight = weight_at(footprint_.along(axis, !half), index);
-    if (weight == 0) continue;
-    std::array<int, 2> halves{};
-    halves[axis] = 2 * index + (half ? 0 : 1);
-    halves[other] = 2 * column[other] + (component == other ? 1 : 0);
-    sum += (tap == 0 || tap == 3 ? elastic::kMeanFar : elastic::kMeanNear) * weight *
-           shapes_.tilts(axis, halves[0], halves[1])[0];
+  for (int tap = 0; tap < 4; ++tap) {
+    std::array<int, 2> at = column;
+    at[axis] += tap - (half ? 1 : 2);
+    if (!columns.holds(at[0], at[1])) continue;
+    sum += (tap == 0 || tap == 3 ? elastic::kMeanFar : elastic::kMeanNear) *
+           part.tilts[part.columns.place(at[0], at[1], 0)];
   }
-  return sum == 0 ? 0 : beside * sum / edge_at(grid_, axis, column[axis], half).stretch;
+  return sum == 0 ? 0 : sum / edge_at(grid_, axis, column[axis], half).stretch;
 }
 
 void TiltedMoment::in_plane(Field field, int i, const Add& add) const {
   const int c = static_cast<int>(field);
   for (int axis = 0; axis < 2 && c < 3; ++axis) {
-    const std::vector<Interpolation>& pieces = slides_[c][axis];
+    const std::vector<Interpolation>& pieces = parts_[c][axis].slide;
     for (int j = box_.first[1]; j < box_.end(1) && !pieces.empty(); ++j) {
       const double tilt = mean_tilt(c, axis, {i, j});
       for (int n = 0; tilt != 0 && n < std::ssize(pieces); ++n)

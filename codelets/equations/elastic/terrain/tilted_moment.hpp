@@ -21,13 +21,18 @@ class TiltedMoment final : public SpreadSource {
   void in_plane(Field field, int i, const Add& add) const override;
 
  private:
-  /// The mean along an axis of a stress's weights times the tilt, at a component's column.
+  /// One of those stresses.
+  struct Part {
+    NodeBox columns;
+    std::vector<float> tilts;          // there, times its weights along x and y
+    std::vector<Interpolation> slide;  // of its weights along z
+  };
+
+  /// The mean of those tilts along an axis, at a component's column.
   [[nodiscard]] double mean_tilt(int component, int axis, const std::array<int, 2>& column) const;
 
   const Grid& grid_;
-  const Shapes& shapes_;
-  Footprint footprint_;
-  std::array<std::array<std::vector<Interpolation>, 2>, 3> slides_;  // of those weights
+  std::array<std::array<Part, 2>, 3> parts_;
   NodeBox box_;
 };
 

@@ -120,9 +120,9 @@ void WaterEquation::fill_medium(const Block& block, const Layout& layout, int i,
       set(elastic::vz, 2 * scale * unit / ((at(k).density + at(k + 1).density) * stretch));
       const bool is_dry = grid_.boundaries.free_surface && k <= floor - wet;
       // What the ghost level keeps must not count as energy.
-      set(kPressure,
-          k > floor ? 1 / kGhostPresence
-                    : scale / unit * at(k).p_modulus() * softening * (is_dry ? kGhostPresence : 1));
+      set(kPressure, k > floor ? 1 / kGhostPresence
+                     : is_dry  ? kGhostPresence
+                               : scale / unit * at(k).p_modulus() * softening);
     }
   }
 }
