@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Measures mountains and seas, with default settings. "slopes" tilts the reference `halfspace`,
-whose seismograms turn with it. "hill", "mud", "shelf" and "coast" each refine a case twice, and
-compare its grids. "speed" times 40 x 40 x 20 km with 2 km of relief against a flat ground."""
+whose seismograms turn with it. "hill", "outcrop", "mud", "shelf" and "coast" refine a case twice,
+and compare its grids. "speed" times 40 x 40 x 20 km with 2 km of relief against a flat ground."""
 
 import csv
 import math
+import struct
 import tempfile
 import tomllib
 from collections.abc import Callable, Sequence
@@ -18,6 +19,11 @@ Vector = Sequence[float]
 Height = Callable[[float, float], float]
 
 ROCK = "[[layer]]\ntop = 0\nvp = 5200\nvs = 3000\ndensity = 2600\n"
+CAPPED = """
+[[layer]]\ntop = -2000\nvp = 4200\nvs = 2400\ndensity = 2300
+[[layer]]\ntop = -330\nvp = 5200\nvs = 3000\ndensity = 2600
+[[layer]]\ntop = 1040\nvp = 6000\nvs = 3500\ndensity = 2700
+"""
 QUAKE = "strike = 37\ndip = 58\nrake = 71\nmoment = 1e15\n"
 
 
@@ -100,7 +106,7 @@ def measure_slope(program: Path, folder: Path, degrees: float) -> None:
 
 
 def refine(program: Path, folder: Path, name: str, text: str, spacings: Sequence[float]) -> None:
-    """The domain is a square around x = y = 0, which `text` must not close."""
+    """The case lacks only its spacing."""
     for spacing in spacings:
         run(program, f"domain.spacing = {spacing}\n{text}", folder, f"h{spacing}")
     coarse, middle, fine = (folder / f"h{spacing}" for spacing in spacings)
@@ -135,17 +141,17 @@ def gaussian(sigma: float) -> str:
     return f'time_function = {{ shape = "gaussian", sigma = {sigma} }}\n'
 
 
-def measure_hill(program: Path, folder: Path) -> None:
+def measure_hill(program: Path, folder: Path, name: str, model: str) -> None:
     width = 600
     top = math.tan(math.radians(40)) * width * math.exp(0.5)
 
     def height(x: float, y: float) -> float:
         return top * math.exp(-(x * x + y * y) / (2 * width**2))
 
-    text = square(2400, 2400, 2.6) + ROCK + write_ground(folder, height, 3000, 20)
+    text = square(2400, 2400, 2.6) + model + write_ground(folder, height, 3000, 20)
     text += f"[[source]]\nposition = [-1130, -770, 630]\n{QUAKE}{gaussian(0.14)}"
     places = {"top": (30, -20), "flank": (510, 320), "near": (-410, -440), "far": (1500, 1100)}
-    refine(program, folder, "hill", text + receivers_at(dict(places)), (100, 70, 40))
+    refine(program, folder, name, text + receivers_at(dict(places)), (100, 70, 40))
 
 
 def measure_mud(program: Path, folder: Path) -> None:
@@ -167,41 +173,50 @@ def measure_shore(program: Path, folder: Path, name: str, height: Height) -> Non
     refine(program, folder, name, text + receivers_at(dict(places)), (100, 70, 50))
 
 
-def measure_speed(program: Path, folder: Path, spacing: float) -> None:
+def measure_speed(program: Path, folder: Path, spacing: float, steps: int) -> None:
     def height(x: float, y: float) -> float:
         return 1000 + 1000 * math.sin(x / 2100) * math.cos(y / 2900)
 
-    text = square(20_000, 20_000, 2000 * spacing / 12_000) + f"domain.spacing = {spacing}\n"
-    text += f"domain.coarsen = false\n{ROCK}[[source]]\nposition = [0, 0, 8000]\n{QUAKE}"
-    text += gaussian(spacing / 500) + receivers_at({"R": (9000, 7000)})
-    flat = run(program, text, folder, "flat")
-    hilly = run(program, text + write_ground(folder, height, 24_000, 200), folder, "hilly")
-    flat_point, point = (1 / one["updates_per_second"] for one in (flat, hilly))
-    curved, below = (math.prod(zone["grid"]) for zone in hilly["zones"])
-    print(
-        f"relief takes {hilly['updates'] * point / (flat['updates'] * flat_point):.2f} times as "
-        f"long as flat ground, with {hilly['steps'] / flat['steps']:.2f} times the steps; a curved "
-        f"point costs {((curved + below) * point / flat_point - below) / curved:.2f} flat ones"
-    )
+    speeds = [3500 - 1100 * math.exp(-depth / 5000) for depth in range(0, 20_001, 250)]
+    (folder / "vs.f32").write_bytes(struct.pack(f"<{len(speeds)}f", *speeds))
+    crust = f'[model]\nvs = "vs.f32"\nshape = [1, 1, {len(speeds)}]\nspacing = 250\n'
+    for name, model in (("uniform rock", ROCK), ("a smooth crust", crust + 'derive = "brocher"\n')):
+        text = square(20_000, 20_000, steps * spacing / 13_000) + f"domain.spacing = {spacing}\n"
+        text += f"domain.coarsen = false\n{model}[[source]]\nposition = [0, 0, 8000]\n{QUAKE}"
+        text += gaussian(spacing / 500) + receivers_at({"R": (9000, 7000)})
+        flat = run(program, text, folder, "flat")
+        hilly = run(program, text + write_ground(folder, height, 24_000, 200), folder, "hilly")
+        pace = flat["updates_per_second"] / hilly["updates_per_second"]
+        curved, below = (math.prod(zone["grid"]) for zone in hilly["zones"])
+        shorter = flat["time_step"] / hilly["time_step"]
+        more = (curved + below) / math.prod(flat["grid"])
+        print(
+            f"{name}: relief takes {pace * shorter * more:.2f} times as long, with {shorter:.2f} "
+            f"times the steps; a curved point costs {((curved + below) * pace - below) / curved:.2f} "
+            "flat ones",
+            flush=True,
+        )
 
 
 def main() -> None:
     parser = parser_for(__doc__)
-    parser.add_argument("parts", nargs="*", default=["slopes", "hill", "mud", "shelf", "coast"])
+    parser.add_argument("parts", nargs="*", default=["slopes", "hill", "outcrop", "mud", "shelf", "coast"])
     parser.add_argument("--degrees", type=float, nargs="+", default=[1, 15, 30, 45])
     parser.add_argument("--spacing", type=float, default=100, help="for speed")
+    parser.add_argument("--steps", type=int, default=2000, help="likewise, on the flat ground")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         program, folder = args.program, Path(name)
         parts: dict[str, Callable[[], object]] = {
             "slopes": lambda: [measure_slope(program, folder, one) for one in args.degrees],
-            "hill": lambda: measure_hill(program, folder),
+            "hill": lambda: measure_hill(program, folder, "hill", ROCK),
+            "outcrop": lambda: measure_hill(program, folder, "outcrop", CAPPED),
             "mud": lambda: measure_mud(program, folder),
             "shelf": lambda: measure_shore(program, folder, "shelf", lambda x, y: ramp(x, 0.03, 1500) - 130),
             "coast": lambda: measure_shore(
                 program, folder, "coast", lambda x, y: ramp(x + ramp(y, 0.4, 1200), 0.35, 1400)
             ),
-            "speed": lambda: measure_speed(program, folder, args.spacing),
+            "speed": lambda: measure_speed(program, folder, args.spacing, args.steps),
         }
         for part in args.parts:
             parts[part]()

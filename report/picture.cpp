@@ -142,13 +142,13 @@ class Plotter {
       const double away =
           (depth(row, column + 1) - depth(row, column - 1)) / apart(picture_.across) +
           (depth(row + 1, column) - depth(row - 1, column)) / apart(picture_.down);
-      const double light = 0.85 - (away > 0 ? 0.5 : 0.15) * std::tanh(3 * away);
+      const double light = 0.93 - (away > 0 ? 0.24 : 0.07) * std::tanh(3 * away);
       pixels.push_back(static_cast<std::uint8_t>((picture_.relief[n].is_wet ? kShades : 0) +
                                                  light * (kShades - 1)));
     }
     Colours colours{};
     for (int n = 0; n < 2 * kShades; ++n) {
-      const std::array tint = n < kShades ? std::array{1.0, 1.0, 1.0} : std::array{0.72, 0.88, 1.0};
+      const std::array tint = n < kShades ? std::array{1.0, 1.0, 1.0} : std::array{0.82, 0.92, 1.0};
       for (int c = 0; c < 3; ++c)
         colours[n][c] = static_cast<std::uint8_t>(tint[c] * 255 * (n % kShades) / (kShades - 1));
     }

@@ -32,7 +32,7 @@ std::vector<ShotPoints> some_shots(const Survey& survey, const Scenario& bare) {
 double below_close_pairs(const ShotPoints& shot, double spacing) {
   constexpr double kNearCells = 8;
   const double distance = kNearCells * spacing;
-  double depth = 0;
+  double depth = -HUGE_VAL;
   for (const Vec3& a : shot.sources) {
     for (const Vec3& b : shot.receivers) {
       if (std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]) < distance)
@@ -57,16 +57,18 @@ double below_close_jumps(const Medium& medium, const ShotPoints& shot, const Dom
     const Vec3 above{point[0], point[1],
                      std::max(domain.ground_at(point), point[2] - kCloseCells * cell)};
     const Vec3 below{point[0], point[1], point[2] + kCloseCells * cell};
-    if (below[2] <= above[2]) return 0.0;
+    if (below[2] <= above[2]) return -HUGE_VAL;
     const double depth = first_jump(medium, spacing, below, above[2]);
-    if (depth == above[2]) return 0.0;
+    if (depth == above[2]) return -HUGE_VAL;
     const auto [slow, fast] = std::minmax({medium.at_point(above).vs, medium.at_point(below).vs});
-    return kErrorPerJump * std::log(fast / slow) * frequency * cell / slow > kMostError ? depth : 0;
+    return kErrorPerJump * std::log(fast / slow) * frequency * cell / slow > kMostError ? depth
+                                                                                        : -HUGE_VAL;
   };
   std::vector<double> of_sources(shot.sources.size());
   std::ranges::transform(shot.sources, of_sources.begin(), close_jump);
   std::ranges::sort(of_sources, std::greater());
-  double depth = of_sources.empty() ? 0 : of_sources[(of_sources.size() - 1) / kPartsOfFault];
+  double depth =
+      of_sources.empty() ? -HUGE_VAL : of_sources[(of_sources.size() - 1) / kPartsOfFault];
   for_some(shot.receivers.size(), kMostReceivers,
            [&](std::size_t n) { depth = std::max(depth, close_jump(shot.receivers[n])); });
   return depth;

@@ -1,6 +1,7 @@
 #pragma once
 
-// How deep the grid must stay fine for the sources and the receivers themselves.
+// How deep the grid must stay fine for the sources and the receivers themselves. Where they ask for
+// nothing, that is minus infinity.
 
 #include <vector>
 
@@ -21,7 +22,7 @@ std::vector<ShotPoints> some_shots(const Survey& survey, const Scenario& bare);
 double below_close_pairs(const ShotPoints& shot, double spacing);
 
 /// The depth of the last jump that is too strong and too close to them for cells that are `ratio`
-/// times the domain's spacing, at that frequency. It is 0 if there is none below that.
+/// times the domain's spacing, at that frequency.
 double below_close_jumps(const Medium& medium, const ShotPoints& shot, const Domain& domain,
                          int ratio, double frequency);
 

@@ -6,6 +6,54 @@
 #include <cmath>
 
 namespace starquake {
+namespace {
+
+bool is_on_surface(const Scenario& scenario, const Vec3& at) {
+  return scenario.boundaries.free_surface && std::abs(at[2]) < 1e-6 * scenario.domain.spacing;
+}
+
+void doubt_receivers(const Scenario& scenario, Warnings& warnings) {
+  const Domain& domain = scenario.domain;
+  const auto doubt = [&](const auto& applies, const auto& describe) {
+    const auto is_doubted = [&](const Receiver& one) { return applies(one.position); };
+    const auto first = std::ranges::find_if(scenario.receivers, is_doubted);
+    if (first == scenario.receivers.end()) return;
+    warnings.push_back(Place{domain.place.file}.describe(
+        describe(*first, std::ranges::count_if(scenario.receivers, is_doubted))));
+  };
+  doubt(
+      [&](const Vec3& at) { return scenario.output.is_pressure() && is_on_surface(scenario, at); },
+      [](const Receiver& /*first*/, auto count) {
+        return fmt::format(
+            "the pressure is always 0 on the free surface, where {} of the receivers lie. Lower "
+            "them, or set boundaries.top = \"absorbing\".",
+            count);
+      });
+  doubt(
+      [&](const Vec3& at) {
+        return at[2] == 0 && !domain.outside_along(at) &&
+               domain.burial_of(at) > domain.spacing / 10;
+      },
+      [&](const Receiver& first, auto count) {
+        return fmt::format(
+            "z = 0 is sea level, so '{}' lies {:.0f} m under the ground. {} of the receivers are "
+            "buried like that. x and y alone put one on the ground.",
+            first.name, domain.burial_of(first.position), count);
+      });
+  doubt(
+      [&](const Vec3& at) {
+        return scenario.output.has_hydrophones && !domain.outside_along(at) &&
+               !domain.is_in_water(at);
+      },
+      [](const Receiver& first, auto count) {
+        return fmt::format(
+            "a hydrophone in the ground records zeros, and {} of the receivers lie there, such as "
+            "'{}'. x and y alone put one on the seafloor.",
+            count, first.name);
+      });
+}
+
+}  // namespace
 
 bool is_too_sharp(const Source& source, double resolved) {
   const TimeFunction& g = source.time_function;
@@ -66,48 +114,15 @@ Warnings warnings_about(const Scenario& scenario) {
       });
   doubt([&](const Source& source) { return source.begin() >= scenario.time_at(scenario.steps); },
         [](const Source&) { return "the source starts after the run has ended."; });
-  const bool has_surface = scenario.boundaries.free_surface;
-  const auto is_on_surface = [&](const auto& point) {
-    return has_surface && std::abs(point.position[2]) < 1e-6 * scenario.domain.spacing;
-  };
-  doubt([&](const Source& source) { return source.pressure != 0 && is_on_surface(source); },
-        [](const Source&) {
-          return "the source lies on the free surface, where it radiates nothing. Lower it, or set "
-                 "boundaries.top = \"absorbing\".";
-        });
-  if (const auto count = std::ranges::count_if(scenario.receivers, is_on_surface);
-      count > 0 && scenario.output.is_pressure()) {
-    warnings.push_back(Place{scenario.domain.place.file}.describe(
-        fmt::format("the pressure is always 0 on the free surface, where {} of the receivers "
-                    "lie. Lower them, or set boundaries.top = \"absorbing\".",
-                    count)));
-  }
-
-  const auto is_sunk = [&](const Receiver& one) {
-    return one.position[2] == 0 && !scenario.domain.outside_along(one.position) &&
-           scenario.domain.burial_of(one.position) > scenario.domain.spacing / 10;
-  };
-  if (const auto first = std::ranges::find_if(scenario.receivers, is_sunk);
-      first != scenario.receivers.end()) {
-    warnings.push_back(Place{scenario.domain.place.file}.describe(
-        fmt::format("z = 0 is sea level, so '{}' lies {:.0f} m under the ground. {} of the "
-                    "receivers are buried "
-                    "like that. x and y alone put one on the ground.",
-                    first->name, scenario.domain.burial_of(first->position),
-                    std::ranges::count_if(scenario.receivers, is_sunk))));
-  }
-  const auto is_dry = [&](const Receiver& one) {
-    return scenario.output.has_hydrophones && !scenario.domain.outside_along(one.position) &&
-           !scenario.domain.is_in_water(one.position);
-  };
-  if (const auto first = std::ranges::find_if(scenario.receivers, is_dry);
-      first != scenario.receivers.end()) {
-    warnings.push_back(Place{scenario.domain.place.file}.describe(
-        fmt::format("a hydrophone in the ground records zeros, and {} of the receivers lie there, "
-                    "such as '{}'. "
-                    "x and y alone put one on the seafloor.",
-                    std::ranges::count_if(scenario.receivers, is_dry), first->name)));
-  }
+  doubt(
+      [&](const Source& source) {
+        return source.pressure != 0 && is_on_surface(scenario, source.position);
+      },
+      [](const Source&) {
+        return "the source lies on the free surface, where it radiates nothing. Lower it, or set "
+               "boundaries.top = \"absorbing\".";
+      });
+  doubt_receivers(scenario, warnings);
 
   if (scenario.receivers.empty() && scenario.output.snapshots.views.empty()) {
     warnings.push_back(Place{scenario.domain.place.file}.describe(

@@ -28,9 +28,9 @@ def shear_speed(north: float, east: float, depth: float) -> float:
 
 
 def elevation(north: float, east: float) -> float:
-    """A ridge with two summits, north-west of the basin, in m."""
-    along = (north - 3000) * 0.6 + (east + 5000) * 0.8
-    across = (north - 3000) * 0.8 - (east + 5000) * 0.6 + 350 * math.sin(along / 1100)
+    """A winding ridge west of the basin, in m."""
+    along = (north - 300) * 0.6 + (east + 5800) * 0.8
+    across = (north - 300) * 0.8 - (east + 5800) * 0.6 + 350 * math.sin(along / 1100)
     summits = 1 + 0.22 * math.cos(along / 520 - 1)
     return 850 * summits * math.exp(-((along / 3300) ** 2) - (across / 1500) ** 2)
 

@@ -15,7 +15,8 @@ namespace {
 constexpr double kThinnestSea = 0.01;
 
 void refuse_too_wide(const Domain& domain, const Place& place) {
-  const double columns = 1.0 * domain.nodes[0] * domain.nodes[1];
+  const double columns =
+      (domain.nodes[0] + 2.0 * Ground::kReadCells) * (domain.nodes[1] + 2.0 * Ground::kReadCells);
   if (columns <= Ground::kMostColumns) return;
   throw InputError(place, fmt::format("a spacing of {:g} m gives {:.3g} columns; the limit for an "
                                       "uneven ground is {:g}",

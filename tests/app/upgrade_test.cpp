@@ -90,7 +90,8 @@ TEST_F(Stored, ACheckpointOfThisSchemeEndsAsItsReleaseWouldHave) {
                                       {"checkpoint_3", 1e-5},
                                       {"checkpoint_3_uniform", 1e-5},
                                       {"checkpoint_4", 1e-5},
-                                      {"checkpoint_5", 1e-5}}) {
+                                      {"checkpoint_5", 1e-5},
+                                      {"checkpoint_5_coast", 1e-5}}) {
     take(name);
     EXPECT_GT(json_of(resume)["resumed_from_step"], 0) << name;
     EXPECT_EQ(run_json()["older_scheme"], false) << name;

@@ -65,4 +65,12 @@ double energy_after(int steps, Simulation& simulation, const Scenario& scenario)
   return sum;
 }
 
+void expect_constant_energy(Lab& lab, const Scenario& scenario, int steps) {
+  const auto simulation = lab.start(scenario, {.wavefront = 4});
+  const double first = energy_after(3, *simulation, scenario);
+  ASSERT_GT(first, 0);
+  for (const int more : {1, 100, steps})
+    EXPECT_NEAR(energy_after(more, *simulation, scenario) / first, 1, 1e-4) << more;
+}
+
 }  // namespace starquake::test

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/simulation.hpp"
+#include "tests/helpers/lab.hpp"
 
 namespace starquake::test {
 
@@ -8,5 +8,8 @@ namespace starquake::test {
 /// walls it is constant if, and only if, the forces are those of a potential. The solid must be one
 /// whose densities are averaged.
 double energy_after(int steps, Simulation& simulation, const Scenario& scenario);
+
+/// From the initial state on, over at least so many steps.
+void expect_constant_energy(Lab& lab, const Scenario& scenario, int steps);
 
 }  // namespace starquake::test

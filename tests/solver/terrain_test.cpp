@@ -38,13 +38,8 @@ TEST(Terrain, ConservesEnergyBetweenRigidWalls) {
                                           {3U, {level_sea, 2}, 2000},
                                           {4U, {deep_sea}, 2000},
                                           {5U, {coast, 2}, 50'000}}) {
-    const Scenario scenario = rough_terrain(seed, kind);
-    const auto simulation = lab.start(scenario, {.wavefront = 4});
-    const double first = energy_after(3, *simulation, scenario);
-    ASSERT_GT(first, 0);
-    for (const int more : {1, 100, steps})
-      EXPECT_NEAR(energy_after(more, *simulation, scenario) / first, 1, 1e-4)
-          << seed << ", " << more;
+    SCOPED_TRACE(seed);
+    expect_constant_energy(lab, rough_terrain(seed, kind), steps);
   }
 }
 
@@ -231,6 +226,35 @@ TEST(Water, GivesTheClosedFormOfAnAirGunAndItsGhost) {
     }
     EXPECT_LE(misfit(found, expected), 0.003) << names_of(quantity).name;
   }
+}
+
+TEST(Water, MeetsASlopingFloorAsItDoesALevelOne) {
+  const auto pressure = [](double degrees) {
+    const double cosine = std::cos(degrees * std::numbers::pi / 180);
+    const double sine = std::sin(degrees * std::numbers::pi / 180);
+    // The floor dips along a diagonal, from a point in the middle.
+    const auto place = [&](double down_dip, double height) {
+      const double across = (cosine * down_dip + sine * height) / std::numbers::sqrt2;
+      return Vec3{400 + across, 400 + across, 560 + sine * down_dip - cosine * height};
+    };
+    Scenario scenario =
+        layered_scenario({41, 41, 41}, 20, {{0, {3000, 1700, 2200}}}, {.free_surface = false}, 1);
+    set_terrain(
+        scenario,
+        [&](const Vec2& at) {
+          return 560 + sine / cosine * (at[0] + at[1] - 800) / std::numbers::sqrt2;
+        },
+        true);
+    scenario.sources = {{.position = place(-150, 50),
+                         .pressure = 1,
+                         .time_function = TimeFunction::ricker(3.4, 0.4)}};
+    scenario.receivers = {{"R", place(150, 10)}};
+    scenario.output = {.quantity = Quantity::pressure, .has_hydrophones = true};
+    scenario.output_interval = 0.01;
+    fit_zones(scenario, 0.9);
+    return simulate(scenario)[0];
+  };
+  EXPECT_LE(misfit(pressure(20), pressure(0)), 0.005);
 }
 
 /// On the ground, 1.7 km from an earthquake.

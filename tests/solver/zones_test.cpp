@@ -32,13 +32,8 @@ TEST(Zones, ConserveEnergyBetweenRigidWalls) {
                                             {3U, {1, 2, 4}, 2000},
                                             {5U, {1, 2}, 50'000},
                                             {4U, {1}, 2000}}) {
-    const Scenario scenario = rough_zones(seed, ratios, /*is_closed=*/true);
-    const auto simulation = lab.start(scenario, {.wavefront = 4});
-    const double first = energy_after(3, *simulation, scenario);
-    ASSERT_GT(first, 0);
-    for (const int more : {1, 100, steps})
-      EXPECT_NEAR(energy_after(more, *simulation, scenario) / first, 1, 1e-4)
-          << seed << ", " << more;
+    SCOPED_TRACE(seed);
+    expect_constant_energy(lab, rough_zones(seed, ratios, /*is_closed=*/true), steps);
   }
 }
 
