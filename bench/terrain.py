@@ -82,7 +82,9 @@ def measure_slope(program: Path, folder: Path, degrees: float) -> None:
     def moved(at: Vector) -> list[float]:
         return tilt([at[0] - 6300, at[1] - 6500, at[2]], degrees)
 
-    near = [one for one in case["receiver"] if math.dist(one["position"], source["position"]) < 4800]
+    near = [
+        one for one in case["receiver"] if math.dist(one["position"], source["position"]) < 4800
+    ]
     places: dict[str, Vector] = {one["name"]: moved(one["position"]) for one in near}
     (folder / "expected").mkdir(exist_ok=True)
     duration = 3
@@ -102,7 +104,8 @@ def measure_slope(program: Path, folder: Path, degrees: float) -> None:
     )
     report = run(program, text + receivers_at(places), folder, "slope")
     worst = misfits(program, folder / "slope", folder / "expected")["worst"]
-    print(f"slope of {degrees:g} degrees: {worst:.2%}, in {report['updates']:.2g} updates", flush=True)
+    expected = report["expected_error"]
+    print(f"{degrees:g} degrees: {worst:.2%}, where check expects {expected:.2%}", flush=True)
 
 
 def refine(program: Path, folder: Path, name: str, text: str, spacings: Sequence[float]) -> None:
@@ -200,7 +203,9 @@ def measure_speed(program: Path, folder: Path, spacing: float, steps: int) -> No
 
 def main() -> None:
     parser = parser_for(__doc__)
-    parser.add_argument("parts", nargs="*", default=["slopes", "hill", "outcrop", "mud", "shelf", "coast"])
+    parser.add_argument(
+        "parts", nargs="*", default=["slopes", "hill", "outcrop", "mud", "shelf", "coast"]
+    )
     parser.add_argument("--degrees", type=float, nargs="+", default=[1, 15, 30, 45])
     parser.add_argument("--spacing", type=float, default=100, help="for speed")
     parser.add_argument("--steps", type=int, default=2000, help="likewise, on the flat ground")
@@ -212,7 +217,9 @@ def main() -> None:
             "hill": lambda: measure_hill(program, folder, "hill", ROCK),
             "outcrop": lambda: measure_hill(program, folder, "outcrop", CAPPED),
             "mud": lambda: measure_mud(program, folder),
-            "shelf": lambda: measure_shore(program, folder, "shelf", lambda x, y: ramp(x, 0.03, 1500) - 130),
+            "shelf": lambda: measure_shore(
+                program, folder, "shelf", lambda x, y: ramp(x, 0.03, 1500) - 130
+            ),
             "coast": lambda: measure_shore(
                 program, folder, "coast", lambda x, y: ramp(x + ramp(y, 0.4, 1200), 0.35, 1400)
             ),

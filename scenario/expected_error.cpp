@@ -13,8 +13,9 @@ namespace {
 
 using std::numbers::pi;
 
-/// What the absorbing layers echo.
+/// What the absorbing layers echo, and what the ground adds where it levels off in them.
 constexpr double kEcho = 0.001;
+constexpr double kEchoPerSlope = 0.005;
 
 double length_of(const Vec3& path) { return std::hypot(path[0], path[1], path[2]); }
 
@@ -88,13 +89,15 @@ const Source& sharpest_of(const std::vector<Source>& sources) {
       sources, {}, [](const Source& source) { return source.time_function.bandwidth(); });
 }
 
+double typical_slope(const Scenario& scenario) {
+  return scenario.domain.terrain ? scenario.domain.terrain->ground.typical_slope() : 0;
+}
+
 /// That of the slowest wave along x and y, in which one on a slope advances by less.
 double slowest_on_map(const Scenario& scenario) {
-  const double slope =
-      scenario.domain.terrain ? scenario.domain.terrain->ground.typical_slope() : 0;
   return scenario.slowest_speed() *
          (scenario.boundaries.free_surface ? scenario.physics->waves->surface_wave_share : 1) /
-         std::hypot(1, slope);
+         std::hypot(1, typical_slope(scenario));
 }
 
 double error_of(const Scenario& scenario, const Source& source, const Vec3& path) {
@@ -125,7 +128,8 @@ double error_of(const Scenario& scenario, const Source& source, const Vec3& path
     energy += share;
     wrong += share * std::min(2.0, lag * lag + local * local);  // 2 for unrelated waves
   }
-  return std::hypot(energy > 0 ? std::sqrt(wrong / energy) : 0, kEcho);
+  return std::hypot(energy > 0 ? std::sqrt(wrong / energy) : 0,
+                    kEcho + kEchoPerSlope * typical_slope(scenario));
 }
 
 }  // namespace

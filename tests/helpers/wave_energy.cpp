@@ -19,10 +19,15 @@ std::vector<double> masses_of(const Scenario& scenario, const Grid& grid) {
   const auto shapes = grid.has_shapes ? std::make_unique<Shapes>(scenario, grid) : nullptr;
   const auto shallows = grid.is_water ? std::make_unique<Shallows>(grid) : nullptr;
   std::vector<double> masses;
+  const std::unique_ptr<Equation> equation = make_equation(scenario, false, grid.zone);
+  std::array<ColumnShape, 3> shape{};  // of the cell that has each component's place
   box.for_each([&](int i, int j, int k) {
+    if (shapes && k == 0)
+      shape = {equation->shape_at(i + 1, j), equation->shape_at(i, j + 1),
+               equation->shape_at(i, j)};
     for (int c = 0; c < 3; ++c) {
       const double volume = std::pow(grid.spacing, 3) * level_weight(grid, c == 2, k) *
-                            (shapes ? shapes->thickness_at(c, i, j) : 1);
+                            (shapes ? shape[c].at[(c + 1) % 3].thickness : 1);
       const double density =
           !shallows ? cells[box.place(i, j, k)].density[c]
                     : kSeaWater.density *

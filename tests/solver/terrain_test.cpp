@@ -301,6 +301,18 @@ TEST(Water, LoadsTheGroundRightlyWhereItFillsFewLevels) {
   }
 }
 
+TEST(Water, RingsRightlyWhereItFillsMostLevels) {
+  Scenario scenario = under_ground(
+      {{0, kRock}}, [](const Vec2&) { return 430; }, true);
+  scenario.receivers.push_back({"water", {1810, 820, 170}});
+  ASSERT_EQ(scenario.zoning.thinnest_water, 0);
+  const std::vector<Seismogram> exact = simulate(scenario);
+  scenario.zoning.thinnest_water = 310;
+  scenario.zoning.zones[0].bottom = 430 - scenario.zoning.span_under(0, 430)[0];
+  const std::vector<Seismogram> found = simulate(scenario);
+  for (const int n : {0, 1}) EXPECT_LE(misfit(found[n], exact[n]), 0.002) << found[n].name;
+}
+
 TEST(CurvedZones, HaveLayersWhereTheyLie) {
   const std::vector<Layer> layers{{0, {2600, 1400, 2100}}, {870, {4200, 2400, 2500}}};
   const Seismogram flat = simulate(under_ground(layers, nullptr, false))[0];

@@ -91,6 +91,24 @@ Equation::EdgeRows WaterEquation::edges_at(int /*phase*/, int axis, int index) c
   return edge_rows(grid_, axis, index, [](bool /*half*/, int /*k*/) { return 1.0; });
 }
 
+// Levels that are stretched carry that much more water sideways. A film carries it as one full
+// level does, which is of no account and keeps the tilts bounded.
+ColumnShape WaterEquation::shape_at(int i, int j) const {
+  const auto shrinking = [&](int x, int y) {
+    return 1 / std::max(1.0, shallows_.column(shapes_.span(2 * x, 2 * y)).stretch);
+  };
+  ColumnShape shape = shapes_.column(i, j);
+  for (int axis = 0; axis < 2; ++axis) {
+    const auto factor =
+        static_cast<float>((shrinking(i, j) + shrinking(i + axis - 1, j - axis)) / 2);
+    ColumnShape::Place& place = shape.at[before_in_x + axis];
+    place.thickness /= factor;
+    for (float* value : {&place.inverse, &place.tilts[axis], &place.bottom_tilts[axis]})
+      *value *= factor;
+  }
+  return shape;
+}
+
 double WaterEquation::layer_thickness(int axis) const { return stretched_cells(grid_, axis); }
 
 void WaterEquation::fill_medium(const Block& block, const Layout& layout, int i,

@@ -13,7 +13,7 @@ class WaterEquation final : public Equation {
   explicit WaterEquation(const Scenario& scenario);
 
   [[nodiscard]] EdgeRows edges_at(int phase, int axis, int index) const override;
-  [[nodiscard]] ColumnShape shape_at(int i, int j) const override { return shapes_.column(i, j); }
+  [[nodiscard]] ColumnShape shape_at(int i, int j) const override;
   [[nodiscard]] double layer_thickness(int axis) const override;
   void fill_medium(const Block& block, const Layout& layout, int i, float* medium) const override;
   /// It starts at rest.
