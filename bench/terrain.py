@@ -108,6 +108,11 @@ def measure_slope(program: Path, folder: Path, degrees: float) -> None:
     print(f"{degrees:g} degrees: {worst:.2%}, where check expects {expected:.2%}", flush=True)
 
 
+def measure_slopes(program: Path, folder: Path, angles: Sequence[float]) -> None:
+    for degrees in angles:
+        measure_slope(program, folder, degrees)
+
+
 def refine(program: Path, folder: Path, name: str, text: str, spacings: Sequence[float]) -> None:
     """The case lacks only its spacing."""
     for spacing in spacings:
@@ -191,12 +196,12 @@ def measure_speed(program: Path, folder: Path, spacing: float, steps: int) -> No
         hilly = run(program, text + write_ground(folder, height, 24_000, 200), folder, "hilly")
         pace = flat["updates_per_second"] / hilly["updates_per_second"]
         curved, below = (math.prod(zone["grid"]) for zone in hilly["zones"])
+        cost = ((curved + below) * pace - below) / curved
         shorter = flat["time_step"] / hilly["time_step"]
         more = (curved + below) / math.prod(flat["grid"])
         print(
             f"{name}: relief takes {pace * shorter * more:.2f} times as long, with {shorter:.2f} "
-            f"times the steps; a curved point costs {((curved + below) * pace - below) / curved:.2f} "
-            "flat ones",
+            f"times the steps; a curved point costs {cost:.2f} flat ones",
             flush=True,
         )
 
@@ -212,8 +217,8 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         program, folder = args.program, Path(name)
-        parts: dict[str, Callable[[], object]] = {
-            "slopes": lambda: [measure_slope(program, folder, one) for one in args.degrees],
+        parts: dict[str, Callable[[], None]] = {
+            "slopes": lambda: measure_slopes(program, folder, args.degrees),
             "hill": lambda: measure_hill(program, folder, "hill", ROCK),
             "outcrop": lambda: measure_hill(program, folder, "outcrop", CAPPED),
             "mud": lambda: measure_mud(program, folder),

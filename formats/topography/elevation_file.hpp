@@ -50,7 +50,6 @@ class ElevationFile {
 /// The usual names of a column or a variable of elevations, as unit_in_heading() takes them.
 Names elevation_names();
 
-
 /// What the case says of axes that are called x and y. On a map that it names, x is east.
 std::optional<bool> x_points_east(const TopographyKeys& keys);
 

@@ -379,8 +379,7 @@ TEST(Terrain, ShowsInSnapshotsAndMapsWhatReceiversRecord) {
             read_snapshot_level(written, scenario, frame, is_on_ground ? 3 : 0, c, level)[node],
             channels[c].samples.at(sample), 0.01 * peak)
             << "receiver " << n;
-        EXPECT_EQ(read_snapshot_level(written, scenario, frame, 0, c, 2)[20 * 9], 0)
-            << "in the air";
+        EXPECT_EQ(read_snapshot_level(written, scenario, frame, 0, c, 2)[180], 0) << "in the air";
       }
     }
   }

@@ -83,7 +83,7 @@ STARQUAKE_INLINE void take_ends(const Update& update, const Shape& shape, int i,
       };
       if (update.layout.is_water) {
         // Its push was left in the other copy, by the step before.
-        const std::ptrdiff_t other = (update.step % 2 == 0 ? -1 : 1) * (kPressure + 1);
+        const int other = (update.step % 2 == 0 ? -1 : 1) * (kPressure + 1);
         if (kPassing == Passing::tractions)
           values.of[c] = column[(other + c) * shape.stride + ghost_level(shape, c)];
       } else if (kPassing == Passing::tractions) {

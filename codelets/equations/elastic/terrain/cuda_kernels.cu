@@ -11,6 +11,12 @@
 #include "codelets/equations/elastic/terrain/water-inl.hpp"
 
 namespace starquake::cuda {
+
+STARQUAKE_KERNEL float4* kept_rows() {
+  extern __shared__ float4 shared[];
+  return shared;
+}
+
 namespace {
 
 /// Some columns, of which each thread block takes so many along y.
@@ -45,12 +51,11 @@ struct SharedColumnPart {
   int first;
   int apart;
   float* rows;
-  int stride;
+  std::ptrdiff_t stride;
 
   STARQUAKE_KERNEL SharedColumnPart(const Update& of, const ColumnBatches& batches,
                                     const Around& lines)
       : update(of), around(lines), apart(Quad::kCount * batches.threads), stride(batches.stride) {
-    extern __shared__ float4 kept_rows[];
     const Rect& columns = batches.columns;
     const int width = columns.j1 - columns.j0;
     const int own = static_cast<int>(threadIdx.x) / batches.threads;
@@ -61,7 +66,7 @@ struct SharedColumnPart {
     first = own < batches.batch && plane < columns.i1
                 ? Quad::kCount * (static_cast<int>(threadIdx.x) % batches.threads)
                 : update.layout.nz;
-    rows = reinterpret_cast<float*>(kept_rows + 1) + own * elastic::kKeptRows * stride;
+    rows = reinterpret_cast<float*>(kept_rows() + 1) + stride * own * elastic::kKeptRows;
   }
 
   template <class Body>

@@ -30,7 +30,7 @@ class CellRing {
   CellRing(const Layout& layout, const Rect& rows, cpu::Sweep& sweep)
       : first_row_(rows.j0 - 1),
         width_(rows.j1 - rows.j0 + 3),
-        stride_((divide_up(layout.nz, kMaxLanes) | 1) * kMaxLanes),
+        stride_((divide_up<std::ptrdiff_t>(layout.nz, kMaxLanes) | 1) * kMaxLanes),
         first_(sweep.room((elastic::kKeptRows + 4 * width_ * Stages::kValues) * stride_)) {}
 
   [[gnu::noinline]] void find_cells(const Update& update, const typename Stages::Input& input,
