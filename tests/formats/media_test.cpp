@@ -42,7 +42,8 @@ TEST_F(Media, RefusesABadProfileByItsLine) {
     scratch.put(name, text);
     expect_refusal(case_around("file = '" + name + "'"), name + pattern);
   };
-  expect("a.nd", "0 1.5 0 1\n0.2 1.5 0 1\n0.2 5 3 2.6\n", ":1: at a depth of 0 m, vs = 0 is water");
+  expect("a.nd", "0 5 3 2.6\n0.2 5 3 2.6\n0.2 1.5 0 1\n",
+         ":3: at a depth of 200 m, vs = 0 is water");
   expect("a.nd", "0 5 3 2.6\n0.5 5 3 2.6\n0.3 6 3 2.6\n", ":3: .*from the top down");
   expect("a.nd", "0 5 3 2.6\n0.5 5 3\n", ":2: .*3 values");
   expect("a.nd", "0 5 3\n", ":1: .*no density.*brocher");
@@ -163,7 +164,9 @@ TEST_F(Media, ABackgroundFillsHolesButNotWater) {
   EXPECT_EQ(at(model + "background = 'a.csv'", {600, 0, 200}), (Material{3000.5, 1600, 2200}));
   EXPECT_EQ(at(model + "background = 'a.csv'", {500, 0, 200}).vs, 1234);
   put_with(0);
-  expect_refusal(case_around(model + "background = 'a.csv'"), "at x = [6-9]00, .*water");
+  const Domain domain = read(case_around(model + "background = 'a.csv'")).domain;
+  EXPECT_TRUE(domain.is_in_water({1000, 0, 20}));
+  EXPECT_FALSE(domain.is_in_water({200, 0, 20}));
 }
 
 TEST_F(Media, RefusesANetcdfFileThatWasCutShort) {
