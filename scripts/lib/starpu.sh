@@ -7,7 +7,7 @@ starpu_debian_sha256=3e310ee8742307fec981ca0d83f14a974507f47f5ba589041c9aaf6d0b9
 starpu_upstream_sha256=1eb3df551089153fe6e0b172ad95118434b4a81ea9eaa5a2c38725d0db53b13e
 starpu_upstream_url=https://files.inria.fr/starpu/starpu-$starpu_version/starpu-$starpu_version.tar.gz
 # Raise this when the patches or options change, so that caches are rebuilt.
-starpu_recipe=4
+starpu_recipe=5
 
 has_sha256() { [[ -f $1 && $(sha256sum <"$1") == "$2 "* ]]; }
 
