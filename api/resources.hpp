@@ -11,13 +11,24 @@ namespace starquake {
 /// What work is done with: the ranks, this rank's part of its machine, its rates and StarPU.
 class Resources {
  public:
-  /// The ranks must outlive it. If it `keeps`, one piece of work leaves all ready for the next.
-  explicit Resources(const Ranks& ranks, bool keeps = false) : ranks_(ranks), engine_(keeps) {}
+  /// The ranks must outlive it.
+  explicit Resources(const Ranks& ranks, Engine::Keeps keeps = Engine::Keeps::nothing)
+      : ranks_(ranks), engine_(keeps) {}
 
   /// Finds the devices and their rates, unless those kept will do, and returns the machine with the
   /// options' scratch folder. The GPUs that the options allow are known to work. All ranks call it
   /// together.
   Machine prepare(const Options& options);
+
+  /// Returns what the work does. After a failure the next starts afresh, since the devices may be
+  /// in any state.
+  template <class Work>
+  auto guard(const Work& work) try {
+    return work();
+  } catch (const RunError&) {
+    engine_.stop();
+    throw;
+  }
 
   [[nodiscard]] const Ranks& ranks() const { return ranks_; }
   [[nodiscard]] Engine& engine() { return engine_; }

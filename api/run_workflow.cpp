@@ -39,7 +39,9 @@ Warnings RunWorkflow::plan(const Machine& machine, const Rates& rates) {
       ranks_.is_alone() ? take_saved_tuning(scenario_, machine, rates, request, warnings_) : "";
   setup_ = set_up(scenario_, machine, rates, request, warnings_, ranks_);
   setup_.plan.tuning = tuning;
-  return find_shortages(setup_, scenario_.domain.place);
+  Warnings shortages = find_shortages(setup_, scenario_.domain.place);
+  add_shortage_for(snapshot_bytes(scenario_), shortages);
+  return shortages;
 }
 
 OutputFolder& RunWorkflow::open(const std::filesystem::path& folder) {
@@ -133,8 +135,12 @@ void RunWorkflow::simulate(int warm_up_steps, const Keeping* keeping) {
         fmt::format("stopped by a signal at step {:.0f} of {}; no results were written",
                     std::max<double>(progress.steps_done, setup_.first_step), setup_.steps));
   };
-  results_ =
-      solve(scenario_, setup_, observer, warm_up_steps, keeping, ranks_, &resources_.engine());
+  std::optional<SnapshotFile> snapshots;
+  if (keeps_in_memory_ && !scenario_.output.snapshots.views.empty())
+    snapshots.emplace("", scenario_);
+  results_ = solve(scenario_, setup_, observer, warm_up_steps, keeping, ranks_,
+                   &resources_.engine(), snapshots ? &*snapshots : nullptr);
+  if (snapshots) results_.snapshots = snapshots->file();
   listener_.end();
   if (!ranks_.is_first()) return;
 
@@ -163,7 +169,14 @@ Json RunWorkflow::stage() {
     stage_results(scenario_, results_, snapshots, *output_);
     for (const std::filesystem::path& file : checkpoints_->earlier_files()) output_->retire(file);
     output_->retire(output_->home() / kOverwriteFile);
-    stage_report([&] { return results_page(scenario_, setup_, results_, warnings_, snapshots); });
+    stage_report([&] {
+      const auto file = snapshots ? std::make_unique<NetcdfFile>(*snapshots) : nullptr;
+      return results_page(scenario_, setup_, results_, warnings_, file.get());
+    });
+  } else if (keeps_in_memory_) {
+    stage_report([&] {
+      return results_page(scenario_, setup_, results_, warnings_, results_.snapshots.get());
+    });
   }
   return run_json(scenario_, setup_, results_);
 }

@@ -21,6 +21,8 @@ class RunWorkflow : public Workflow {
   [[nodiscard]] Json planned_json() const override;
   /// After perform(), on the first rank.
   [[nodiscard]] Results& results() { return results_; }
+  /// A resumed one has what it began with.
+  [[nodiscard]] const Scenario& scenario() const { return scenario_; }
 
  protected:
   void compute() override;

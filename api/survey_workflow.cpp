@@ -14,6 +14,7 @@
 #include "solver/joint_results.hpp"
 #include "solver/solve.hpp"
 #include "solver/workload.hpp"
+#include "store/common/disk_room.hpp"
 #include "store/results/plan_json.hpp"
 #include "store/results/run_json.hpp"
 #include "studies/survey/survey_run.hpp"
@@ -53,6 +54,11 @@ Warnings SurveyWorkflow::plan(const Machine& machine, const Rates& rates) {
   });
   devices_ = gather_devices(lanes_, ranks_);
   Warnings shortages = find_shortages(setup_, largest.domain.place);
+  const double samples = 1.0 * largest.output.components() * largest.output_samples *
+                         static_cast<double>(largest.receivers.size());
+  add_shortage_for((snapshot_bytes(largest) + samples * sizeof(float)) *
+                       static_cast<double>(survey_.shots.size()),
+                   shortages);
   if (options_.trace && !lanes_.workers) {
     shortages.emplace_back(
         "--trace cannot follow shots that each have the machine to themselves: trace one, with run "
@@ -113,14 +119,15 @@ void SurveyWorkflow::run_shots() {
                                    outcome.device, format_duration(outcome.seconds)));
   };
   ShotRunner runner(survey_, lanes_, setup_.machine, resources_.engine(),
-                    ranks_.broadcast(output_ ? output_->work().string() : ""), ranks_);
+                    ranks_.broadcast(output_ ? output_->work().string() : ""), keeps_in_memory_,
+                    ranks_);
   ranks_.guard([&] {
     if (!ranks_.is_first()) return follow_survey(runner, ranks_, {must_stop, tell});
     results_ = lead_survey(survey_, devices_, runner, output_ ? &*output_ : nullptr, ranks_,
                            {must_stop, tell});
   });
   must_stop();  // so that the listener learns of the last shot
-  results_.seismograms = runner.take_seismograms();
+  results_.kept = runner.take_kept();
   if (options_.trace) results_.trace_key = gather_key(runner.end_trace(), ranks_);
 }
 
@@ -138,10 +145,9 @@ Json SurveyWorkflow::stage() {
   }
   if (results_.trace_key && results_.count(State::done) > 0)
     stage_trace(*results_.trace_key, std::nullopt);
-  if (output_) {
-    output_->finish(results_.shots);
+  if (output_) output_->finish(results_.shots);
+  if (output_ || keeps_in_memory_)
     stage_report([&] { return results_page(survey_, setup_, results_, warnings_); });
-  }
   return run_json(survey_, setup_, results_);
 }
 

@@ -9,6 +9,7 @@
 #include "store/common/result_files.hpp"
 #include "support/numerics/hash.hpp"
 #include "support/system/standard_streams.hpp"
+#include "support/text/sizes.hpp"
 #include "traces/trace_files.hpp"
 #include "traces/trace_folder.hpp"
 
@@ -19,6 +20,7 @@ Workflow::Workflow(Call call)
       ranks_(call.resources.ranks()),
       listener_(call.listener),
       options_(std::move(call.options)),
+      keeps_in_memory_(call.keeps_all && !options_.output),
       warnings_(std::move(call.warnings)) {}
 
 void Workflow::check() { warn_together(plan_and_warn()); }
@@ -95,6 +97,15 @@ void Workflow::show_plan() const {
   for (const auto& [label, value] : facts()) listener_.note(label, value);
 }
 
+void Workflow::add_shortage_for(double bytes, Warnings& shortages) const {
+  const double room =
+      setup_.plan.host_memory.value_or(setup_.machine.memory_bytes) - setup_.plan.ram_bytes();
+  if (!keeps_in_memory_ || bytes <= std::max(room, kMebibyte)) return;
+  shortages.push_back(fmt::format(
+      "the results would take {} of memory, and the grid leaves {}. Give them an output folder.",
+      format_bytes(bytes), format_bytes(std::max(0.0, room))));
+}
+
 void Workflow::attempt(const char* what, const std::function<void()>& action) {
   try {
     action();
@@ -110,13 +121,14 @@ void Workflow::stage_trace(const TraceKey& key, std::optional<std::int64_t> task
 
 void Workflow::stage_report(const std::function<std::string()>& page) {
   attempt("report", [&] {
-    const std::string html = page();
-    write_file(folder_->stage(kReportFile), html);
+    report_ = page();
+    if (folder_ != nullptr) write_file(folder_->stage(kReportFile), report_);
   });
 }
 
 void Workflow::require_complete() const {
   if (fault_.empty()) return;
+  if (folder_ == nullptr) throw RunError("the results were computed, but " + fault_);
   throw RunError(fmt::format("the results are in {}, but {}", folder_->home().string(), fault_));
 }
 

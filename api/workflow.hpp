@@ -43,6 +43,8 @@ class Workflow {
     Listener& listener;
     Options options;
     Warnings warnings;  // about the case
+    /// Without an output, the snapshots and the report are then made all the same, in memory.
+    bool keeps_all = false;
   };
 
   Workflow(const Workflow&) = delete;
@@ -58,6 +60,8 @@ class Workflow {
   [[nodiscard]] virtual Facts facts() const = 0;
   [[nodiscard]] virtual Json planned_json() const = 0;
   [[nodiscard]] const RunSetup& setup() const { return setup_; }
+  /// After perform(), if there is an output or the call keeps all.
+  [[nodiscard]] const std::string& report() const { return report_; }
 
  protected:
   explicit Workflow(Call call);
@@ -80,6 +84,8 @@ class Workflow {
   /// Passes on each different warning of any rank, once.
   void warn_together(const Warnings& warnings) const;
   void show_plan() const;
+  /// What the host lacks to keep that many bytes of results beside the grid, if it is to.
+  void add_shortage_for(double bytes, Warnings& shortages) const;
   // These two are not worth the results: if they fail, require_complete() throws.
   void stage_trace(const TraceKey& key, std::optional<std::int64_t> tasks);
   void stage_report(const std::function<std::string()>& page);
@@ -90,6 +96,7 @@ class Workflow {
   const Ranks& ranks_;
   Listener& listener_;
   const Options options_;
+  const bool keeps_in_memory_;
   Warnings warnings_;  // the case's and the planner's
   RunSetup setup_;
   OutputFolder* folder_ = nullptr;  // on the first rank, if there is an output
@@ -100,6 +107,7 @@ class Workflow {
   void require_same_work() const;
   void attempt(const char* what, const std::function<void()>& action);
 
+  std::string report_;
   std::string fault_;  // the first of an attempt
 };
 

@@ -64,6 +64,19 @@ double shown_depth(const Grid& grid, int n) {
                    1.0 * n / kShownShares);
 }
 
+std::vector<float> motion_table(const Phase& phase) {
+  std::vector<float> table;
+  for (int axis = 0; axis < 2 && !phase.oscillators.empty(); ++axis) {
+    for (const std::array<double, 2>& direction : half_circle(kMapDirections))
+      table.push_back(static_cast<float>(direction[axis]));
+  }
+  for (const Oscillator& oscillator : phase.oscillators) {
+    table.push_back(static_cast<float>(oscillator.loss));
+    table.push_back(static_cast<float>(oscillator.gain));
+  }
+  return table;
+}
+
 void write_shapes(const Block& block, const Equation& equation, const Layout& layout,
                   float* constants) {
   constexpr int kMargin = ColumnShape::kMargin;
@@ -103,7 +116,9 @@ Layout block_shape(const Grid& grid, const Block& block, const Phase& phase) {
   shape.inner = {
       wide_arrays(shape, 2 * phase.inner_fields, phase.inner_margin, phase.inner_margin)};
   shape.scratch = wide_arrays(shape, phase.scratch_fields, 1, 2);
-  shape.motion = {.level = grid.first(2), .steps = phase.motion_steps};
+  shape.motion = {.level = grid.first(2),
+                  .steps = phase.motion_steps,
+                  .periods = static_cast<int>(phase.oscillators.size())};
   const std::array sizes{shape.nx, shape.ny, shape.nz};
   for (int axis = 0; axis < 3; ++axis)
     find_absorbing_range(grid, axis, first_index(block, axis), sizes[axis], phase,
@@ -139,11 +154,12 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
   }
   layout.inner.values = append_state(layout.inner.around(layout.nx) * layout.inner.plane);
   layout.scratch.values = append_state(layout.scratch.around(layout.nx) * layout.scratch.plane);
-  layout.motion.kept =
-      append_state(own.motion_steps > 0 ? std::size_t{motion_values} * layout.nx * layout.ny : 0);
+  layout.motion.kept = append_state(
+      own.motion_steps > 0 ? std::size_t{1} * layout.motion.values() * layout.nx * layout.ny : 0);
 
   layout.zeros = append<float>(constants, layout.pitch);
   layout.table = append<float>(constants, own.table.size());
+  layout.motion.table = append<float>(constants, motion_table(own).size());
   layout.shown_levels = append<float>(constants, shown_levels(grid));
   layout.shapes = append<ColumnShape>(
       constants, layout.has_shapes
@@ -198,7 +214,7 @@ void for_each_run(const Grid& grid, const Phase& phase, const Layout& layout, in
       }
     }
   }
-  if (phase.motion_steps > 0) add(layout.motion_column(i, j), motion_values);
+  if (phase.motion_steps > 0) add(layout.motion_column(i, j), layout.motion.values());
 }
 
 void write_constants(const Grid& grid, const Block& block, const Equation& equation, int phase,
@@ -219,6 +235,7 @@ void write_constants(const Grid& grid, const Block& block, const Equation& equat
     std::copy(values.begin(), values.end(), offset.in(constants));
   };
   copy(equation.phases()[phase].table, layout.table);
+  copy(motion_table(equation.phases()[phase]), layout.motion.table);
   for (int n = 0; n < shown_levels(grid); ++n) {
     layout.shown_levels.in(constants)[n] =
         static_cast<float>(grid.index_at(2, shown_depth(grid, n)));

@@ -20,6 +20,14 @@ inline NodeBox box_of(const PointStencil& stencil) {
   return {{x.first, y.first, z.first}, {x.count, y.count, z.count}};
 }
 
+/// A part of a reading that is no product of weights along the axes.
+struct ColumnWeights {
+  int field;
+  int i;
+  int j;
+  Interpolation levels;
+};
+
 /// For a field on the nodes that is 0 on the grid's mirrors.
 PointStencil nodal_stencil(const Grid& grid, const Vec3& position);
 

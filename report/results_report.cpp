@@ -177,8 +177,7 @@ std::string summary_of(const SurveyResults& results) {
 }
 
 std::string results_page(const Scenario& scenario, const RunSetup& setup, const Results& results,
-                         const Warnings& warnings,
-                         const std::optional<std::filesystem::path>& snapshots) {
+                         const Warnings& warnings, const NetcdfFile* snapshots) {
   Page page = page_of(scenario);
   const Vec2 focus = hardest_shaken(scenario, results.peak_motion.velocity);
   if (scenario.output.peak_motion) page.finding(headline(scenario, results.peak_motion, focus));
@@ -190,7 +189,7 @@ std::string results_page(const Scenario& scenario, const RunSetup& setup, const 
                      ? "Stars are sources, and triangles receivers."
                      : "The map is blank, since output.peak_motion is false.");
   page.markup(picture_plot(shaking_map(scenario, results.peak_motion)));
-  if (snapshots) {
+  if (snapshots != nullptr) {
     page.heading("The waves");
     page.markup(picture_plot(animation(scenario, *snapshots)));
   }
@@ -215,8 +214,11 @@ std::string results_page(const Survey& survey, const RunSetup& setup, const Surv
   page.heading("The layout");
   page.paragraph("Stars are shots, and triangles the receivers of the first.");
   page.markup(picture_plot(shaking_map(overview, {})));
-  for (const auto& [shot, seismograms] : results.seismograms)
-    add_seismograms(page, "Shot " + survey.shots[shot].name, survey.scenario_of(shot), seismograms);
+  if (!results.kept.empty()) {
+    const auto& [shot, kept] = *results.kept.begin();
+    add_seismograms(page, "Shot " + survey.shots[shot].name, survey.scenario_of(shot),
+                    kept.seismograms);
+  }
   const Vec3& first = overview.sources.front().position;
   add_model_and_facts(page, overview, {first[0], first[1]},
                       survey_facts(survey, setup, results.devices),

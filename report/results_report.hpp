@@ -2,8 +2,6 @@
 
 // What a run or a survey has given, in a few lines of text and as report.html.
 
-#include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,10 +19,9 @@ Facts survey_facts(const Survey& survey, const RunSetup& setup,
 std::string summary_of(const RunSetup& setup, const Results& results);
 std::string summary_of(const SurveyResults& results);
 
-/// `snapshots` is their file, if the run took any.
+/// `snapshots` is null if the run took none.
 std::string results_page(const Scenario& scenario, const RunSetup& setup, const Results& results,
-                         const Warnings& warnings,
-                         const std::optional<std::filesystem::path>& snapshots);
+                         const Warnings& warnings, const NetcdfFile* snapshots);
 std::string results_page(const Survey& survey, const RunSetup& setup, const SurveyResults& results,
                          const Warnings& warnings);
 

@@ -153,7 +153,7 @@ Picture shaking_map(const Scenario& scenario, const PeakMotion& peaks) {
   return picture;
 }
 
-Picture animation(const Scenario& scenario, const std::filesystem::path& snapshots) {
+Picture animation(const Scenario& scenario, const NetcdfFile& file) {
   const std::vector<View>& views = scenario.output.snapshots.views;
   // Motion shows best at the surface. A pressure is 0 there, and a terrain's is no level of a
   // volume, so theirs is cut along y.
@@ -174,7 +174,6 @@ Picture animation(const Scenario& scenario, const std::filesystem::path& snapsho
           : static_cast<int>(std::lround((scenario.hypocentre().position[1] - domain.corner[1]) /
                                          domain.spacing));
   const Plane plane(scenario.domain, cut, kMovingPixels);
-  const NetcdfFile file(snapshots);
   const double across = domain.position(cut, view.first[cut] + shift);
   const std::string where =
       view.follows_ground ? "on the ground" : fmt::format("at {} = {:g} m", "xyz"[cut], across);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "report/picture.hpp"
 #include "scenario/scenario.hpp"
 #include "store/results/results.hpp"
@@ -16,6 +14,6 @@ Picture model_section(const Scenario& scenario, const Vec2& through);
 Picture shaking_map(const Scenario& scenario, const PeakMotion& peaks);
 
 /// The speed of the ground in a file of snapshots: at the surface, or else in their first plane.
-Picture animation(const Scenario& scenario, const std::filesystem::path& snapshots);
+Picture animation(const Scenario& scenario, const NetcdfFile& file);
 
 }  // namespace starquake

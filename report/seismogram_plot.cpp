@@ -19,9 +19,11 @@ constexpr double kPanelTop = 30;
 constexpr double kPanelPitch = 295;
 
 /// The channels share the room of three panels.
-double panel_width(const Seismogram& seismogram) {
-  return 3 * kPanelPitch / static_cast<double>(seismogram.channels.size()) - 15;
+double panel_pitch(const Seismogram& seismogram) {
+  return 3 * kPanelPitch / static_cast<double>(seismogram.channels.size());
 }
+
+double panel_width(const Seismogram& seismogram) { return panel_pitch(seismogram) - 15; }
 
 double peak_of(const Seismogram& seismogram) {
   double peak = 0;
@@ -60,10 +62,10 @@ std::string time_axes(const Seismogram& seismogram, double bottom) {
   const auto channels = std::ssize(seismogram.channels);
   std::string svg;
   for (int c = 0; c < channels; ++c) {
-    const double left = kPanelLeft + c * kPanelPitch;
+    const double left = kPanelLeft + c * panel_pitch(seismogram);
     svg += text_at(left + width / 2, 14, "middle",
                    seismogram.channels[c].name +
-                       (channels == 1 ? "" : std::array{" (north)", " (east)", " (down)"}[c]));
+                       (channels != 3 ? "" : std::array{" (north)", " (east)", " (down)"}[c]));
     svg += text_at(left + width / 2, bottom + 34, "middle", "time (s)");
     for (const double tick : ticks_between(seismogram.start, end)) {
       const double x = left + width * (tick - seismogram.start) / (end - seismogram.start);
@@ -100,9 +102,9 @@ SeismogramPlot seismogram_plot(const Scenario& scenario,
     const double middle = kPanelTop + pitch * (static_cast<double>(row) + 0.5);
     const double peak = peak_of(seismograms[n]);
     for (int c = 0; c < scenario.output.components(); ++c) {
-      svg += wiggle(seismograms[n].channels[c].samples, kPanelLeft + c * kPanelPitch,
-                    panel_width(seismograms[n]), middle,
-                    peak > 0 ? (is_section ? 1 : 0.48) * pitch / peak : 0, kColours[c]);
+      svg += wiggle(seismograms[n].channels[c].samples,
+                    kPanelLeft + c * panel_pitch(seismograms[n]), panel_width(seismograms[n]),
+                    middle, peak > 0 ? (is_section ? 1 : 0.48) * pitch / peak : 0, kColours[c]);
     }
     svg += text_at(0, middle + 4, "start", fmt::format("{:.10}", seismograms[n].name));
     svg += text_at(kPanelLeft - 6, middle + 4, "end",

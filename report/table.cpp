@@ -17,15 +17,6 @@ std::size_t width_of(const std::string& cell) {
   return std::count_if(cell.begin(), cell.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
 }
 
-std::string csv_cell(std::string cell) {
-  const std::size_t first = cell.find_first_not_of(" \t\r\n");
-  if (first != std::string::npos && cell.find_first_of("=+-@") == first && !parse_number(cell)) {
-    cell.insert(0, "'");
-  }
-  if (cell.find_first_of(",;\"\t\r\n") == std::string::npos) return cell;
-  return fmt::format("\"{}\"", fmt::join(split(cell, '"'), "\"\""));
-}
-
 }  // namespace
 
 std::string Table::text() const {

@@ -40,7 +40,30 @@ void label(Part& part, const std::string& name, const Place& table) {
   }
 }
 
+template <class Value>
+void attach(Entry& key, Value& value, const HeldByText& all) {
+  if constexpr (HasKeys<Value>) {
+    for_each_key(value, [&](std::string_view /*name*/, auto& inner) {
+      if constexpr (HasKeys<std::remove_reference_t<decltype(inner)>>) {
+        attach(inner, inner, all);
+      } else {
+        attach(inner, inner.value, all);
+      }
+    });
+  } else if constexpr (std::is_same_v<Value, std::string>) {
+    if (const auto found = all.find(value); found != all.end()) key.held = found->second;
+  } else if constexpr (requires { value.index(); }) {
+    std::visit([&](auto& chosen) { attach(key, chosen, all); }, value);
+  } else if constexpr (std::ranges::range<Value>) {
+    for (auto& item : value) attach(key, item, all);
+  }
+}
+
 }  // namespace
+
+void attach_held(Description& description, const HeldByText& all) {
+  attach(description, description, all);
+}
 
 void label_keys(Description& description) { label(description, "", {}); }
 

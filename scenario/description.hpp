@@ -5,6 +5,8 @@
 // the meanings.
 
 #include <array>
+#include <map>
+#include <memory>
 #include <string>
 #include <variant>
 #include <vector>
@@ -136,7 +138,9 @@ struct ShotKeys : SourceKeys {
 
 struct ReceiverKeys : PointKeys {
   Key<bool> relative;
-  STARQUAKE_KEYS(name, position, latitude, longitude, depth, line, grid, file, crs, relative)
+  Number gauge_length;
+  STARQUAKE_KEYS(name, position, latitude, longitude, depth, line, grid, file, crs, relative,
+                 gauge_length)
 };
 
 struct SnapshotKeys : Entry {
@@ -152,7 +156,8 @@ struct OutputKeys : Entry {
   Key<std::vector<std::string>> formats;
   Key<bool> peak_motion;
   SnapshotKeys snapshots;
-  STARQUAKE_KEYS(interval, quantity, formats, channel, peak_motion, snapshots)
+  Key<std::vector<double>> spectra;
+  STARQUAKE_KEYS(interval, quantity, formats, channel, peak_motion, snapshots, spectra)
 };
 
 struct CheckpointKeys : Entry {
@@ -189,5 +194,9 @@ struct Description : Entry {
 /// Labels every key, and gives it its table's place if it has none. A table counts as given if a
 /// key in it is. Throws InputError for a number that is not finite.
 void label_keys(Description& description);
+
+/// Gives each to the keys whose value is its text.
+using HeldByText = std::map<std::string, std::shared_ptr<const Held>>;
+void attach_held(Description& description, const HeldByText& all);
 
 }  // namespace starquake

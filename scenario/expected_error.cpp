@@ -109,9 +109,9 @@ double error_of(const Scenario& scenario, const Source& source, const Vec3& path
       std::min(length_of(path), speed * (scenario.duration - scenario.onset())) / h;
   // A far wave is the derivative of a force or of a moment rate, and a velocity that of the wave.
   const Quantity quantity = scenario.output.quantity;
-  const int derivatives = quantity == Quantity::acceleration ? 2
-                          : quantity == Quantity::velocity   ? 1
-                                                             : 0;
+  const int derivatives = quantity == Quantity::acceleration                              ? 2
+                          : quantity == Quantity::velocity || scenario.output.is_strain() ? 1
+                                                                                          : 0;
 
   const double step =
       std::min(4 * source.time_function.bandwidth(), speed / (2 * h)) / kFrequencies;

@@ -63,14 +63,18 @@ void add_sources(const Scenario& scenario, Fingerprints& parts) {
 
 /// A run may change what becomes of its readings when it resumes, but a survey's are on disk.
 std::uint64_t of_seismograms(const Output& output, double interval) {
-  const auto& [quantity, channel, formats, in_add_maps, also_in_add_maps, by_quantity] = output;
+  const auto& [quantity, channel, formats, in_add_maps, also_in_add_maps, by_quantity, periods] =
+      output;
   std::uint64_t hash = hash_of(hash_rounded(interval), quantity, hash_text(channel));
   for (const Format format : formats) hash = hash_of(hash, format);
+  for (const double period : periods) hash = hash_of(hash, hash_rounded(period));
   return hash;
 }
 
 void add_maps(const Output& output, Fingerprints& parts) {
-  parts["peak_motion"] = hash_of(output.peak_motion);
+  std::uint64_t& peaks = parts["peak_motion"] = hash_of(output.peak_motion);
+  for (std::size_t n = 0; n < output.mapped_periods(); ++n)
+    peaks = hash_of(peaks, hash_rounded(output.periods[n]));
   const auto& [interval, frames_by_duration, views] = output.snapshots;
   std::uint64_t& hash = parts["snapshots"] = hash_rounded(interval);
   for (const auto& [across_by_count, first, count, by_terrain] : views)
@@ -109,9 +113,15 @@ Fingerprints Scenario::fingerprints() const {
   if (!own_zoning.is_uniform()) parts[kZoningPart] = of_zoning(own_zoning);
   add_sources(*this, parts);
   std::uint64_t& of_receivers = parts["receivers"];
-  for (const auto& [name, position] : own_receivers)
+  for (const auto& [name, position, gauge] : own_receivers) {
     of_receivers = hash_of(of_receivers, hash_text(name), of_vector(position));
-  if (own_output.has_hydrophones) of_receivers = hash_of(of_receivers, own_output.quantity);
+    if (!gauge) continue;
+    const auto& [length, direction, follows_ground] = *gauge;
+    of_receivers =
+        hash_of(of_receivers, hash_rounded(length), of_vector(direction), follows_ground);
+  }
+  if (own_output.has_hydrophones || own_output.is_strain())
+    of_receivers = hash_of(of_receivers, own_output.quantity);
   add_maps(own_output, parts);
   return parts;
 }

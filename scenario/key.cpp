@@ -47,6 +47,7 @@ std::string_view choice(const Entry& key, std::string_view value, const Names& k
 std::string_view choice(const Text& key, const Names& known) { return choice(key, *key, known); }
 
 std::filesystem::path file_of(const Entry& key, const std::string& path) {
+  if (key.held) key.refuse("must name a file here");
   std::filesystem::path found = std::filesystem::path(key.place.file).parent_path() / path;
   if (std::error_code ignored;
       path.find('\0') != std::string::npos || !is_regular_file(found, ignored)) {

@@ -4,6 +4,7 @@
 // validator can name the file, the line and the key.
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,11 +21,14 @@
 
 namespace starquake {
 
+struct Held;
+
 /// A key or a table, whether the case gives it or not.
 struct Entry {
   bool is_given = false;
-  Place place;        // of its value or, without one, of the table that lacks it
-  std::string label;  // in full, as in "domain.spacing"
+  Place place;                       // of its value or, without one, of the table that lacks it
+  std::string label;                 // in full, as in "domain.spacing"
+  std::shared_ptr<const Held> held;  // in place of the file that it would name
 
   explicit operator bool() const { return is_given; }
   /// Throws InputError: "file:line: table.key <cause>".

@@ -9,6 +9,7 @@ struct PeakMotion {
   std::vector<float> velocity;
   std::vector<float> acceleration;
   std::vector<float> displacement;
+  std::vector<float> spectra;  // RotD50 in m/s^2, as [period][x][y]
 };
 
 }  // namespace starquake

@@ -45,7 +45,8 @@ std::optional<int> Scenario::zone_of(const Receiver& receiver) const {
   const Vec3& at = receiver.position;
   if (domain.outside_along(at) || domain.is_in_air(at)) return std::nullopt;
   if (output.has_hydrophones) return domain.is_in_water(at) ? std::optional(0) : std::nullopt;
-  return domain.is_in_solid(at) ? zoning.zone_at(at[2]) : 0;
+  if (domain.is_in_solid(at)) return zoning.zone_at(at[2]);
+  return output.is_strain() ? std::nullopt : std::optional(0);
 }
 
 int Scenario::tail_steps(double steps) {

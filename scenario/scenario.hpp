@@ -99,9 +99,17 @@ struct Source {
   }
 };
 
+/// The piece of a fibre over which a receiver takes the mean strain. It is centred on that.
+struct Gauge {
+  double length = 0;
+  Vec3 direction{};             // of length 1
+  bool follows_ground = false;  // at the receiver's burial; the direction is then level
+};
+
 struct Receiver {
   std::string name;
   Vec3 position{};
+  std::optional<Gauge> gauge;
 };
 
 /// Each equation numbers its own. The numbers enter checksums, so they never change.
@@ -170,7 +178,7 @@ struct Scenario {
   /// The zone that a source acts in.
   [[nodiscard]] int zone_of(const Source& source) const;
   /// None for one that is dead, and records zeros. It lies outside the domain or in the air, or it
-  /// is a hydrophone in the ground.
+  /// is a hydrophone in the ground or a strainmeter in the water.
   [[nodiscard]] std::optional<int> zone_of(const Receiver& receiver) const;
 
   /// Whether its 3D model needs an array for each modulus.

@@ -16,6 +16,7 @@ struct Seismogram {
   double start = 0;     // s
   double interval = 0;  // s
   std::vector<Channel> channels;
+  std::vector<float> spectrum;  // RotD50 at the case's periods, in m/s^2
 
   [[nodiscard]] std::size_t samples() const { return channels.front().samples.size(); }
   [[nodiscard]] double time(std::size_t sample) const {

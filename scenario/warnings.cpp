@@ -51,6 +51,17 @@ void doubt_receivers(const Scenario& scenario, Warnings& warnings) {
             "'{}'. x and y alone put one on the seafloor.",
             count, first.name);
       });
+  doubt(
+      [&](const Vec3& at) {
+        return scenario.output.is_strain() && !domain.outside_along(at) && !domain.is_in_solid(at);
+      },
+      [](const Receiver& first, auto count) {
+        return fmt::format(
+            "the strain is recorded only in the ground, so {} of the receivers record zeros, such "
+            "as "
+            "'{}'. x and y alone put one on the ground or the seafloor.",
+            count, first.name);
+      });
 }
 
 }  // namespace

@@ -18,7 +18,8 @@ Engine::Lease Engine::lease(RuntimeSettings settings, const Machine& machine, co
     machine_ = machine;
   }
   // A trace is written at the shutdown, a scratch file fills a disk, and ranks stop together.
-  will_keep_ = keeps_ && !settings.tracing && settings.scratch_bytes == 0 && ranks.is_alone();
+  will_keep_ = keeps_ != Keeps::nothing && !settings.tracing && settings.scratch_bytes == 0 &&
+               ranks.is_alone();
   return {runtime_.get(), {this}};
 }
 

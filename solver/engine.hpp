@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 
 #include "runtime/runtime.hpp"
@@ -18,7 +19,14 @@ class Engine {
   /// There is one at a time. At its end StarPU pauses if it can be kept, and stops otherwise.
   using Lease = std::unique_ptr<Runtime, GiveBack>;
 
-  explicit Engine(bool keeps = false) : keeps_(keeps) {}
+  /// What it keeps from one piece of work to the next.
+  enum class Keeps : std::uint8_t {
+    nothing,
+    repeated_medium,  // StarPU, and a medium from the second run in a row that has it
+    any_medium
+  };
+
+  explicit Engine(Keeps keeps = Keeps::nothing) : keeps_(keeps) {}
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   ~Engine() { stop(); }
@@ -31,8 +39,10 @@ class Engine {
   /// `wanted`, it returns null and frees the one kept.
   const SharedMedium* medium(const Scenario& scenario, bool wanted);
 
-  /// During a lease: whether StarPU and the medium will outlast it.
-  [[nodiscard]] bool will_keep() const { return will_keep_; }
+  /// During a lease: whether that scenario's medium is worth building, to outlast it.
+  [[nodiscard]] bool would_keep_medium(const Scenario& scenario) const {
+    return will_keep_ && (keeps_ == Keeps::any_medium || scenario.medium == medium_is_of_.first);
+  }
   [[nodiscard]] bool is_running() const { return runtime_ != nullptr; }
   /// Between leases.
   void stop();
@@ -40,7 +50,7 @@ class Engine {
  private:
   void rest();
 
-  bool keeps_;
+  Keeps keeps_;
   bool will_keep_ = false;
   RuntimeSettings settings_;
   Machine machine_;

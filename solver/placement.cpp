@@ -2,10 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <numeric>
+#include <optional>
+#include <utility>
 
 #include "mesh/points.hpp"
 #include "solver/source_tables.hpp"
+#include "support/system/parallel.hpp"
 
 namespace starquake {
 namespace {
@@ -42,6 +46,13 @@ class ProbePlacer {
       }
     }
     return pieces;
+  }
+
+  /// Nothing if it is another rank's.
+  std::optional<Piece> add_column(const ColumnWeights& column) {
+    const auto& [field, i, j, levels] = column;
+    if (!holds(i, j)) return std::nullopt;
+    return add_probe(field, {Interpolation{i, 1, {1}}, Interpolation{j, 1, {1}}, levels});
   }
 
  private:
@@ -87,6 +98,41 @@ class ProbePlacer {
   std::vector<PointTables>& tables_;
 };
 
+/// Their weights are no product along the axes, so they are always read column by column.
+std::vector<std::vector<Piece>> strain_channels(const Scenario& scenario, const Schemes& schemes,
+                                                std::vector<ProbePlacer>& placers, int threads) {
+  const std::size_t components = scenario.output.components();
+  std::vector<std::vector<std::pair<int, ColumnWeights>>> weights(scenario.receivers.size() *
+                                                                  components);
+  parallel_for(weights.size(), threads, [&](std::size_t n) {
+    const Receiver& receiver = scenario.receivers[n / components];
+    if (!scenario.zone_of(receiver)) return;
+    std::map<int, std::vector<StrainPart>> by_zone;
+    for (const StrainPart& part :
+         strain_parts(scenario, receiver, static_cast<int>(n % components)))
+      by_zone[*scenario.zone_of(Receiver{"", part.position})].push_back(part);
+    for (const auto& [zone, parts] : by_zone) {
+      for (const ColumnWeights& column : schemes[zone].equation->strain(parts))
+        weights[n].emplace_back(zone, column);
+    }
+  });
+  std::vector<std::vector<Piece>> channels;
+  for (auto& own : weights) {
+    const auto columns = std::move(own);
+    std::vector<Piece>& pieces = channels.emplace_back();
+    for (int n = 0; n < std::ssize(columns); ++n) {
+      if (const std::optional<Piece> piece =
+              placers[columns[n].first].add_column(columns[n].second)) {
+        pieces.push_back(*piece);
+        pieces.back().order = n;
+      }
+    }
+    if (pieces.size() < columns.size()) continue;
+    for (Piece& piece : pieces) piece.order = -1;
+  }
+  return channels;
+}
+
 /// Those of a zone. Its pieces then count from the first probe of the block.
 void sort_probes(int zone, Placement& placement) {
   std::vector<std::vector<int>> moved_to;  // [block][probe]
@@ -126,15 +172,20 @@ Placement place_points(const Scenario& scenario, const Schemes& schemes, const P
   Placement placement{.recorded = schemes[0].equation->recorded()};
   for (const Scheme& scheme : schemes)
     placement.tables.push_back(place_sources(scenario, partition, scheme, threads));
-  const std::vector<int> fields = schemes[0].equation->channels();
-  for (const Receiver& receiver : scenario.receivers) {
-    const std::optional<int> zone = scenario.zone_of(receiver);
-    const auto& [grid, equation] = schemes[zone.value_or(0)];
-    ProbePlacer placer(grid, partition, *equation, placement.tables[grid.zone]);
-    for (const int field : fields) {
-      placement.channels.push_back(
-          zone ? placer.add_channel(field, receiver.position, probes_by_column)
-               : std::vector<Piece>());
+  std::vector<ProbePlacer> placers;
+  for (const auto& [grid, equation] : schemes)
+    placers.emplace_back(grid, partition, *equation, placement.tables[grid.zone]);
+  if (scenario.output.is_strain()) {
+    placement.channels = strain_channels(scenario, schemes, placers, threads);
+  } else {
+    const std::vector<int> fields = schemes[0].equation->channels();
+    for (const Receiver& receiver : scenario.receivers) {
+      const std::optional<int> zone = scenario.zone_of(receiver);
+      for (const int field : fields) {
+        placement.channels.push_back(
+            zone ? placers[*zone].add_channel(field, receiver.position, probes_by_column)
+                 : std::vector<Piece>());
+      }
     }
   }
   for (const Scheme& scheme : schemes) sort_probes(scheme.grid.zone, placement);

@@ -24,7 +24,7 @@ struct Placement {
   /// A channel is the sum of its pieces, in order. A stencil that straddles blocks or densities, or
   /// that a wavefront crosses, is cut into single columns, which add up exactly as the whole would.
   /// Those of other ranks are missing.
-  std::vector<std::vector<Piece>> channels;  // [receiver * fields + field]
+  std::vector<std::vector<Piece>> channels;  // [receiver][component]
 
   [[nodiscard]] const PointTables& of(int zone, int phase, std::int64_t block) const {
     static const PointTables none;

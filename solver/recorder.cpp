@@ -2,13 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
-#include "mesh/step_dispersion.hpp"
 #include "schedulers/order.hpp"
-#include "support/numerics/filters.hpp"
-#include "support/system/parallel.hpp"
 
 namespace starquake {
 
@@ -110,45 +106,6 @@ std::optional<StepMeasures> Recorder::collect_up_to(int step) {
     }
   }
   return StepMeasures{total, batch.end_step};
-}
-
-std::vector<Seismogram> Recorder::seismograms(const Scenario& scenario, const Phase& recorded,
-                                              int threads) const {
-  if (traces_.empty()) return {};
-  const Quantity quantity = scenario.output.quantity;
-  const double dt = scenario.time_step;
-  // Sums of velocities lie half a step later, and differences half a step earlier. The water's
-  // pressure is half a step ahead of its velocity.
-  const double shift = quantity == Quantity::displacement || scenario.output.has_hydrophones ? 0.5
-                       : quantity == Quantity::acceleration                                  ? -0.5
-                                                                                             : 0;
-  const double first_reading = recorded.time_offset + 1 + shift;
-  const int tail = std::max(0, scenario.steps - scenario.steps_in_duration);
-  const StepDispersion dispersion(scenario);
-  const Resampler resample((scenario.first_sample_time() - scenario.time_at(first_reading)) / dt,
-                           scenario.output_interval / dt, scenario.output_samples,
-                           scenario.steps - tail);
-
-  const std::size_t components = traces_.size() / scenario.receivers.size();
-  std::vector<Seismogram> seismograms(scenario.receivers.size());
-  parallel_for(seismograms.size(), threads, [&](std::size_t n) {
-    seismograms[n] = {scenario.receivers[n].name, scenario.first_sample_time(),
-                      scenario.output_interval};
-    for (std::size_t field = 0; field < components; ++field) {
-      const std::vector<float>& trace = traces_[n * components + field];
-      std::vector<double> values(trace.begin(), trace.end());
-      if (quantity == Quantity::displacement) {
-        std::partial_sum(values.begin(), values.end(), values.begin());
-        for (double& value : values) value *= dt;
-      } else if (quantity == Quantity::acceleration) {
-        std::adjacent_difference(values.begin(), values.end(), values.begin());
-        for (double& value : values) value /= dt;
-      }
-      values = dispersion.restore(std::move(values), tail, first_reading);
-      seismograms[n].channels.push_back({names_of(quantity).components[field], resample(values)});
-    }
-  });
-  return seismograms;
 }
 
 }  // namespace starquake

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "codelets/update.hpp"
-#include "scenario/seismogram.hpp"
 #include "schedulers/planner/plan.hpp"
 #include "solver/placement.hpp"
 
@@ -50,9 +49,6 @@ class Recorder {
   /// Every step's readings, as [channel][step]; none but on the first rank.
   [[nodiscard]] std::vector<std::vector<float>>& traces() { return traces_; }
   [[nodiscard]] std::size_t channels() const { return channels_; }
-  /// The scenario's quantity at its output times.
-  [[nodiscard]] std::vector<Seismogram> seismograms(const Scenario& scenario, const Phase& recorded,
-                                                    int threads) const;
 
  private:
   struct Batch {

@@ -5,6 +5,7 @@
 
 #include "schedulers/resident.hpp"
 #include "solver/peak_maps.hpp"
+#include "solver/seismograms.hpp"
 
 namespace starquake {
 namespace {
@@ -239,7 +240,8 @@ std::map<std::string, TaskCount> Simulation::take_task_counts() {
 }
 
 std::vector<Seismogram> Simulation::seismograms() const {
-  return recorder_->seismograms(scenario_, equation_.phases()[equation_.recorded()], threads_);
+  return seismograms_from(recorder_->traces(), scenario_,
+                          equation_.phases()[equation_.recorded()].time_offset, threads_);
 }
 
 PeakMotion Simulation::peak_motion() const {

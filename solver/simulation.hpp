@@ -13,6 +13,7 @@
 #include "codelets/update.hpp"
 #include "runtime/runtime.hpp"
 #include "scenario/peak_motion.hpp"
+#include "scenario/seismogram.hpp"
 #include "schedulers/order.hpp"
 #include "schedulers/owners.hpp"
 #include "schedulers/planner/run_setup.hpp"

@@ -164,7 +164,8 @@ RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& r
 }
 
 Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& observer,
-              int warm_up_steps, const Keeping* keeping, const Ranks& ranks, Engine* engine) {
+              int warm_up_steps, const Keeping* keeping, const Ranks& ranks, Engine* engine,
+              SnapshotFile* snapshots) {
   // Until the time loop starts, the observer may stop the run but sees no progress.
   const Observer waiting = [&](const Progress&) {
     if (observer) observer({});
@@ -174,13 +175,13 @@ Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& o
   Results results;
   {
     const Engine::Lease runtime = engine->lease(setup.plan.runtime, setup.machine, ranks);
-    const SharedMedium* medium =
-        engine->medium(scenario, engine->will_keep() && has_room_for_medium(scenario, setup));
+    const SharedMedium* medium = engine->medium(
+        scenario, engine->would_keep_medium(scenario) && has_room_for_medium(scenario, setup));
     if (std::ranges::max(
             ranks.all_gather(int{setup.plan.calibrate && !setup.plan.runtime.is_resident()})) > 0)
       calibrate(*runtime, scenario, setup, waiting);
     Simulation simulation(*runtime, scenario, setup,
-                          keeping != nullptr ? keeping->folder.snapshots() : nullptr,
+                          keeping != nullptr ? keeping->folder.snapshots() : snapshots,
                           keeping != nullptr ? keeping->folder.resumed() : nullptr, medium);
     ranks.guard([&] {
       simulation.advance(warm_up_steps, waiting);

@@ -25,11 +25,13 @@ Tracing tracing_for(const RunSetup& setup, const std::string& folder, std::size_
 
 /// Starts StarPU, runs the scenario and gathers the results. The `warm_up_steps` come before the
 /// scenario's own and outside the timing; they are for scenarios without receivers. Without
-/// `keeping`, there are no checkpoints and no snapshots. Ranks solve together, and the
-/// first gets the results. An `engine` may have StarPU and the medium ready, and may keep them.
+/// `keeping`, there are no checkpoints, and snapshots only if they have a file. Ranks solve
+/// together, and the first gets the results. An `engine` may have StarPU and the medium ready, and
+/// may keep them.
 Results solve(const Scenario& scenario, const RunSetup& setup, const Observer& observer = {},
               int warm_up_steps = 0, const Keeping* keeping = nullptr,
-              const Ranks& ranks = Ranks::alone(), Engine* engine = nullptr);
+              const Ranks& ranks = Ranks::alone(), Engine* engine = nullptr,
+              SnapshotFile* snapshots = nullptr);
 
 /// The same in a runtime that others use too, so that the results tell nothing of the machine. The
 /// fields are read for a checksum only if that is wanted.

@@ -79,7 +79,7 @@ double add_zone(const Scheme& scheme, Workload& workload) {
     const double medium = own.holds_medium ? own.medium.arrays : 0;
     const double arrays =
         column.fields.count + column.inner.arrays + column.scratch.arrays + medium;
-    const double motion = own.motion_steps > 0 ? motion_values : 0;
+    const double motion = own.motion_steps > 0 ? column.motion.values() : 0;
     const double memories = own.has_memory ? kMemoryFields : 0;
     workload.copies = std::max(workload.copies, column.fields.copies);
     medium_bytes += columns * medium * array;
@@ -147,13 +147,22 @@ Workload workload_of(const Scenario& scenario, const Options& request) {
   workload.effort += costs.more_effort;
 
   workload.source_bytes = source_bytes(scenario, costs);
-  workload.channels =
-      static_cast<double>(scenario.receivers.size() * schemes[0].equation->channels().size());
+  workload.channels = static_cast<double>(scenario.receivers.size() * scenario.output.components());
   workload.result_bytes =
       workload.channels * (1.0 * scenario.steps + scenario.output_samples) * sizeof(float);
+  if (scenario.output.is_strain()) {
+    // It is always read column by column. A fibre may take three components, and more as it grows.
+    workload.channels = 0;
+    for (const auto& [name, position, gauge] : scenario.receivers) {
+      workload.channels +=
+          costs.strain_columns *
+          (gauge ? 3 + gauge->length / scenario.domain.spacing : scenario.output.components());
+    }
+    workload.probe_columns = 1;
+  }
   if (scenario.output.peak_motion)
-    workload.result_bytes +=
-        3.0 * sizeof(float) * schemes[0].grid.size[0] * schemes[0].grid.size[1];
+    workload.result_bytes += (3.0 + static_cast<double>(scenario.output.periods.size())) *
+                             sizeof(float) * schemes[0].grid.size[0] * schemes[0].grid.size[1];
   add_snapshots(scenario, workload);
   return workload;
 }

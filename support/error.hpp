@@ -16,6 +16,11 @@ struct Place {
     if (file.empty()) return message;
     return file + (line > 0 ? ":" + std::to_string(line) : "") + ": " + message;
   }
+  /// "on line 3", with the file if that is another, or "in file".
+  [[nodiscard]] std::string seen_from(const Place& other) const {
+    if (line == 0) return "in " + file;
+    return "on line " + std::to_string(line) + (file == other.file ? "" : " of " + file);
+  }
 };
 
 /// Bad usage or input, found before any computing.

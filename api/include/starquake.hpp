@@ -165,6 +165,7 @@ struct Result {
     double start = 0;
     double interval = 0;
     std::vector<Channel> channels;
+    std::vector<float> spectrum = {};  // RotD50 at the periods of output.spectra
   };
 
   /// The peak horizontal motion at the domain's top nodes, as [x][y]; empty if it was not followed.
@@ -173,6 +174,7 @@ struct Result {
     std::vector<float> velocity;
     std::vector<float> acceleration;
     std::vector<float> displacement;
+    std::vector<float> spectra = {};  // RotD50, as [period][x][y]
   };
 
   std::vector<Seismogram> seismograms;  // in the order of the receivers

@@ -1,20 +1,14 @@
 #include "api/include/starquake.hpp"
 
-#include <fmt/format.h>
-
-#include <cmath>
 #include <memory>
 #include <utility>
 
+#include "api/checked_case.hpp"
 #include "api/library/recipe.hpp"
 #include "api/run_workflow.hpp"
 #include "api/survey_workflow.hpp"
 #include "formats/case/case_file.hpp"
 #include "formats/case/toml_keys.hpp"
-#include "formats/case/validator.hpp"
-#include "runtime/machine.hpp"
-#include "schedulers/planner/planner.hpp"
-#include "support/text/suggest.hpp"
 #include "support/text/text.hpp"
 #include "support/version.hpp"
 
@@ -33,33 +27,6 @@ auto with_public_errors(const Action& action) {
   } catch (const RunError& error) {
     throw Error(error.what());
   }
-}
-
-void require_within(const char* name, std::optional<int> value, int least, int most) {
-  if (!value || (*value >= least && *value <= most)) return;
-  throw InputError(fmt::format("options.{} = {} must be from {} to {}", name, *value, least, most));
-}
-
-/// The program checks its flags as it reads them, under their own names.
-const Options& checked(const Options& options) {
-  require_within("cpus", options.cpus, 0, build_features().max_cpus);
-  require_within("gpus", options.gpus, 0, kMaxGpus);
-  require_within("wavefront", options.wavefront, 0, kMaxWavefront);
-  require_within("cpu_tile", options.cpu_tile, 1, kMaxAxisPoints);
-  for (const int size : options.block_size.value_or(Extent{1, 1}))
-    require_within("block_size", size, 1, kMaxAxisPoints);
-  for (const std::optional<double> cap : {options.gpu_memory, options.host_memory}) {
-    if (cap && !(*cap > 0 && std::isfinite(*cap)))
-      throw InputError(fmt::format("a memory cap of {} bytes is not a size", *cap));
-  }
-  if (const std::optional<double>& watts = options.assume_watts;
-      watts && !(*watts > 0 && std::isfinite(*watts)))
-    throw InputError(fmt::format("options.assume_watts = {} must be positive", *watts));
-  if (options.scheduler) one_of("options.scheduler", *options.scheduler, scheduler_names());
-  if (options.output == std::filesystem::path()) throw InputError("options.output is empty");
-  if (options.resume && (options.overwrite || !options.output))
-    throw InputError("options.resume needs an output, and excludes overwrite");
-  return options;
 }
 
 /// Gives the warnings and run.json to a Result or a SurveyResult.
@@ -97,7 +64,7 @@ Turn take_turn(std::atomic_flag& is_taken) {
 std::vector<Result::Seismogram> hand_over(std::vector<Seismogram>& seismograms) {
   std::vector<Result::Seismogram> all;
   for (Seismogram& one : seismograms) {
-    all.push_back({one.name, one.start, one.interval});
+    all.push_back({one.name, one.start, one.interval, {}, std::move(one.spectrum)});
     for (Channel& channel : one.channels)
       all.back().channels.push_back({channel.name, std::move(channel.samples)});
   }
@@ -108,33 +75,8 @@ std::vector<Result::Seismogram> hand_over(std::vector<Seismogram>& seismograms) 
 
 inline namespace v1 {
 
-/// A case may have both sources and shots. It is validated for the sources if it has any, and for
-/// the other use when that is called for.
 struct Case::Data {
-  using Shared = std::shared_ptr<const Data>;
-
-  static Shared validated(const std::shared_ptr<const Description>& keys, Use use) {
-    auto data = std::make_shared<Data>();
-    data->keys = keys;
-    Survey survey = validate(*keys, use, data->warnings);
-    data->scenario = survey.largest();
-    if (use == Use::survey) data->survey = std::move(survey);
-    return data;
-  }
-  static Shared validated(Description keys) {
-    const Use use = keys.shot && !keys.source ? Use::survey : Use::sources;
-    return validated(std::make_shared<const Description>(std::move(keys)), use);
-  }
-  static Shared for_use(const Shared& data, Use use) {
-    if (data->survey.has_value() == (use == Use::survey)) return data;
-    if (!data->keys) throw InputError("this case is a single shot, and no survey");
-    return validated(data->keys, use);
-  }
-
-  std::shared_ptr<const Description> keys;  // null for a single shot
-  Warnings warnings;
-  Scenario scenario;
-  std::optional<Survey> survey;
+  CheckedCase::Shared checked;
 };
 
 std::string_view version() { return kVersion; }
@@ -144,40 +86,41 @@ Case::Case(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
 Case Case::load(const std::filesystem::path& file, const std::optional<std::string>& shot) {
   return with_public_errors([&] {
     if (!shot) return parse(read_text(file), file);
-    auto data = std::make_shared<Data>();
-    data->scenario = read_run(file, shot, data->warnings, Ranks::alone());
-    return Case(std::move(data));
+    auto one = std::make_shared<CheckedCase>();
+    one->scenario = read_run(file, shot, one->warnings, Ranks::alone());
+    return Case(std::make_shared<Data>(Data{one}));
   });
 }
 
 Case Case::parse(std::string_view text, const std::filesystem::path& file) {
-  return with_public_errors(
-      [&] { return Case(Data::validated(describe_toml(text, file.string()))); });
+  return with_public_errors([&] {
+    return Case(std::make_shared<Data>(Data{CheckedCase::of(describe_toml(text, file.string()))}));
+  });
 }
 
 Case Case::make(const Recipe& recipe) {
-  return with_public_errors([&] { return Case(Data::validated(describe(recipe))); });
+  return with_public_errors(
+      [&] { return Case(std::make_shared<Data>(Data{CheckedCase::of(describe(recipe))})); });
 }
 
 Case Case::shot(const std::string& name) const {
   return with_public_errors([&] {
-    const Data::Shared all = Data::for_use(data_, Use::survey);
-    return Case(
-        std::make_shared<Data>(Data{nullptr, all->warnings, scenario_of_shot(*all->survey, name)}));
+    return Case(std::make_shared<Data>(Data{CheckedCase::shot_of(data_->checked, name)}));
   });
 }
 
 std::array<int, 3> Case::grid() const {
-  const Scenario& scenario = data_->scenario;
+  const Scenario& scenario = data_->checked->scenario;
   return scenario.zoning.size(scenario.domain, scenario.boundaries);
 }
-int Case::steps() const { return data_->scenario.steps; }
-double Case::time_step() const { return data_->scenario.time_step; }
-double Case::max_frequency() const { return data_->scenario.max_frequency(); }
-const std::vector<std::string>& Case::warnings() const { return data_->warnings; }
+int Case::steps() const { return data_->checked->scenario.steps; }
+double Case::time_step() const { return data_->checked->scenario.time_step; }
+double Case::max_frequency() const { return data_->checked->scenario.max_frequency(); }
+const std::vector<std::string>& Case::warnings() const { return data_->checked->warnings; }
 
 struct Context::Data {
-  explicit Data(bool keeps) : resources(Ranks::alone(), keeps) {
+  explicit Data(bool keeps)
+      : resources(Ranks::alone(), keeps ? Engine::Keeps::any_medium : Engine::Keeps::nothing) {
     static std::atomic_flag has_context;  // StarPU is one per process
     turn = take_turn(has_context);
   }
@@ -185,14 +128,7 @@ struct Context::Data {
   template <class Work>
   auto in_turn(const Work& work) {
     const Turn own = take_turn(is_working);
-    return with_public_errors([&] {
-      try {
-        return work();
-      } catch (const RunError&) {
-        resources.engine().stop();  // the devices may be in any state
-        throw;
-      }
-    });
+    return with_public_errors([&] { return resources.guard(work); });
   }
 
   Turn turn;
@@ -206,7 +142,7 @@ Context::~Context() = default;
 
 Result Context::run(const Case& scenario, const Options& options) {
   return data_->in_turn([&] {
-    const Case::Data::Shared data = Case::Data::for_use(scenario.data_, Use::sources);
+    const CheckedCase::Shared data = CheckedCase::for_use(scenario.data_->checked, Use::sources);
     Result result;
     Caller caller(options, result);
     RunWorkflow workflow(data->scenario,
@@ -220,7 +156,8 @@ Result Context::run(const Case& scenario, const Options& options) {
       result.peaks = {{nodes[0], nodes[1]},
                       std::move(peaks.velocity),
                       std::move(peaks.acceleration),
-                      std::move(peaks.displacement)};
+                      std::move(peaks.displacement),
+                      std::move(peaks.spectra)};
     }
     result.checksum = results.checksum;
     result.seconds = results.seconds;
@@ -231,7 +168,7 @@ Result Context::run(const Case& scenario, const Options& options) {
 
 SurveyResult Context::survey(const Case& shots, const Options& options) {
   return data_->in_turn([&] {
-    const Case::Data::Shared data = Case::Data::for_use(shots.data_, Use::survey);
+    const CheckedCase::Shared data = CheckedCase::for_use(shots.data_->checked, Use::survey);
     SurveyResult result;
     Caller caller(options, result);
     SurveyWorkflow workflow(*data->survey,
@@ -239,10 +176,10 @@ SurveyResult Context::survey(const Case& shots, const Options& options) {
     workflow.perform();
 
     SurveyResults& results = workflow.results();
-    if (options.output) results.seismograms.clear();
+    if (options.output) results.kept.clear();
     for (std::size_t n = 0; n < results.shots.size(); ++n)
       result.shots.push_back({data->survey->shots[n].name, results.shots[n].checksum,
-                              hand_over(results.seismograms[n])});
+                              hand_over(results.kept[n].seismograms)});
     result.checksum = results.checksum();
     result.seconds = results.seconds;
     result.updates_per_second = results.updates / results.seconds;

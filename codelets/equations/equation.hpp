@@ -14,6 +14,8 @@
 #include "mesh/grid.hpp"
 #include "mesh/points.hpp"
 #include "scenario/scenario.hpp"
+#include "scenario/strain_parts.hpp"
+#include "support/numerics/response_spectrum.hpp"
 
 namespace starquake {
 
@@ -65,6 +67,7 @@ struct Phase {
   Coefficients coefficients{};
   std::vector<float> table;  // more such numbers, in each block's constants
   int motion_steps = 0;  // in which it follows the motion of its first input, at the domain's top
+  std::vector<Oscillator> oscillators;  // that this motion drives
   cpu::RectKernel cpu = nullptr;
   cuda::RectKernel cuda = nullptr;
 
@@ -106,7 +109,8 @@ struct Costs {
   double waiting = 0.3;    // the share of a lone core's time that it would save with all in cache
   double more_effort = 0;  // that this variant adds to each update, in plain ones
   int stencil_points = kMostLagrangePoints;  // of sources and receivers, along each axis
-  int source_boxes = 1;                      // of that size, that a source drives
+  int strain_columns = 0;  // that a strain's component reads at a point, on average
+  int source_boxes = 1;    // of that size, that a source drives
   /// Whether `--wavefront 0` would split its step, so that any other plan must have a wavefront.
   bool can_split = false;
 };
@@ -199,6 +203,11 @@ class Equation {
   [[nodiscard]] virtual PointStencil stencil(const Grid& grid, Field /*field*/,
                                              const Vec3& position) const {
     return nodal_stencil(grid, position);
+  }
+  /// The weights that read the rate of a sum of strains, all in this zone. Called from any thread.
+  [[nodiscard]] virtual std::vector<ColumnWeights> strain(
+      std::span<const StrainPart> /*parts*/) const {
+    return {};
   }
   /// What receivers multiply the stored field by, at the nodes of a box.
   [[nodiscard]] virtual std::vector<double> gains(const NodeBox& box) const {

@@ -51,6 +51,30 @@ STARQUAKE_INLINE void raise_to_length(float& peak, double x, double y) {
   if (square > static_cast<double>(peak) * peak) peak = static_cast<float>(sqrt(square));
 }
 
+/// Takes a column's oscillators through a step in which the ground's velocity changes by that much.
+STARQUAKE_INLINE void swing_oscillators(const Update& update, float* __restrict kept, float dvx,
+                                        float dvy) {
+  // A swing gives half of the directions 0.67 of its length, so a shorter one cannot move the
+  // median.
+  constexpr double kLeastSquare = 0.45;
+  const float* __restrict table = update.layout.motion.table.in(update.constants);
+  const float* __restrict rule = table + std::ptrdiff_t{2} * kMapDirections;
+  for (int n = 0; n < update.layout.motion.periods; ++n, kept += response_values, rule += 2) {
+    kept[change_x] -= rule[0] * kept[change_x] + rule[1] * (kept[response_x] + dvx);
+    kept[change_y] -= rule[0] * kept[change_y] + rule[1] * (kept[response_y] + dvy);
+    const float x = kept[response_x] += kept[change_x];
+    const float y = kept[response_y] += kept[change_y];
+    const double longest = kept[longest_response];
+    if (1.0 * x * x + 1.0 * y * y <= kLeastSquare * longest * longest) continue;
+    raise_to_length(kept[longest_response], x, y);
+    float* __restrict peaks = kept + first_response_peak;
+    for (int turn = 0; turn < kMapDirections; ++turn) {
+      const float size = fabsf(table[turn] * x + table[kMapDirections + turn] * y);
+      peaks[turn] = size > peaks[turn] ? size : peaks[turn];
+    }
+  }
+}
+
 STARQUAKE_INLINE void follow_motion(const Update& update, int i, int j) {
   const Layout& layout = update.layout;
   float* __restrict kept = update.state + layout.motion_column(i, j);
@@ -61,6 +85,7 @@ STARQUAKE_INLINE void follow_motion(const Update& update, int i, int j) {
   raise_to_length(kept[peak_velocity], vx, vy);
   raise_to_length(kept[peak_difference], vx - kept[last_vx], vy - kept[last_vy]);
   raise_to_length(kept[peak_sum], kept[sum_vx], kept[sum_vy]);
+  swing_oscillators(update, kept + motion_values, vx - kept[last_vx], vy - kept[last_vy]);
   kept[last_vx] = vx;
   kept[last_vy] = vy;
 }

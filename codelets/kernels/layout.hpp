@@ -129,7 +129,7 @@ struct Layout : Shape {
   }
   [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t motion_column(int i, int j) const {
     return static_cast<std::ptrdiff_t>(motion.kept.floats) +
-           (std::ptrdiff_t{i} * ny + j) * motion_values;
+           (std::ptrdiff_t{i} * ny + j) * motion.values();
   }
   /// Floats from one of the memory variables of x or y to the next.
   [[nodiscard]] STARQUAKE_INLINE std::ptrdiff_t memory_stride(int axis) const {

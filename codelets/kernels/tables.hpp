@@ -87,10 +87,32 @@ enum Motion : std::uint8_t {
   motion_values
 };
 
+/// Those in which a map's oscillators keep their peaks, over half a circle.
+inline constexpr int kMapDirections = 36;
+
+/// What a column keeps for each period of a response spectrum, after its Motion. It counts
+/// accelerations in velocities per step.
+enum Response : std::uint8_t {
+  response_x,
+  response_y,
+  change_x,
+  change_y,
+  longest_response,
+  first_response_peak,
+  response_values = first_response_peak + kMapDirections
+};
+
 struct MotionLayout {
-  int level = 0;       // at which it is followed
-  int steps = 0;       // for which it is
-  Offset<float> kept;  // in the state, as [x][y][Motion]
+  int level = 0;  // at which it is followed
+  int steps = 0;  // for which it is
+  int periods = 0;
+  Offset<float> kept;  // in the state, as [x][y][values()]
+  /// In the constants: the directions' cosines, their sines, and each Oscillator's loss and gain.
+  Offset<float> table;
+
+  [[nodiscard]] STARQUAKE_INLINE int values() const {
+    return motion_values + periods * response_values;
+  }
 };
 
 /// What the recorded phase reports of its fields.

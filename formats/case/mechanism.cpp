@@ -20,8 +20,11 @@ TimeFunction read_shape(const TimeFunctionKeys& keys) {
   for (std::size_t n = 0; n < shapes.size(); ++n) {
     if (shapes[n] != shape) exclude(fmt::format("shape = \"{}\"", shape), *parameters[n]);
   }
-  if (shape == "samples")
-    return read_time_function_file(file_of(keys.file)).delayed(keys.delay.value_or(0));
+  if (shape == "samples") {
+    return (keys.file.held ? read_time_function(*open_dataset(keys.file))
+                           : read_time_function_file(file_of(keys.file)))
+        .delayed(keys.delay.value_or(0));
+  }
   const auto build = [&](const Number& key, auto make, auto default_delay) {
     const double value = positive(key);
     const double delay = keys.delay.value_or(default_delay(value));

@@ -60,19 +60,47 @@ CubeGeometry read_geometry(const CubeKeys& own, const CubeKeys& model, Dimension
   return geometry;
 }
 
+std::unique_ptr<CubeFile> open_variable(const ModelKeys& keys, const Text& key,
+                                        const std::shared_ptr<const Dataset>& file,
+                                        const std::string& variable, Dimension dimension,
+                                        const Domain& domain) {
+  NetcdfHints hints{.speed_unit = speed_unit_of(keys),
+                    .depth_unit = read_unit(keys.depth_units, Dimension::length),
+                    .map_unit = read_unit(keys.map_units, Dimension::length),
+                    .projection = read_crs(keys.crs, domain.frame)};
+  if (keys.x_axis) hints.x_is_east = choice(keys.x_axis, {"east", "north"}) == "east";
+  std::unique_ptr<CubeFile> cube = open_netcdf_cube(file, variable, dimension, hints, domain);
+  if (cube->coordinates == CubeFile::Coordinates::geographic && !domain.frame.origin()) {
+    key.refuse(
+        "is given by latitude and longitude, so the case needs domain.origin = { "
+        "latitude = ..., longitude = ... }");
+  }
+  return cube;
+}
+
+bool holds_dataset(const Entry* key) { return key->held && key->held->kind != Held::Kind::array; }
+
 std::unique_ptr<CubeFile> open_cube(const ModelKeys& model, const ModelKeys::Values& values,
-                                    Dimension dimension, const Frame& frame) {
+                                    Dimension dimension, const Domain& domain) {
   const CubeKeys* table = std::get_if<CubeKeys>(&*values);
   const CubeKeys& own = table != nullptr ? *table : model;
   const Text file = table != nullptr ? table->file : Text{values, std::get<std::string>(*values)};
-  const fs::path path = file_of(file);
-  if (is_netcdf(path)) file.refuse("is a NetCDF file, which belongs in model.file");
-  const CubeGeometry geometry = read_geometry(own, model, dimension);
-  if (!is_segy(path) && !geometry.shape)
-    own.shape.refuse("is missing: a raw cube needs [nx, ny, nz]");
-  std::unique_ptr<CubeFile> cube =
-      is_segy(path) ? open_segy_cube(path, geometry) : open_raw_cube(path, geometry);
-  cube->projection = read_crs(either(&CubeKeys::crs, own, model), frame);
+  if (holds_dataset(&file)) {
+    return open_variable(model, file, open_dataset(file), file.held->variables.at(0).name,
+                         dimension, domain);
+  }
+  std::unique_ptr<CubeFile> cube;
+  if (file.held) {
+    cube = open_held_cube(*file.held, read_geometry(own, model, dimension));
+  } else {
+    const fs::path path = file_of(file);
+    if (is_netcdf(path)) file.refuse("is a NetCDF file, which belongs in model.file");
+    const CubeGeometry geometry = read_geometry(own, model, dimension);
+    if (!is_segy(path) && !geometry.shape)
+      own.shape.refuse("is missing: a raw cube needs [nx, ny, nz]");
+    cube = is_segy(path) ? open_segy_cube(path, geometry) : open_raw_cube(path, geometry);
+  }
+  cube->projection = read_crs(either(&CubeKeys::crs, own, model), domain.frame);
   if (cube->projection) cube->coordinates = CubeFile::Coordinates::projected;
   return cube;
 }
@@ -89,7 +117,7 @@ void add_properties(const ModelKeys& keys, const Domain& domain, GriddedModel& m
       model.constants.*property.value = units(*constant);
     } else {
       model.cubes[p] =
-          std::make_unique<Cube>(open_cube(keys, values, property.dimension, domain.frame), domain);
+          std::make_unique<Cube>(open_cube(keys, values, property.dimension, domain), domain);
     }
   }
 }
@@ -112,7 +140,7 @@ std::optional<std::string> variable_for(const Text& named, const Property& prope
 }
 
 /// Whether a variable that is not used looks as if it held a property.
-bool may_hold(const NetcdfFile& file, const std::string& name, const Property& property) {
+bool may_hold(const Dataset& file, const std::string& name, const Property& property) {
   const int variable = file.variable(name);
   if (file.dimensions_of(variable).size() < 3) return false;
   const std::string words = lower_case(name + " " + file.text(variable, "long_name"));
@@ -126,7 +154,7 @@ bool may_hold(const NetcdfFile& file, const std::string& name, const Property& p
 }
 
 /// What the file lacks would be derived, left out or taken from the background.
-void refuse_unused(const ModelKeys& keys, const NetcdfFile& file, const MaterialRules& rules,
+void refuse_unused(const ModelKeys& keys, const Dataset& file, const MaterialRules& rules,
                    const std::vector<std::string>& unused, const GriddedModel& model) {
   for (std::size_t p = 0; p < kProperties.size(); ++p) {
     const Property& property = kProperties[p];
@@ -145,14 +173,8 @@ void refuse_unused(const ModelKeys& keys, const NetcdfFile& file, const Material
 
 void add_netcdf(const ModelKeys& keys, const Domain& domain, const MaterialRules& rules,
                 GriddedModel& model) {
-  const auto file = std::make_shared<const NetcdfFile>(file_of(keys.file));
+  const std::shared_ptr<const Dataset> file = open_dataset(keys.file);
   file->check_length();
-  NetcdfHints hints{.speed_unit = speed_unit_of(keys),
-                    .depth_unit = read_unit(keys.depth_units, Dimension::length),
-                    .map_unit = read_unit(keys.map_units, Dimension::length),
-                    .projection = read_crs(keys.crs, domain.frame)};
-  if (keys.x_axis) hints.x_is_east = choice(keys.x_axis, {"east", "north"}) == "east";
-
   const std::vector<std::string> variables = file->variables();
   std::vector<std::string> unused = variables;
   for (std::size_t p = 0; p < kProperties.size(); ++p) {
@@ -160,14 +182,8 @@ void add_netcdf(const ModelKeys& keys, const Domain& domain, const MaterialRules
         variable_for(*property_keys(keys.variables)[p], kProperties[p], variables);
     if (variable) std::erase(unused, *variable);
     if (!variable || *property_keys(keys)[p]) continue;
-    std::unique_ptr<CubeFile> cube =
-        open_netcdf_cube(file, *variable, kProperties[p].dimension, hints, domain);
-    if (cube->coordinates == CubeFile::Coordinates::geographic && !domain.frame.origin()) {
-      keys.file.refuse(
-          "is given by latitude and longitude, so the case needs domain.origin = { "
-          "latitude = ..., longitude = ... }");
-    }
-    model.cubes[p] = std::make_unique<Cube>(std::move(cube), domain);
+    model.cubes[p] = std::make_unique<Cube>(
+        open_variable(keys, keys.file, file, *variable, kProperties[p].dimension, domain), domain);
   }
   const bool has_vp = model.cubes[0] || keys.vp;
   const bool has_vs = model.cubes[1] || keys.vs;
@@ -203,12 +219,15 @@ Model read_model(const ModelKeys& keys, const Domain& domain, MaterialRules rule
                  sea};
   };
 
-  const fs::path path = keys.file ? file_of(keys.file) : fs::path();
-  if (keys.file && (is_netcdf(path) || lower_case(path.extension().string()) == ".nc")) {
+  const fs::path path = keys.file && !keys.file.held ? file_of(keys.file) : fs::path();
+  if (keys.file &&
+      (keys.file.held || is_netcdf(path) || lower_case(path.extension().string()) == ".nc")) {
     add_netcdf(keys, domain, rules, model);
   } else {
-    exclude("a model that is no NetCDF file", keys.variables, keys.x_axis, keys.depth_units,
-            keys.map_units);
+    constexpr const char* kOther = "a model that is no NetCDF file";
+    exclude(kOther, keys.variables);
+    if (std::ranges::none_of(property_keys(keys), holds_dataset))
+      exclude(kOther, keys.x_axis, keys.depth_units, keys.map_units);
     if (keys.file) {
       exclude("a model that varies with depth alone", keys.vp, keys.vs, keys.density, keys.qp,
               keys.qs, keys.crs, keys.shape, keys.spacing, keys.corner, keys.fastest_axis_first,

@@ -14,6 +14,7 @@ namespace starquake {
 namespace {
 
 constexpr std::size_t kMostPlanes = 64;
+constexpr std::size_t kMostPeriods = 128;
 
 template <class Enum>
 Enum chosen(const Entry& key, std::string_view value, const Names& names) {
@@ -74,10 +75,39 @@ std::string read_channel(const Text& key) {
   std::string channel = *key;
   const auto is_letter = [](unsigned char letter) { return std::isalnum(letter) && letter < 0x80; };
   if (channel.size() != 2 || !std::ranges::all_of(channel, is_letter))
-    key.refuse(
-        "must be two capitals, such as \"HX\"; N, E, Z or, for pressure, H is added to them");
+    key.refuse("must be two capitals, such as \"HX\"; the component's letter is added to them");
   for (char& letter : channel) letter = static_cast<char>(std::toupper(letter));
   return channel;
+}
+
+void read_periods(const Key<std::vector<double>>& key, Output& output) {
+  if (key->size() > kMostPeriods) key.refuse(fmt::format("has more than {} periods", kMostPeriods));
+  for (const double period : *key) {
+    if (period < 1e-6 || period > 1e6)
+      key.refuse(fmt::format("has {:g}, but periods must be from 1e-06 to 1e+06 s", period));
+    if (std::ranges::count(*key, period) > 1) key.refuse(fmt::format("has {:g} twice", period));
+  }
+  output.periods = *key;
+  if (output.peak_motion || output.has_spectra_at_receivers()) return;
+  key.refuse(
+      output.shows_pressure()
+          ? "needs the motion of a solid: a fluid has only pressure"
+          : fmt::format("needs the ground's motion, but the receivers record the {}. For maps "
+                        "alone, set output.peak_motion = true.",
+                        names_of(output.quantity).name));
+}
+
+/// All receivers of a run have the same components.
+bool has_fibres(const std::vector<ReceiverKeys>& receivers) {
+  const auto is_fibre = [](const ReceiverKeys& one) { return one.gauge_length.is_given; };
+  if (std::ranges::none_of(receivers, is_fibre)) return false;
+  if (const auto point = std::ranges::find_if_not(receivers, is_fibre); point != receivers.end()) {
+    point->gauge_length.refuse(
+        "is missing, and another receiver has one. A run records along fibres or at points, so "
+        "make "
+        "two runs.");
+  }
+  return true;
 }
 
 void read_choices(const OutputKeys& keys, Output& output) {
@@ -95,6 +125,7 @@ void read_choices(const OutputKeys& keys, Output& output) {
   }
   if (keys.channel) output.channel = read_channel(keys.channel);
   output.peak_motion = keys.peak_motion.value_or(output.peak_motion);
+  if (keys.spectra) read_periods(keys.spectra, output);
 }
 
 void warn_of_numbered_stations(const Place& place, const std::vector<Receiver>& receivers,
@@ -113,7 +144,8 @@ void warn_of_numbered_stations(const Place& place, const std::vector<Receiver>& 
 
 }  // namespace
 
-void read_quantity(const OutputKeys& keys, Scenario& scenario) {
+void read_quantity(const Description& description, Scenario& scenario) {
+  const OutputKeys& keys = description.output;
   Output& output = scenario.output;
   output.quantity = scenario.physics->field;
   if (output.is_pressure() && lower_case(keys.quantity.value_or("pressure")) != "pressure") {
@@ -121,12 +153,20 @@ void read_quantity(const OutputKeys& keys, Scenario& scenario) {
         fmt::format(R"(can only be "pressure" for the {} equation)", scenario.physics->name));
   }
   if (keys.quantity && !output.is_pressure()) {
-    Names names{"displacement", "velocity", "acceleration"};
+    Names names{"displacement", "velocity", "acceleration", "strain"};
     if (scenario.domain.has_water()) names.emplace_back("pressure");
-    output.quantity = chosen<Quantity>(keys.quantity, *keys.quantity, names);
+    output.quantity = *quantity_named(choice(keys.quantity, names));
     output.has_hydrophones = output.is_pressure();
   }
-  if (output.is_pressure()) output.channel = "HD";  // SEED's code for it
+  if (has_fibres(description.receiver.value)) {
+    if (output.is_pressure() || (keys.quantity && !output.is_strain())) {
+      description.receiver.value[0].gauge_length.refuse(
+          fmt::format("records the strain of a solid, and this run records the {}",
+                      names_of(output.quantity).name));
+    }
+    output.quantity = Quantity::fibre_strain;
+  }
+  output.channel = names_of(output.quantity).channel;
 }
 
 void read_output(const Description& description, Scenario& scenario, Warnings& warnings) {

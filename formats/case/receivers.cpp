@@ -15,6 +15,8 @@
 #include "formats/stations/segy_geometry.hpp"
 #include "formats/stations/station_file.hpp"
 #include "formats/stations/station_sites.hpp"
+#include "formats/stations/stationxml_reader.hpp"
+#include "scenario/held.hpp"
 
 namespace starquake {
 namespace {
@@ -52,6 +54,27 @@ Vec3 group_on_terrain(const Scenario& scenario, Vec3 group) {
   return group;
 }
 
+Gauge read_gauge(const ReceiverKeys& keys, const Domain& domain) {
+  constexpr double kMostCells = 1000;
+  Gauge gauge{within(keys.gauge_length, 1e-6 * domain.spacing, kMostCells * domain.spacing),
+              {},
+              lies_on_ground(keys)};
+  const auto add = [&](const Position& end, double sign) {
+    std::visit(
+        [&](const auto& at) {
+          for (std::size_t axis = 0; axis < at.size(); ++axis)
+            gauge.direction[axis] += sign * at[axis];
+        },
+        end);
+  };
+  add(*keys.line.to, 1);
+  add(*keys.line.from, -1);
+  const double length = std::hypot(gauge.direction[0], gauge.direction[1], gauge.direction[2]);
+  if (length == 0) keys.line.to.refuse("must differ from `from`, to give the fibre's direction");
+  for (double& part : gauge.direction) part /= length;
+  return gauge;
+}
+
 std::vector<Receiver> read_typed(const ReceiverKeys& keys, const Domain& domain, Datum datum) {
   exclude("a receiver that has no file", keys.crs);
   const std::string name = checked_name(keys.name);
@@ -64,6 +87,9 @@ std::vector<Receiver> read_typed(const ReceiverKeys& keys, const Domain& domain,
   std::vector<Receiver> receivers;
   for (const Vec3& position : read_spread(keys, domain, owner))
     receivers.push_back({numbered(name, receivers.size()), position});
+  if (!keys.gauge_length) return receivers;
+  const Gauge gauge = read_gauge(keys, domain);
+  for (Receiver& receiver : receivers) receiver.gauge = gauge;
   return receivers;
 }
 
@@ -77,9 +103,8 @@ class Roster {
     if (may_repeat && receivers_[index].position == receiver.position) return;
     throw InputError(
         place,
-        fmt::format(
-            "receiver.name '{}' is a duplicate: the receiver on line {}{} already has that name",
-            receiver.name, there.line, there.file == place.file ? "" : " of " + there.file));
+        fmt::format("receiver.name '{}' is a duplicate: the receiver {} already has that name",
+                    receiver.name, there.seen_from(place)));
   }
 
   [[nodiscard]] std::size_t size() const { return receivers_.size(); }
@@ -230,6 +255,7 @@ void read_receivers(const Description& keys, Survey& survey, Warnings& warnings)
   const Datum datum = datum_of(survey.common);
   for (const ReceiverKeys& own : keys.receiver.value) {
     const bool relative = own.relative.value;
+    if (own.gauge_length && !own.line) own.gauge_length.refuse("needs a line, which is the fibre");
     if (relative) exclude("relative = true", own.latitude, own.longitude, own.crs);
     const Domain domain = relative ? reach_from_shots(survey.common.domain) : survey.common.domain;
     bool follows_ground = lies_on_ground(own);
@@ -242,7 +268,10 @@ void read_receivers(const Description& keys, Survey& survey, Warnings& warnings)
         add_groups(own, locator, survey, roster, warnings);
       } else {
         exclude("file", own.name);
-        std::vector<Station> rows = read_stations(file_of(own.file), locator);
+        const Held* held = own.file.held.get();
+        std::vector<Station> rows = held != nullptr
+                                        ? read_stationxml({held->name, held->xml}, locator)
+                                        : read_stations(file_of(own.file), locator);
         for (Station& row : rows)
           row.position = on_terrain(domain, row.position, row.has_z ? Datum::sea_level : datum);
         follows_ground = !rows[0].has_z && (datum == Datum::ground || rows[0].position[2] == 0);

@@ -122,11 +122,9 @@ void read_shots(const Description& keys, Survey& survey, Warnings& warnings) {
       if (const std::optional<std::string> fault = fault_of_name(shot.name))
         throw InputError(place, "shot.name " + *fault);
       if (const auto [earlier, fresh] = taken.try_emplace(shot.name, place); !fresh) {
-        const Place& there = earlier->second;
         throw InputError(
-            place, fmt::format(
-                       "shot.name '{}' is a duplicate: the shot on line {}{} already has that name",
-                       shot.name, there.line, there.file == place.file ? "" : " of " + there.file));
+            place, fmt::format("shot.name '{}' is a duplicate: the shot {} already has that name",
+                               shot.name, earlier->second.seen_from(place)));
       }
       survey.shots.push_back(std::move(shot));
     }

@@ -11,7 +11,9 @@
 #include "formats/case/file_sources.hpp"
 #include "formats/case/mechanism.hpp"
 #include "formats/case/points.hpp"
+#include "formats/sources/quakeml_file.hpp"
 #include "formats/sources/source_file.hpp"
+#include "scenario/held.hpp"
 #include "support/text/suggest.hpp"
 
 namespace starquake {
@@ -57,8 +59,12 @@ SourceFile read_file_of(const SourceKeys& keys, Warnings& warnings) {
   exclude("file", keys.position, keys.latitude, keys.longitude, keys.depth, keys.moment_tensor,
           keys.strike, keys.dip, keys.rake, keys.moment, keys.magnitude, keys.force, keys.pressure,
           keys.crs);
-  SourceFile file = read_source_file(
-      file_of(keys.file), keys.time_function ? SlipRates::replaced : SlipRates::used, warnings);
+  const Held* held = keys.file.held.get();
+  SourceFile file =
+      held != nullptr
+          ? read_quakeml({held->name, held->xml})
+          : read_source_file(file_of(keys.file),
+                             keys.time_function ? SlipRates::replaced : SlipRates::used, warnings);
   if (Events* events = std::get_if<Events>(&file)) {
     choose_events(keys, *events, warnings);
     return file;

@@ -1,10 +1,10 @@
 #include "formats/case/toml_keys.hpp"
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <sstream>
 
+#include "formats/case/toml_table.hpp"
 #include "support/text/suggest.hpp"
 
 namespace starquake {
@@ -14,6 +14,11 @@ constexpr int kCaseFormat = 1;
 
 Place place_of(const toml::source_region& region) {
   return {region.path ? *region.path : "", static_cast<int>(region.begin.line)};
+}
+
+/// A node that was never text has no place of its own.
+Place place_within(const Entry& table, const toml::node& node) {
+  return node.source().path ? place_of(node.source()) : table.place;
 }
 
 // Each take() fills a value from a node, or refuses the key that they belong to.
@@ -70,6 +75,12 @@ void take(const toml::node& node, const Entry& key, std::vector<std::string>& va
   for (const toml::node& item : *node.as_array()) take(item, key, values.emplace_back());
 }
 
+void take(const toml::node& node, const Entry& key, std::vector<double>& values) {
+  if (!node.is_array() || node.as_array()->empty())
+    key.refuse("must be a list of one or more numbers");
+  for (const toml::node& item : *node.as_array()) take(item, key, values.emplace_back());
+}
+
 template <HasKeys Table>
 void take(const toml::node& node, const Entry& key, Table& table);
 
@@ -78,7 +89,11 @@ void take(const toml::node& node, const Entry& key, std::vector<Table>& tables) 
   if (!node.is_array() || !(node.as_array()->empty() || node.is_array_of_tables()))
     key.refuse(fmt::format("must be a list of tables, each written [[{}]]", key.label));
   tables.reserve(node.as_array()->size());
-  for (const toml::node& item : *node.as_array()) take(item, key, tables.emplace_back());
+  for (const toml::node& item : *node.as_array()) {
+    Entry own = key;
+    if (!item.source().path) own.place = {fmt::format("{}[{}]", key.label, tables.size())};
+    take(item, own, tables.emplace_back());
+  }
 }
 
 template <class Value>
@@ -107,15 +122,15 @@ void take(const toml::node& node, const Entry& key, Table& table) {
   const Names known = key_names<Table>();
   for (const auto& [name, value] : *node.as_table()) {
     if (contains(known, name.str())) continue;
-    throw InputError(place_of(value.source()), fmt::format("unknown key '{}{}'. {}", prefix,
+    throw InputError(place_within(key, value), fmt::format("unknown key '{}{}'. {}", prefix,
                                                            name.str(), suggest(name.str(), known)));
   }
-  table.place = place_of(node.source());
+  table.place = place_within(key, node);
   for_each_key(table, [&](std::string_view name, auto& inner) {
     const toml::node* given = node.as_table()->get(name);
     if (given == nullptr) return;
     Entry& entry = inner;
-    entry = {true, place_of(given->source()), prefix + std::string(name)};
+    entry = {true, place_within(key, *given), prefix + std::string(name)};
     if constexpr (HasKeys<std::remove_reference_t<decltype(inner)>>) {
       take(*given, entry, inner);
     } else {
@@ -126,18 +141,22 @@ void take(const toml::node& node, const Entry& key, Table& table) {
 
 }  // namespace
 
-Description describe_toml(std::string_view text, const std::string& file) try {
-  const toml::table document = toml::parse(text, file);
+Description describe_table(const toml::table& document, const std::string& name) {
+  const Entry whole{.place = {name}};
   // A later format may have other keys, so this comes first.
   if (const auto format = document["format"].value<double>(); format && format != kCaseFormat) {
     throw InputError(
-        place_of(document.get("format")->source()),
+        place_within(whole, *document.get("format")),
         fmt::format("format = {:g} is unknown: this version of starquake reads format {}", *format,
                     kCaseFormat));
   }
   Description description;
-  take(document, Entry{}, description);
+  take(document, whole, description);
   return description;
+}
+
+Description describe_toml(std::string_view text, const std::string& file) try {
+  return describe_table(toml::parse(text, file), file);
 } catch (const toml::parse_error& error) {
   throw InputError({file, place_of(error.source()).line},
                    fmt::format("this is not valid TOML. {}", error.description()));

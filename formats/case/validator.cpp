@@ -136,7 +136,7 @@ Survey validate(Description description, Use use, Warnings& warnings, const Rank
   const std::optional<double> reference_frequency =
       keys.domain.max_frequency ? fit_grid_to_medium(keys, scenario, warnings, ranks)
                                 : read_medium(keys, scenario, warnings, ranks);
-  read_quantity(keys.output, scenario);
+  read_quantity(keys, scenario);
   if (use == Use::sources) {
     survey.shots = {read_sources(keys, scenario, warnings)};
   } else {

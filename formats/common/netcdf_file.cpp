@@ -44,10 +44,14 @@ NetcdfFile::NetcdfFile(const std::filesystem::path& path)
 }
 
 NetcdfFile::NetcdfFile(const std::filesystem::path& path, double largest_variable_bytes)
-    : name_(path.string()), is_written_(true) {
+    : name_(path.empty() ? "memory" : path.string()), is_written_(true) {
   constexpr double kMostForOffsets = 4e9;  // more programs read that format
-  call(nc_create, plain_path(path).c_str(),
-       largest_variable_bytes < kMostForOffsets ? NC_64BIT_OFFSET : NC_64BIT_DATA, &id_);
+  const int format = largest_variable_bytes < kMostForOffsets ? NC_64BIT_OFFSET : NC_64BIT_DATA;
+  if (path.empty()) {
+    call(nc_create, name_.c_str(), format | NC_DISKLESS, &id_);
+  } else {
+    call(nc_create, plain_path(path).c_str(), format, &id_);
+  }
   int before = 0;
   call(nc_set_fill, id_, NC_NOFILL, &before);
 }
@@ -102,6 +106,24 @@ std::optional<std::pair<int, std::size_t>> NetcdfFile::look_up(int variable,
   if (nc_inq_att(id_, variable, attribute, &found.first, &found.second) != NC_NOERR)
     return std::nullopt;
   return found;
+}
+
+std::vector<std::string> NetcdfFile::attributes_of(int variable) const {
+  int count = 0;
+  call(nc_inq_varnatts, id_, variable, &count);
+  std::vector<std::string> names;
+  for (int attribute = 0; attribute < count; ++attribute) {
+    Name name{};
+    call(nc_inq_attname, id_, variable, attribute, name.data());
+    names.emplace_back(name.data());
+  }
+  return names;
+}
+
+bool NetcdfFile::is_single(int variable) const {
+  nc_type type = NC_NAT;
+  call(nc_inq_vartype, id_, variable, &type);
+  return type == NC_FLOAT;
 }
 
 std::string NetcdfFile::text(int variable, const char* attribute) const {
@@ -167,7 +189,7 @@ bool NetcdfFile::is_hdf() const {
 }
 
 NetcdfFile::Sizes NetcdfFile::chunk_sizes(int variable) const {
-  Sizes sizes(dimensions_of(variable).size(), 1);
+  Sizes sizes = Dataset::chunk_sizes(variable);
   int storage = NC_CONTIGUOUS;
   if (is_hdf()) call(nc_inq_var_chunking, id_, variable, &storage, sizes.data());
   return storage == NC_CHUNKED ? sizes : Sizes(sizes.size(), 1);

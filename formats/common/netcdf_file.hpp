@@ -7,49 +7,42 @@
 #include <string>
 #include <vector>
 
+#include "formats/common/dataset.hpp"
+
 namespace starquake {
 
 /// An open NetCDF file. Calls from several threads take turns, as the library demands. Failures are
 /// InputErrors in a file that is read, and RunErrors in one that is written.
-class NetcdfFile {
+class NetcdfFile : public Dataset {
  public:
-  using Sizes = std::vector<std::size_t>;
   enum class Type : std::uint8_t { single, real, text };
   /// Stands for the file itself, where a variable is asked for.
   static constexpr int kGlobal = -1;
 
   /// For reading.
   explicit NetcdfFile(const std::filesystem::path& path);
-  /// For writing, in a classic format: a kill tears at most the record that is being written.
+  /// For writing, in a classic format: a kill tears at most the record that is being written. With
+  /// an empty path it lies in memory alone.
   NetcdfFile(const std::filesystem::path& path, double largest_variable_bytes);
-  NetcdfFile(const NetcdfFile&) = delete;
-  NetcdfFile& operator=(const NetcdfFile&) = delete;
-  ~NetcdfFile();
+  ~NetcdfFile() override;
 
-  [[nodiscard]] const std::string& name() const { return name_; }
-  /// Their names, by number.
-  [[nodiscard]] std::vector<std::string> variables() const;
-  /// Throws if there is none.
-  [[nodiscard]] int variable(const std::string& name) const;
-  [[nodiscard]] std::vector<int> dimensions_of(int variable) const;
-  [[nodiscard]] std::string dimension_name(int dimension) const;
-  [[nodiscard]] std::size_t dimension_size(int dimension) const;
-  /// Empty if there is no such attribute.
-  [[nodiscard]] std::string text(int variable, const char* attribute) const;
-  [[nodiscard]] std::vector<double> numbers(int variable, const char* attribute) const;
-  /// Whether an attribute holds fractions and its variable only whole numbers.
-  [[nodiscard]] bool is_finer_than_variable(int variable, const char* attribute) const;
-  /// The value that the library gives where nothing was written.
-  [[nodiscard]] std::optional<double> default_fill(int variable) const;
-  /// What to add to a negative value of an integer variable that is marked _Unsigned; otherwise 0.
-  [[nodiscard]] double unsigned_wrap(int variable) const;
-  /// Of the pieces in which a variable is stored and compressed; 1 if it is in none.
-  [[nodiscard]] Sizes chunk_sizes(int variable) const;
-  /// Keeps that much of a compressed variable unpacked.
-  void cache_chunks(int variable, std::size_t bytes) const;
-  /// A classic file that was cut short reads as zeros, so this refuses one.
-  void check_length() const;
-  void read(int variable, const Sizes& first, const Sizes& count, double* values) const;
+  [[nodiscard]] const std::string& name() const final { return name_; }
+  [[nodiscard]] std::vector<std::string> variables() const final;
+  [[nodiscard]] int variable(const std::string& name) const final;
+  [[nodiscard]] std::vector<int> dimensions_of(int variable) const final;
+  [[nodiscard]] std::string dimension_name(int dimension) const final;
+  [[nodiscard]] std::size_t dimension_size(int dimension) const final;
+  [[nodiscard]] std::vector<std::string> attributes_of(int variable) const;
+  [[nodiscard]] std::string text(int variable, const char* attribute) const final;
+  [[nodiscard]] std::vector<double> numbers(int variable, const char* attribute) const final;
+  [[nodiscard]] bool is_single(int variable) const;
+  [[nodiscard]] bool is_finer_than_variable(int variable, const char* attribute) const final;
+  [[nodiscard]] std::optional<double> default_fill(int variable) const final;
+  [[nodiscard]] double unsigned_wrap(int variable) const final;
+  [[nodiscard]] Sizes chunk_sizes(int variable) const final;
+  void cache_chunks(int variable, std::size_t bytes) const final;
+  void check_length() const final;
+  void read(int variable, const Sizes& first, const Sizes& count, double* values) const final;
   void read(int variable, const Sizes& first, const Sizes& count, float* values) const;
 
   /// A size of 0 is unlimited.

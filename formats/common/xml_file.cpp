@@ -22,8 +22,13 @@ struct PrefixRemover final : pugi::xml_tree_walker {
 
 bool is_xml(std::string_view text) { return trim(text).starts_with('<'); }
 
-XmlFile::XmlFile(const std::filesystem::path& path, std::string_view root) : name_(path.string()) {
-  const std::string text = read_text(path);
+XmlText XmlText::of_file(const std::filesystem::path& path) {
+  return {path.string(), read_text(path), /*has_lines=*/true};
+}
+
+XmlFile::XmlFile(const XmlText& source, std::string_view root)
+    : name_(source.name), has_lines_(source.has_lines) {
+  const std::string& text = source.text;
   for (std::size_t at = text.find('\n'); at != std::string::npos; at = text.find('\n', at + 1))
     line_ends_.push_back(at);
   const pugi::xml_parse_result result =
@@ -41,7 +46,7 @@ XmlFile::XmlFile(const std::filesystem::path& path, std::string_view root) : nam
 }
 
 Place XmlFile::place_at(std::ptrdiff_t offset) const {
-  if (offset < 0) return {name_};
+  if (offset < 0 || !has_lines_) return {name_};
   const auto before = std::ranges::lower_bound(line_ends_, static_cast<std::size_t>(offset));
   return {name_, 1 + static_cast<int>(before - line_ends_.begin())};
 }

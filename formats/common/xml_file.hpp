@@ -16,11 +16,20 @@ namespace starquake {
 /// Whether a file's text begins as XML does.
 bool is_xml(std::string_view text);
 
+/// A file's text, or that of an object in a program, whose lines nobody sees.
+struct XmlText {
+  std::string name;
+  std::string text;
+  bool has_lines = false;
+
+  static XmlText of_file(const std::filesystem::path& path);
+};
+
 /// An XML file, whose elements go by their names without a namespace. Everything throws InputError.
 class XmlFile {
  public:
   /// `root` is the name that its first element must have.
-  XmlFile(const std::filesystem::path& path, std::string_view root);
+  XmlFile(const XmlText& source, std::string_view root);
 
   [[nodiscard]] pugi::xml_node root() const { return document_.document_element(); }
   [[nodiscard]] Place place(const pugi::xml_node& node) const;
@@ -34,6 +43,7 @@ class XmlFile {
   [[nodiscard]] Place place_at(std::ptrdiff_t offset) const;
 
   std::string name_;
+  bool has_lines_;
   std::vector<std::size_t> line_ends_;
   pugi::xml_document document_;
 };

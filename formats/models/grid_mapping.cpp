@@ -39,7 +39,7 @@ Terms parameters() {
           {"towgs84", "towgs84"}};
 }
 
-std::string ellipsoid_of(const NetcdfFile& file, int mapping) {
+std::string ellipsoid_of(const Dataset& file, int mapping) {
   const auto number = [&](const char* attribute) {
     const std::vector<double> values = file.numbers(mapping, attribute);
     return values.empty() ? 0 : values[0];
@@ -54,7 +54,7 @@ std::string ellipsoid_of(const NetcdfFile& file, int mapping) {
 
 }  // namespace
 
-std::optional<int> grid_mapping_of(const NetcdfFile& file, int variable) {
+std::optional<int> grid_mapping_of(const Dataset& file, int variable) {
   const std::string text = file.text(variable, "grid_mapping");
   const std::string name(trim(text.substr(0, text.find(':'))));  // its axes may follow
   const std::vector<std::string> variables = file.variables();
@@ -62,7 +62,7 @@ std::optional<int> grid_mapping_of(const NetcdfFile& file, int variable) {
   return file.variable(name);
 }
 
-std::string definition_of(const NetcdfFile& file, int mapping, double metres_per_unit,
+std::string definition_of(const Dataset& file, int mapping, double metres_per_unit,
                           std::string_view table) {
   for (const char* whole : {"crs_wkt", "spatial_ref", "epsg_code", "proj4", "proj4text"}) {
     if (std::string text = file.text(mapping, whole); !text.empty()) return text;

@@ -10,8 +10,8 @@
 
 namespace starquake {
 
-std::optional<AxisRole> role_of(const NetcdfFile& file, int dimension,
-                                std::optional<bool> x_is_east, std::string_view table) {
+std::optional<AxisRole> role_of(const Dataset& file, int dimension, std::optional<bool> x_is_east,
+                                std::string_view table) {
   const auto refuse = [&](const std::string& cause) { throw InputError({file.name()}, cause); };
   const std::string label = file.dimension_name(dimension);
   const std::vector<std::string> variables = file.variables();
@@ -54,7 +54,7 @@ std::optional<AxisRole> role_of(const NetcdfFile& file, int dimension,
   return role;
 }
 
-NetcdfAxis read_netcdf_axis(const NetcdfFile& file, int dimension, const AxisRole& role) {
+NetcdfAxis read_netcdf_axis(const Dataset& file, int dimension, const AxisRole& role) {
   const std::string label = file.dimension_name(dimension);
   const int variable = file.variable(label);
   const std::size_t size = file.dimension_size(dimension);
@@ -89,7 +89,7 @@ NetcdfAxis read_netcdf_axis(const NetcdfFile& file, int dimension, const AxisRol
   return axis;
 }
 
-double factor_of(const NetcdfFile& file, const std::string& variable, Dimension dimension) {
+double factor_of(const Dataset& file, const std::string& variable, Dimension dimension) {
   const std::string unit = file.text(file.variable(variable), "units");
   const std::optional<double> factor =
       dimension == Dimension::none ? 1 : unit_factor(unit, dimension);

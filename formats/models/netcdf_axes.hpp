@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/common/netcdf_file.hpp"
+#include "formats/common/dataset.hpp"
 #include "formats/common/units.hpp"
 
 // The axes of a gridded NetCDF variable. Everything throws InputError.
@@ -22,8 +22,8 @@ struct AxisRole {
 
 /// Nothing for a dimension that has one sample and no direction, such as a time. `table` is that
 /// of the case's `x_axis`.
-std::optional<AxisRole> role_of(const NetcdfFile& file, int dimension,
-                                std::optional<bool> x_is_east, std::string_view table);
+std::optional<AxisRole> role_of(const Dataset& file, int dimension, std::optional<bool> x_is_east,
+                                std::string_view table);
 
 struct NetcdfAxis {
   std::vector<double> at;      // rising, in m or degrees if it has a unit
@@ -32,9 +32,9 @@ struct NetcdfAxis {
 };
 
 /// Longitudes run on across the 180th meridian.
-NetcdfAxis read_netcdf_axis(const NetcdfFile& file, int dimension, const AxisRole& role);
+NetcdfAxis read_netcdf_axis(const Dataset& file, int dimension, const AxisRole& role);
 
 /// What takes a variable from its `units` to SI or degrees.
-double factor_of(const NetcdfFile& file, const std::string& variable, Dimension dimension);
+double factor_of(const Dataset& file, const std::string& variable, Dimension dimension);
 
 }  // namespace starquake

@@ -18,8 +18,8 @@ constexpr std::size_t kChunkCacheBytes = 64 << 20;
 
 class NetcdfCube final : public CubeFile {
  public:
-  NetcdfCube(std::shared_ptr<const NetcdfFile> file, const std::string& variable,
-             Dimension dimension, NetcdfHints hints, const Domain& domain)
+  NetcdfCube(std::shared_ptr<const Dataset> file, const std::string& variable, Dimension dimension,
+             NetcdfHints hints, const Domain& domain)
       : CubeFile(file->name()),
         file_(std::move(file)),
         variable_(file_->variable(variable)),
@@ -28,7 +28,8 @@ class NetcdfCube final : public CubeFile {
     unpack_.keep_to_valid_range(*file_, variable_);
     const std::optional<int> mapping = grid_mapping_of(*file_, variable_);
     if (!hints.x_is_east && (mapping || hints.projection)) hints.x_is_east = true;
-    coordinates = Coordinates::map;
+    if (file_->is_local()) hints.x_is_east = false;
+    coordinates = file_->is_local() ? Coordinates::local : Coordinates::map;
     units_ = file_->text(variable_, "units").empty()
                  ? UnitRule::assumed(dimension, hints.speed_unit)
                  : UnitRule{factor_of(*file_, variable, dimension)};
@@ -81,8 +82,8 @@ class NetcdfCube final : public CubeFile {
  private:
   /// Into `values` that have room for `width` samples to the east.
   void read_box(const Index& first, const Index& count, std::span<float> values, int width) const {
-    NetcdfFile::Sizes start(dimensions_.size(), 0);
-    NetcdfFile::Sizes extent(dimensions_.size(), 1);
+    Dataset::Sizes start(dimensions_.size(), 0);
+    Dataset::Sizes extent(dimensions_.size(), 1);
     for (int axis = 0; axis < 3; ++axis) {
       start[place_[axis]] = falls_[axis] ? sizes_[axis] - first[axis] - count[axis] : first[axis];
       extent[place_[axis]] = count[axis];
@@ -174,7 +175,7 @@ class NetcdfCube final : public CubeFile {
       ask_for_unit(2, "depth_units");
   }
 
-  std::shared_ptr<const NetcdfFile> file_;
+  std::shared_ptr<const Dataset> file_;
   int variable_;
   Unpacker unpack_;
   std::vector<int> dimensions_;
@@ -192,7 +193,7 @@ bool is_netcdf(const std::filesystem::path& path) {
   return file.text().starts_with("CDF") || file.text().starts_with("\x89HDF");
 }
 
-std::unique_ptr<CubeFile> open_netcdf_cube(std::shared_ptr<const NetcdfFile> file,
+std::unique_ptr<CubeFile> open_netcdf_cube(std::shared_ptr<const Dataset> file,
                                            const std::string& variable, Dimension dimension,
                                            const NetcdfHints& hints, const Domain& domain) {
   return std::make_unique<NetcdfCube>(std::move(file), variable, dimension, hints, domain);

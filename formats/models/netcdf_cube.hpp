@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "formats/common/netcdf_file.hpp"
+#include "formats/common/dataset.hpp"
 #include "formats/common/units.hpp"
 #include "scenario/medium/cube.hpp"
 
@@ -23,7 +23,7 @@ bool is_netcdf(const std::filesystem::path& path);
 
 /// A variable over north, east and depth, or over latitude, longitude and depth, in any order and
 /// direction. Throws InputError.
-std::unique_ptr<CubeFile> open_netcdf_cube(std::shared_ptr<const NetcdfFile> file,
+std::unique_ptr<CubeFile> open_netcdf_cube(std::shared_ptr<const Dataset> file,
                                            const std::string& variable, Dimension dimension,
                                            const NetcdfHints& hints, const Domain& domain);
 

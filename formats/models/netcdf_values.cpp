@@ -6,7 +6,7 @@
 
 namespace starquake {
 
-Unpacker::Unpacker(const NetcdfFile& file, int variable)
+Unpacker::Unpacker(const Dataset& file, int variable)
     : wrap_(file.unsigned_wrap(variable)), holes_(file.numbers(variable, "_FillValue")) {
   if (const auto fill = file.default_fill(variable); fill && holes_.empty() && wrap_ == 0)
     holes_.push_back(*fill);
@@ -16,7 +16,7 @@ Unpacker::Unpacker(const NetcdfFile& file, int variable)
   for (const double offset : file.numbers(variable, "add_offset")) offset_ = offset;
 }
 
-void Unpacker::keep_to_valid_range(const NetcdfFile& file, int variable) {
+void Unpacker::keep_to_valid_range(const Dataset& file, int variable) {
   for (const std::string_view attribute : {"valid_range", "valid_min", "valid_max"}) {
     const std::vector<double> limits = file.numbers(variable, attribute.data());
     // The limits of packed whole numbers are packed too, unless they are of the values' own type.

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <vector>
 
-#include "formats/common/netcdf_file.hpp"
+#include "formats/common/dataset.hpp"
 
 namespace starquake {
 
@@ -11,10 +11,10 @@ namespace starquake {
 /// missing.
 class Unpacker {
  public:
-  Unpacker(const NetcdfFile& file, int variable);
+  Unpacker(const Dataset& file, int variable);
 
   /// From now on, values outside the variable's valid range are missing too.
-  void keep_to_valid_range(const NetcdfFile& file, int variable);
+  void keep_to_valid_range(const Dataset& file, int variable);
   double operator()(double stored) const;
 
  private:

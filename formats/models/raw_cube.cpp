@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "support/system/files.hpp"
@@ -55,7 +56,53 @@ class RawCube final : public CubeFile {
   UnitRule units_;
 };
 
+class HeldCube final : public CubeFile {
+ public:
+  HeldCube(const Held& held, const CubeGeometry& geometry)
+      : CubeFile(held.name),
+        array_(held.variables.at(0).array),
+        units_(UnitRule::assumed(geometry.dimension, geometry.speed_unit.value_or(1))) {
+    const std::vector<std::size_t>& shape = array_->shape;
+    if (shape.size() != 3 || std::ranges::min(shape) < 1 ||
+        std::ranges::max(shape) > kMaxAxisPoints) {
+      throw InputError(
+          {name},
+          fmt::format(
+              "an array needs 1 to {} samples along each of x, y and z, but its shape is [{}]",
+              kMaxAxisPoints, fmt::join(shape, ", ")));
+    }
+    std::ranges::copy(shape, shape_.begin());
+    if (geometry.shape.value_or(shape_) != shape_) {
+      throw InputError({name},
+                       fmt::format("its shape is [{}], and not the [{}] that the case gives",
+                                   fmt::join(shape_, ", "), fmt::join(*geometry.shape, ", ")));
+    }
+    axes = geometry.axes(shape_);
+  }
+
+  void read(const Index& first, const Index& count, std::span<float> values) const override {
+    const auto& stored = std::get<std::vector<float>>(array_->values);
+    auto value = values.begin();
+    for (std::int64_t i = first[0]; i < first[0] + count[0]; ++i) {
+      for (int j = first[1]; j < first[1] + count[1]; ++j) {
+        const float* column = &stored[(i * shape_[1] + j) * shape_[2] + first[2]];
+        value = std::transform(column, column + count[2], value,
+                               [&](float one) { return units_.as_float(one); });
+      }
+    }
+  }
+
+ private:
+  std::shared_ptr<const HeldArray> array_;
+  Index shape_{};
+  UnitRule units_;
+};
+
 }  // namespace
+
+std::unique_ptr<CubeFile> open_held_cube(const Held& held, const CubeGeometry& geometry) {
+  return std::make_unique<HeldCube>(held, geometry);
+}
 
 std::array<std::vector<double>, 3> CubeGeometry::axes(const std::array<int, 3>& counts,
                                                       double top) const {

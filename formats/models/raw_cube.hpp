@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "formats/models/unit_rule.hpp"
+#include "scenario/held.hpp"
 #include "scenario/medium/cube.hpp"
 
 namespace starquake {
@@ -29,5 +30,7 @@ struct CubeGeometry {
 /// Float32 values and nothing else. The geometry must have a shape. Throws InputError.
 std::unique_ptr<CubeFile> open_raw_cube(const std::filesystem::path& path,
                                         const CubeGeometry& geometry);
+/// The same from an array in memory, as [x][y][z].
+std::unique_ptr<CubeFile> open_held_cube(const Held& held, const CubeGeometry& geometry);
 
 }  // namespace starquake

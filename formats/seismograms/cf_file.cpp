@@ -88,6 +88,9 @@ int CfFile::add_values(const std::string& name, const std::vector<int>& dimensio
 int CfFile::add_component(const std::string& name, const std::vector<int>& dimensions,
                           Quantity quantity, int component) {
   const QuantityNames names = names_of(quantity);
+  if (quantity == Quantity::strain)
+    return add_quantity(name, Type::single, dimensions, "strain, with x north, y east and z down",
+                        names.unit);
   if (names.count == 1) return add_quantity(name, Type::single, dimensions, names.name, names.unit);
   return add_quantity(name, Type::single, dimensions,
                       fmt::format("{} along the {} axis", names.name,
@@ -114,8 +117,7 @@ void CfFile::place_on_earth(int variable) {
 void CfFile::begin_data() {
   end_definitions();
   for (const auto& [variable, values] : std::exchange(waiting_, {})) {
-    Sizes count;
-    for (const int dimension : dimensions_of(variable)) count.push_back(dimension_size(dimension));
+    const Sizes count = shape_of(variable);
     write(variable, Sizes(count.size()), count, values.data());
   }
 }

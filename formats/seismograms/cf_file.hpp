@@ -28,7 +28,7 @@ class CfFile : public NetcdfFile {
   int add_values(const std::string& name, const std::vector<int>& dimensions,
                  const std::string& long_name, const std::string& units,
                  std::vector<double> values);
-  /// A component of the motion, along x, y or z, or the pressure.
+  /// One of the quantity's components.
   int add_component(const std::string& name, const std::vector<int>& dimensions, Quantity quantity,
                     int component);
   /// Ties a variable over north and east to the Earth, where the domain has an origin.

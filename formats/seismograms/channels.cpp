@@ -1,6 +1,9 @@
 #include "formats/seismograms/channels.hpp"
 
+#include <GeographicLib/Geodesic.hpp>
+
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <set>
 
@@ -72,9 +75,15 @@ std::vector<StationCode> distinct_codes(const std::vector<Receiver>& receivers,
 
 }  // namespace
 
-std::vector<Sensor> sensors_of(const Seismogram& seismogram, const Frame& frame,
+std::vector<Sensor> sensors_of(const Seismogram& seismogram, const Scenario& scenario,
                                const Vec3& position) {
-  if (seismogram.channels.size() == 1) return {{'H', seismogram.channels[0].samples}};
+  if (const std::string_view codes = names_of(scenario.output.quantity).sensors; codes != "NEZ") {
+    std::vector<Sensor> same;
+    for (const Channel& channel : seismogram.channels)
+      same.push_back({codes[same.size()], channel.samples});
+    return same;
+  }
+  const Frame& frame = scenario.domain.frame;
   const auto [cosine, sine] = to_north_east({1, 0}, frame.azimuth_at({position[0], position[1]}));
   std::vector<Sensor> turned{{'N'}, {'E'}, {'Z'}};
   for (std::size_t n = 0; n < seismogram.samples(); ++n) {
@@ -85,6 +94,46 @@ std::vector<Sensor> sensors_of(const Seismogram& seismogram, const Frame& frame,
     turned[2].samples.push_back(-seismogram.channels[2].samples[n]);
   }
   return turned;
+}
+
+void turn_to_grid(std::vector<Channel>& channels, double azimuth) {
+  const auto [cosine, sine] = to_north_east({1, 0}, azimuth);
+  for (std::size_t n = 0; n < channels[0].samples.size(); ++n) {
+    const double north = channels[0].samples[n];
+    const double east = channels[1].samples[n];
+    channels[0].samples[n] = static_cast<float>(north * cosine + east * sine);
+    channels[1].samples[n] = static_cast<float>(east * cosine - north * sine);
+    channels[2].samples[n] = -channels[2].samples[n];
+  }
+}
+
+std::optional<Orientation> orientation_of(char code, const Receiver& receiver, const Frame& frame) {
+  using GeographicLib::Math;
+  if (receiver.gauge) {
+    const auto [x, y, z] = receiver.gauge->direction;
+    const double azimuth =
+        Math::atan2d(y, x) + frame.azimuth_at({receiver.position[0], receiver.position[1]});
+    return {{std::fmod(azimuth + 720, 360), Math::atan2d(z, std::hypot(x, y))}};
+  }
+  if (code != 'N' && code != 'E' && code != 'Z') return std::nullopt;
+  return {{code == 'E' ? 90.0 : 0.0, code == 'Z' ? -90.0 : 0.0}};
+}
+
+Bearing bearing_between(const Frame& frame, const Vec3& source, const Vec3& receiver) {
+  const Vec2 way{receiver[0] - source[0], receiver[1] - source[1]};
+  Bearing bearing{std::hypot(way[0], way[1])};
+  double leaving = GeographicLib::Math::atan2d(way[1], way[0]) + frame.azimuth_at({});
+  double arriving = leaving;
+  if (frame.origin()) {
+    const LatLon from = frame.to_geographic({source[0], source[1]});
+    const LatLon to = frame.to_geographic({receiver[0], receiver[1]});
+    bearing.arc =
+        GeographicLib::Geodesic::WGS84().Inverse(from.latitude, from.longitude, to.latitude,
+                                                 to.longitude, bearing.distance, leaving, arriving);
+  }
+  bearing.azimuth = std::remainder(leaving - 180, 360) + 180;
+  bearing.back_azimuth = std::remainder(arriving, 360) + 180;
+  return bearing;
 }
 
 StationCode code_of(const std::string& name) {

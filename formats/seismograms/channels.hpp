@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,9 +15,11 @@ struct Sensor {
   std::vector<float> samples;
 };
 
-/// A seismogram as instruments give it: true north, true east and up, or a hydrophone's pressure.
-std::vector<Sensor> sensors_of(const Seismogram& seismogram, const Frame& frame,
+/// A seismogram as instruments give it. A motion is turned to true north, true east and up.
+std::vector<Sensor> sensors_of(const Seismogram& seismogram, const Scenario& scenario,
                                const Vec3& position);
+/// Turns those three back to the grid's axes, whose x has that azimuth.
+void turn_to_grid(std::vector<Channel>& channels, double azimuth);
 
 struct StationCode {
   std::string network;
@@ -44,10 +47,26 @@ struct Orientation {
   double dip;  // down from the horizontal
 };
 
-/// Of the sensor N, E or Z.
-constexpr Orientation orientation_of(char code) {
-  return {code == 'E' ? 90.0 : 0.0, code == 'Z' ? -90.0 : 0.0};
-}
+/// Nothing for a sensor that has none.
+std::optional<Orientation> orientation_of(char code, const Receiver& receiver, const Frame& frame);
+
+/// The way from a source to a receiver, on the ellipsoid if they have a place on the Earth.
+struct Bearing {
+  double distance = 0;  // m
+  double azimuth = 0;   // this and the next in degrees, from 0 to 360
+  double back_azimuth = 0;
+  std::optional<double> arc;  // in degrees
+};
+
+/// What an instrument's metadata say of a receiver, beside its position.
+struct Site {
+  std::optional<LatLon> location;
+  double burial = 0;   // m
+  double azimuth = 0;  // of the components' x axis
+  std::optional<Bearing> bearing;
+};
+
+Bearing bearing_between(const Frame& frame, const Vec3& source, const Vec3& receiver);
 
 /// The date of t = 0. Files that need one get 1970 where the case has none.
 inline Instant epoch_of(const Scenario& scenario) { return scenario.epoch.value_or(Instant()); }

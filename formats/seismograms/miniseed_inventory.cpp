@@ -73,16 +73,16 @@ void add_response(Node channel, Quantity quantity) {
 void add_channels(Node station, const Scenario& scenario, const Receiver& receiver,
                   const std::string& location, const std::string& start) {
   const auto [x, y, z] = receiver.position;
-  for (const char code : std::string_view(scenario.output.is_pressure() ? "H" : "NEZ")) {
+  for (const char code : names_of(scenario.output.quantity).sensors) {
     Node channel = add_coded(station, "Channel", scenario.output.channel + code, start);
     channel.append_attribute("locationCode") = location.c_str();
     add(channel, "Description",
         fmt::format("{}, at x = {:.10g}, y = {:.10g}, z = {:.10g} m", receiver.name, x, y, z));
     add_place(channel, place_of(scenario, receiver.position), 0 - z);
     add(channel, "Depth", scenario.domain.burial_of(receiver.position));
-    if (!scenario.output.is_pressure()) {
-      add(channel, "Azimuth", orientation_of(code).azimuth);
-      add(channel, "Dip", orientation_of(code).dip);
+    if (const auto orientation = orientation_of(code, receiver, scenario.domain.frame)) {
+      add(channel, "Azimuth", orientation->azimuth);
+      add(channel, "Dip", orientation->dip);
     }
     add(channel, "Type", "SYNTHESIZED");
     add(channel, "SampleRate", 1 / scenario.output_interval);

@@ -2,6 +2,7 @@
 
 #include <libmseed.h>
 
+#include <algorithm>
 #include <exception>
 #include <memory>
 
@@ -50,7 +51,7 @@ void write_miniseed(const std::filesystem::path& path, const Scenario& scenario,
   const std::vector<StationCode> codes = seed_codes(scenario.receivers);
   for (std::size_t n = 0; n < seismograms.size(); ++n) {
     for (auto& [code, samples] :
-         sensors_of(seismograms[n], scenario.domain.frame, scenario.receivers[n].position)) {
+         sensors_of(seismograms[n], scenario, scenario.receivers[n].position)) {
       const std::unique_ptr<MSRecord, RecordDeleter> record(msr_init(nullptr));
       if (!record) throw std::bad_alloc();
       codes[n].network.copy(record->network, 2);
@@ -79,6 +80,36 @@ void write_miniseed(const std::filesystem::path& path, const Scenario& scenario,
     }
   }
   sink.file.close();
+}
+
+std::vector<Seismogram> read_miniseed(const std::filesystem::path& path, Instant epoch) {
+  std::string bytes = read_file(path);
+  std::vector<Seismogram> traces;
+  hptime_t before = 0;
+  for (std::size_t at = 0; at < bytes.size();) {
+    MSRecord* parsed = nullptr;
+    const auto rest = static_cast<int>(std::min<std::size_t>(bytes.size() - at, MAXRECLEN));
+    const int status = msr_parse(&bytes[at], rest, &parsed, -1, /*dataflag=*/1, /*verbose=*/0);
+    const std::unique_ptr<MSRecord, void (*)(MSRecord*)> record(
+        parsed, [](MSRecord* own) { msr_free(&own); });
+    if (status != MS_NOERROR || record->sampletype != 'f')
+      throw InputError({path.string()},
+                       "there is no whole record of floats at byte " + std::to_string(at));
+    at += record->reclen;
+    // All traces begin at one time.
+    if (traces.empty() || record->starttime <= before) {
+      const Instant start(std::chrono::microseconds(record->starttime));
+      traces.push_back({record->station,
+                        seconds_between(epoch, start),
+                        1 / record->samprate,
+                        {{record->channel}}});
+    }
+    before = record->starttime;
+    std::vector<float>& samples = traces.back().channels[0].samples;
+    const auto* first = static_cast<const float*>(record->datasamples);
+    samples.insert(samples.end(), first, first + record->numsamples);
+  }
+  return traces;
 }
 
 }  // namespace starquake

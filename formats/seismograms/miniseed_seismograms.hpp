@@ -12,4 +12,8 @@ namespace starquake {
 void write_miniseed(const std::filesystem::path& path, const Scenario& scenario,
                     const std::vector<Seismogram>& seismograms);
 
+/// A seismogram of one channel for each trace, in the file's order. Times count from the `epoch`.
+/// Throws InputError.
+std::vector<Seismogram> read_miniseed(const std::filesystem::path& path, Instant epoch);
+
 }  // namespace starquake

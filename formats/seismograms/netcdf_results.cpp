@@ -44,7 +44,7 @@ void write_netcdf_seismograms(const std::filesystem::path& path, const Scenario&
   std::array<std::vector<double>, 3> positions;
   std::vector<Vec2> points;
   std::vector<double> azimuths;
-  for (const auto& [name, position] : receivers) {
+  for (const auto& [name, position, gauge] : receivers) {
     longest = std::max(longest, name.size());
     for (int axis = 0; axis < 3; ++axis) positions[axis].push_back(position[axis]);
     azimuths.push_back(
@@ -62,7 +62,7 @@ void write_netcdf_seismograms(const std::filesystem::path& path, const Scenario&
   file.add_values("azimuth", {receiver}, "azimuth of the north axis, from true north", "degree",
                   std::move(azimuths));
   const std::string located = add_locations(file, scenario.domain.frame, {receiver}, points);
-  std::array<int, 3> components{};
+  std::array<int, kMostComponents> components{};
   for (int c = 0; c < scenario.output.components(); ++c) {
     components[c] = file.add_component(names_of(scenario.output.quantity).components[c],
                                        {receiver, time}, scenario.output.quantity, c);
@@ -85,11 +85,14 @@ void write_netcdf_seismograms(const std::filesystem::path& path, const Scenario&
   file.flush();
 }
 
-void write_peak_motion(const std::filesystem::path& path, const Scenario& scenario,
-                       const PeakMotion& peaks) {
+std::shared_ptr<const NetcdfFile> write_peak_motion(const std::filesystem::path& path,
+                                                    const Scenario& scenario,
+                                                    const PeakMotion& peaks) {
   const Domain& domain = scenario.domain;
-  CfFile file(path, scenario, "Peak ground motion",
-              static_cast<double>(peaks.velocity.size() * sizeof(double)));
+  const auto written = std::make_shared<CfFile>(
+      path, scenario, "Peak ground motion",
+      static_cast<double>((peaks.velocity.size() + peaks.spectra.size()) * sizeof(double)));
+  CfFile& file = *written;
   const std::vector<int> dimensions{file.axis(0), file.axis(1)};
   std::vector<Vec2> points;
   for (int i = 0; i < domain.nodes[0]; ++i) {
@@ -108,23 +111,72 @@ void write_peak_motion(const std::filesystem::path& path, const Scenario& scenar
   file.add_time_span(scenario.time_at(0), scenario.duration);
 
   std::vector<std::pair<int, const float*>> maps;
-  const auto add = [&](const char* name, Quantity quantity, const std::vector<float>& values) {
-    const QuantityNames names = names_of(quantity);
-    const int variable =
-        file.add_quantity(name, Type::single, dimensions,
-                          std::string("peak length of the horizontal ") + names.name, names.unit);
+  const auto add_map = [&](int variable, const std::vector<float>& values) {
     file.place_on_earth(variable);
     file.set(variable, "coordinates", "time" + (located.empty() ? "" : " " + located));
     file.set(variable, "cell_methods", "time: maximum");
     maps.emplace_back(variable, values.data());
   };
+  const auto add = [&](const char* name, Quantity quantity, const std::vector<float>& values) {
+    const QuantityNames names = names_of(quantity);
+    add_map(
+        file.add_quantity(name, Type::single, dimensions,
+                          std::string("peak length of the horizontal ") + names.name, names.unit),
+        values);
+  };
   add("pgv", Quantity::velocity, peaks.velocity);
   add("pga", Quantity::acceleration, peaks.acceleration);
   add("pgd", Quantity::displacement, peaks.displacement);
+  if (const std::vector<double>& periods = scenario.output.periods; !periods.empty()) {
+    const int period = file.add_dimension("period", periods.size());
+    file.add_values("period", {period}, "period of the oscillator", "s", periods);
+    add_map(file.add_quantity("rotd50", Type::single, {period, dimensions[0], dimensions[1]},
+                              "RotD50 pseudo-acceleration at 5% damping",
+                              names_of(Quantity::acceleration).unit),
+            peaks.spectra);
+  }
   file.begin_data();
-  const NetcdfFile::Sizes count(domain.nodes.begin(), domain.nodes.begin() + 2);
-  for (const auto& [variable, values] : maps) file.write(variable, {0, 0}, count, values);
+  for (const auto& [variable, values] : maps) {
+    const NetcdfFile::Sizes count = file.shape_of(variable);
+    file.write(variable, NetcdfFile::Sizes(count.size()), count, values);
+  }
   file.flush();
+  return written;
+}
+
+std::vector<Seismogram> read_netcdf_seismograms(const std::filesystem::path& path,
+                                                Quantity quantity) {
+  const NetcdfFile file(path);
+  file.check_length();
+  const QuantityNames names = names_of(quantity);
+  const NetcdfFile::Sizes shape = file.shape_of(file.variable(names.components[0]));
+  std::vector<double> times(shape.at(1));
+  file.read(file.variable("time"), {0}, {times.size()}, times.data());
+  const double interval = (times.back() - times.at(0)) / std::max(1.0, times.size() - 1.0);
+  std::vector<Seismogram> all(shape[0], {"", times[0], interval});
+  for (std::size_t n = 0; n < all.size(); ++n) {
+    for (int c = 0; c < names.count; ++c) {
+      Channel& channel = all[n].channels.emplace_back(Channel{"", std::vector<float>(shape[1])});
+      file.read(file.variable(names.components[c]), {n, 0}, {1, shape[1]}, channel.samples.data());
+    }
+  }
+  return all;
+}
+
+Frame read_netcdf_frame(const std::filesystem::path& path) {
+  const NetcdfFile file(path);
+  const auto number = [&](int variable, const char* attribute) {
+    const std::vector<double> values = file.numbers(variable, attribute);
+    return values.empty() ? 0 : values[0];
+  };
+  if (std::ranges::count(file.variables(), "crs") > 0) {
+    const int crs = file.variable("crs");
+    return Frame::geographic({number(crs, "latitude_of_projection_origin"),
+                              number(crs, "longitude_of_central_meridian")});
+  }
+  constexpr int kAll = NetcdfFile::kGlobal;
+  return Frame::surveyed(number(kAll, "origin_easting"), number(kAll, "origin_northing"),
+                         number(kAll, "azimuth_of_north_axis"));
 }
 
 }  // namespace starquake

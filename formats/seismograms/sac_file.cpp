@@ -1,6 +1,6 @@
 #include "formats/seismograms/sac_file.hpp"
 
-#include <GeographicLib/Geodesic.hpp>
+#include <GeographicLib/Math.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -108,10 +108,6 @@ void set_places(const Domain& domain, const Vec3& event, const Vec3& station, He
   header.set(stdp, domain.burial_of(station));
   if (domain.terrain) header.set(stel, domain.burial_of(station) - station[2]);
   header.set(evdp, event[2] / 1e3);
-  double metres = std::hypot(station[0] - event[0], station[1] - event[1]);
-  double leaving =
-      Math::atan2d(station[1] - event[1], station[0] - event[0]) + frame.azimuth_at({});
-  double arriving = leaving;
   if (frame.origin()) {
     const LatLon from = frame.to_geographic({event[0], event[1]});
     const LatLon to = frame.to_geographic({station[0], station[1]});
@@ -119,13 +115,12 @@ void set_places(const Domain& domain, const Vec3& event, const Vec3& station, He
     header.set(evlo, Math::AngNormalize(from.longitude));
     header.set(stla, to.latitude);
     header.set(stlo, Math::AngNormalize(to.longitude));
-    header.set(gcarc,
-               GeographicLib::Geodesic::WGS84().Inverse(from.latitude, from.longitude, to.latitude,
-                                                        to.longitude, metres, leaving, arriving));
   }
-  header.set(dist, metres / 1e3);
-  header.set(az, std::remainder(leaving - 180, 360) + 180);
-  header.set(baz, std::remainder(arriving, 360) + 180);
+  const Bearing bearing = bearing_between(frame, event, station);
+  header.set(gcarc, bearing.arc.value_or(kUndefined));
+  header.set(dist, bearing.distance / 1e3);
+  header.set(az, bearing.azimuth);
+  header.set(baz, bearing.back_azimuth);
 }
 
 template <class Word>
@@ -163,12 +158,11 @@ std::vector<std::string> format_sac(const Scenario& scenario, const SacEvent& ev
   header.set(kuser0, names_of(scenario.output.quantity).unit);
 
   std::vector<std::string> files;
-  for (const auto& [letter, samples] :
-       sensors_of(seismogram, scenario.domain.frame, receiver.position)) {
+  for (const auto& [letter, samples] : sensors_of(seismogram, scenario, receiver.position)) {
     header.set(kcmpnm, scenario.output.channel + letter);
-    if (!scenario.output.is_pressure()) {
-      header.set(cmpaz, orientation_of(letter).azimuth);
-      header.set(cmpinc, orientation_of(letter).dip + 90);
+    if (const auto orientation = orientation_of(letter, receiver, scenario.domain.frame)) {
+      header.set(cmpaz, orientation->azimuth);
+      header.set(cmpinc, orientation->dip + 90);
     }
     header.set(depmin, *std::min_element(samples.begin(), samples.end()));
     header.set(depmax, *std::max_element(samples.begin(), samples.end()));
@@ -189,7 +183,7 @@ bool is_sac(const std::filesystem::path& path) {
   return std::count(version.begin(), version.end(), '\0') == 3;
 }
 
-Seismogram read_sac(const std::filesystem::path& path) {
+Seismogram read_sac(const std::filesystem::path& path, Site* site) {
   const auto refuse = [&](const std::string& cause) { throw InputError({path.string()}, cause); };
   const RandomAccessFile file(path, RandomAccessFile::Mode::read);
   Header header{};
@@ -225,6 +219,10 @@ Seismogram read_sac(const std::filesystem::path& path) {
                                 [](float value) { return !std::isfinite(value); });
   if (bad != samples.end())
     refuse(fmt::format("sample {} is not a finite number", bad - samples.begin() + 1));
+  if (const auto& real = header.reals; site != nullptr) {
+    if (real[stla] != kUndefined) site->location = {real[stla], real[stlo]};
+    if (real[baz] != kUndefined) site->bearing = {1e3 * real[dist], real[az], real[baz]};
+  }
   return {path.stem().string(), header.reals[b], header.reals[delta], {{"", std::move(samples)}}};
 }
 

@@ -19,7 +19,7 @@ struct SacEvent {
   double moment;
 };
 
-/// The files of a receiver's north, east and upward channels, or the one of its pressure.
+/// A file for each of a receiver's sensors.
 std::vector<std::string> format_sac(const Scenario& scenario, const SacEvent& event,
                                     const Receiver& receiver, const StationCode& code,
                                     const Seismogram& seismogram);
@@ -29,6 +29,7 @@ bool is_sac(const std::filesystem::path& path);
 
 /// An evenly sampled SAC file in either byte order. Its times count from its reference time.
 /// Throws InputError.
-Seismogram read_sac(const std::filesystem::path& path);
+/// A `site` gets the place and the bearing that the header has.
+Seismogram read_sac(const std::filesystem::path& path, Site* site = nullptr);
 
 }  // namespace starquake

@@ -53,10 +53,14 @@ std::string textual_header(const Scenario& scenario, bool is_survey) {
   const Frame& frame = scenario.domain.frame;
   std::vector<std::string> cards{
       fmt::format("Synthetic {} in {}, by starquake {}", names.name, names.unit, kVersion),
-      fmt::format("{} for each receiver, in the order of run.json:",
-                  names.count == 1 ? "One trace" : "Three traces"),
-      names.count == 1
-          ? "code 11, a pressure sensor"
+      fmt::format("{} for each receiver, in the order of run.json:", names.count == 1 ? "One trace"
+                                                                     : names.count == 3
+                                                                         ? "Three traces"
+                                                                         : "Six traces"),
+      scenario.output.is_pressure() ? "code 11, a pressure sensor"
+      : scenario.output.is_strain()
+          ? fmt::format("code 1, {}",
+                        names.count == 1 ? "along the fibre" : "exx, eyy, ezz, exy, exz and eyz")
           : fmt::format("code 14 along azimuth {:g}, code 13 at 90 degrees more, code 12 downward",
                         frame.azimuth_at({})),
       "Bytes 13-16 number the receiver. X is easting and Y is northing, in m",
@@ -104,7 +108,8 @@ SegyBinaryHeader binary_header(const Scenario& scenario) {
 int unit_code(Quantity quantity) {
   if (quantity == Quantity::pressure) return 1;
   if (quantity == Quantity::displacement) return 5;
-  return quantity == Quantity::velocity ? 6 : 7;
+  if (quantity == Quantity::velocity) return 6;
+  return quantity == Quantity::acceleration ? 7 : 0;  // it has none for a strain
 }
 
 SegyTraceHeader receiver_header(const Scenario& scenario, const Vec3& source,
@@ -203,6 +208,7 @@ std::string segy_record(const Scenario& scenario, const std::vector<Seismogram>&
                         std::size_t record) {
   constexpr std::array kTraceCodes{14, 13, 12};  // in-line, cross-line and vertical
   constexpr int kPressure = 11;
+  constexpr int kOther = 1;
   constexpr int kDead = 2;
   const Vec3 source = scenario.hypocentre().position;
   std::string bytes;
@@ -223,6 +229,7 @@ std::string segy_record(const Scenario& scenario, const std::vector<Seismogram>&
       set(SEGY_TR_SEQ_FILE, trace);
       set(SEGY_TR_TRACE_ID, is_dead                         ? kDead
                             : scenario.output.is_pressure() ? kPressure
+                            : scenario.output.is_strain()   ? kOther
                                                             : kTraceCodes[c]);
       std::vector<float> samples = is_dead ? std::vector<float>(scenario.output_samples)
                                            : seismograms[n].channels[c].samples;

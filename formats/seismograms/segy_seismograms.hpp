@@ -18,7 +18,7 @@ inline constexpr double kLongestSegyInterval = 0.032;
 /// Why SEG-Y cannot hold the scenario's seismograms, if it cannot.
 std::optional<std::string> segy_fault(const Scenario& scenario);
 
-/// Three traces for each receiver: along x, y and z; or one, of pressure. Throws RunError.
+/// A trace for each receiver and component. Throws RunError.
 void write_segy(const std::filesystem::path& path, const Scenario& scenario,
                 const std::vector<Seismogram>& seismograms);
 

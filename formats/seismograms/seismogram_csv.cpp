@@ -60,6 +60,23 @@ std::string format_seismogram_csv(const Seismogram& seismogram) {
   return text;
 }
 
+std::string format_spectra_csv(const std::vector<double>& periods,
+                               const std::vector<Seismogram>& seismograms) {
+  std::string text = "receiver,period,rotd50\n";
+  for (const Seismogram& one : seismograms) {
+    // A row that began with # would be a comment to many readers.
+    const std::string name = csv_cell(one.name.starts_with('#') ? "'" + one.name : one.name);
+    for (std::size_t n = 0; n < periods.size(); ++n)
+      text += fmt::format("{},{},{:.8e}\n", name, periods[n], one.spectrum[n]);
+  }
+  return text;
+}
+
+std::vector<float> read_spectra_csv(const std::filesystem::path& path) {
+  const TextTable table(path, {{"rotd50"}});
+  return read_channel(table, table.require({"rotd50"}).index).samples;
+}
+
 Seismogram read_seismogram_csv(const std::filesystem::path& path) {
   const TextTable table(path, {{"time"}});
   const TextTable::Column time = table.require({"time"}, Dimension::time);

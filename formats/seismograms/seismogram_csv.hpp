@@ -13,4 +13,10 @@ std::string format_seismogram_csv(const Seismogram& seismogram);
 /// The seismogram takes the file's name. Throws InputError.
 Seismogram read_seismogram_csv(const std::filesystem::path& path);
 
+/// A row for each receiver and period.
+std::string format_spectra_csv(const std::vector<double>& periods,
+                               const std::vector<Seismogram>& seismograms);
+/// The values in the order of those rows. Throws InputError.
+std::vector<float> read_spectra_csv(const std::filesystem::path& path);
+
 }  // namespace starquake

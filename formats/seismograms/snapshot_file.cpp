@@ -50,28 +50,29 @@ std::pair<Sizes, Sizes> slab_of(int frame, const View& view, const SnapshotFile:
 SnapshotFile::SnapshotFile(const std::filesystem::path& path, const Scenario& scenario)
     : path_(path),
       scenario_(scenario),
-      file_(path, scenario,
-            scenario.output.shows_pressure() ? "Snapshots of the pressure"
-                                             : "Snapshots of the particle velocity",
-            largest_frame_bytes(scenario)) {
-  const int time = file_.add_time(0);
+      file_(std::make_shared<CfFile>(path, scenario,
+                                     scenario.output.shows_pressure()
+                                         ? "Snapshots of the pressure"
+                                         : "Snapshots of the particle velocity",
+                                     largest_frame_bytes(scenario))) {
+  const int time = file_->add_time(0);
   for (const View& view : scenario.output.snapshots.views) {
     std::vector<int> dimensions{time};
     for (const int axis : kAxes) {
-      if (view.across != axis) dimensions.push_back(file_.axis(axis));
+      if (view.across != axis) dimensions.push_back(file_->axis(axis));
     }
     std::array<int, 3>& own = variables_.emplace_back();
     for (int c = 0; c < scenario.output.shown_components(); ++c) {
-      own[c] = file_.add_component(variable_name(scenario, view, c), dimensions,
-                                   scenario.output.field(), c);
-      if (view.across.value_or(2) == 2) file_.place_on_earth(own[c]);
-      if (view.follows_ground) file_.set(own[c], "comment", "on the ground, or on the seafloor");
+      own[c] = file_->add_component(variable_name(scenario, view, c), dimensions,
+                                    scenario.output.field(), c);
+      if (view.across.value_or(2) == 2) file_->place_on_earth(own[c]);
+      if (view.follows_ground) file_->set(own[c], "comment", "on the ground, or on the seafloor");
       if (!view.across || view.follows_ground) continue;
-      file_.set(own[c], std::array{"north", "east", "depth"}[*view.across],
-                scenario.domain.position(*view.across, view.first[*view.across]));
+      file_->set(own[c], std::array{"north", "east", "depth"}[*view.across],
+                 scenario.domain.position(*view.across, view.first[*view.across]));
     }
   }
-  file_.begin_data();
+  file_->begin_data();
 }
 
 void SnapshotFile::write(int frame, const Box& box, const float* values) {
@@ -91,7 +92,7 @@ void SnapshotFile::write_level(int frame, const Box& box, int component, int lev
                                const std::vector<float>& values) {
   const auto [first, count] =
       slab_of(frame, scenario_.output.snapshots.views[box.view], box, level);
-  file_.write(variables_[box.view][component], first, count, values.data());
+  file_->write(variables_[box.view][component], first, count, values.data());
   for (int i = 0; i < box.count[0]; ++i) {
     contents_.checksum +=
         hash_floats(hash_of(frame, box.view, component, level, box.first[0] + i) + box.first[1],
@@ -101,8 +102,8 @@ void SnapshotFile::write_level(int frame, const Box& box, int component, int lev
 
 void SnapshotFile::finish_frame(int frame) {
   const double time = scenario_.snapshot_time(frame);
-  file_.write(file_.variable("time"), {static_cast<std::size_t>(frame)}, {1}, &time);
-  file_.flush();
+  file_->write(file_->variable("time"), {static_cast<std::size_t>(frame)}, {1}, &time);
+  file_->flush();
   contents_.frames = frame + 1;
 }
 
@@ -129,7 +130,7 @@ void SnapshotFile::copy_from(const std::filesystem::path& other, const Contents&
 }
 
 void SnapshotFile::sync() {
-  file_.flush();
+  file_->flush();
   sync_path(path_);
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <vector>
 
 #include "formats/seismograms/cf_file.hpp"
@@ -23,13 +24,15 @@ class SnapshotFile {
     std::uint64_t checksum = 0;  // the same for any boxes
   };
 
-  /// The scenario must outlive it.
+  /// The scenario must outlive it. With an empty path, the file lies in memory.
   SnapshotFile(const std::filesystem::path& path, const Scenario& scenario);
 
   /// The values lie as [component][x][y][z].
   void write(int frame, const Box& box, const float* values);
   void finish_frame(int frame);
   [[nodiscard]] const Contents& contents() const { return contents_; }
+  /// For reading, which needs no scenario.
+  [[nodiscard]] std::shared_ptr<const NetcdfFile> file() const { return file_; }
 
   /// Takes over another file's first frames. Throws InputError unless they are those expected.
   void copy_from(const std::filesystem::path& other, const Contents& expected);
@@ -44,7 +47,7 @@ class SnapshotFile {
 
   std::filesystem::path path_;
   const Scenario& scenario_;
-  CfFile file_;
+  std::shared_ptr<CfFile> file_;
   std::vector<std::array<int, 3>> variables_;  // [view][component]
   Contents contents_;
 };

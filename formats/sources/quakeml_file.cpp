@@ -148,12 +148,12 @@ class EventReader {
 
 }  // namespace
 
-std::vector<Event> read_quakeml(const std::filesystem::path& path) {
-  const XmlFile file(path, "quakeml");
+std::vector<Event> read_quakeml(const XmlText& source) {
+  const XmlFile file(source, "quakeml");
   std::vector<Event> events;
   for (const Node& node : file.root().child("eventParameters").children("event"))
     events.push_back(EventReader(file, node).read());
-  if (events.empty()) throw InputError({path.string()}, "there is no event in this file");
+  if (events.empty()) throw InputError({source.name}, "there is no event in this file");
   return events;
 }
 

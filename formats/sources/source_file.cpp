@@ -14,7 +14,7 @@ SourceFile read_source_file(const std::filesystem::path& path, SlipRates rates,
   bool is_fault = lower_case(path.extension().string()) == ".srf";
   bool is_ndk = false;
   for (int row = 0; row < kTellingRows && !is_fault && !is_ndk && lines.next(); ++row) {
-    if (row == 0 && is_xml(lines.line())) return read_quakeml(path);
+    if (row == 0 && is_xml(lines.line())) return read_quakeml(XmlText::of_file(path));
     is_fault = begins_srf_block(lines);
     is_ndk = is_ndk_centroid(lines);
   }

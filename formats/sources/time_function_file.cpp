@@ -14,13 +14,13 @@ namespace {
 class Samples {
  public:
   void add(double time, double value, const Place& place) {
+    if (!(std::abs(value) <= FLT_MAX && std::abs(time) <= 1e8))
+      throw InputError(place, fmt::format("{:g} at {:g} s is out of range", value, time));
     if (!times_.empty() && !(time > times_.back() + 1e-12)) {
       throw InputError(
           place, fmt::format("time = {:g} s must come after the {:g} s of the row before", time,
                              times_.back()));
     }
-    if (std::abs(value) > FLT_MAX || std::abs(time) > 1e8)
-      throw InputError(place, fmt::format("{:g} at {:g} s is out of range", value, time));
     times_.push_back(time);
     values_.push_back(static_cast<float>(value));
   }
@@ -55,6 +55,17 @@ void add_table(const std::filesystem::path& path, Samples& samples) {
 }
 
 }  // namespace
+
+TimeFunction read_time_function(const Dataset& lists) {
+  const std::size_t count = lists.shape_of(lists.variable("value")).at(0);
+  std::vector<double> times(count);
+  std::vector<double> values(count);
+  lists.read(lists.variable("time"), {0}, {count}, times.data());
+  lists.read(lists.variable("value"), {0}, {count}, values.data());
+  Samples samples;
+  for (std::size_t n = 0; n < count; ++n) samples.add(times[n], values[n], {lists.name()});
+  return std::move(samples).function(lists.name());
+}
 
 TimeFunction read_time_function_file(const std::filesystem::path& path) {
   Samples samples;

@@ -157,7 +157,8 @@ std::vector<Station> read_table(const TextTable& table, const Locator& locator, 
 }  // namespace
 
 std::vector<Station> read_stations(const std::filesystem::path& path, const Locator& locator) {
-  if (is_xml(read_text(path))) return read_stationxml(path, locator);
+  if (const XmlText text = XmlText::of_file(path); is_xml(text.text))
+    return read_stationxml(text, locator);
   std::optional<TextTable::Implied> of_specfem;
   if (lower_case(path.extension().string()) != ".csv") {
     of_specfem = {

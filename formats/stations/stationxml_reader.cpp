@@ -45,8 +45,8 @@ Station read_row(const XmlFile& file, const Node& station, const Node& own,
 
 }  // namespace
 
-std::vector<Station> read_stationxml(const std::filesystem::path& path, const Locator& locator) {
-  const XmlFile file(path, "FDSNStationXML");
+std::vector<Station> read_stationxml(const XmlText& source, const Locator& locator) {
+  const XmlFile file(source, "FDSNStationXML");
   std::vector<Station> rows;
   for (const Node& network : file.root().children("Network")) {
     for (const Node& station : network.children("Station")) {
@@ -56,8 +56,7 @@ std::vector<Station> read_stationxml(const std::filesystem::path& path, const Lo
     }
   }
   if (rows.empty())
-    throw InputError({path.string()},
-                     "it lists no station. Ask for level=station or level=channel.");
+    throw InputError({source.name}, "it lists no station. Ask for level=station or level=channel.");
   return rows;
 }
 

@@ -53,12 +53,13 @@ std::optional<bool> x_points_east(const TopographyKeys& keys) {
 
 std::unique_ptr<ElevationFile> open_elevation_file(const TopographyKeys& keys, const Frame& frame) {
   using namespace std::string_view_literals;
+  if (keys.file.held) return open_netcdf_grid(keys);
   const std::filesystem::path path = file_of(keys.file);
   const std::string extension = lower_case(path.extension().string());
   const std::string start(MappedFile(path).text().substr(0, 4));
   if (start == "PK\3\4" || start.starts_with("\x1F\x8B"))
     throw InputError({path.string()}, "it is a compressed archive. Unpack it first.");
-  if (is_netcdf(path) || extension == ".nc") return open_netcdf_grid(path, keys);
+  if (is_netcdf(path) || extension == ".nc") return open_netcdf_grid(keys);
   if (contains({"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, start) ||
       contains({".tif", ".tiff"}, extension)) {
     exclude("a GeoTIFF file", keys.variable, keys.x_axis);

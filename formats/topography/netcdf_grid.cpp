@@ -15,7 +15,7 @@ namespace starquake {
 namespace {
 
 /// The variable that holds the elevations.
-std::string elevations_in(const NetcdfFile& file, const Text& named) {
+std::string elevations_in(const Dataset& file, const Text& named) {
   std::vector<std::string> variables = file.variables();
   if (named) {
     if (std::ranges::count(variables, *named) > 0) return *named;
@@ -46,25 +46,25 @@ std::string elevations_in(const NetcdfFile& file, const Text& named) {
 
 class NetcdfGrid final : public ElevationFile {
  public:
-  NetcdfGrid(const std::filesystem::path& path, const TopographyKeys& keys)
-      : ElevationFile(path),
-        file_(path),
-        label_(elevations_in(file_, keys.variable)),
-        variable_(file_.variable(label_)),
-        unpack_(file_, variable_),
-        dimensions_(file_.dimensions_of(variable_)) {
-    file_.check_length();
-    unpack_.keep_to_valid_range(file_, variable_);
-    const std::string positive = lower_case(file_.text(variable_, "positive"));
+  NetcdfGrid(std::shared_ptr<const Dataset> file, const TopographyKeys& keys)
+      : ElevationFile(file->name()),
+        file_(std::move(file)),
+        label_(elevations_in(*file_, keys.variable)),
+        variable_(file_->variable(label_)),
+        unpack_(*file_, variable_),
+        dimensions_(file_->dimensions_of(variable_)) {
+    file_->check_length();
+    unpack_.keep_to_valid_range(*file_, variable_);
+    const std::string positive = lower_case(file_->text(variable_, "positive"));
     points_down = positive.empty()
                       ? has_name(label_, {"depth"}) ||
-                            file_.text(variable_, "standard_name").starts_with("sea_floor_depth")
+                            file_->text(variable_, "standard_name").starts_with("sea_floor_depth")
                       : positive == "down";
     if (is_flat()) {
       read_ranges(keys);
     } else {
       read_axes(keys);
-      name_unit(file_.text(variable_, "units"), keys);
+      name_unit(file_->text(variable_, "units"), keys);
     }
     for (const std::string_view usual : joined(elevation_names(), {"depth"})) {
       // as in "elevation_ft"
@@ -73,14 +73,14 @@ class NetcdfGrid final : public ElevationFile {
   }
 
   void read(const Index& first, const Index& count, std::span<double> values) override {
-    NetcdfFile::Sizes start(dimensions_.size(), 0);
-    NetcdfFile::Sizes extent(dimensions_.size(), 1);
+    Dataset::Sizes start(dimensions_.size(), 0);
+    Dataset::Sizes extent(dimensions_.size(), 1);
     for (const int axis : {0, 1}) {
       start[place_[axis]] = first[axis];
       extent[place_[axis]] = count[axis];
     }
     if (is_flat()) start[0] += first[0] * axes[1].size();
-    file_.read(variable_, start, extent, values.data());
+    file_->read(variable_, start, extent, values.data());
     for (double& value : values) value = unpack_(value);
   }
 
@@ -89,19 +89,23 @@ class NetcdfGrid final : public ElevationFile {
   [[nodiscard]] bool is_flat() const { return dimensions_.size() == 1; }
 
   void read_axes(const TopographyKeys& keys) {
-    const std::optional<int> mapping = grid_mapping_of(file_, variable_);
+    const std::optional<int> mapping = grid_mapping_of(*file_, variable_);
     std::optional<bool> x_is_east = x_points_east(keys);
     if (mapping && !x_is_east) x_is_east = true;
+    if (file_->is_local()) {
+      x_is_east = false;
+      coordinates = Coordinates::local;
+    }
     std::vector<AxisRole> roles;
     std::array<std::optional<double>, 2> units;
     for (std::size_t n = 0; n < dimensions_.size(); ++n) {
-      if (file_.dimension_size(dimensions_[n]) == 1) continue;
-      const std::optional<AxisRole> role = role_of(file_, dimensions_[n], x_is_east, "topography");
+      if (file_->dimension_size(dimensions_[n]) == 1) continue;
+      const std::optional<AxisRole> role = role_of(*file_, dimensions_[n], x_is_east, "topography");
       const std::size_t own = roles.size();
       if (!role || own == 2 || role->axis == 2 || (own == 1 && role->axis == roles[0].axis))
         refuse_axes();
       roles.push_back(*role);
-      NetcdfAxis axis = read_netcdf_axis(file_, dimensions_[n], *role);
+      NetcdfAxis axis = read_netcdf_axis(*file_, dimensions_[n], *role);
       if (axis.falls) {
         std::ranges::reverse(axis.at);
         for (double& coordinate : axis.at) coordinate = -coordinate;
@@ -123,18 +127,18 @@ class NetcdfGrid final : public ElevationFile {
       if (units[0]) map_unit = 1;
       if (mapping && !keys.crs)
         crs = definition_of(
-            file_, *mapping,
+            *file_, *mapping,
             units[1].value_or(read_unit(keys.map_units, Dimension::length).value_or(1)),
             "topography");
     }
     // Whole chunks are read, so that none is unpacked twice.
-    const NetcdfFile::Sizes chunks = file_.chunk_sizes(variable_);
+    const Dataset::Sizes chunks = file_->chunk_sizes(variable_);
     for (const int axis : {0, 1}) {
       const auto chunk =
           static_cast<int>(std::clamp<std::size_t>(chunks[place_[axis]], 1, kMostSamplesPerAxis));
       piece[axis] = std::max(1, piece[axis] / chunk) * chunk;
     }
-    file_.cache_chunks(variable_, sizeof(double) * piece[0] * piece[1]);
+    file_->cache_chunks(variable_, sizeof(double) * piece[0] * piece[1]);
   }
 
   [[noreturn]] void refuse_axes() const {
@@ -142,30 +146,30 @@ class NetcdfGrid final : public ElevationFile {
   }
 
   void read_ranges(const TopographyKeys& keys) {
-    const std::vector<std::string> variables = file_.variables();
+    const std::vector<std::string> variables = file_->variables();
     if (std::ranges::count(variables, "x_range") == 0) refuse_axes();
     const auto pair = [&](const char* label) {
       Vec2 values{};
-      const int variable = file_.variable(label);
-      if (file_.dimensions_of(variable).size() != 1)
+      const int variable = file_->variable(label);
+      if (file_->dimensions_of(variable).size() != 1)
         refuse(fmt::format("'{}' must be two numbers", label));
-      file_.read(variable, {0}, {2}, values.data());
+      file_->read(variable, {0}, {2}, values.data());
       return values;
     };
     const auto units = [&](const char* label) {
-      const std::string text = lower_case(file_.text(file_.variable(label), "units"));
+      const std::string text = lower_case(file_->text(file_->variable(label), "units"));
       return std::string(bracketed(text).value_or(text));  // after the axis's name
     };
     const Vec2 x = pair("x_range");
     const Vec2 y = pair("y_range");
     const auto [columns, rows] = pair("dimension");
     count_axes(rows, columns);
-    if (axes[0].size() * axes[1].size() != file_.dimension_size(dimensions_[0]))
+    if (axes[0].size() * axes[1].size() != file_->dimension_size(dimensions_[0]))
       refuse(fmt::format("'{}' does not have the {} x {} values that 'dimension' announces", label_,
                          columns, rows));
     piece = {1, static_cast<int>(columns)};
 
-    const bool has_pixels = file_.numbers(variable_, "node_offset") == std::vector{1.0};
+    const bool has_pixels = file_->numbers(variable_, "node_offset") == std::vector{1.0};
     const double dx = (x[1] - x[0]) / (has_pixels ? columns : columns - 1);
     const double dy = (y[1] - y[0]) / (has_pixels ? rows : rows - 1);
     corner = {y[1] - (has_pixels ? dy / 2 : 0), x[0] + (has_pixels ? dx / 2 : 0)};
@@ -187,7 +191,7 @@ class NetcdfGrid final : public ElevationFile {
     for (Vec2* vector : {&corner, &steps[0], &steps[1]}) std::swap((*vector)[0], (*vector)[1]);
   }
 
-  NetcdfFile file_;
+  std::shared_ptr<const Dataset> file_;
   std::string label_;
   int variable_;
   Unpacker unpack_;
@@ -197,9 +201,8 @@ class NetcdfGrid final : public ElevationFile {
 
 }  // namespace
 
-std::unique_ptr<ElevationFile> open_netcdf_grid(const std::filesystem::path& path,
-                                                const TopographyKeys& keys) {
-  return std::make_unique<NetcdfGrid>(path, keys);
+std::unique_ptr<ElevationFile> open_netcdf_grid(const TopographyKeys& keys) {
+  return std::make_unique<NetcdfGrid>(open_dataset(keys.file), keys);
 }
 
 }  // namespace starquake

@@ -42,7 +42,9 @@ double recording_bytes(const Scenario& scenario) {
   }
   const double surface = 1.0 * scenario.domain.nodes[0] * scenario.domain.nodes[1];
   return per_sample * scenario.output_samples * static_cast<double>(scenario.receivers.size()) +
-         (output.peak_motion ? kPeakMaps * sizeof(float) * surface : 0);
+         (output.peak_motion
+              ? (kPeakMaps + static_cast<double>(output.periods.size())) * sizeof(float) * surface
+              : 0);
 }
 
 dev_t disk_of(const fs::path& path) {

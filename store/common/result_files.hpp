@@ -3,6 +3,7 @@
 // The names in a results folder.
 
 #include <array>
+#include <string>
 
 namespace starquake {
 
@@ -16,6 +17,7 @@ inline constexpr const char* kSegyFile = "seismograms.sgy";
 inline constexpr const char* kNetcdfFile = "seismograms.nc";
 inline constexpr const char* kPeakMotionFile = "peak_motion.nc";
 inline constexpr const char* kSnapshotsFile = "snapshots.nc";
+inline constexpr const char* kSpectraFile = "spectra.csv";
 inline constexpr const char* kReportFile = "report.html";
 
 inline constexpr const char* kSurveyFile = "survey.sgy";
@@ -23,12 +25,15 @@ inline constexpr const char* kUnfinishedSurveyFile = "survey.sgy.partial";
 inline constexpr const char* kManifestFile = "manifest.jsonl";
 inline constexpr const char* kShotsFolder = "shots";
 /// Those files that a run may write beside run.json.
-inline constexpr std::array kResultFiles{kMiniseedFile,   kStationXmlFile, kSegyFile,  kNetcdfFile,
-                                         kPeakMotionFile, kSnapshotsFile,  kReportFile};
+inline constexpr std::array kResultFiles{kMiniseedFile, kStationXmlFile, kSegyFile,
+                                         kNetcdfFile,   kPeakMotionFile, kSnapshotsFile,
+                                         kSpectraFile,  kReportFile};
 
 /// What follows a receiver's name in seismograms/.
 inline constexpr const char* kCsvEnding = ".csv";
-inline constexpr std::array kSacEndings{".N.sac", ".E.sac", ".Z.sac"};
-inline constexpr const char* kPressureSacEnding = ".P.sac";
+/// By the last letter of a channel's code.
+inline std::string sac_ending(char sensor) {
+  return std::string{'.', sensor == 'H' ? 'P' : sensor} + ".sac";
+}
 
 }  // namespace starquake

@@ -8,6 +8,7 @@
 #include "scenario/fingerprints.hpp"
 #include "store/common/result_files.hpp"
 #include "store/results/common_json.hpp"
+#include "store/results/plan_json.hpp"
 #include "store/results/results_folder.hpp"
 
 namespace starquake {
@@ -54,6 +55,10 @@ std::optional<std::string> find_loss(const Json& run, const Scenario& scenario) 
   const std::string quantity = names_of(scenario.output.quantity).name;
   if (const std::string theirs = run.at("quantity"); theirs != quantity)
     return fmt::format("hold the {}, and its output.quantity is \"{}\"", theirs, quantity);
+  for (const double period : run.value("spectra", std::vector<double>())) {
+    if (std::ranges::count(scenario.output.periods, period) == 0)
+      return fmt::format("have spectra at {:g} s, which its output.spectra lacks", period);
+  }
   // Release 0.1 wrote no interval.
   if (kRounding * run.value("output_interval", scenario.output_interval) < scenario.output_interval)
     return "are sampled more finely than its output.interval";
@@ -73,16 +78,16 @@ EarlierRun earlier_run(const fs::path& folder) try {
   for (const char* name : kResultFiles) {
     if (lists("files", name)) run.files.emplace_back(name);
   }
-  std::vector<const char*> endings;
+  std::vector<std::string> endings;
   if (lists("formats", "sac")) {
-    endings.assign(kSacEndings.begin(), kSacEndings.end());
-    if (json.at("quantity") == "pressure") endings.assign(1, kPressureSacEnding);
+    for (const char sensor : names_of(quantity_in(json)).sensors)
+      endings.push_back(sac_ending(sensor));
   }
-  if (lists("formats", "csv")) endings.push_back(kCsvEnding);
+  if (lists("formats", "csv")) endings.emplace_back(kCsvEnding);
   for (const Json& receiver : json.at("receivers")) {
     const std::string name = receiver.at("name");
     if (name.find_first_of(std::string_view("/\0", 2)) != std::string::npos) continue;
-    for (const char* ending : endings)
+    for (const std::string& ending : endings)
       run.files.push_back(fs::path(kSeismogramFolder) / (name + ending));
   }
   return run;

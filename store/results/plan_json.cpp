@@ -66,10 +66,20 @@ Json terrain_json(const Domain& domain) {
           {"has_water", domain.has_water()}};
 }
 
+Json origin_json(const Frame& frame) {
+  if (const std::optional<LatLon>& origin = frame.origin())
+    return {{"latitude", origin->latitude}, {"longitude", origin->longitude}};
+  const auto [northing, easting] = frame.to_map({});
+  return {{"easting", easting}, {"northing", northing}, {"azimuth", frame.azimuth_at({})}};
+}
+
 Json receivers_json(const Scenario& scenario) {
   Json receivers = Json::array();
-  for (const auto& [name, position] : scenario.receivers)
-    receivers.push_back({{"name", name}, {"position", position}});
+  for (const auto& [name, position, gauge] : scenario.receivers) {
+    Json& receiver = receivers.emplace_back(Json{{"name", name}, {"position", position}});
+    if (scenario.domain.terrain) receiver["burial"] = scenario.domain.burial_of(position);
+    if (gauge) receiver.update({{"gauge_length", gauge->length}, {"direction", gauge->direction}});
+  }
   const auto add = [&](const char* key, const std::vector<StationCode>& codes) {
     for (std::size_t n = 0; n < codes.size(); ++n) receivers[n][key] = codes[n].text();
   };
@@ -99,14 +109,18 @@ Json plan_json(const Scenario& scenario, const RunSetup& setup) {
        {"blocks", setup.blocks},
        {"steps", setup.steps},
        {"time_step", setup.time_step},
+       {"origin", origin_json(scenario.domain.frame)},
        {"start_time", scenario.first_sample_time()},
        {"origin_time", scenario.epoch ? Json(format_instant(*scenario.epoch)) : Json()},
        {"lowpass", or_null(scenario.lowpass)},
        {"quantity", names_of(scenario.output.quantity).name},
        {"formats", formats},
        {"output_interval", scenario.output_interval},
+       {"channel", scenario.output.channel},
+       {"spectra", scenario.output.periods},
        {"fingerprint", fingerprint_of(scenario)},
        {"sources", scenario.source_points()},
+       {"hypocentre", scenario.sources.empty() ? Json() : Json(scenario.hypocentre().position)},
        {"max_frequency", scenario.max_frequency()},
        {"expected_error", or_null(expected_error(scenario))},
        {"absorbing_cells", scenario.boundaries.absorbing_cells},
@@ -141,6 +155,18 @@ Json plan_json(const Scenario& scenario, const RunSetup& setup) {
   return json;
 }
 
+Quantity quantity_in(const Json& plan) {
+  const Json& receivers = plan.at("receivers");
+  if (!receivers.empty() && receivers.at(0).contains("gauge_length")) return Quantity::fibre_strain;
+  return quantity_named(plan.at("quantity").get<std::string>()).value_or(Quantity::velocity);
+}
+
+Frame frame_in(const Json& origin) {
+  if (origin.contains("latitude"))
+    return Frame::geographic({origin.at("latitude"), origin.at("longitude")});
+  return Frame::surveyed(origin.at("easting"), origin.at("northing"), origin.at("azimuth"));
+}
+
 Json plan_json(const Survey& survey, const RunSetup& setup) {
   Json json = plan_json(survey.overview(), setup);
   const Scenario largest = survey.largest();
@@ -151,7 +177,8 @@ Json plan_json(const Survey& survey, const RunSetup& setup) {
                                  {"relative", bool{survey.relative[n]}}});
   }
   // These describe one simulation.
-  for (const char* key : {"fingerprint", "moment", "magnitude", "origin_time", "owners", "shares"})
+  for (const char* key :
+       {"fingerprint", "hypocentre", "moment", "magnitude", "origin_time", "owners", "shares"})
     json[key] = nullptr;
   json["expected_error"] = or_null(expected_error(survey));
   double updates = 0;

@@ -12,4 +12,8 @@ Json plan_json(const Scenario& scenario, const RunSetup& setup);
 /// The setup is that of the largest shot on the first rank.
 Json plan_json(const Survey& survey, const RunSetup& setup);
 
+// These read it back, and throw what the JSON library does.
+Quantity quantity_in(const Json& plan);
+Frame frame_in(const Json& origin);
+
 }  // namespace starquake

@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "energy/energy.hpp"
+#include "formats/common/netcdf_file.hpp"
 #include "runtime/usage.hpp"
 #include "scenario/peak_motion.hpp"
 #include "scenario/seismogram.hpp"
@@ -26,7 +28,8 @@ struct Results {
   std::vector<double> slowness;
   std::uint64_t checksum = 0;
   std::vector<Seismogram> seismograms;
-  PeakMotion peak_motion;  // empty unless the scenario asks for it
+  PeakMotion peak_motion;                       // empty unless the scenario asks for it
+  std::shared_ptr<const NetcdfFile> snapshots;  // if they are kept in memory
 
   [[nodiscard]] double updates_per_second(const RunSetup& setup) const {
     return setup.updates() / seconds;

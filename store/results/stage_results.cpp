@@ -18,7 +18,7 @@ void stage_sac(const Scenario& scenario, const std::vector<Seismogram>& seismogr
   for (std::size_t n = 0; n < seismograms.size(); ++n) {
     const auto files = format_sac(scenario, event, scenario.receivers[n], codes[n], seismograms[n]);
     for (std::size_t c = 0; c < files.size(); ++c) {
-      const char* ending = scenario.output.is_pressure() ? kPressureSacEnding : kSacEndings[c];
+      const std::string ending = sac_ending(names_of(scenario.output.quantity).sensors[c]);
       write_file(folder.stage_seismogram(seismograms[n].name + ending), files[c]);
     }
   }
@@ -33,6 +33,9 @@ void stage_results(const Scenario& scenario, const Results& results,
     write_peak_motion(folder.stage(kPeakMotionFile), scenario, results.peak_motion);
   const std::vector<Seismogram>& seismograms = results.seismograms;
   if (seismograms.empty()) return;
+  if (scenario.output.has_spectra_at_receivers())
+    write_file(folder.stage(kSpectraFile),
+               format_spectra_csv(scenario.output.periods, seismograms));
   for (const Format format : scenario.output.formats) {
     switch (format) {
       case Format::csv:

@@ -137,7 +137,7 @@ fs::path take_up_survey(const fs::path& path, Survey& survey) {
 
 bool has_shot_folders(const Scenario& scenario) {
   const Output& output = scenario.output;
-  return output.peak_motion || !output.snapshots.views.empty() ||
+  return output.peak_motion || !output.periods.empty() || !output.snapshots.views.empty() ||
          output.formats.size() > output.formats.count(Format::segy);
 }
 

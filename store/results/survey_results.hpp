@@ -54,7 +54,7 @@ struct SurveyResults {
   Energy energy;
   std::optional<TraceKey> trace_key;  // if it was traced
   /// By shot. If they go to a folder, only one of those that the first rank has done is here.
-  std::map<std::size_t, std::vector<Seismogram>> seismograms;
+  std::map<std::size_t, Results> kept;
 
   [[nodiscard]] std::int64_t count(ShotOutcome::State state) const {
     return std::count_if(shots.begin(), shots.end(),

@@ -58,10 +58,12 @@ struct ShotRunner::Work {
 };
 
 ShotRunner::ShotRunner(const Survey& survey, const Lanes& lanes, const Machine& machine,
-                       Engine& engine, std::filesystem::path folder, const Ranks& ranks)
+                       Engine& engine, std::filesystem::path folder, bool keeps_snapshots,
+                       const Ranks& ranks)
     : survey_(survey),
       lanes_(lanes),
       folder_(std::move(folder)),
+      keeps_snapshots_(keeps_snapshots),
       engine_(engine),
       orders_(lanes.lanes.size()) {
   if (const std::optional<RuntimeSettings>& workers = lanes.workers) {
@@ -126,27 +128,31 @@ void ShotRunner::simulate(Work& work) {
     work.folder.emplace(path, /*overwrite=*/true);
     work.unfinished.emplace(path, work.scenario).start_afresh();
   }
+  std::optional<SnapshotFile> in_memory;
+  SnapshotFile* snapshots = work.unfinished ? work.unfinished->snapshots() : nullptr;
+  if (keeps_snapshots_ && !work.scenario.output.snapshots.views.empty())
+    snapshots = &in_memory.emplace("", work.scenario);
 
   if (runtime_) {
     Plan& plan = work.setup.plan;
     plan.owners.first_processor = lane.first_processor;
     plan.among_others = work.news.shot;
     plan.built_on_gpu = lane.builds_on_gpu && plan.order.one_block_on_gpu;
-    work.results = solve_among_others(*runtime_, work.scenario, work.setup, observer,
-                                      work.unfinished ? work.unfinished->snapshots() : nullptr,
+    work.results = solve_among_others(*runtime_, work.scenario, work.setup, observer, snapshots,
                                       medium_, /*with_checksum=*/work.folder.has_value());
   } else {
     writer_.wait();  // starting StarPU changes the environment, which a writer may read
     std::optional<Keeping> keeping;
     if (work.unfinished) keeping.emplace(Keeping{*work.unfinished, [] { return Demand::none; }});
     work.results = solve(work.scenario, work.setup, observer, 0, keeping ? &*keeping : nullptr,
-                         Ranks::alone(), &engine_);
+                         Ranks::alone(), &engine_, snapshots);
   }
+  if (in_memory) work.results.snapshots = in_memory->file();
   work.news.outcome.state = ShotOutcome::State::done;
 }
 
 void ShotRunner::write(Work& work) {
-  std::vector<Seismogram>& seismograms = work.results.seismograms;
+  const std::vector<Seismogram>& seismograms = work.results.seismograms;
   work.news.outcome.checksum = checksum_of(seismograms);
   if (work.folder && work.unfinished) {
     Scenario own = work.scenario;
@@ -157,8 +163,8 @@ void ShotRunner::write(Work& work) {
   if (!folder_.empty() && has_survey_file(work.scenario))
     work.news.record = segy_record(work.scenario, seismograms, work.news.shot);
   const std::scoped_lock lock(mutex_);
-  seismograms_[work.news.shot] = std::move(seismograms);
-  if (!folder_.empty()) seismograms_.erase(std::next(seismograms_.begin()), seismograms_.end());
+  kept_[work.news.shot] = std::move(work.results);
+  if (!folder_.empty()) kept_.erase(std::next(kept_.begin()), kept_.end());
 }
 
 void ShotRunner::report(ShotReport news) {
@@ -181,9 +187,9 @@ TraceKey ShotRunner::end_trace() {
   return key;
 }
 
-decltype(SurveyResults::seismograms) ShotRunner::take_seismograms() {
+decltype(SurveyResults::kept) ShotRunner::take_kept() {
   const std::scoped_lock lock(mutex_);
-  return std::exchange(seismograms_, {});
+  return std::exchange(kept_, {});
 }
 
 }  // namespace starquake

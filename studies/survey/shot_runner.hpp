@@ -35,9 +35,10 @@ struct ShotReport {
 class ShotRunner {
  public:
   /// All but the path, which is the survey's folder, must outlive it. Without a folder, it keeps
-  /// all seismograms. If the lanes are traced, all ranks start together.
+  /// all seismograms and maps, and the snapshots if it is to. If the lanes are traced, all ranks
+  /// start together.
   ShotRunner(const Survey& survey, const Lanes& lanes, const Machine& machine, Engine& engine,
-             std::filesystem::path folder, const Ranks& ranks);
+             std::filesystem::path folder, bool keeps_snapshots, const Ranks& ranks);
   ShotRunner(const ShotRunner&) = delete;
   ShotRunner& operator=(const ShotRunner&) = delete;
   ~ShotRunner();
@@ -51,7 +52,7 @@ class ShotRunner {
   /// Once all shots have ended: stops the trace, in which a shot is a block, and returns its names.
   TraceKey end_trace();
   /// Those that it has kept.
-  decltype(SurveyResults::seismograms) take_seismograms();
+  decltype(SurveyResults::kept) take_kept();
 
  private:
   struct Work;
@@ -64,6 +65,7 @@ class ShotRunner {
   const Survey& survey_;
   const Lanes& lanes_;
   std::filesystem::path folder_;
+  bool keeps_snapshots_;
   Engine& engine_;
   Engine::Lease runtime_;  // null if each shot takes its own
   const SharedMedium* medium_ = nullptr;
@@ -73,7 +75,7 @@ class ShotRunner {
   std::condition_variable reported_;
   std::vector<std::deque<std::size_t>> orders_;  // by lane
   std::vector<ShotReport> reports_;
-  decltype(SurveyResults::seismograms) seismograms_;
+  decltype(SurveyResults::kept) kept_;
   Background writer_{/*capacity=*/2};  // in shots
   std::vector<std::jthread> threads_;
 };

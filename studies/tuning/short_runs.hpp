@@ -49,7 +49,7 @@ class ShortRuns {
   Counters counters_;  // before any worker starts, so that it counts them
   Meters meters_;      // the same for every setting, or their joules could not be compared
   Energy energy_;
-  Engine engine_{/*keeps=*/true};
+  Engine engine_{Engine::Keeps::any_medium};
   Engine::Lease runtime_;
 };
 

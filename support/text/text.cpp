@@ -1,5 +1,7 @@
 #include "support/text/text.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unicode/ucsdet.h>
 #include <unicode/unistr.h>
 
@@ -72,6 +74,15 @@ std::string read_text(const std::filesystem::path& path) {
     previous = letter;
   }
   return text;
+}
+
+std::string csv_cell(std::string cell) {
+  const std::size_t first = cell.find_first_not_of(" \t\r\n");
+  if (first != std::string::npos && cell.find_first_of("=+-@") == first && !parse_number(cell)) {
+    cell.insert(0, "'");
+  }
+  if (cell.find_first_of(",;\"\t\r\n") == std::string::npos) return cell;
+  return fmt::format("\"{}\"", fmt::join(split(cell, '"'), "\"\""));
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

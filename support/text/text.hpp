@@ -48,6 +48,9 @@ constexpr std::size_t blank_at(std::string_view text) {
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
+/// Quoted where it must be. What a spreadsheet would take for a formula gets an apostrophe in
+/// front.
+std::string csv_cell(std::string cell);
 
 /// Nothing unless the whole text is one finite number.
 std::optional<double> parse_number(std::string_view text);

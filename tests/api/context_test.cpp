@@ -199,7 +199,7 @@ TEST_F(Contexts, BuildAMediumOnce) {
   Survey shots = parse_survey(kShots, at("shots.toml"), Use::survey, ignored);
   const auto medium = std::make_shared<CountingMedium>();
   medium->real = std::exchange(shots.common.medium, medium);
-  Resources resources(Ranks::alone(), /*keeps=*/true);
+  Resources resources(Ranks::alone(), Engine::Keeps::any_medium);
   Nobody nobody;
   const Workflow::Call call{resources, nobody, on_cores};
 

@@ -20,7 +20,7 @@ constexpr const char* kBlow =
 std::vector<std::string> listed(const std::vector<Receiver>& receivers) {
   std::vector<std::string> lines;
   lines.reserve(receivers.size());
-  for (const auto& [name, at] : receivers)
+  for (const auto& [name, at, gauge] : receivers)
     lines.push_back(fmt::format("{} {} {} {}", name, std::lround(at[0]), std::lround(at[1]),
                                 std::lround(at[2])));
   return lines;

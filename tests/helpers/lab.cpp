@@ -97,10 +97,12 @@ Answer answer_of(const Results& results) {
     for (const Channel& channel : seismogram.channels) {
       answer.second.insert(answer.second.end(), channel.samples.begin(), channel.samples.end());
     }
+    answer.second.insert(answer.second.end(), seismogram.spectrum.begin(),
+                         seismogram.spectrum.end());
   }
   const PeakMotion& peaks = results.peak_motion;
   for (const std::vector<float>* map :
-       {&peaks.velocity, &peaks.acceleration, &peaks.displacement}) {
+       {&peaks.velocity, &peaks.acceleration, &peaks.displacement, &peaks.spectra}) {
     answer.second.insert(answer.second.end(), map->begin(), map->end());
   }
   return answer;

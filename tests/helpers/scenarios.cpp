@@ -186,6 +186,19 @@ void add_attenuation(Scenario& scenario) {
   scenario.time_step = scenario.output_interval = scenario.default_time_step();
 }
 
+void vary_recording(Scenario& scenario, unsigned seed) {
+  Output& output = scenario.output;
+  const unsigned kind = seed % 7;
+  if (output.is_pressure() || kind > 3) return;
+  const double step = scenario.time_step;
+  if (kind < 3) output.periods = {2 * step, 9 * step, 300 * step};
+  if (kind < 2) return;
+  output.quantity = kind == 2 ? Quantity::strain : Quantity::fibre_strain;
+  for (Receiver& receiver : scenario.receivers) {
+    if (kind == 3) receiver.gauge = {170, {0.36, -0.48, 0.8}};
+  }
+}
+
 void add_snapshots(Scenario& scenario, double steps_apart) {
   const Point& nodes = scenario.domain.nodes;
   Snapshots& snapshots = scenario.output.snapshots;

@@ -72,6 +72,10 @@ std::shared_ptr<const Medium> rough_medium(Dice& dice, const Domain& domain, int
 /// Gives a layered scenario Q, from 15 up. It keeps the number of steps.
 void add_attenuation(Scenario& scenario);
 
+/// By turns, leaves a solid's receivers as they are, gives them spectra, or has them record a
+/// strain.
+void vary_recording(Scenario& scenario, unsigned seed);
+
 /// Every few steps, in the volume and in a plane across each axis.
 void add_snapshots(Scenario& scenario, double steps_apart);
 

@@ -18,11 +18,12 @@ void expect_any_cut_agrees(int cpus, int gpus, const std::string& scheduler) {
     Lab lab(1, 0);
     for (unsigned seed = 0; seed < 121; ++seed) {
       Dice dice(seed + 200);
-      const Scenario scenario =
+      Scenario scenario =
           seed >= 101  ? random_terrain_scenario(dice, seed)
           : seed >= 80 ? random_zoned_scenario(dice, seed)
           : seed >= 40 ? random_scalar_scenario(dice, seed)
                        : random_scenario(dice, /*gridded=*/seed % 2 == 0, /*lossy=*/seed % 3 == 0);
+      vary_recording(scenario, seed);
       trials.emplace_back(
           scenario,
           random_cut(dice, scenario.zoning.widest_ratio() *

@@ -43,6 +43,24 @@ TEST(Motion, PeakMapsAgreeWithSeismogramsOfEachQuantity) {
   }
 }
 
+TEST(Motion, MapsOfSpectraAgreeWithThoseAtReceivers) {
+  Scenario scenario = smooth_earthquake();
+  scenario.set_duration(4.5);
+  scenario.output.periods = {0.01, 0.1, 0.6, 1.5, 20};
+  for (int n = 0; n < 12; ++n) scenario.receivers.push_back({"", {100.0 * n, 1700 - 100.0 * n, 0}});
+  Lab lab(1, 0);
+  const auto simulation = lab.run(scenario);
+  const std::vector<Seismogram> seismograms = simulation->seismograms();
+  const std::vector<float> maps = simulation->peak_motion().spectra;
+  for (int period = 0; period < 5; ++period) {
+    for (int n = 0; n < 12; ++n) {
+      EXPECT_NEAR(maps.at((period * 22 + n) * 18 + 17 - n) / seismograms[2 + n].spectrum.at(period),
+                  1, 0.01)
+          << period << " " << n;
+    }
+  }
+}
+
 TEST(Motion, EachQuantityIsTheDerivativeOfTheOneBefore) {
   Scenario scenario = smooth_earthquake();
   Lab lab(1, 0);

@@ -32,6 +32,7 @@ void expect_any_cut_resumes(int cpus, int gpus, const std::string& scheduler) {
                      : random_scenario(dice, /*gridded=*/seed % 2 == 0, /*lossy=*/seed % 3 != 0);
     scenario.set_duration(dice.between(8, 70) * scenario.time_step);
     add_snapshots(scenario, dice.real(1, 6));
+    vary_recording(scenario, seed);
     trials.emplace_back(scenario, unbroken(scenario));
   }
   Lab lab(cpus, gpus, scheduler);

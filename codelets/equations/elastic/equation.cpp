@@ -99,6 +99,8 @@ Phase ElasticEquation::phase_for(Work work) const {
   phase.motion_steps = scenario_.output.peak_motion && grid_.zone == scenario_.zoning.ground_zone()
                            ? scenario_.steps_in_duration
                            : 0;
+  for (std::size_t n = 0; phase.motion_steps > 0 && n < scenario_.output.periods.size(); ++n)
+    phase.oscillators.emplace_back(scenario_.output.periods[n], scenario_.time_step);
   return phase;
 }
 
@@ -114,6 +116,7 @@ Costs ElasticEquation::costs() const {
                          : mechanisms_ == 1 ? 0.65
                                             : 1.8,
           .stencil_points = kLagrangePoints,
+          .strain_columns = 90,
           .source_boxes = 8,
           .can_split = !scenario_.domain.terrain};
 }
@@ -125,6 +128,10 @@ SpreadSources ElasticEquation::spread(const Source& source) const {
 PointStencil ElasticEquation::stencil(const Grid& grid, Field field, const Vec3& position) const {
   if (!grid.is_curved) return staggered_stencil(grid, *scenario_.medium, field, position);
   return staggered_stencil(grid, solid().medium(), field, solid().nominal(position));
+}
+
+std::vector<ColumnWeights> ElasticEquation::strain(std::span<const StrainPart> parts) const {
+  return strain_in_solid(grid_, solid(), parts);
 }
 
 void ElasticEquation::start(const InitialState& initial, Field field, int i, int j,

@@ -27,6 +27,7 @@ class ElasticEquation final : public Equation {
   [[nodiscard]] SpreadSources spread(const Source& source) const override;
   [[nodiscard]] PointStencil stencil(const Grid& grid, Field field,
                                      const Vec3& position) const override;
+  [[nodiscard]] std::vector<ColumnWeights> strain(std::span<const StrainPart> parts) const override;
 
  private:
   [[nodiscard]] Phase phase_for(elastic::Work work) const;

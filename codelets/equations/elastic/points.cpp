@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "codelets/equations/elastic/edges.hpp"
 #include "codelets/equations/elastic/footprint.hpp"
@@ -198,6 +199,23 @@ class SolidMoment final : public SpreadSource {
   std::array<std::vector<double>, 2> couplings_;  // of sxx and syy to szz, if those matter
 };
 
+/// By the field and the column, and then by the level.
+using ColumnForces = std::map<std::array<int, 3>, std::map<int, double>>;
+
+void add_forces(const SpreadSource& spread, ColumnForces& forces) {
+  const NodeBox box = spread.box();
+  for (int c = 0; c < 3; ++c) {
+    for (int i = box.first[0]; i < box.end(0); ++i) {
+      spread.in_plane(kVelocities[c], i,
+                      [&](int j, double weight, const Interpolation& levels, int /*kind*/) {
+                        std::map<int, double>& column = forces[{c, i, j}];
+                        for (int n = 0; n < levels.count; ++n)
+                          column[levels.first + n] += weight * levels.weights[n];
+                      });
+    }
+  }
+}
+
 }  // namespace
 
 PointStencil staggered_stencil(const Grid& grid, const Medium& medium, Field field,
@@ -215,6 +233,34 @@ SpreadSources spread_in_solid(const Grid& grid, const Solid& solid, const Source
   auto moment = std::make_unique<SolidMoment>(grid, solid, source);
   if (grid.is_curved) all.push_back(moment->tilted());
   all.push_back(std::move(moment));
+  return all;
+}
+
+std::vector<ColumnWeights> strain_in_solid(const Grid& grid, const Solid& solid,
+                                           std::span<const StrainPart> parts) {
+  ColumnForces forces;
+  Source source{.time_function = TimeFunction::triangle(1, 0)};
+  for (const StrainPart& part : parts) {
+    source.position = part.position;
+    source.moment = part.weights;
+    for (const std::unique_ptr<SpreadSource>& spread : spread_in_solid(grid, solid, source))
+      add_forces(*spread, forces);
+  }
+  std::vector<ColumnWeights> all;
+  for (auto& column : forces) {
+    const int field = column.first[0];
+    const auto length = [&](int axis, int index) {
+      return 1 / per_length(grid, axis, axis == field, {index, 1, {1}}).weights[0];
+    };
+    const int i = column.first[1];
+    const int j = column.first[2];
+    const double area = -horizontal_near(grid) / grid.spacing * length(0, i) * length(1, j);
+    std::map<int, double>& at = column.second;
+    for (const Interpolation& levels :
+         in_pieces(at.begin()->first, at.rbegin()->first + 1,
+                   [&](int k) { return at[k] * area * length(2, k); }))
+      all.push_back({field, i, j, levels});
+  }
   return all;
 }
 

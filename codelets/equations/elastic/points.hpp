@@ -3,6 +3,7 @@
 #include "codelets/equations/elastic/fields.hpp"
 #include "codelets/equations/elastic/solid.hpp"
 #include "mesh/points.hpp"
+#include "scenario/strain_parts.hpp"
 
 namespace starquake {
 
@@ -14,5 +15,9 @@ PointStencil staggered_stencil(const Grid& grid, const Medium& medium, Field fie
 ///
 /// A moment acts as the forces that its stresses would exert, so that no kernel need know of it.
 SpreadSources spread_in_solid(const Grid& grid, const Solid& solid, const Source& source);
+
+/// The transpose of moments at those points, so it is as right as they are at a surface or a jump.
+std::vector<ColumnWeights> strain_in_solid(const Grid& grid, const Solid& solid,
+                                           std::span<const StrainPart> parts);
 
 }  // namespace starquake

@@ -1,0 +1,35 @@
+#pragma once
+
+// What the C++ library and Python share: a caller's case and options, once they are known to be
+// good.
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "api/include/starquake.hpp"
+#include "formats/case/case_file.hpp"
+#include "scenario/description.hpp"
+
+namespace starquake {
+
+/// A case may have both sources and shots. It is validated for the sources if it has any, and for
+/// the other use when that is called for. Everything throws InputError.
+struct CheckedCase {
+  using Shared = std::shared_ptr<const CheckedCase>;
+
+  static Shared of(Description keys);
+  static Shared for_use(const Shared& given, Use use);
+  /// As the survey simulates it.
+  static Shared shot_of(const Shared& given, const std::string& name);
+
+  std::shared_ptr<const Description> keys;  // null for a single shot
+  Warnings warnings;
+  Scenario scenario;  // of a survey, the largest
+  std::optional<Survey> survey;
+};
+
+/// Throws InputError. The program checks its flags as it reads them, under their own names.
+const Options& checked(const Options& options);
+
+}  // namespace starquake

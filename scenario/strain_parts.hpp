@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "scenario/scenario.hpp"
+
+namespace starquake {
+
+/// The strains at a point, summed with these weights over all nine.
+struct StrainPart {
+  Vec3 position;
+  MomentTensor weights;
+};
+
+/// What adds up to a component of a live receiver's strain. All lie in the solid, since a gauge is
+/// cut short where it leaves that or the domain.
+std::vector<StrainPart> strain_parts(const Scenario& scenario, const Receiver& receiver,
+                                     int component);
+
+}  // namespace starquake
