@@ -8,6 +8,7 @@ option(STARQUAKE_CUDA "Build the CUDA kernels if there is nvcc and StarPU has CU
 option(STARQUAKE_MPI "Run on several ranks if StarPU has MPI" ON)
 option(STARQUAKE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(STARQUAKE_INSTALL "Add the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
+option(STARQUAKE_PYTHON "Build the Python package's module, which needs nanobind" OFF)
 option(STARQUAKE_UNITY "Compile each folder as one file, which makes a whole build quicker" ON)
 option(STARQUAKE_WERROR "Treat warnings as errors" OFF)
 option(STARQUAKE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -25,6 +26,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+if(SKBUILD)
+  # pip has no step before this one that could install what is missing.
+  execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/prepare COMMAND_ERROR_IS_FATAL ANY)
+endif()
 include(cmake/Dependencies.cmake)
 include(cmake/Options.cmake)
 
@@ -82,6 +87,10 @@ if(STARQUAKE_INSTALL)
   include(cmake/Package.cmake)
 elseif(NOT PROJECT_IS_TOP_LEVEL)
   set_property(TARGET starquake PROPERTY EXCLUDE_FROM_ALL ON)
+endif()
+
+if(STARQUAKE_PYTHON)
+  add_subdirectory(python)
 endif()
 
 if(STARQUAKE_TESTS)

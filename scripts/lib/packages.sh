@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # Debian and Ubuntu packages.
 
+may_prompt=true
+
 # install_packages NAME...: installs those that are missing, and says so.
 install_packages() {
   if ! command -v dpkg-query >/dev/null; then
@@ -16,7 +18,8 @@ install_packages() {
   ((${#missing[@]} > 0)) || return 0
 
   if ((EUID != 0)); then
-    command -v sudo >/dev/null || die "packages are missing; as root, run: apt-get install ${missing[*]}"
+    { command -v sudo >/dev/null && { $may_prompt || sudo -n true 2>/dev/null; }; } ||
+      die "packages are missing; as root, run: apt-get install ${missing[*]}"
     as_root=(sudo)
   fi
   say "Installing packages${as_root[*]:+ with sudo}: ${missing[*]}"

@@ -1,0 +1,36 @@
+#pragma once
+
+// The parts of the module starquake._core. starquake/_core.pyi lists what they define.
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
+
+#include <string_view>
+
+#include "store/results/stored_results.hpp"
+
+namespace starquake::python {
+
+namespace nb = nanobind;
+
+void bind_cases(nb::module_& module);
+void bind_results(nb::module_& module);
+void bind_work(nb::module_& module);
+
+/// Messages quote users' files, whose bytes may be anything.
+inline nb::object text_of(std::string_view bytes) {
+  return nb::steal(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "replace"));
+}
+
+/// As a _core.Part.
+nb::dict hand_over(StoredResults::Part part);
+
+}  // namespace starquake::python

@@ -1,0 +1,15 @@
+"""Imports the compiled module.
+
+With OMP_PROC_BIND or OMP_PLACES set, the OpenMP library that StarPU links binds the thread that
+loads it to one core. This undoes that.
+"""
+
+import os
+
+_allowed = os.sched_getaffinity(0)
+try:
+    from . import _core as core
+finally:
+    os.sched_setaffinity(0, _allowed)
+
+__all__ = ["core"]
