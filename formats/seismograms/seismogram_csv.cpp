@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <locale>
 
 #include "formats/common/text_table.hpp"
 
@@ -72,9 +73,30 @@ std::string format_spectra_csv(const std::vector<double>& periods,
   return text;
 }
 
-std::vector<float> read_spectra_csv(const std::filesystem::path& path) {
+void read_spectra_csv(const std::filesystem::path& path, const std::vector<double>& periods,
+                      std::vector<Seismogram>& seismograms) {
   const TextTable table(path, {{"rotd50"}});
-  return read_channel(table, table.require({"rotd50"}).index).samples;
+  const TextTable::Column names = table.require({"receiver"});
+  const TextTable::Column times = table.require({"period"});
+  const std::vector<float> values = read_channel(table, table.require({"rotd50"}).index).samples;
+  if (values.size() != seismograms.size() * periods.size())
+    throw InputError({path.string()}, "it must have one row for each receiver and period");
+  // A table does not keep all of a name's blanks and marks.
+  const auto letters = [](std::string name) {
+    std::erase_if(name, [](char one) { return !std::isalnum(one, std::locale::classic()); });
+    return name;
+  };
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    Seismogram& one = seismograms[row / periods.size()];
+    const double period = periods[row % periods.size()];
+    if (letters(std::string(table.text(row, names))) != letters(one.name) ||
+        std::abs(table.number(row, times) / period - 1) > 1e-6) {
+      throw InputError(table.place(row),
+                       fmt::format("the row of '{}' at {:g} s is due here, as the run wrote it",
+                                   one.name, period));
+    }
+    one.spectrum.push_back(values[row]);
+  }
 }
 
 Seismogram read_seismogram_csv(const std::filesystem::path& path) {

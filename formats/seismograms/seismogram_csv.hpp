@@ -16,7 +16,8 @@ Seismogram read_seismogram_csv(const std::filesystem::path& path);
 /// A row for each receiver and period.
 std::string format_spectra_csv(const std::vector<double>& periods,
                                const std::vector<Seismogram>& seismograms);
-/// The values in the order of those rows. Throws InputError.
-std::vector<float> read_spectra_csv(const std::filesystem::path& path);
+/// Gives the seismograms, which have their names, those spectra back. Throws InputError.
+void read_spectra_csv(const std::filesystem::path& path, const std::vector<double>& periods,
+                      std::vector<Seismogram>& seismograms);
 
 }  // namespace starquake

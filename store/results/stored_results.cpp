@@ -125,14 +125,7 @@ class RunFiles {
   /// Gives the seismograms what run.json has more exactly, and their spectra.
   void complete(Gather& gather) const {
     const QuantityNames names = names_of(gather.quantity);
-    std::vector<float> spectra;
-    if (has(kSpectraFile)) {
-      gather.periods = run_.at("spectra").get<std::vector<double>>();
-      spectra = read_spectra_csv(folder_ / kSpectraFile);
-    }
-    const std::size_t periods = gather.periods.size();
-    if (gather.seismograms.size() != gather.receivers.size() ||
-        spectra.size() != periods * gather.receivers.size())
+    if (gather.seismograms.size() != gather.receivers.size())
       throw InputError({folder_.string()},
                        "its files do not have the receivers that run.json lists");
     for (std::size_t n = 0; n < gather.seismograms.size(); ++n) {
@@ -149,8 +142,10 @@ class RunFiles {
       one.start = run_.at("start_time");
       one.interval = run_.value("output_interval", one.interval);
       for (int c = 0; c < names.count; ++c) one.channels[c].name = names.components[c];
-      one.spectrum.assign(spectra.data() + n * periods, spectra.data() + (n + 1) * periods);
     }
+    if (!has(kSpectraFile)) return;
+    gather.periods = run_.at("spectra").get<std::vector<double>>();
+    read_spectra_csv(folder_ / kSpectraFile, gather.periods, gather.seismograms);
   }
 
  private:

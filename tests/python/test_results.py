@@ -125,6 +125,13 @@ def test_a_survey_is_its_shots_in_memory_and_in_a_folder(output, program):
     assert [trace.stats.shot for trace in survey.to_obspy()[::3]] == list(survey.names)
 
 
+@pytest.mark.parametrize("name", ["'", '"', " a;b\u00a0", "total", "NaN", "1,5", "é", "'#"])
+def test_any_name_comes_back_from_a_folder(name):
+    receivers = {"name": ["A", name], "position": [[800, 300], [0, 0]]}
+    result = sq.run(small(receiver=receivers, output={"spectra": [0.125, 1000]}), output="out")
+    expect_same(sq.open("out"), result)
+
+
 def test_replaced_results_are_never_mixed():
     first = sq.run(small(output={"snapshots": {"every": 1}}), output="out")
     sq.run(small(output={"snapshots": {"every": 0.5}}), output="out", overwrite=True)

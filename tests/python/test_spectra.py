@@ -1,8 +1,10 @@
 """RotD50 against an integration that shares nothing with the solver's."""
 
 import csv
+from pathlib import Path
 
 import numpy as np
+import pytest
 import starquake as sq
 from cases import small
 from scipy import signal
@@ -38,3 +40,8 @@ def test_spectra_at_receivers_and_on_maps_are_those_of_the_accelerations():
         rows = list(csv.DictReader(file))
     assert [row["receiver"] for row in rows[:: len(PERIODS)]] == ["'=1+1", "'#2", 'a,"b"']
     assert [float(row["period"]) for row in rows] == 3 * PERIODS
+
+    header, *lines = Path("out/spectra.csv").read_text().splitlines(keepends=True)
+    Path("out/spectra.csv").write_text(header + "".join(lines[6:] + lines[:6]))
+    with pytest.raises(sq.BadInput, match="spectra.csv:2: the row of '=1.1' at 0.01 s is due"):
+        sq.open("out")
