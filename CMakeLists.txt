@@ -2,6 +2,16 @@ cmake_minimum_required(VERSION 3.22)
 
 file(STRINGS support/version.hpp version_line REGEX "kVersion")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+if(SKBUILD)
+  # pip has no step before this one that could install what is missing, such as the compiler.
+  execute_process(COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/prepare ${Python_EXECUTABLE}
+                  OUTPUT_VARIABLE nvcc OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  if(nvcc)
+    set(ENV{CUDACXX} ${nvcc})
+  else()
+    set(STARQUAKE_CUDA OFF)
+  endif()
+endif()
 project(starquake VERSION ${version} LANGUAGES CXX)
 
 option(STARQUAKE_CUDA "Build the CUDA kernels if there is nvcc and StarPU has CUDA" ON)
@@ -26,10 +36,6 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-if(SKBUILD)
-  # pip has no step before this one that could install what is missing.
-  execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/prepare COMMAND_ERROR_IS_FATAL ANY)
-endif()
 include(cmake/Dependencies.cmake)
 include(cmake/Options.cmake)
 
