@@ -98,8 +98,7 @@ void Workflow::show_plan() const {
 }
 
 void Workflow::add_shortage_for(double bytes, Warnings& shortages) const {
-  const double room =
-      setup_.plan.host_memory.value_or(setup_.machine.memory_bytes) - setup_.plan.ram_bytes();
+  const double room = setup_.spare_host_bytes();
   if (!keeps_in_memory_ || bytes <= std::max(room, kMebibyte)) return;
   shortages.push_back(fmt::format(
       "the results would take {} of memory, and the grid leaves {}. Give them an output folder.",

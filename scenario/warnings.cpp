@@ -58,8 +58,7 @@ void doubt_receivers(const Scenario& scenario, Warnings& warnings) {
       [](const Receiver& first, auto count) {
         return fmt::format(
             "the strain is recorded only in the ground, so {} of the receivers record zeros, such "
-            "as "
-            "'{}'. x and y alone put one on the ground or the seafloor.",
+            "as '{}'. x and y alone put one on the ground or the seafloor.",
             count, first.name);
       });
 }

@@ -133,7 +133,7 @@ Tracing tracing_for(const RunSetup& setup, const std::string& folder, std::size_
   const double tasks = static_cast<double>(runs) * setup.steps * setup.turns *
                        static_cast<double>(Partition(setup.grid, plan.cut).count()) *
                        (plan.order.halo_tasks ? 2 : 1) * (plan.order.window ? 4 : 1);
-  const double spare = plan.host_memory.value_or(setup.machine.memory_bytes) - plan.ram_bytes();
+  const double spare = setup.spare_host_bytes();
   return {folder, std::max(kLeast, std::min({tasks * kTaskBytes, spare / 4, 1024 * kMebibyte}))};
 }
 

@@ -60,15 +60,19 @@ CubeGeometry read_geometry(const CubeKeys& own, const CubeKeys& model, Dimension
   return geometry;
 }
 
-std::unique_ptr<CubeFile> open_variable(const ModelKeys& keys, const Text& key,
-                                        const std::shared_ptr<const Dataset>& file,
-                                        const std::string& variable, Dimension dimension,
-                                        const Domain& domain) {
+NetcdfHints read_hints(const ModelKeys& keys, const Frame& frame) {
   NetcdfHints hints{.speed_unit = speed_unit_of(keys),
                     .depth_unit = read_unit(keys.depth_units, Dimension::length),
                     .map_unit = read_unit(keys.map_units, Dimension::length),
-                    .projection = read_crs(keys.crs, domain.frame)};
+                    .projection = read_crs(keys.crs, frame)};
   if (keys.x_axis) hints.x_is_east = choice(keys.x_axis, {"east", "north"}) == "east";
+  return hints;
+}
+
+std::unique_ptr<CubeFile> open_variable(const NetcdfHints& hints, const Text& key,
+                                        const std::shared_ptr<const Dataset>& file,
+                                        const std::string& variable, Dimension dimension,
+                                        const Domain& domain) {
   std::unique_ptr<CubeFile> cube = open_netcdf_cube(file, variable, dimension, hints, domain);
   if (cube->coordinates == CubeFile::Coordinates::geographic && !domain.frame.origin()) {
     key.refuse(
@@ -86,8 +90,8 @@ std::unique_ptr<CubeFile> open_cube(const ModelKeys& model, const ModelKeys::Val
   const CubeKeys& own = table != nullptr ? *table : model;
   const Text file = table != nullptr ? table->file : Text{values, std::get<std::string>(*values)};
   if (holds_dataset(&file)) {
-    return open_variable(model, file, open_dataset(file), file.held->variables.at(0).name,
-                         dimension, domain);
+    return open_variable(read_hints(model, domain.frame), file, open_dataset(file),
+                         file.held->variables.at(0).name, dimension, domain);
   }
   std::unique_ptr<CubeFile> cube;
   if (file.held) {
@@ -176,6 +180,7 @@ void add_netcdf(const ModelKeys& keys, const Domain& domain, const MaterialRules
   const std::shared_ptr<const Dataset> file = open_dataset(keys.file);
   file->check_length();
   const std::vector<std::string> variables = file->variables();
+  const NetcdfHints hints = read_hints(keys, domain.frame);
   std::vector<std::string> unused = variables;
   for (std::size_t p = 0; p < kProperties.size(); ++p) {
     const std::optional<std::string> variable =
@@ -183,7 +188,7 @@ void add_netcdf(const ModelKeys& keys, const Domain& domain, const MaterialRules
     if (variable) std::erase(unused, *variable);
     if (!variable || *property_keys(keys)[p]) continue;
     model.cubes[p] = std::make_unique<Cube>(
-        open_variable(keys, keys.file, file, *variable, kProperties[p].dimension, domain), domain);
+        open_variable(hints, keys.file, file, *variable, kProperties[p].dimension, domain), domain);
   }
   const bool has_vp = model.cubes[0] || keys.vp;
   const bool has_vs = model.cubes[1] || keys.vs;

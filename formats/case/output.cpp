@@ -104,8 +104,7 @@ bool has_fibres(const std::vector<ReceiverKeys>& receivers) {
   if (const auto point = std::ranges::find_if_not(receivers, is_fibre); point != receivers.end()) {
     point->gauge_length.refuse(
         "is missing, and another receiver has one. A run records along fibres or at points, so "
-        "make "
-        "two runs.");
+        "make two runs.");
   }
   return true;
 }

@@ -51,7 +51,7 @@ HeldHandle new_held(Held::Kind kind, std::string name, const std::vector<GivenVa
   return {std::make_shared<const Held>(std::move(held))};
 }
 
-/// Turns the few types that _case.py leaves in a dict into those of TOML.
+/// Turns the few types that _keys.py leaves in a dict into those of TOML.
 class TableMaker {
  public:
   toml::table table_of(const nb::dict& keys) {

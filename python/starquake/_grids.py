@@ -62,7 +62,7 @@ class Grids(Mapping[str, NDArray[Any]]):
         return f"<Grids: {', '.join(self) or 'none'}>"
 
     def __getstate__(self) -> dict[str, object]:
-        return {**vars(self._load()), "_file": None}
+        return vars(self._load())
 
     def _load(self) -> Grids:
         """Reads all, and closes the file."""

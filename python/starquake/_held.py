@@ -82,7 +82,10 @@ def _attributes(variable: Any) -> dict[str, str | list[float]]:
 def _is_on_own_axes(variable: Any, table: Mapping[str, Any]) -> bool:
     """Whether it is indexed [x, y, ...], and nothing says that those are a map's."""
     says_more = {"x_axis", "crs"} & table.keys() or "grid_mapping" in _attributes(variable)
-    return variable.dims[:2] == ("x", "y") and not says_more
+    if variable.dims[:2] != ("x", "y") or says_more:
+        return False
+    of_x = variable["x"].attrs  # these would make it an easting or a longitude
+    return "standard_name" not in of_x and "degree" not in str(of_x.get("units"))
 
 
 def dataset(value: Any, key: str, table: Mapping[str, Any], name: str) -> core.Held:
@@ -101,16 +104,10 @@ def dataset(value: Any, key: str, table: Mapping[str, Any], name: str) -> core.H
             continue
         variables.append((str(label), [str(dim) for dim in one.dims], values, _attributes(one)))
     grids = [one for one in data.values() if one.ndim > 1]
-    is_local = grids and all(_is_on_own_axes(one, table) and _is_plain(one) for one in grids)
+    is_local = grids and all(_is_on_own_axes(one, table) for one in grids)
     return core.Held(
         core.Kind.LOCAL_DATASET if is_local else core.Kind.DATASET, key, variables, b""
     )
-
-
-def _is_plain(variable: Any) -> bool:
-    """Whether its x has no attribute that makes it an easting or a longitude."""
-    attributes = variable["x"].attrs
-    return "standard_name" not in attributes and "degree" not in str(attributes.get("units"))
 
 
 def _has_coordinates(value: Any) -> bool:

@@ -1,7 +1,7 @@
 """The keywords of a run."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypedDict
 
 from ._errors import BadInput
@@ -42,17 +42,17 @@ class Flags(TypedDict, total=False):
     progress: Callable[[Status], bool | None] | None
 
 
-def _block_size(value: Any) -> Iterator[int]:
+def _block_size(value: Any) -> list[int]:
     if isinstance(value, str):
         value = [int(part) for part in value.lower().split("x")]
     sizes = list(value) if hasattr(value, "__len__") else [value]
-    yield from sizes * 2 if len(sizes) == 1 else sizes
+    return sizes * 2 if len(sizes) == 1 else sizes
 
 
 def _member(name: str, value: Any) -> tuple[str, object]:
     """Of the library's Options."""
     if name == "block_size":
-        return name, list(_block_size(value))
+        return name, _block_size(value)
     if name == "halo":
         return "halo_tasks", {"tasks": True, "inline": False}[value]
     if name == "no_tuning":

@@ -65,6 +65,11 @@ struct RunSetup {
   /// rank's, but the blocks, the predicted memory_bytes and seconds are the job's.
   std::vector<RankShare> ranks;
 
+  /// Of this rank's RAM, beside the grid. It may be negative.
+  [[nodiscard]] double spare_host_bytes() const {
+    return plan.host_memory.value_or(machine.memory_bytes) - plan.ram_bytes();
+  }
+
   // Of the whole job.
   [[nodiscard]] int cpus() const {
     return ranks.empty() ? plan.runtime.cpus : sum_of(ranks, &RankShare::cpus);

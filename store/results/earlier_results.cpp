@@ -70,20 +70,17 @@ std::optional<std::string> find_loss(const Json& run, const Scenario& scenario) 
 EarlierRun earlier_run(const fs::path& folder) try {
   if (!is_regular_file(folder / kRunJson)) return {};
   const Json json = Json::parse(read_file(folder / kRunJson));
-  const auto lists = [&](const char* key, const char* name) {
-    return std::count(json.at(key).begin(), json.at(key).end(), name) > 0;
-  };
   EarlierRun run{.fingerprint = optional_at<std::string>(json, "fingerprint"),
                  .time_step = json.at("time_step")};
   for (const char* name : kResultFiles) {
-    if (lists("files", name)) run.files.emplace_back(name);
+    if (lists(json, "files", name)) run.files.emplace_back(name);
   }
   std::vector<std::string> endings;
-  if (lists("formats", "sac")) {
+  if (lists(json, "formats", "sac")) {
     for (const char sensor : names_of(quantity_in(json)).sensors)
       endings.push_back(sac_ending(sensor));
   }
-  if (lists("formats", "csv")) endings.emplace_back(kCsvEnding);
+  if (lists(json, "formats", "csv")) endings.emplace_back(kCsvEnding);
   for (const Json& receiver : json.at("receivers")) {
     const std::string name = receiver.at("name");
     if (name.find_first_of(std::string_view("/\0", 2)) != std::string::npos) continue;

@@ -161,6 +161,10 @@ Quantity quantity_in(const Json& plan) {
   return quantity_named(plan.at("quantity").get<std::string>()).value_or(Quantity::velocity);
 }
 
+bool lists(const Json& plan, const char* key, const char* name) {
+  return std::count(plan.at(key).begin(), plan.at(key).end(), name) > 0;
+}
+
 Frame frame_in(const Json& origin) {
   if (origin.contains("latitude"))
     return Frame::geographic({origin.at("latitude"), origin.at("longitude")});

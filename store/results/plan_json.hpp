@@ -15,5 +15,7 @@ Json plan_json(const Survey& survey, const RunSetup& setup);
 // These read it back, and throw what the JSON library does.
 Quantity quantity_in(const Json& plan);
 Frame frame_in(const Json& origin);
+/// Whether the list under `key`, such as "files" or "formats", has that name.
+bool lists(const Json& plan, const char* key, const char* name);
 
 }  // namespace starquake

@@ -42,7 +42,7 @@ class RunFiles {
   RunFiles(fs::path folder, const Json& run) : folder_(std::move(folder)), run_(run) {}
 
   [[nodiscard]] bool has(const char* name) const {
-    return lists("files", name) && exists(folder_ / name);
+    return lists(run_, "files", name) && exists(folder_ / name);
   }
   [[nodiscard]] std::shared_ptr<const NetcdfFile> grids(const char* name) const {
     if (!has(name)) return nullptr;
@@ -79,14 +79,15 @@ class RunFiles {
       return folder_ / kSeismogramFolder / (gather.receivers[n].name + ending);
     };
     const std::string_view sensors = names_of(gather.quantity).sensors;
-    const bool has_sac = lists("formats", "sac") && exists(file_of(0, sac_ending(sensors[0])));
+    const bool has_sac =
+        lists(run_, "formats", "sac") && exists(file_of(0, sac_ending(sensors[0])));
     for (std::size_t n = 0; has_sac && n < gather.sites.size(); ++n) {
       if (!gather.sites[n].bearing) read_sac(file_of(n, sac_ending(sensors[0])), &gather.sites[n]);
     }
 
     if (has(kNetcdfFile)) {
       gather.seismograms = read_netcdf_seismograms(folder_ / kNetcdfFile, gather.quantity);
-    } else if (lists("formats", "csv") && exists(file_of(0, kCsvEnding))) {
+    } else if (lists(run_, "formats", "csv") && exists(file_of(0, kCsvEnding))) {
       for (std::size_t n = 0; n < gather.receivers.size(); ++n)
         gather.seismograms.push_back(read_seismogram_csv(file_of(n, kCsvEnding)));
     } else if (has(kSegyFile)) {
@@ -149,10 +150,6 @@ class RunFiles {
   }
 
  private:
-  [[nodiscard]] bool lists(const char* key, const char* name) const {
-    return std::count(run_.at(key).begin(), run_.at(key).end(), name) > 0;
-  }
-
   static void join_sensors(std::vector<Seismogram> traces, Gather& gather) {
     const QuantityNames names = names_of(gather.quantity);
     const std::size_t count = std::min(gather.sites.size(), traces.size() / names.count);
