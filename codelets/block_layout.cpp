@@ -115,7 +115,6 @@ Layout block_shape(const Grid& grid, const Block& block, const Phase& phase) {
                   medium.gain, medium.inertia};
   shape.inner = {
       wide_arrays(shape, 2 * phase.inner_fields, phase.inner_margin, phase.inner_margin)};
-  shape.scratch = wide_arrays(shape, phase.scratch_fields, 1, 2);
   shape.motion = {.level = grid.first(2),
                   .steps = phase.motion_steps,
                   .periods = static_cast<int>(phase.oscillators.size())};
@@ -153,7 +152,6 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
         append_state(own.has_memory ? per_index[axis] * kMemoryFields * edges.absorbing : 0);
   }
   layout.inner.values = append_state(layout.inner.around(layout.nx) * layout.inner.plane);
-  layout.scratch.values = append_state(layout.scratch.around(layout.nx) * layout.scratch.plane);
   layout.motion.kept = append_state(
       own.motion_steps > 0 ? std::size_t{1} * layout.motion.values() * layout.nx * layout.ny : 0);
 

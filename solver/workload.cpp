@@ -77,8 +77,7 @@ double add_zone(const Scheme& scheme, Workload& workload) {
     const Phase& own = equation->phases()[phase];
     const double array = 1.0 * column.pitch * sizeof(float);  // one column of it
     const double medium = own.holds_medium ? own.medium.arrays : 0;
-    const double arrays =
-        column.fields.count + column.inner.arrays + column.scratch.arrays + medium;
+    const double arrays = column.fields.count + column.inner.arrays + medium;
     const double motion = own.motion_steps > 0 ? column.motion.values() : 0;
     const double memories = own.has_memory ? kMemoryFields : 0;
     workload.copies = std::max(workload.copies, column.fields.copies);
@@ -90,9 +89,7 @@ double add_zone(const Scheme& scheme, Workload& workload) {
     workload.face_column_bytes +=
         along * column.fields.components() * array * column.face_width / workload.halo;
     workload.border_column_bytes +=
-        along *
-        (medium * column.medium.around(0) + column.inner.arrays * column.inner.around(0) +
-         column.scratch.arrays * column.scratch.around(0)) *
+        along * (medium * column.medium.around(0) + column.inner.arrays * column.inner.around(0)) *
         array;
     workload.margin = std::max(workload.margin, column.medium.around(0));
     workload.plane_bytes += along * arrays * kPadding;

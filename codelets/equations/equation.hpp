@@ -49,8 +49,6 @@ struct Phase {
   /// times, and also for so many columns around it.
   int inner_fields = 0;
   int inner_margin = 0;
-  /// Floats at each point, and in the two columns around a block, that last for a GPU's step only.
-  int scratch_fields = 0;
   /// Whether it has memory variables in the absorbing layers, and in so many of the domain's nodes.
   bool has_memory = false;
   int memory_reach = 0;

@@ -97,7 +97,6 @@ struct Layout : Shape {
   MotionLayout motion;
   // In the state:
   InnerLayout inner;
-  WideArrays scratch;
   // In the constants:
   int probe_count = 0;
   Offset<Probe> probes;

@@ -12,9 +12,10 @@ namespace starquake::test {
 namespace {
 
 Ground::Depths random_ground(Dice& dice, const TerrainKind& kind) {
-  const double mean = kind.landscape == Landscape::hills   ? dice.real(-300, 100)
-                      : kind.landscape == Landscape::coast ? 40
-                                                           : dice.real(500, 1700);
+  const double mean = kind.landscape == Landscape::hills ? dice.real(-300, 100)
+                      : kind.landscape == Landscape::coast
+                          ? 40
+                          : dice.real(500, 1700) + 100 * kind.more_levels;
   const double height = kind.landscape == Landscape::level_sea ? 0 : 110 * kind.slope;
   const std::array phases{dice.real(0, 6), dice.real(0, 6)};
   return [=](const Vec2& at) {
@@ -23,11 +24,13 @@ Ground::Depths random_ground(Dice& dice, const TerrainKind& kind) {
   };
 }
 
-void add_solid_zones(Dice& dice, int ratio, Scenario& scenario) {
+void add_solid_zones(Dice& dice, const TerrainKind& kind, Scenario& scenario) {
+  const int ratio = kind.ratio;
   Zoning& zoning = scenario.zoning = zoning_of_terrain(scenario);
   zoning.crowding = dice.coin() ? dice.real(0.5, 1) : 0.75;
   const int others = zoning.has_water ? 3 : 2;
-  const int cells = round_up(dice.between(16, 30) + others, Zoning::kLevelsAtOnce) - others;
+  const int cells =
+      round_up(dice.between(16, 30) + kind.more_levels + others, Zoning::kLevelsAtOnce) - others;
   double depth =
       100 * std::floor(zoning.ground / 100 + LevelDepths::crowded(cells, zoning.crowding));
   zoning.zones.push_back({1, cells, depth});
@@ -61,15 +64,16 @@ void fit_zones(Scenario& scenario, double duration) {
 
 Scenario random_terrain_scenario(Dice& dice, const TerrainKind& kind) {
   const auto across = [&] {
-    return kind.ratio * dice.between(6 / kind.ratio, 13 / kind.ratio) + 1;
+    return kind.ratio * (dice.between(6 / kind.ratio, 13 / kind.ratio) + kind.more_columns) + 1;
   };
-  Scenario scenario = random_scenario(dice, {across(), across(), 70}, kind.gridded, kind.lossy);
+  Scenario scenario = random_scenario(dice, {across(), across(), 70 + 2 * kind.more_levels},
+                                      kind.gridded, kind.lossy);
   const bool is_all_wet =
       kind.landscape == Landscape::level_sea || kind.landscape == Landscape::deep_sea;
   scenario.boundaries = {kind.is_closed || !is_all_wet || dice.coin(),
                          kind.is_closed || dice.coin(), dice.between(1, 4)};
   set_terrain(scenario, random_ground(dice, kind), kind.landscape != Landscape::hills);
-  add_solid_zones(dice, kind.ratio, scenario);
+  add_solid_zones(dice, kind, scenario);
   thin_water(scenario, std::nullopt);
   const Domain& domain = scenario.domain;
   if (!scenario.zoning.fits(domain, scenario.boundaries))

@@ -21,6 +21,8 @@ struct TerrainKind {
   bool lossy = false;
   bool is_closed = false;  // otherwise its sides may be
   double slope = 0.6;      // about the steepest
+  int more_columns = 0;    // of the last zone, along x and y
+  int more_levels = 0;     // in the ground's zone, and in a sea that covers it
 };
 
 /// As random_scenario(), with sources and receivers in the water too.

@@ -149,6 +149,24 @@ TEST(Determinism, WideAndDeepZonesOnTheGpu) {
   }
 }
 
+TEST(Determinism, WideAndDeepTerrainOnTheGpu) {
+  SKIP_WITHOUT_GPU();
+  // Several tiles along each axis, in the water and under the ground.
+  for (unsigned seed = 0; seed < 12; ++seed) {
+    Dice dice(seed + 970);
+    const Scenario scenario =
+        random_terrain_scenario(dice, {.landscape = static_cast<Landscape>(seed % 4),
+                                       .gridded = seed % 3 > 0,
+                                       .lossy = seed % 5 < 2,
+                                       .more_columns = 70 - 5 * static_cast<int>(seed),
+                                       .more_levels = 23 * static_cast<int>(seed)});
+    const Answer expected = answer_on_one_core(scenario);
+    EXPECT_EQ(answer_of(*Lab(0, 1).run(scenario, {.wavefront = 1 + static_cast<int>(seed % 2)})),
+              expected)
+        << seed;
+  }
+}
+
 TEST(Determinism, AnyNumberOfWorkers) {
   const Scenario scenario = small_earthquake();
   const Answer expected = answer_on_one_core(scenario);

@@ -68,10 +68,7 @@ Phase ElasticEquation::phase_for(Work work) const {
 #if STARQUAKE_CUDA
   phase.cuda = grid_.is_curved ? elastic::cuda_curved_kernel(kernel) : elastic::cuda_kernel(kernel);
 #endif
-  if (grid_.is_curved) {
-    phase.variant += "_curved";
-    phase.scratch_fields = elastic::stresses;
-  }
+  if (grid_.is_curved) phase.variant += "_curved";
   add_differences(grid_, phase);
   if (work != Work::velocity) {
     phase.operations += kStressOperations;

@@ -96,8 +96,6 @@ struct Lanes {
   }
   [[nodiscard]] STARQUAKE_KERNEL Lanes reversed() const { return {hn::Reverse(Tag(), raw)}; }
   STARQUAKE_KERNEL void store(float* to) const { hn::StoreU(raw, Tag(), to); }
-  /// Into room of the kernel's own.
-  STARQUAKE_KERNEL void keep(float* to) const { store(to); }
 
   /// The lanes [begin, end). Either may lie outside the vector.
   static STARQUAKE_KERNEL hn::Mask<Tag> mask(int begin, int end) {

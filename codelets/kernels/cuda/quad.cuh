@@ -71,8 +71,6 @@ struct Quad {
   }
   /// A plain assignment may be compiled to four stores.
   STARQUAKE_KERNEL void store(float* to) const { __stwb(reinterpret_cast<float4*>(to), raw); }
-  /// Into shared memory.
-  STARQUAKE_KERNEL void keep(float* to) const { *reinterpret_cast<float4*>(to) = raw; }
 
   [[nodiscard]] STARQUAKE_KERNEL Quad between(int begin, int end) const {
     return {{begin <= 0 && end > 0 ? raw.x : 0, begin <= 1 && end > 1 ? raw.y : 0,

@@ -166,26 +166,25 @@ STARQUAKE_INLINE void give_end(const Update& update, const EndValues& values, in
     return;
   }
   float* column = update.state + update.written + layout.column(i, j);
-  for (int c = 0; c < 3; ++c) {
+  const Coupling& coupling = coupling_of(update, end);
+  // The end's node for vx and vy, and then its half levels for vz.
+  constexpr int kGiven = kPassing == Passing::ghosts ? 3 : 2 + kClosureRows;
+  // All loads come before the stores, which a GPU would otherwise wait for one by one.
+  float* places[kGiven];
+  float sums[kGiven];
+  for (int n = 0; n < kGiven; ++n) {
+    const int c = n < vz ? n : vz;
+    const int k = level_from(end, layout.nz, c, kPassing == Passing::ghosts ? -1 : n - c);
     const float inverse = inverse_area(update, c, i, j);
+    places[n] = column + c * layout.stride + k;
     if (kPassing == Passing::ghosts) {
-      column[c * layout.stride + level_from(end, layout.nz, c, -1)] =
-          inverse > 0 ? values.of[c] : 0;
-      continue;
+      sums[n] = inverse > 0 ? values.of[c] : 0;
+    } else {
+      const float lift = c == vz ? coupling.half_lifts[n - c] : coupling.node_lift;
+      sums[n] = *places[n] + (inverse * values.of[c]) * lift * buoyancy_at(update, c, i, j, k);
     }
-    const Coupling& coupling = coupling_of(update, end);
-    // All loads come before the stores, which a GPU would otherwise wait for one by one.
-    float sums[kClosureRows];
-    const int levels = c == vz ? kClosureRows : 1;
-    for (int n = 0; n < levels; ++n) {
-      const int k = level_from(end, layout.nz, c, n);
-      sums[n] = column[c * layout.stride + k] +
-                (inverse * values.of[c]) * (c == vz ? coupling.half_lifts[n] : coupling.node_lift) *
-                    buoyancy_at(update, c, i, j, k);
-    }
-    for (int n = 0; n < levels; ++n)
-      column[c * layout.stride + level_from(end, layout.nz, c, n)] = sums[n];
   }
+  for (int n = 0; n < kGiven; ++n) *places[n] = sums[n];
 }
 
 /// The input of an amendment that lies beyond an end.

@@ -201,6 +201,7 @@ struct StoredColumn {
   int valid;
 
   [[nodiscard]] STARQUAKE_KERNEL V own() const { return V::load(here); }
+  STARQUAKE_KERNEL void announce() const { V::announce(here); }
   /// Zero below the grid, and anything above it.
   template <int kShift>
   [[nodiscard]] STARQUAKE_KERNEL V shifted() const {
@@ -215,11 +216,12 @@ struct StoredColumn {
     taps[3] = forward ? shifted<2>() : shifted<1>();
   }
   /// The column's levels from a multiple of 4 on.
-  STARQUAKE_KERNEL void find_end(int from, float (&levels)[elastic::kSurfaceLevels]) const {
+  template <int kCount>
+  STARQUAKE_KERNEL void find_end(int from, float (&levels)[kCount]) const {
     const auto* first =
         static_cast<const float*>(__builtin_assume_aligned(here - (k - from), 4 * sizeof(float)));
     STARQUAKE_UNROLL
-    for (int n = 0; n < elastic::kSurfaceLevels; ++n) levels[n] = first[n];
+    for (int n = 0; n < kCount; ++n) levels[n] = first[n];
   }
 };
 

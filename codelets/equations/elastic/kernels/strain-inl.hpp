@@ -165,19 +165,29 @@ STARQUAKE_KERNEL void leap(const Levels<V, kNear>& levels, const Mass& mass,
   for (int c = 0; c < 3; ++c) levels.store(next[c], levels.in_state(c));
 }
 
-/// The same, with all that it needs loaded now.
-template <elastic::Storage kStorage, class V, int kNear>
-STARQUAKE_KERNEL void load_and_leap(const Levels<V, kNear>& levels, const V (&divergence)[3]) {
+/// All that a leap needs from memory.
+template <elastic::Storage kStorage, class V>
+struct Leaping {
   Mass<kStorage, V> mass;
-  mass.load(levels);
   V now[3];
   V older[3];
-  STARQUAKE_UNROLL
-  for (int c = 0; c < 3; ++c) {
-    now[c] = V::load(levels.in_newer(c));
-    older[c] = V::load(levels.in_state(c));
+
+  template <int kNear>
+  STARQUAKE_KERNEL void load(const Levels<V, kNear>& levels) {
+    mass.load(levels);
+    STARQUAKE_UNROLL
+    for (int c = 0; c < 3; ++c) {
+      now[c] = V::load(levels.in_newer(c));
+      older[c] = V::load(levels.in_state(c));
+    }
   }
-  leap(levels, mass, divergence, now, older);
+};
+
+template <elastic::Storage kStorage, class V, int kNear>
+STARQUAKE_KERNEL void load_and_leap(const Levels<V, kNear>& levels, const V (&divergence)[3]) {
+  Leaping<kStorage, V> loaded;
+  loaded.load(levels);
+  leap(levels, loaded.mass, divergence, loaded.now, loaded.older);
 }
 
 }  // namespace starquake::STARQUAKE_TARGET

@@ -1,8 +1,8 @@
-// A step in two stages as a cuda::RectKernel. Each stage is a launch, and the cells pass between
-// them through the block's scratch arrays. A thread block takes whole columns, whose kept rows lie
-// in its shared memory.
+// A step in two stages as a cuda::RectKernel. The cells pass through a ring of planes in shared
+// memory, and the columns that advance trail them by three planes. The first halves of both stages
+// thus share a barrier, and so do the second halves.
 
-#include "codelets/equations/elastic/kernels/columns.cuh"
+#include "codelets/equations/elastic/kernels/tiles.cuh"
 #include "codelets/equations/elastic/terrain/kernels.hpp"
 
 #include "codelets/equations/elastic/terrain/slide-inl.hpp"
@@ -12,120 +12,184 @@
 
 namespace starquake::cuda {
 
-STARQUAKE_KERNEL float4* kept_rows() {
-  extern __shared__ float4 shared[];
-  return shared;
-}
+using elastic::StageCounts;
 
-namespace {
+/// A solid's fill the shared memory, and the water's the registers.
+template <class Stages>
+inline constexpr int kStageThreads = (Stages::kKind & in_water) != 0 ? 384 : 256;
 
-/// Some columns, of which each thread block takes so many along y.
-struct ColumnBatches {
-  Rect columns;
-  int threads;  // of a column
-  int batch;
-  int stride;  // of the kept rows, each of which has a quad before it
-
-  ColumnBatches(const Rect& of, int levels)
-      : columns(of),
-        threads(std::min(levels / Quad::kCount, kColumnThreads)),
-        batch(kColumnThreads / threads),
-        stride(levels + Quad::kCount) {}
-
-  [[nodiscard]] unsigned blocks() const {
-    return static_cast<unsigned>(divide_up<std::int64_t>(columns.count(), batch));
-  }
-  [[nodiscard]] int shared_bytes() const {
-    return (batch * elastic::kKeptRows * stride + Quad::kCount) * static_cast<int>(sizeof(float));
-  }
+/// What a thread passes from the first half of a stage to the second, in its registers.
+template <class Loaded, int kCount>
+struct Carried {
+  // Without first values, these would hold their registers all through the loop.
+  Loaded loaded{};
+  Quad held[kCount]{};
 };
 
-/// A thread's share of a column, as slide-inl.hpp describes it. around(levels, body) calls
-/// body(line_at). A thread without levels has the last column, and only meets the others.
-template <int kKind, class Around>
-struct SharedColumnPart {
+/// A thread's quad of a column, as slide-inl.hpp describes it.
+template <int kNear, class Fields, class ShapeAt, class Own>
+struct ColumnQuad {
   const Update& update;
-  Around around;
-  int i;
-  int j;
-  int first;
-  int apart;
-  float* rows;
-  std::ptrdiff_t stride;
+  const Levels<Quad, kNear>& levels;
+  const Fields& fields;
+  const ShapeAt& shape;
+  const Quad (&shares)[2];
+  Own& own;
+  float4* means;
+  float4* values;
+  int apart;  // the bytes from one of those to the next
 
-  STARQUAKE_KERNEL SharedColumnPart(const Update& of, const ColumnBatches& batches,
-                                    const Around& lines)
-      : update(of), around(lines), apart(Quad::kCount * batches.threads), stride(batches.stride) {
-    const Rect& columns = batches.columns;
-    const int width = columns.j1 - columns.j0;
-    const int own = static_cast<int>(threadIdx.x) / batches.threads;
-    const std::ptrdiff_t column = std::ptrdiff_t{blockIdx.x} * batches.batch + own;
-    const int plane = columns.i0 + static_cast<int>(column / width);
-    i = min(plane, columns.i1 - 1);
-    j = columns.j0 + static_cast<int>(column % width);
-    first = own < batches.batch && plane < columns.i1
-                ? Quad::kCount * (static_cast<int>(threadIdx.x) % batches.threads)
-                : update.layout.nz;
-    rows = reinterpret_cast<float*>(kept_rows() + 1) + stride * own * elastic::kKeptRows;
-  }
+  using Here = Levels<Quad, kNear>;
 
   template <class Body>
   STARQUAKE_KERNEL void each(const Body& body) const {
-    for (int k = first; k < update.layout.nz; k += apart) {
-      const Levels<Quad, kKind | near_ends> levels(update, i, j, k);
-      around(levels, [&](const auto& line_at) { body(levels, stored(levels, line_at)); });
-    }
+    body(levels, fields);
   }
-  STARQUAKE_KERNEL void meet() const { __syncthreads(); }
-  [[nodiscard]] STARQUAKE_KERNEL float* row(int n) const { return rows + n * stride; }
+  STARQUAKE_KERNEL void hold(int n, const Here& /*levels*/, Quad value) const {
+    own.held[n] = value;
+  }
+  [[nodiscard]] STARQUAKE_KERNEL Quad held(int n, const Here& /*levels*/) const {
+    return own.held[n];
+  }
+  STARQUAKE_KERNEL void keep(int n, const Here& /*levels*/, Quad mean) const {
+    *quad_at(means, n * apart) = mean.raw;
+  }
+  [[nodiscard]] STARQUAKE_KERNEL SharedColumn kept(int n, const Here& /*levels*/) const {
+    return SharedColumn::of(levels, quad_at(means, n * apart));
+  }
+  STARQUAKE_KERNEL void put(int n, const Here& /*levels*/, Quad value) const {
+    *quad_at(values, n * apart) = value.raw;
+  }
+  template <class Loaded>
+  [[nodiscard]] STARQUAKE_KERNEL const Loaded& loaded(const Here& /*levels*/) const {
+    return own.loaded;
+  }
+  [[nodiscard]] STARQUAKE_KERNEL float stretch(int axis, bool half) const {
+    return levels.stretch(axis, half, 0);
+  }
+  [[nodiscard]] STARQUAKE_KERNEL Quad share(const Here& /*levels*/, bool half) const {
+    return shares[half ? 1 : 0];
+  }
 };
 
-STARQUAKE_KERNEL float* cells_at(const Update& update, int i, int j) {
-  return update.layout.scratch.values.in(update.state) + update.layout.scratch.at(i, j, 0);
-}
-
-/// For the cells that the columns `own` read.
-template <class Stages>
-__global__ void __launch_bounds__(kColumnThreads, 3)
-    find_cells(const __grid_constant__ Update update,
-               const __grid_constant__ typename Stages::Input input, ColumnBatches batches,
-               Rect own) {
-  const Layout& layout = update.layout;
-  const auto around = [&](const auto& levels, const auto& body) {
-    with_lines<elastic::kDifferenceReach>(levels, input, body);
-  };
-  const SharedColumnPart<Stages::kKind, decltype(around)> column(update, batches, around);
-  Stages::find_cells(column,
-                     owns_index(layout, own, 0, column.i) && owns_index(layout, own, 1, column.j),
-                     cells_at(update, column.i, column.j), layout.scratch.stride);
+/// Starts to bring the shapes of a plane of the tile's rows.
+STARQUAKE_KERNEL void fetch_shapes(const Update& update, const Rect& own, int i, float4* to) {
+  constexpr unsigned kQuads = sizeof(ColumnShape) / sizeof(float4);
+  if (i >= own.i1 + ColumnShape::kMargin) return;
+  const auto* from = reinterpret_cast<const float4*>(&update.shape_of(i, own.j0 - 1));
+  const unsigned count = kQuads * (own.j1 - own.j0 + elastic::kStepReach);
+#pragma unroll 1
+  for (unsigned n = threadIdx.x; n < count; n += blockDim.x) {
+    __pipeline_memcpy_async(
+        quad_at(to + n % kQuads, static_cast<int>(n / kQuads) * StageCounts::kShapeBytes), from + n,
+        sizeof(float4));
+  }
 }
 
 template <class Stages>
-__global__ void __launch_bounds__(kColumnThreads, 4)
-    advance_columns(const __grid_constant__ Update update,
-                    const __grid_constant__ typename Stages::Input input, ColumnBatches batches) {
-  const auto around = [&](const auto& levels, const auto& body) {
-    body([&](int di, int dj) {
-      return FieldColumn{cells_at(update, levels.i + di, levels.j + dj),
-                         update.layout.scratch.stride};
-    });
+__global__ void __launch_bounds__(kStageThreads<Stages>, 1)
+    march_stages(const __grid_constant__ Update update,
+                 const __grid_constant__ typename Stages::Input input, Rect columns,
+                 Tiling tiling) {
+  constexpr StageCounts kCounts = Stages::kCounts;
+  constexpr int kPlanes = StageCounts::kPlanes;
+  constexpr int kNear = Stages::kKind | near_ends;
+  extern __shared__ float4 shared[];
+  TilePlace place(update.layout, columns, tiling);
+  const Rect& own = place.own;
+  Levels<Quad, kNear> here(update, own.i0 - 1, place.j, place.k);
+  const Quad shares[2] = {tilt_share(here, false), tilt_share(here, true)};
+
+  float4* shapes = share_tables<elastic::share_row(false, 0)>(
+      tiling, own, place.k0, reinterpret_cast<float*>(shared), here);
+  const int shape_bytes = tiling.rows * StageCounts::kShapeBytes;
+  float4* own_shape = quad_at(shapes, (place.j - own.j0 + 1) * StageCounts::kShapeBytes);
+  float4* first = quad_at(shapes + static_cast<int>(threadIdx.x), (kPlanes + 1) * shape_bytes);
+  float4* ring = quad_at(first, 2 * tiling.row_bytes);
+  float4* cells = quad_at(first, kPlanes * kCounts.inputs * tiling.input_bytes);
+  float4* means = quad_at(cells, kPlanes * kCounts.values * tiling.cell_bytes);
+  Slots<kPlanes + 1> shape_slots(shape_bytes);                      // up to the cells' plane
+  Slots<kPlanes> input_slots(kCounts.inputs * tiling.input_bytes);  // from 2 before it on
+  Slots<kPlanes> cell_slots(kCounts.values * tiling.cell_bytes);    // up to 1 before it
+
+  const auto fetch = [&](int di, int slot) {
+    place.fetch<kCounts.first_input, kCounts.inputs>(here, input, di, tiling, quad_at(ring, slot));
   };
-  Stages::advance(SharedColumnPart<Stages::kKind, decltype(around)>(update, batches, around),
-                  input);
+  const auto input_at = [&](int field, int di, int dj) {
+    return SharedColumn::of(here,
+                            quad_at(ring, dj * tiling.row_bytes + input_slots.of[2 + di] +
+                                              (field - kCounts.first_input) * tiling.input_bytes));
+  };
+  const auto cell_at = [&](int field, int di, int dj) {
+    return SharedColumn::of(here, quad_at(cells, dj * tiling.row_bytes + cell_slots.of[1 + di] +
+                                                     field * tiling.cell_bytes));
+  };
+  const auto shape_in = [&](int slot, int dj) -> const ColumnShape& {
+    return *reinterpret_cast<const ColumnShape*>(
+        quad_at(own_shape, dj * StageCounts::kShapeBytes + shape_slots.of[slot]));
+  };
+  const auto shape_here = [&](int /*di*/, int dj) -> const ColumnShape& {
+    return shape_in(kPlanes, dj);
+  };
+  const auto shape_behind = [&](int di, int dj) -> const ColumnShape& {
+    return shape_in(1 + di, dj);
+  };
+
+#pragma unroll 1
+  for (int n = 0; n < kPlanes; ++n) fetch(n - 2, n * kCounts.inputs * tiling.input_bytes);
+  fetch_shapes(update, own, here.i, quad_at(shapes, shape_slots.of[kPlanes]));
+
+  for (; here.i < own.i1 + elastic::kStepReach; here.move(1)) {
+    place.roles = afresh(place.roles);
+    here.j = afresh(here.j);
+    here.k = afresh(here.k);
+    const Levels<Quad, kNear> behind = here.moved(-elastic::kStepReach);
+    Carried<typename Stages::ForCells, kCounts.cell_means> of_cells;
+    Carried<typename Stages::ForAdvance, kCounts.force_means> of_advance;
+    const ColumnQuad<kNear, decltype(input_at), decltype(shape_here), decltype(of_cells)> ahead{
+        update,           here,     input_at, shape_here,
+        shares,           of_cells, means,    quad_at(cells, cell_slots.of[0]),
+        tiling.cell_bytes};
+    const ColumnQuad<kNear, decltype(cell_at), decltype(shape_behind), decltype(of_advance)>
+        trailing{update,
+                 behind,
+                 cell_at,
+                 shape_behind,
+                 shares,
+                 of_advance,
+                 quad_at(means, kCounts.cell_means * tiling.cell_bytes),
+                 nullptr,
+                 tiling.cell_bytes};
+    const bool has_cell = place.has(in_tile) && here.i < own.i1 + 2;
+    const bool leaps = place.has(advances) && behind.i >= own.i0;
+
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    __syncthreads();
+    if (leaps) of_advance.loaded.load(behind);
+    if (has_cell) Stages::begin_cells(ahead);
+    if (place.has(in_tile) && place.row > 0 && place.row + 2 < tiling.rows && behind.i >= own.i0)
+      Stages::begin_advance(trailing);
+
+    __syncthreads();
+    fetch(2, input_slots.of[0]);
+    fetch_shapes(update, own, here.i + 1, quad_at(shapes, shape_slots.of[0]));
+    if (has_cell) of_cells.loaded.load(here);
+    // The oldest cells are replaced. Only their own thread may still read them, and does so first.
+    if (leaps) Stages::end_advance(trailing, input);
+    if (has_cell)
+      Stages::end_cells(ahead, place.has(owns_row) && owns_index(update.layout, own, 0, here.i));
+    shape_slots.turn();
+    input_slots.turn();
+    cell_slots.turn();
+  }
 }
 
 template <class Stages>
 void queue_stages(const Update& update, const Rect& columns, Stream stream) {
   if (columns.empty()) return;
-  const typename Stages::Input input(update.inputs[0]);
-  const ColumnBatches cells({columns.i0 - 1, columns.i1 + 2, columns.j0 - 1, columns.j1 + 2},
-                            update.layout.nz);
-  launch_sharing(find_cells<Stages>, cells.blocks(), kColumnThreads, cells.shared_bytes(), stream,
-                 update, input, cells, columns);
-  const ColumnBatches own(columns, update.layout.nz);
-  launch_sharing(advance_columns<Stages>, own.blocks(), kColumnThreads, own.shared_bytes(), stream,
-                 update, input, own);
-  pack_faces(update, columns, stream);
+  launch_tiles(march_stages<Stages>, kStageThreads<Stages>, Stages::kCounts.in_tile(), update,
+               typename Stages::Input(update.inputs[0]), columns, stream);
 }
 
 template <elastic::Storage kStorage, int kMechanisms>
@@ -134,7 +198,6 @@ void curved_kernel(const Update& update, const Rect& columns, Stream stream) {
   queue_stages<CurvedSolid<kStorage, kMechanisms, Quad>>(update, columns, stream);
 }
 
-}  // namespace
 }  // namespace starquake::cuda
 
 namespace starquake {

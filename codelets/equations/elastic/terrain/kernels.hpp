@@ -10,6 +10,7 @@
 
 #include "codelets/equations/elastic/kernels/coupling.hpp"
 #include "codelets/equations/elastic/kernels/kernels.hpp"
+#include "codelets/equations/elastic/kernels/tiling.hpp"
 #include "codelets/equations/elastic/terrain/floor.hpp"
 
 namespace starquake::elastic {
@@ -35,11 +36,34 @@ STARQUAKE_INLINE constexpr int share_row(bool half, int levels) {
   return slide_row(true, true, kSlideLevels) + (half ? levels + kMaxLanes : 0);
 }
 
-/// The rows along z that a column keeps between the two halves of a stage.
-inline constexpr int kKeptRows = 10;
-
 /// What the water's first stage finds: the pressure's gradient, over the density.
 enum Flux : std::uint8_t { flux_x, flux_y, flux_z, fluxes };
+
+/// How many arrays pass through the two stages.
+struct StageCounts {
+  int first_input;  // the fields that the first reads
+  int inputs;
+  int cell_means;  // that it slides
+  int values;      // of a cell
+  int force_means;
+
+  /// The input and the cells each have a ring of so many planes on a GPU, and the shapes one more.
+  static constexpr int kPlanes = 4;
+  /// A column's shape is padded there, or those of all rows would lie in the same banks.
+  static constexpr int kShapeBytes = sizeof(ColumnShape) + 16;
+
+  [[nodiscard]] constexpr TileContents in_tile() const {
+    return {.input_planes = kPlanes * inputs,
+            .cell_planes = kPlanes * values + cell_means + force_means,
+            .table_floats = share_row(false, 0),
+            .bytes_per_row = (kPlanes + 1) * kShapeBytes,
+            .bottom_quads = kSlideLevels / 4,
+            .fewest_quads = 7,
+            .time_at_top = 1};
+  }
+};
+inline constexpr StageCounts kSolidStages{vx, 3, stresses - 1, stresses, 3};
+inline constexpr StageCounts kWaterStages{kPressure, 1, 2, fluxes, 1};
 
 /// For the best instruction set that this processor has.
 cpu::RectKernel cpu_curved_kernel(Kernel kernel);

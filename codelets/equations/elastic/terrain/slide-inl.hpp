@@ -1,10 +1,13 @@
 // What the curved solid and the water share. Include it after strain-inl.hpp.
 //
-// A back end hands a stage a `column`:
-//   each(body)  calls body(levels, fields) for its share of the levels, with the columns around
-//   meet()      waits until all levels have been through that
-//   row(n)      is the top of one of the kept rows
-//   update, i and j say where it is.
+// Each of their two stages has a first half, which keeps some means, and a second, which slides
+// those along z. A back end hands each half a `column`:
+//   each(body)       calls body(levels, fields) for its share of the levels, with the columns
+//   around hold(), held()   pass a value to the second half at the same levels keep(), kept() pass
+//   a mean to it, as a column put()            stores one of a cell's values loaded<T>()      is a
+//   T after its load(), which a GPU has asked for long before shape(di, dj)    is that of a column
+//   nearby stretch()        is 1 / kappa along x or y share()          is the levels' share of the
+//   top's tilt
 
 namespace starquake::STARQUAKE_TARGET {
 
@@ -38,22 +41,17 @@ struct Four {
 };
 
 /// Finds the weights of a mean over the cells from 1 before a column along an axis, each times a
-/// tilt along that axis and all times a factor.
-STARQUAKE_KERNEL void weigh_tilts(const Update& update, int i, int j, int axis, CellPlace place,
+/// tilt along that axis and all times a factor. `other` is their place along the other axis.
+template <class Column>
+STARQUAKE_KERNEL void weigh_tilts(const Column& column, int axis, int other, CellPlace place,
                                   bool of_bottom, float factor, float (&weights)[4]) {
   STARQUAKE_UNROLL
   for (int n = 0; n < 4; ++n) {
     const ColumnShape::Place& there =
-        update.shape_of(i + (axis == 0 ? n - 1 : 0), j + (axis == 1 ? n - 1 : 0)).at[place];
+        (axis == 0 ? column.shape(n - 1, other) : column.shape(other, n - 1)).at[place];
     weights[n] = (n == 0 || n == 3 ? kFarOverNear * factor : factor) *
                  (of_bottom ? there.bottom_tilts : there.tilts)[axis];
   }
-}
-
-/// 1 / kappa along x or y, as Levels::stretch() has it.
-STARQUAKE_KERNEL float stretch_at(const Update& update, int axis, bool half, int index) {
-  const AxisLayout& edges = update.layout.axes[axis];
-  return edges.table.in(update.constants)[(half ? edges.row_length : 0) + index];
 }
 
 template <class V, int kNear>
@@ -61,34 +59,48 @@ STARQUAKE_KERNEL V tilt_share(const Levels<V, kNear>& levels, bool half) {
   return V::load(levels.closure + levels.down + elastic::share_row(half, levels.steady.nz));
 }
 
-template <class V, int kNear>
-STARQUAKE_KERNEL V close_slide(const Levels<V, kNear>& levels, const float* row, int matrix,
-                               int first, int lane, V sum) {
-  const float* lanes = levels.closure + levels.down + (matrix + lane - first);
+/// Adds the matrices of the end whose levels begin at `first`.
+template <bool kForce, unsigned kHalves, class Column, class V, int kNear, int kCount>
+STARQUAKE_KERNEL void close_slides(const Column& column, const Levels<V, kNear>& levels, int first,
+                                   V (&sums)[kCount]) {
+  const float* lanes =
+      levels.closure + levels.down + (first > 0 ? elastic::kSlideBottomLane - first : 0);
   STARQUAKE_UNROLL
-  for (std::ptrdiff_t tap = 0; tap < elastic::kSlideLevels; ++tap)
-    sum = fma(V::splat(row[first + tap]), V::load(lanes + tap * elastic::kSlideLanes), sum);
-  return sum;
+  for (int n = 0; n < kCount; ++n) {
+    alignas(16) float values[elastic::kSlideLevels];
+    column.kept(n, levels).find_end(first, values);
+    STARQUAKE_UNROLL
+    for (int tap = 0; tap < elastic::kSlideLevels; ++tap)
+      sums[n] =
+          fma(V::splat(values[tap]),
+              V::load(lanes + elastic::slide_row(kForce, (kHalves >> n & 1U) != 0, tap)), sums[n]);
+  }
 }
 
-/// Of a kept row, times the levels' weights. That of a force is the negative transpose.
-template <bool kForce, class V, int kNear>
-STARQUAKE_KERNEL V slide(const Levels<V, kNear>& levels, const float* row, bool half) {
-  constexpr bool kEnds = Levels<V, kNear>::kEnds;
-  const StoredColumn<V, kEnds> column{row + levels.k, levels.k, levels.valid()};
-  V above[2] = {column.template shifted<-1>(), column.template shifted<-2>()};
-  if (kEnds && levels.k == 0) {
-    above[0] = above[0].between(1, V::kCount);
-    above[1] = above[1].between(2, V::kCount);
+/// Of the first means that a column has kept, times the levels' weights. Those of a force are the
+/// negative transpose. kHalves has a bit for each that lies on the half levels.
+template <bool kForce, unsigned kHalves, class Column, class V, int kNear, int kCount>
+STARQUAKE_KERNEL void slide(const Column& column, const Levels<V, kNear>& levels,
+                            V (&sums)[kCount]) {
+  STARQUAKE_UNROLL
+  for (int n = 0; n < kCount; ++n) {
+    V above[4];
+    V below[4];
+    column.kept(n, levels).find_taps(false, above);
+    column.kept(n, levels).find_taps(true, below);
+    if (levels.kEnds && levels.k == 0) {
+      above[0] = above[0].between(2, V::kCount);
+      above[1] = above[1].between(1, V::kCount);
+    }
+    sums[n] = difference(static_cast<float>(elastic::kSlideFar / elastic::kSlideNear), above[0],
+                         above[1], below[2], below[3]);
   }
-  V sum = difference(static_cast<float>(elastic::kSlideFar / elastic::kSlideNear), above[1],
-                     above[0], column.template shifted<1>(), column.template shifted<2>());
-  const int matrix = elastic::slide_row(kForce, half, 0);
+  // A GPU's threads take either end in one pass.
   const int bottom = levels.steady.nz - elastic::kSlideLevels;
-  if (levels.k < elastic::kSlideLevels) sum = close_slide(levels, row, matrix, 0, 0, sum);
-  if (levels.k + V::kCount > bottom)
-    sum = close_slide(levels, row, matrix, bottom, elastic::kSlideBottomLane, sum);
-  return sum;
+  const bool is_top = levels.k < elastic::kSlideLevels;
+  const bool is_bottom = levels.k + V::kCount > bottom;
+  if (is_top || is_bottom) close_slides<kForce, kHalves>(column, levels, is_top ? 0 : bottom, sums);
+  if (is_top && is_bottom) close_slides<kForce, kHalves>(column, levels, bottom, sums);
 }
 
 }  // namespace starquake::STARQUAKE_TARGET

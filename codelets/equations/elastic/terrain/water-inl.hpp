@@ -8,59 +8,90 @@ namespace starquake::STARQUAKE_TARGET {
 template <class V>
 struct Water {
   static constexpr int kKind = near_sides | in_water;
-  static constexpr int kValues = elastic::fluxes;
+  static constexpr elastic::StageCounts kCounts = elastic::kWaterStages;
   using Input = elastic::SurroundingsOf<elastic::kWaterFields>;
+
+  struct ForCells {
+    V buoyancies[3];
+
+    template <int kNear>
+    STARQUAKE_KERNEL void load(const Levels<V, kNear>& cell) {
+      STARQUAKE_UNROLL
+      for (int c = 0; c < 3; ++c) buoyancies[c] = cell.medium(c, c == 0 ? -1 : 0, c == 1 ? -1 : 0);
+    }
+  };
+
+  struct ForAdvance {
+    V stiffness;
+    V now[elastic::kPressure + 1];
+    V older_pressure;
+
+    template <int kNear>
+    STARQUAKE_KERNEL void load(const Levels<V, kNear>& levels) {
+      stiffness = levels.medium(elastic::kPressure);
+      STARQUAKE_UNROLL
+      for (int n = 0; n <= elastic::kPressure; ++n) now[n] = V::load(levels.in_newer(n));
+      older_pressure = V::load(levels.in_state(elastic::kPressure));
+    }
+  };
 
   static STARQUAKE_KERNEL bool is_tilted(const Update& update) {
     return update.layout.coefficients.of[0][elastic::is_tilted] != 0;
   }
 
   template <class Column>
-  static STARQUAKE_KERNEL void find_cells(const Column& column, bool /*owns*/, float* values,
-                                          std::ptrdiff_t stride) {
-    using elastic::kPressure;
-    const ColumnShape shape = column.update.shape_of(column.i, column.j);
+  static STARQUAKE_KERNEL void begin_cells(const Column& column) {
     const bool tilts = is_tilted(column.update);
-    if (tilts) {
-      column.each([&](const auto& cell, const auto& p) STARQUAKE_LAMBDA {
-        STARQUAKE_UNROLL
-        for (int axis = 0; axis < 2; ++axis)
-          Four<V>(p, kPressure, axis, -2, 0).mean().keep(column.row(axis) + cell.k);
-      });
-      column.meet();
-    }
     column.each([&](const auto& cell, const auto& p) STARQUAKE_LAMBDA {
-      V::announce(p(kPressure, 1, 0).here);
+      p(elastic::kPressure, 1, 0).announce();
+      STARQUAKE_UNROLL
+      for (int axis = 0; axis < 2; ++axis) {
+        const Four<V> four(p, elastic::kPressure, axis, -2, 0);
+        column.hold(axis, cell, four.slope(cell));
+        if (tilts) column.keep(axis, cell, four.mean());
+      }
+    });
+  }
+
+  template <class Column>
+  static STARQUAKE_KERNEL void end_cells(const Column& column, bool /*owns*/) {
+    const ColumnShape shape = column.shape(0, 0);
+    const bool tilts = is_tilted(column.update);
+    column.each([&](const auto& cell, const auto& p) STARQUAKE_LAMBDA {
+      const ForCells& own = column.template loaded<ForCells>(cell);
+      V slides[2]{};
+      if (tilts) slide<false, 0>(column, cell, slides);
       STARQUAKE_UNROLL
       for (int axis = 0; axis < 2; ++axis) {
         const ColumnShape::Place& place = shape.at[before_in_x + axis];
-        V slope = Four<V>(p, kPressure, axis, -2, 0).slope(cell);
+        V slope = column.held(axis, cell);
         if (tilts) {
-          const V tilt = fma(V::splat(place.tilts[axis]), tilt_share(cell, false),
+          const V tilt = fma(V::splat(place.tilts[axis]), column.share(cell, false),
                              V::splat(place.bottom_tilts[axis]));
-          slope =
-              slope - (tilt * cell.z_stretch(false)) * slide<false>(cell, column.row(axis), false);
+          slope = slope - (tilt * cell.z_stretch(false)) * slides[axis];
         }
-        const V buoyancy = cell.medium(axis, axis - 1, -axis);
-        cell.store(V::splat(place.thickness * cell.stretch(axis, true, -1)) * buoyancy * slope,
-                   values + axis * stride + cell.k);
+        column.put(axis, cell,
+                   V::splat(place.thickness * cell.stretch(axis, true, -1)) * own.buoyancies[axis] *
+                       slope);
       }
-      const decltype(p(0, 0, 0)) own[1] = {p(kPressure, 0, 0)};
+      const decltype(p(0, 0, 0)) pressure[1] = {p(elastic::kPressure, 0, 0)};
       V slope[1];
-      down<true>(cell, own, slope);
-      cell.store(cell.medium(elastic::vz) * cell.z_stretch(true) * slope[0],
-                 values + elastic::flux_z * stride + cell.k);
+      down<true>(cell, pressure, slope);
+      column.put(elastic::flux_z, cell,
+                 own.buoyancies[elastic::vz] * cell.z_stretch(true) * slope[0]);
     });
   }
 
   /// The change of what the layers of an axis filter out of the pressure; see filter-inl.hpp.
   template <int kAxis, int kNear>
-  static STARQUAKE_KERNEL V filter_change(const Levels<V, kNear>& levels, const Input& pressure,
+  static STARQUAKE_KERNEL V filter_change(const Levels<V, kNear>& at, const Input& pressure,
                                           V speed) {
-    const Update& update = levels.update;
+    const Update& update = at.update;
     const AxisLayout& edges = update.layout.axes[kAxis];
-    if (kAxis == 2 ? levels.k >= edges.low : !edges.absorbs(kAxis == 0 ? levels.i : levels.j))
+    if (kAxis == 2 ? at.k >= edges.low : !edges.absorbs(kAxis == 0 ? at.i : at.j))
       return V::splat(0);
+    // A GPU's copies of the edge tables lack the filter's rows.
+    const Levels<V, kNear> levels(update, at.i, at.j, at.k);
     const auto line_at = [&](int di, int dj) STARQUAKE_LAMBDA {
       return pressure.at(update, levels.i + di, levels.j + dj);
     };
@@ -74,62 +105,64 @@ struct Water {
   }
 
   template <class Column>
-  static STARQUAKE_KERNEL void advance(const Column& column, const Input& pressure) {
-    using elastic::kPressure;
-    const Update& update = column.update;
-    const int i = column.i;
-    const int j = column.j;
-    const float stretches[2] = {stretch_at(update, 0, false, i), stretch_at(update, 1, false, j)};
-    const bool tilts = is_tilted(update);
-    if (tilts) {
-      float weights[2][2][4];
-      STARQUAKE_UNROLL
-      for (int n = 0; n < 4; ++n) {
-        weigh_tilts(update, i, j, n / 2, n / 2 == 0 ? before_in_x : before_in_y, n % 2 == 1,
-                    stretches[n / 2], weights[n / 2][n % 2]);
-      }
-      column.each([&](const auto& levels, const auto& f) STARQUAKE_LAMBDA {
-        const Four<V> x(f, elastic::flux_x, 0, -1, 0);
-        const Four<V> y(f, elastic::flux_y, 1, -1, 0);
-        fma(tilt_share(levels, false), x.weighted(weights[0][0]) + y.weighted(weights[1][0]),
-            x.weighted(weights[0][1]) + y.weighted(weights[1][1]))
-            .keep(column.row(0) + levels.k);
-      });
-      column.meet();
+  static STARQUAKE_KERNEL void begin_advance(const Column& column) {
+    if (!is_tilted(column.update)) return;
+    float weights[2][2][4];
+    STARQUAKE_UNROLL
+    for (int n = 0; n < 4; ++n) {
+      weigh_tilts(column, n / 2, 0, n / 2 == 0 ? before_in_x : before_in_y, n % 2 == 1,
+                  column.stretch(n / 2, false), weights[n / 2][n % 2]);
     }
-    const float inverses[3] = {update.shape_of(i + 1, j).at[before_in_x].inverse,
-                               update.shape_of(i, j + 1).at[before_in_y].inverse,
-                               update.shape_of(i, j).at[at_node].inverse};
-    const float per_stiffness = update.layout.coefficients.of[0][elastic::filter_speed] *
-                                update.shape_of(i, j).at[at_node].thickness;
     column.each([&](const auto& levels, const auto& f) STARQUAKE_LAMBDA {
-      const decltype(f(0, 0, 0)) own[1] = {f(elastic::flux_z, 0, 0)};
+      const Four<V> x(f, elastic::flux_x, 0, -1, 0);
+      const Four<V> y(f, elastic::flux_y, 1, -1, 0);
+      column.keep(
+          0, levels,
+          fma(column.share(levels, false), x.weighted(weights[0][0]) + y.weighted(weights[1][0]),
+              x.weighted(weights[0][1]) + y.weighted(weights[1][1])));
+    });
+  }
+
+  template <class Column>
+  static STARQUAKE_KERNEL void end_advance(const Column& column, const Input& pressure) {
+    using elastic::kPressure;
+    const bool tilts = is_tilted(column.update);
+    const float stretches[2] = {column.stretch(0, false), column.stretch(1, false)};
+    const float inverses[3] = {column.shape(1, 0).at[before_in_x].inverse,
+                               column.shape(0, 1).at[before_in_y].inverse,
+                               column.shape(0, 0).at[at_node].inverse};
+    const float per_stiffness = column.update.layout.coefficients.of[0][elastic::filter_speed] *
+                                column.shape(0, 0).at[at_node].thickness;
+    column.each([&](const auto& levels, const auto& f) STARQUAKE_LAMBDA {
+      const decltype(f(0, 0, 0)) vertical[1] = {f(elastic::flux_z, 0, 0)};
       V along_z[1];
-      down<false>(levels, own, along_z);
+      down<false>(levels, vertical, along_z);
       V sum = V::splat(inverses[2]) * along_z[0];
-      if (tilts) sum = sum - slide<true>(levels, column.row(0), false);
+      if (tilts) {
+        slide<true, 0>(column, levels, along_z);
+        sum = sum - along_z[0];
+      }
       sum = levels.z_stretch(false) * sum;
       STARQUAKE_UNROLL
       for (int axis = 0; axis < 2; ++axis)
         sum = fma(V::splat(stretches[axis]), Four<V>(f, axis, axis, -1, 0).slope(levels), sum);
 
-      const V stiffness = levels.medium(kPressure);
-      const V speed = V::splat(per_stiffness) * stiffness;
-      const V now = V::load(levels.in_newer(kPressure));
-      V change = now - V::load(levels.in_state(kPressure));
+      const ForAdvance& own = column.template loaded<ForAdvance>(levels);
+      const V speed = V::splat(per_stiffness) * own.stiffness;
+      V change = own.now[kPressure] - own.older_pressure;
       change = change + filter_change<0>(levels, pressure, speed);
       change = change + filter_change<1>(levels, pressure, speed);
       change = change + filter_change<2>(levels, pressure, speed);
       // It is 0 on the surface.
-      levels.store((now + fma(stiffness, sum, change)).between(1 - levels.k, levels.valid() - 1),
+      levels.store((own.now[kPressure] + fma(own.stiffness, sum, change))
+                       .between(1 - levels.k, levels.valid() - 1),
                    levels.in_state(kPressure));
       STARQUAKE_UNROLL
       for (int c = 0; c < 3; ++c) {
         const V flux = f(c, c == 0 ? 1 : 0, c == 1 ? 1 : 0).own();
-        levels.store(
-            fma(V::splat(-inverses[c] / elastic::kPressureUnit), flux, V::load(levels.in_newer(c)))
-                .between(0, levels.valid() - (c == elastic::vz ? 2 : 1)),
-            levels.in_state(c));
+        levels.store(fma(V::splat(-inverses[c] / elastic::kPressureUnit), flux, own.now[c])
+                         .between(0, levels.valid() - (c == elastic::vz ? 2 : 1)),
+                     levels.in_state(c));
       }
     });
   }

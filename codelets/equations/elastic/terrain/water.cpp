@@ -43,7 +43,6 @@ Phase water_phase(const Scenario& scenario, const Grid& grid) {
   Phase phase{.name = "velocity",
               .layout = {elastic::kWaterFields, /*copies=*/2},
               .inputs = {{0, elastic::kStepReach, /*has_corners=*/true}},
-              .scratch_fields = elastic::fluxes,
               .has_memory = true,
               .memory_reach = 1,
               .edge_margin = elastic::kStepReach,
