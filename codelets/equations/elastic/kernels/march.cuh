@@ -20,12 +20,13 @@ __global__ void __launch_bounds__(kStepThreads<kMechanisms>, 1)
   using elastic::kVelocityPlanes;
   extern __shared__ float4 shared[];
   const Layout& layout = update.layout;
-  TilePlace place(layout, columns, tiling);
+  const int thread = static_cast<int>(threadIdx.x);
+  TilePlace place(layout, columns, tiling, thread);
   const Rect& own = place.own;
   Quads here(update, own.i0 - 1, place.j, place.k);
   float4* first = share_tables<elastic::kClosureFloats>(tiling, own, place.k0,
                                                         reinterpret_cast<float*>(shared), here) +
-                  static_cast<int>(threadIdx.x);
+                  thread;
   float4* ring = quad_at(first, 2 * tiling.row_bytes);
   const auto fetch = [&](int di, int slot) {
     place.fetch<0, 3>(here, velocity, di, tiling, quad_at(ring, slot));

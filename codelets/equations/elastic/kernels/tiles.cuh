@@ -127,7 +127,9 @@ struct TilePlace {
   int k;
   int roles;
 
-  STARQUAKE_KERNEL TilePlace(const Layout& layout, const Rect& columns, const Tiling& tiling) {
+  /// It has that one of the tile's quads, which count row by row.
+  STARQUAKE_KERNEL TilePlace(const Layout& layout, const Rect& columns, const Tiling& tiling,
+                             int number) {
     // The tiles at the top come first. Neighbours start together, and so meet in the L2 cache.
     const int after_top = static_cast<int>(blockIdx.x) - tiling.along_x[0] * tiling.along_y;
     const int tile_z = after_top < 0 ? 0 : 1 + after_top % (tiling.along_z - 1);
@@ -140,8 +142,8 @@ struct TilePlace {
     k0 = Quad::kCount * tile_z * (tiling.quads - 2);
     own = {i0, min(i0 + planes, columns.i1), j0, min(j0 + width, columns.j1)};
 
-    row = static_cast<int>(threadIdx.x) / tiling.quads;
-    const int quad = static_cast<int>(threadIdx.x) % tiling.quads;
+    row = number / tiling.quads;
+    const int quad = number % tiling.quads;
     const int y = j0 - 1 + row;
     const int z = k0 + Quad::kCount * quad;
     j = min(y, own.j1 + 1);

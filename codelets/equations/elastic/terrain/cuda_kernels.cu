@@ -40,6 +40,7 @@ struct ColumnQuad {
   int apart;  // the bytes from one of those to the next
 
   using Here = Levels<Quad, kNear>;
+  static constexpr bool kLoadsAhead = true;
 
   template <class Body>
   STARQUAKE_KERNEL void each(const Body& body) const {
@@ -72,6 +73,19 @@ struct ColumnQuad {
   }
 };
 
+/// Among the tile's, row by row. The first threads have the columns' ends, so that the other warps
+/// skip the matrices there. They take eight quads in a row, which lie in different banks.
+STARQUAKE_KERNEL int quad_of_thread(const Tiling& tiling) {
+  constexpr int kAtEnds = 8;
+  const int thread = static_cast<int>(threadIdx.x);
+  const int all = tiling.rows * tiling.quads;
+  const int between = tiling.quads - kAtEnds;
+  if (thread >= all || between <= 0) return thread;
+  const int later = thread - kAtEnds * tiling.rows;
+  if (later >= 0) return later / between * tiling.quads + kAtEnds / 2 + later % between;
+  return (thread / kAtEnds * tiling.quads + tiling.quads - kAtEnds / 2 + thread % kAtEnds) % all;
+}
+
 /// Starts to bring the shapes of a plane of the tile's rows.
 STARQUAKE_KERNEL void fetch_shapes(const Update& update, const Rect& own, int i, float4* to) {
   constexpr unsigned kQuads = sizeof(ColumnShape) / sizeof(float4);
@@ -95,7 +109,8 @@ __global__ void __launch_bounds__(kStageThreads<Stages>, 1)
   constexpr int kPlanes = StageCounts::kPlanes;
   constexpr int kNear = Stages::kKind | near_ends;
   extern __shared__ float4 shared[];
-  TilePlace place(update.layout, columns, tiling);
+  const int number = quad_of_thread(tiling);
+  TilePlace place(update.layout, columns, tiling, number);
   const Rect& own = place.own;
   Levels<Quad, kNear> here(update, own.i0 - 1, place.j, place.k);
   const Quad shares[2] = {tilt_share(here, false), tilt_share(here, true)};
@@ -104,7 +119,7 @@ __global__ void __launch_bounds__(kStageThreads<Stages>, 1)
       tiling, own, place.k0, reinterpret_cast<float*>(shared), here);
   const int shape_bytes = tiling.rows * StageCounts::kShapeBytes;
   float4* own_shape = quad_at(shapes, (place.j - own.j0 + 1) * StageCounts::kShapeBytes);
-  float4* first = quad_at(shapes + static_cast<int>(threadIdx.x), (kPlanes + 1) * shape_bytes);
+  float4* first = quad_at(shapes + number, (kPlanes + 1) * shape_bytes);
   float4* ring = quad_at(first, 2 * tiling.row_bytes);
   float4* cells = quad_at(first, kPlanes * kCounts.inputs * tiling.input_bytes);
   float4* means = quad_at(cells, kPlanes * kCounts.values * tiling.cell_bytes);
@@ -166,6 +181,8 @@ __global__ void __launch_bounds__(kStageThreads<Stages>, 1)
     __pipeline_commit();
     __pipeline_wait_prior(0);
     __syncthreads();
+    // A thread that waits for one load waits for all, so they all go out now.
+    if (has_cell) of_cells.loaded.load(here);
     if (leaps) of_advance.loaded.load(behind);
     if (has_cell) Stages::begin_cells(ahead);
     if (place.has(in_tile) && place.row > 0 && place.row + 2 < tiling.rows && behind.i >= own.i0)
@@ -174,7 +191,6 @@ __global__ void __launch_bounds__(kStageThreads<Stages>, 1)
     __syncthreads();
     fetch(2, input_slots.of[0]);
     fetch_shapes(update, own, here.i + 1, quad_at(shapes, shape_slots.of[0]));
-    if (has_cell) of_cells.loaded.load(here);
     // The oldest cells are replaced. Only their own thread may still read them, and does so first.
     if (leaps) Stages::end_advance(trailing, input);
     if (has_cell)

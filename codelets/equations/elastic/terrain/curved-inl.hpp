@@ -47,7 +47,7 @@ struct CurvedSolid {
       };
       STARQUAKE_UNROLL
       for (int c = 0; c < 3; ++c) v(c, 1, c == vy ? -1 : 0).announce();
-      ForCells::announce(cell);
+      if (!Column::kLoadsAhead || kMechanisms > 1) ForCells::announce(cell);
       keep(sxx, term(sxx, vx, 0));
       keep(syy, term(syy, vy, 1));
       keep(sxz, term(sxz, vz, 0));
@@ -112,10 +112,10 @@ struct CurvedSolid {
       }
     }
     column.each([&](const auto& levels, const auto& g) STARQUAKE_LAMBDA {
-      Mass<kStorage, V>::announce(levels);
+      if (!Column::kLoadsAhead) Mass<kStorage, V>::announce(levels);
       STARQUAKE_UNROLL
       for (int c = 0; c < 3; ++c) {
-        V::announce(levels.in_state(c));
+        if (!Column::kLoadsAhead) V::announce(levels.in_state(c));
         const Four<V> x(g, stress_of(c, 0), 0, -1, c == vy ? 1 : 0);
         const Four<V> y(g, stress_of(c, 1), 1, -1, c == vx ? 1 : 0);
         column.hold(c, levels,

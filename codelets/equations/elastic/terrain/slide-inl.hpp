@@ -5,9 +5,9 @@
 //   each(body)       calls body(levels, fields) for its share of the levels, with the columns
 //   around hold(), held()   pass a value to the second half at the same levels keep(), kept() pass
 //   a mean to it, as a column put()            stores one of a cell's values loaded<T>()      is a
-//   T after its load(), which a GPU has asked for long before shape(di, dj)    is that of a column
-//   nearby stretch()        is 1 / kappa along x or y share()          is the levels' share of the
-//   top's tilt
+//   T after its load(), which with kLoadsAhead was asked for long before shape(di, dj)    is that
+//   of a column nearby stretch()        is 1 / kappa along x or y share()          is the levels'
+//   share of the top's tilt
 
 namespace starquake::STARQUAKE_TARGET {
 

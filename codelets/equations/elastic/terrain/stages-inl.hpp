@@ -8,6 +8,7 @@ template <class Stages, class LineAt>
 struct WholeColumn {
   /// The rows that it holds, and then those that it keeps.
   static constexpr int kRows = 2 * Stages::kCounts.cell_means;
+  static constexpr bool kLoadsAhead = false;
 
   const Update& update;
   int i;
