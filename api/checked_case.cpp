@@ -27,7 +27,62 @@ void require_within(const char* name, std::optional<int> value, int least, int m
   throw InputError(fmt::format("options.{} = {} must be from {} to {}", name, *value, least, most));
 }
 
+double number_at(const HeldArray& array, std::size_t n) {
+  return std::visit([&](const auto& values) -> double { return values.at(n); }, array.values);
+}
+
+void change_layers(std::vector<LayerKeys>& layers, const std::string& name,
+                   const HeldArray& array) {
+  if (array.shape != std::vector{layers.size()})
+    throw InputError(
+        fmt::format("{} needs a value for each of the {} layers", name, layers.size()));
+  for (std::size_t n = 0; n < layers.size(); ++n) {
+    for_each_key(layers[n], [&](std::string_view own, Number& key) {
+      if (own == name) key.set(number_at(array, n));
+    });
+  }
+}
+
+void change_cube(ModelKeys::Values& key, const std::shared_ptr<const HeldArray>& array) {
+  if (array->shape.empty()) {
+    key.set(number_at(*array, 0));
+    key.held = nullptr;
+    return;
+  }
+  auto* table = std::get_if<CubeKeys>(&key.value);
+  if (table == nullptr) key.set(std::string());
+  Entry& file = table != nullptr ? static_cast<Entry&>(table->file) : key;
+  Held held = file.held ? *file.held : Held{Held::Kind::array, key.label, {{}}};
+  std::shared_ptr<const HeldArray>& own = held.variables.at(0).array;
+  if (own && own->shape != array->shape)
+    throw InputError(fmt::format("{} has the shape ({}), and not ({})", held.name,
+                                 fmt::join(own->shape, ", "), fmt::join(array->shape, ", ")));
+  own = array;
+  file.held = std::make_shared<const Held>(std::move(held));
+}
+
 }  // namespace
+
+CheckedCase::Shared CheckedCase::with_model(const Values& values) const {
+  if (!keys) throw InputError("this case is a single shot. Change the model before you pick one.");
+  auto own = std::make_shared<Description>(*keys);
+  label_keys(*own);
+  ModelKeys& model = own->model;
+  if (model.file)
+    model.file.refuse("cannot be given other values. Give model.vp, vs and density one by one.");
+  for (const auto& [name, array] : values) {
+    if (own->layer && !model)
+      change_layers(own->layer.value, name, *array);
+    else
+      change_cube(name == "vp" ? model.vp : name == "vs" ? model.vs : model.density, array);
+  }
+  own->output.interval.set(scenario.output_interval);
+  if (scenario.lowpass)
+    own->time.lowpass.set(*scenario.lowpass);
+  else
+    own->time.lowpass.set(false);
+  return validated(own, survey ? Use::survey : Use::sources);
+}
 
 CheckedCase::Shared CheckedCase::of(Description keys) {
   const Use use = keys.shot && !keys.source ? Use::survey : Use::sources;

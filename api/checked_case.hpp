@@ -3,6 +3,7 @@
 // What the C++ library and Python share: a caller's case and options, once they are known to be
 // good.
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,6 +11,7 @@
 #include "api/include/starquake.hpp"
 #include "formats/case/case_file.hpp"
 #include "scenario/description.hpp"
+#include "scenario/held.hpp"
 
 namespace starquake {
 
@@ -22,6 +24,10 @@ struct CheckedCase {
   static Shared for_use(const Shared& given, Use use);
   /// As the survey simulates it.
   static Shared shot_of(const Shared& given, const std::string& name);
+  /// By the name of a property: a number for a constant, one for each layer, or a cube's samples.
+  using Values = std::map<std::string, std::shared_ptr<const HeldArray>>;
+  /// With other values at the model's samples. The seismograms keep their interval and filter.
+  [[nodiscard]] Shared with_model(const Values& values) const;
 
   std::shared_ptr<const Description> keys;  // null for a single shot
   Warnings warnings;

@@ -1,47 +1,14 @@
 #include "api/survey_workflow.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <array>
-#include <atomic>
-#include <numeric>
-
-#include "energy/joint_energy.hpp"
-#include "energy/metering.hpp"
 #include "report/results_report.hpp"
-#include "scenario/fingerprints.hpp"
-#include "solver/joint_results.hpp"
 #include "solver/solve.hpp"
 #include "solver/workload.hpp"
 #include "store/common/disk_room.hpp"
-#include "store/results/plan_json.hpp"
 #include "store/results/run_json.hpp"
-#include "studies/survey/survey_run.hpp"
+#include "studies/survey/survey_shots.hpp"
 #include "support/text/sizes.hpp"
 
 namespace starquake {
-namespace {
-
-using State = ShotOutcome::State;
-
-}  // namespace
-
-Facts SurveyWorkflow::facts() const {
-  std::vector<SurveyDevice> all;
-  for (const std::vector<SurveyDevice>& devices : devices_)
-    all.insert(all.end(), devices.begin(), devices.end());
-  return survey_facts(survey_, setup_, all);
-}
-
-Json SurveyWorkflow::planned_json() const { return plan_json(survey_, setup_); }
-
-std::uint64_t SurveyWorkflow::fingerprint() const {
-  std::uint64_t hash = hash_of(hash_text(fingerprint_of(survey_.overview())), survey_.common.steps,
-                               hash_rounded(survey_.aperture.value_or(0)));
-  for (const Shot& shot : survey_.shots) hash = hash_of(hash, hash_text(shot.name));
-  return hash;
-}
 
 Warnings SurveyWorkflow::plan(const Machine& machine, const Rates& rates) {
   const Scenario largest = survey_.largest();
@@ -52,18 +19,12 @@ Warnings SurveyWorkflow::plan(const Machine& machine, const Rates& rates) {
                         divide_up<std::size_t>(survey_.shots.size(), ranks_.count()),
                         SharedMedium::bytes_for(survey_.common), warnings_);
   });
-  devices_ = gather_devices(lanes_, ranks_);
-  Warnings shortages = find_shortages(setup_, largest.domain.place);
+  Warnings shortages = find_lane_shortages();
   const double samples = 1.0 * largest.output.components() * largest.output_samples *
                          static_cast<double>(largest.receivers.size());
   add_shortage_for((snapshot_bytes(largest) + samples * sizeof(float)) *
                        static_cast<double>(survey_.shots.size()),
                    shortages);
-  if (options_.trace && !lanes_.workers) {
-    shortages.emplace_back(
-        "--trace cannot follow shots that each have the machine to themselves: trace one, with run "
-        "--shot NAME.");
-  }
   return shortages;
 }
 
@@ -75,76 +36,17 @@ OutputFolder& SurveyWorkflow::open(const std::filesystem::path& folder) {
 }
 
 void SurveyWorkflow::compute() {
-  show_plan();
-  if (options_.trace && lanes_.workers)
-    lanes_.workers->tracing = tracing_for(setup_, trace_folder_, survey_.shots.size());
-  const RuntimeSettings workers = lanes_.workers.value_or(setup_.plan.runtime);
-  std::vector<int> gpus(workers.gpus);
-  std::iota(gpus.begin(), gpus.end(), 0);
-  const Clock::time_point start = Clock::now();
-  Metering metering(find_meters(setup_.machine, gpus));
-  run_shots();
-  const std::chrono::duration<double> elapsed = Clock::now() - start;
-  results_.energy = gather_energy(metering.finish(elapsed.count()), setup_.machine, ranks_);
-  results_.ranks = ranks_.count();
-  results_.nodes = 0;
-  for (int rank = 0; rank < ranks_.count(); ++rank)
-    results_.nodes += ranks_.node_of(rank) == rank ? 1 : 0;
-  for (const auto& [cpus, its_gpus] : ranks_.gather(std::array{workers.cpus, workers.gpus})) {
-    results_.cpus += cpus;
-    results_.gpus += its_gpus;
-  }
-  results_.seconds = std::chrono::duration<double>(Clock::now() - start_).count();
-  if (options_.assume_watts)
-    results_.energy.assume(*options_.assume_watts * results_.nodes, results_.seconds);
-}
-
-void SurveyWorkflow::run_shots() {
-  const int shots = static_cast<int>(survey_.shots.size());
-  std::atomic<int> ended =
-      output_ ? std::ranges::count_if(output_->earlier(), &ShotOutcome::is_done) : 0;
-  const auto must_stop = [&] {
-    const int done = ended;
-    const int steps = survey_.common.steps;
-    listener_.follow({1.0 * steps * done / shots, steps, std::nullopt, done, shots});
-    return listener_.wants_to_stop();
-  };
-  const auto tell = [&](std::size_t shot, const ShotOutcome& outcome) {
-    const std::string& name = survey_.shots[shot].name;
-    const int number = ++ended;
-    if (!outcome.is_done())
-      return listener_.warn(
-          fmt::format("shot '{}' failed on {}: {}", name, outcome.device, outcome.error));
-    listener_.note("", fmt::format("shot {} of {}: {} on {} in {}", number, shots, name,
-                                   outcome.device, format_duration(outcome.seconds)));
-  };
-  ShotRunner runner(survey_, lanes_, setup_.machine, resources_.engine(),
-                    ranks_.broadcast(output_ ? output_->work().string() : ""), keeps_in_memory_,
-                    ranks_);
-  ranks_.guard([&] {
-    if (!ranks_.is_first()) return follow_survey(runner, ranks_, {must_stop, tell});
-    results_ = lead_survey(survey_, devices_, runner, output_ ? &*output_ : nullptr, ranks_,
-                           {must_stop, tell});
-  });
-  must_stop();  // so that the listener learns of the last shot
-  results_.kept = runner.take_kept();
-  if (options_.trace) results_.trace_key = gather_key(runner.end_trace(), ranks_);
+  SurveyShots shots(survey_, ranks_.broadcast(output_ ? output_->work().string() : ""),
+                    keeps_in_memory_);
+  run_shots(shots, {output_ ? output_->earlier() : std::vector<ShotOutcome>(survey_.shots.size()),
+                    [&](const ShotReport& report) {
+                      if (output_) output_->add(report.shot, report.outcome, report.record);
+                    }});
+  results_.kept = shots.take_kept();
 }
 
 Json SurveyWorkflow::stage() {
-  const auto done = results_.count(State::done) + results_.count(State::done_earlier);
-  for (const ShotOutcome& shot : results_.shots) {
-    if (shot.state != State::waiting || shot.error.empty()) continue;
-    throw RunError(
-        fmt::format("{} {} of {} shots are done.", shot.error, done, survey_.shots.size()));
-  }
-  if (results_.count(State::waiting) > 0) {
-    throw Interrupted(
-        fmt::format("stopped by a signal with {} of {} shots done; add --resume to do the rest",
-                    done, survey_.shots.size()));
-  }
-  if (results_.trace_key && results_.count(State::done) > 0)
-    stage_trace(*results_.trace_key, std::nullopt);
+  end_shots();
   if (output_) output_->finish(results_.shots);
   if (output_ || keeps_in_memory_)
     stage_report([&] { return results_page(survey_, setup_, results_, warnings_); });
@@ -153,14 +55,8 @@ Json SurveyWorkflow::stage() {
 
 void SurveyWorkflow::conclude(const std::string& json) {
   announce(json, summary_of(results_));
-  const auto first = std::ranges::find(results_.shots, State::failed, &ShotOutcome::state);
-  if (first == results_.shots.end()) return require_complete();
-  throw RunError(fmt::format(
-      "{} of {} shots failed, the first being '{}'{}", results_.count(State::failed),
-      survey_.shots.size(), survey_.shots[first - results_.shots.begin()].name,
-      output_ ? fmt::format(". The others are in {}, and --resume tries only these again.",
-                            output_->home().string())
-              : ": " + first->error));
+  refuse_failed_shots();
+  require_complete();
 }
 
 }  // namespace starquake

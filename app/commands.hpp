@@ -14,6 +14,7 @@ using Words = std::vector<std::string>;
 // All ranks run these together.
 void run_command(const Words& words, const Ranks& ranks);
 void survey_command(const Words& words, const Ranks& ranks);
+void gradient_command(const Words& words, const Ranks& ranks);
 void check_command(const Words& words, const Ranks& ranks);
 void bench_command(const Words& words, const Ranks& ranks);
 void devices_command(const Words& words, const Ranks& ranks);

@@ -39,6 +39,8 @@ constexpr std::array kCommands{
     Command{"init", "write a commented case to start from", on_first_rank<init_command>},
     Command{"run", "simulate a case file", run_command},
     Command{"survey", "simulate each shot of a case file", survey_command},
+    Command{"gradient", "find a misfit's derivatives by the model and the sources",
+            gradient_command},
     Command{"check", "validate a case file and print its plan", check_command},
     Command{"bench", "time the solver on a synthetic problem", bench_command},
     Command{"devices", "list the cores, GPUs and memory, and what this build supports",
@@ -56,7 +58,7 @@ std::string overview() {
       "starquake simulates seismic waves in 3D.\n\n"
       "Usage: starquake COMMAND [ARGUMENTS]\n\nCommands:\n";
   for (const Command& command : kCommands) {
-    text += fmt::format("  {:9}{}\n", command.name, command.summary);
+    text += fmt::format("  {:10}{}\n", command.name, command.summary);
   }
   return text +
          "\n'starquake COMMAND --help' lists a command's flags, and 'starquake --version' the "

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "api/gradient_workflow.hpp"
 #include "api/run_workflow.hpp"
 #include "api/survey_workflow.hpp"
 #include "app/computing_flags.hpp"
@@ -9,6 +10,7 @@
 #include "app/interrupt.hpp"
 #include "app/terminal.hpp"
 #include "formats/case/case_file.hpp"
+#include "store/results/observed_data.hpp"
 
 namespace starquake {
 
@@ -47,6 +49,40 @@ void survey_command(const Words& words, const Ranks& ranks) {
   Survey survey = read_survey(line.operand(0), Use::survey, call.warnings, ranks);
   catch_interrupts();
   SurveyWorkflow(std::move(survey), call, start).perform();
+}
+
+void gradient_command(const Words& words, const Ranks& ranks) {
+  const auto start = GradientWorkflow::Clock::now();
+  CommandLine line("gradient CASE.toml --observed PATH -o DIR [FLAGS]",
+                   "Finds the least-squares misfit of a case's shots, or of its sources, and its "
+                   "derivatives by\n"
+                   "the model's samples and by the sources. It writes gradient.nc, report.html and "
+                   "run.json to\nDIR.",
+                   {"the case file"});
+  line.add_value("observed", "PATH", "a results folder, a SEG-Y file, or SAC or miniSEED files");
+  line.add_value("adjoint", "PATH",
+                 "in place of that: another misfit's derivatives by the samples");
+  add_folder_flags(line, "do only the shots that it lacks");
+  line.add_value("shot", "NAME", "take this [[shot]] alone");
+  add_computing_flags(line);
+  if (!line.parse(words)) return;
+  const std::optional<std::string> adjoint = line.value("adjoint");
+  const std::string data = line.value("observed").value_or(adjoint.value_or(""));
+  if (data.empty() || (adjoint && line.value("observed")))
+    throw InputError(
+        "gradient needs either --observed PATH, with the data to fit, or --adjoint PATH");
+  Terminal terminal(line, ranks);
+  Workflow::Call call = terminal.call(read_options_with_folder(line));
+  catch_checkpoint_requests();
+  const std::optional<std::string> shot = line.value("shot");
+  Survey survey =
+      read_survey(line.operand(0), shot ? Use::shot : Use::either, call.warnings, ranks);
+  if (shot) survey = Survey::of(scenario_of_shot(survey, *shot), *shot);
+  catch_interrupts();
+  const auto observe = [&](const Survey& own) {
+    return Observations{read_observations(data, own).of, adjoint.has_value()};
+  };
+  GradientWorkflow(std::move(survey), observe, call, start).perform();
 }
 
 void check_command(const Words& words, const Ranks& ranks) {

@@ -25,12 +25,6 @@ std::ptrdiff_t field_stride(int columns, int pitch) {
 /// The floats before a row of an edge table, and the least after it.
 constexpr int kEdgeRoom = kMaxLanes;
 
-/// It has no place in a buffer yet.
-WideArrays wide_arrays(const Shape& shape, int arrays, int before, int after) {
-  const std::ptrdiff_t stride = field_stride(before + shape.ny + after, shape.pitch);
-  return {arrays, before, after, shape.pitch, stride, arrays * stride};
-}
-
 int first_index(const Block& block, int axis) { return axis == 2 ? 0 : block.begin[axis]; }
 
 void find_absorbing_range(const Grid& grid, int axis, int begin, int size, const Phase& phase,
@@ -89,6 +83,11 @@ void write_shapes(const Block& block, const Equation& equation, const Layout& la
 }
 
 }  // namespace
+
+WideArrays wide_arrays(const Shape& shape, int arrays, int before, int after) {
+  const std::ptrdiff_t stride = field_stride(before + shape.ny + after, shape.pitch);
+  return {arrays, before, after, shape.pitch, stride, arrays * stride};
+}
 
 Layout block_shape(const Grid& grid, const Block& block, const Phase& phase) {
   const int levels = phase.levels > 0 ? phase.levels : grid.size[2];
@@ -168,6 +167,7 @@ SizedLayout lay_out(const Grid& grid, const Block& block, const Equation& equati
   layout.probes = append<Probe>(constants, points.probes.size());
 
   SourceLayout& sources = layout.sources;
+  sources.are_forces = own.is_staggered || points.are_forces;
   sources.target_count = static_cast<int>(points.targets.size());
   sources.targets = append<SourceTarget>(constants, points.targets.size());
   sources.terms = append<SourceTerm>(constants, points.terms.size());

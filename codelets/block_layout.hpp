@@ -20,6 +20,7 @@ struct PointTables {
   std::vector<std::span<const float>> amplitudes;  // of each series
   std::shared_ptr<const void> amplitudes_owner;
   std::vector<Probe> probes;
+  bool are_forces = false;  // as those of a staggered phase always are
 
   [[nodiscard]] std::int64_t amplitude_count() const {
     return series.empty() ? 0 : series.back().first_amplitude + series.back().steps;
@@ -31,6 +32,9 @@ struct SizedLayout : Layout {
   std::size_t state_floats = 0;
   std::size_t constant_floats = 0;
 };
+
+/// With a margin of so many columns. They have no place in a buffer yet.
+WideArrays wide_arrays(const Shape& shape, int arrays, int before, int after);
 
 /// All but the arrays' places, which is enough to address the fields and the faces.
 Layout block_shape(const Grid& grid, const Block& block, const Phase& phase);

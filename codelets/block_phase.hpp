@@ -25,7 +25,7 @@ struct BlockPhase {
   /// By the copy of the fields that they hold; empty where there is no neighbour. With one copy for
   /// both, a block would replace a face that its neighbour has yet to read.
   std::array<std::array<Buffer, kSides>, kMaxCopies> faces;
-  const BlockPhase* holder = nullptr;  // of the medium
+  const BlockPhase* holder = nullptr;  // of the medium, which may be in another simulation
 
   [[nodiscard]] int copies() const { return layout.fields.copies; }
   [[nodiscard]] bool has_face(int side) const {

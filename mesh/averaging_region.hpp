@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "mesh/averaging.hpp"
+#include "scenario/medium/lossy.hpp"
 
 namespace starquake {
 
@@ -93,22 +94,70 @@ class Averaging::Region {
     /// For the x axis.
     [[nodiscard]] const Values& operator[](std::size_t place) const { return cells_[place]; }
 
+    /// Adds to a misfit's derivatives by that. The functions below take those back, pass by pass.
+    void add_by(std::size_t place, const Values& by) {
+      by_cells_.resize(cells_.size());
+      for (std::size_t n = 0; n < by.size(); ++n) by_cells_[place][n] += by[n];
+    }
+    void pull_volume() {
+      const std::ptrdiff_t plane = std::ptrdiff_t{count_[1]} * count_[2];
+      by_volume_.resize(volume_.size());
+      for (std::ptrdiff_t n = 0; n < plane; ++n)
+        pull(0, static_cast<int>(n % count_[2]), &volume_[n], plane, &by_cells_[n], &by_volume_[n]);
+    }
+    /// After that plane's columns have been taken again.
+    void pull_plane(int x) {
+      by_plane_.assign(plane_.size(), {});
+      for (int k = 0; k < count_[2]; ++k) {
+        pull(1, k, &plane_[k], count_[2],
+             &by_volume_[std::size_t{1} * x * count_[1] * count_[2] + k], &by_plane_[k]);
+      }
+    }
+    void pull_column(int y, std::span<const Material> materials, std::span<ByMaterial> by) {
+      for (std::size_t n = 0; n < materials.size(); ++n) column_[n] = form_.of(materials[n]);
+      by_column_.assign(materials.size(), {});
+      pull(2, 0, column_.data(), 1, &by_plane_[std::size_t{1} * y * count_[2]], by_column_.data());
+      for (std::size_t n = 0; n < materials.size(); ++n)
+        by[n] += form_.pull_of(materials[n], by_column_[n]);
+    }
+
    private:
-    /// A pass along x or y is at that one of the region's levels.
-    void pass(int axis, int level, const Values* pieces, std::ptrdiff_t step, Values* cells) const {
-      const Averaging& owner = region_.owner_;
-      const CellFilter& filter = region_.filters_[2 * axis + (half_[axis] ? 1 : 0)];
-      pieces += (filter.begin() - region_.pieces_.first[axis]) * step;
-      const auto limit_at = [&](int face) {
+    [[nodiscard]] const CellFilter& filter_along(int axis) const {
+      return region_.filters_[2 * axis + (half_[axis] ? 1 : 0)];
+    }
+    /// The pieces of the region that come before its own.
+    [[nodiscard]] int skipped(int axis) const {
+      return filter_along(axis).begin() - region_.pieces_.first[axis];
+    }
+    /// By the face. A pass along x or y is at that one of the region's levels.
+    [[nodiscard]] auto limits(int axis, int level) const {
+      return [this, axis, level](int face) {
+        const Averaging& owner = region_.owner_;
         const int k = region_.nodes_.first[2] + (axis == 2 ? face - 1 : level);
         return FluxLimit<Form>{form_, axis, owner.rule_.most_taken,
                                owner.rule_.sharpens ? owner.top_speed(k) : 0};
       };
-      filter.apply<Form::kSharpened>(
-          [&](int n) -> const Values& { return pieces[n * step]; }, limit_at,
+    }
+
+    void pass(int axis, int level, const Values* pieces, std::ptrdiff_t step, Values* cells) const {
+      pieces += skipped(axis) * step;
+      filter_along(axis).template apply<Form::kSharpened>(
+          [&](int n) -> const Values& { return pieces[n * step]; }, limits(axis, level),
           [&](int n, const Values& values) {
             cells[n * step] = axis > 0 ? form_.turned(values, axis) : values;
           });
+    }
+    void pull(int axis, int level, const Values* pieces, std::ptrdiff_t step,
+              const Values* by_cells, Values* by_pieces) const {
+      pieces += skipped(axis) * step;
+      by_pieces += skipped(axis) * step;
+      filter_along(axis).template pull_back<Form::kSharpened>(
+          [&](int n) -> const Values& { return pieces[n * step]; }, limits(axis, level),
+          [&](int n, const Values& values) {
+            return axis > 0 ? form_.pull_turned(values, axis, by_cells[n * step])
+                            : by_cells[n * step];
+          },
+          [&](int n) -> Values& { return by_pieces[n * step]; });
     }
 
     const Region& region_;
@@ -119,6 +168,10 @@ class Averaging::Region {
     std::vector<Values> plane_;   // after z
     std::vector<Values> volume_;  // after y
     std::vector<Values> cells_;
+    std::vector<Values> by_column_;
+    std::vector<Values> by_plane_;
+    std::vector<Values> by_volume_;
+    std::vector<Values> by_cells_;
   };
 
   Region(const Averaging& owner, const NodeBox& box) : owner_(owner), box_(box) {
@@ -160,6 +213,38 @@ class Averaging::Region {
     (channels.end_volume(), ...);
   }
 
+  /// After fill() and the channels' add_by(): adds the derivatives by the model's samples.
+  template <class... Channels>
+  void pull_back(SampleSums& sums, Channels&... channels) const {
+    (channels.pull_volume(), ...);
+    const std::size_t levels = pieces_.count[2];
+    std::vector<Material> plane;
+    std::vector<ByMaterial> by;
+    for (int x = 0; x < pieces_.count[0]; ++x) {
+      sample(x, 0, pieces_.count[1], plane);
+      by.assign(plane.size(), {});
+      const auto column = [&](auto& all, int y) {
+        return std::span(all).subspan(y * levels, levels);
+      };
+      for (int y = 0; y < pieces_.count[1]; ++y) (channels.take_column(y, column(plane, y)), ...);
+      (channels.pull_plane(x), ...);
+      for (int y = 0; y < pieces_.count[1]; ++y)
+        (channels.pull_column(y, column(plane, y), column(by, y)), ...);
+      const Medium& medium = owner_.medium_;
+      if (!medium.layers().empty() || owner_.has_points_) {
+        medium.pull_back_points(first_piece(x, 0), pieces_.count[1], by, sums);
+      } else {
+        medium.pull_back(nodes_of(x, 0, pieces_.count[1]), by, sums);
+      }
+    }
+  }
+
+  /// Where an index of the box lies in a channel.
+  [[nodiscard]] std::size_t place(int i, int j, int k) const {
+    return nodes_.place(node_at_[0][i - box_.first[0]], node_at_[1][j - box_.first[1]],
+                        node_at_[2][k - box_.first[2]]);
+  }
+
   /// make(place in a channel) for each index of the box.
   template <class Make>
   [[nodiscard]] auto collect(const Make& make) const {
@@ -174,11 +259,22 @@ class Averaging::Region {
   }
 
  private:
+  [[nodiscard]] std::array<int, 3> first_piece(int x, int y) const {
+    return {pieces_.first[0] + x, pieces_.first[1] + y, pieces_.first[2]};
+  }
+  /// If the pieces are the domain's nodes.
+  [[nodiscard]] SampleBox nodes_of(int x, int y, int count) const {
+    const Domain& whole = owner_.whole_;
+    const auto [i, j, k] = first_piece(x, y);
+    return {{whole.position(0, i), whole.position(1, j), whole.position(2, k)},
+            whole.spacing,
+            {1, count, pieces_.count[2]}};
+  }
+
   /// So many columns of pieces along y.
   void sample(int x, int y, int count, std::vector<Material>& room) const {
     const Medium& medium = owner_.medium_;
-    const Domain& whole = owner_.whole_;
-    const std::array first{pieces_.first[0] + x, pieces_.first[1] + y, pieces_.first[2]};
+    const std::array first = first_piece(x, y);
     room.resize(std::size_t{1} * count * pieces_.count[2]);
     if (!medium.layers().empty()) {
       for (std::size_t n = 0; n < room.size(); ++n)
@@ -186,11 +282,7 @@ class Averaging::Region {
     } else if (owner_.has_points_) {
       medium.sample_points(first, count, room);
     } else {
-      medium.sample(
-          {{whole.position(0, first[0]), whole.position(1, first[1]), whole.position(2, first[2])},
-           whole.spacing,
-           {1, count, pieces_.count[2]}},
-          room);
+      medium.sample(nodes_of(x, y, count), room);
     }
   }
 

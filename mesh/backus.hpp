@@ -3,32 +3,15 @@
 // Backus's rule: across layers, long waves feel the means of certain combinations of the moduli. A
 // form holds those combinations for one axis after another, as Values for a CellFilter. The first
 // kSharpened are the medium's; the others are what a loss of 1 / Q changes in them.
+//
+// Each pull_ function takes a misfit's derivatives by the result of its namesake to those by the
+// input.
 
 #include <array>
 
-#include "scenario/medium/medium.hpp"
+#include "scenario/medium/lossy.hpp"
 
 namespace starquake {
-
-/// A modulus, and its share that Q takes: the modulus over Q. The arithmetic is that of a number
-/// and its derivative.
-struct Lossy {
-  double value = 0;
-  double loss = 0;
-
-  friend Lossy operator+(Lossy a, Lossy b) { return {a.value + b.value, a.loss + b.loss}; }
-  friend Lossy operator-(Lossy a, Lossy b) { return {a.value - b.value, a.loss - b.loss}; }
-  friend Lossy operator*(Lossy a, Lossy b) {
-    return {a.value * b.value, a.value * b.loss + a.loss * b.value};
-  }
-  [[nodiscard]] Lossy inverse() const {
-    const double reciprocal = 1 / value;
-    return {reciprocal, -loss * reciprocal * reciprocal};
-  }
-};
-
-/// 1 / Q, where 0 stands for no attenuation.
-inline double loss_of(double q) { return q > 0 ? 1 / q : 0; }
 
 /// The density and one modulus: mu, or lambda + 2 mu.
 struct ModulusForm {
@@ -40,9 +23,7 @@ struct ModulusForm {
 
   /// For the z axis.
   [[nodiscard]] Values of(const Material& material) const {
-    const double modulus = is_shear ? material.mu() : material.p_modulus();
-    return values(material.density,
-                  {modulus, modulus * loss_of(is_shear ? material.qs : material.qp)}, 2);
+    return values(material.density, modulus_of(material), 2);
   }
   /// From an axis to the one before.
   [[nodiscard]] Values turned(const Values& from, int axis) const {
@@ -61,7 +42,29 @@ struct ModulusForm {
     return axis == parallel_axis ? from[0] / from[1] : from[0] * from[1];
   }
 
+  [[nodiscard]] ByMaterial pull_of(const Material& material, const Values& by) const {
+    ByMaterial all{by[0]};
+    (is_shear ? all.mu : all.p_modulus) = pull_values(modulus_of(material), 2, by);
+    return all;
+  }
+  [[nodiscard]] Values pull_turned(const Values& from, int axis, const Values& by) const {
+    if (axis != parallel_axis && axis - 1 != parallel_axis) return by;
+    return pull_modulus(from, axis, by[0], pull_values(modulus(from, axis), axis - 1, by));
+  }
+  [[nodiscard]] Values pull_modulus(const Values& from, int axis, double by_density,
+                                    ByLossy by) const {
+    const ByLossy held = axis == parallel_axis ? by : by.before_inverse(modulus(from, axis));
+    return {by_density, held.value, held.loss};
+  }
+
  private:
+  [[nodiscard]] Lossy modulus_of(const Material& material) const {
+    return is_shear ? lossy_mu(material) : lossy_p_modulus(material);
+  }
+  [[nodiscard]] ByLossy pull_values(Lossy modulus, int axis, const Values& by) const {
+    const ByLossy held{by[1], by[2]};
+    return axis == parallel_axis ? held : held.before_inverse(modulus.inverse());
+  }
   [[nodiscard]] Values values(double density, Lossy modulus, int axis) const {
     const Lossy held = axis == parallel_axis ? modulus : modulus.inverse();
     return {density, held.value, held.loss};

@@ -56,7 +56,8 @@ class CellFilter {
   /// kSharpened values take a flux. allow(n)(before, after, change_before, change_after) returns
   /// the share of a flux that may pass between cell n and the one before, from their means and from
   /// what all of it would add to them.
-  template <std::size_t kSharpened, class Piece, class Allow, class Put>
+  /// With kAsksAlways it also asks where there is no flux.
+  template <std::size_t kSharpened, bool kAsksAlways = false, class Piece, class Allow, class Put>
   void apply(const Piece& piece, const Allow& allow, const Put& put) const {
     using Values = std::decay_t<decltype(piece(0))>;
     const auto mean_of = [&](const Stencil& stencil) {
@@ -71,7 +72,7 @@ class CellFilter {
       Values next = after;
       Values flux{};
       add_jumps<kSharpened>(fluxes_[face], piece, flux);
-      if (flux != Values{}) {
+      if (kAsksAlways || flux != Values{}) {
         Values change_before{};
         Values change_after{};
         for (std::size_t n = 0; n < kSharpened; ++n) {
@@ -91,6 +92,39 @@ class CellFilter {
     }
   }
 
+  /// The transpose of that, with the fluxes' shares held. by(n, values) gives a misfit's
+  /// derivatives by cell n, which has those values. Those by piece m are added to by_piece(m).
+  template <std::size_t kSharpened, class Piece, class Allow, class By, class ByPiece>
+  void pull_back(const Piece& piece, const Allow& allow, const By& by,
+                 const ByPiece& by_piece) const {
+    using Values = std::decay_t<decltype(piece(0))>;
+    thread_local std::vector<double> shares;
+    shares.resize(fluxes_.size());
+    Values before{};
+    const auto pull_flux = [&](std::size_t face, const Values& after) {
+      Values flux{};
+      for (std::size_t n = 0; n < kSharpened; ++n) {
+        flux[n] = shares[face] *
+                  (before[n] * inverse_lengths_[face] - after[n] * inverse_lengths_[face + 1]);
+      }
+      pull_jumps<kSharpened>(fluxes_[face], flux, by_piece);
+      before = after;
+    };
+    apply<kSharpened, true>(
+        piece,
+        [&](int face) {
+          return [&, face](const auto&... values) { return shares[face] = allow(face)(values...); };
+        },
+        [&](int cell, const Values& values) {
+          const Values own = by(cell, values);
+          const Stencil& mean = means_[cell + 1];
+          for (std::size_t n = 0; n < own.size(); ++n) by_piece(mean.first)[n] += own[n];
+          pull_jumps<Values().size()>(mean, own, by_piece);
+          pull_flux(cell, own);
+        });
+    pull_flux(fluxes_.size() - 1, {});
+  }
+
  private:
   /// Weights of the jumps from piece `first` to the next, and so on.
   struct Stencil {
@@ -104,6 +138,18 @@ class CellFilter {
       const Values& from = piece(stencil.first + m);
       const Values& to = piece(stencil.first + m + 1);
       for (std::size_t n = 0; n < kCount; ++n) sum[n] += stencil.weights[m] * (to[n] - from[n]);
+    }
+  }
+
+  template <std::size_t kCount, class Values, class ByPiece>
+  static void pull_jumps(const Stencil& stencil, const Values& by, const ByPiece& by_piece) {
+    for (int m = 0; m < std::ssize(stencil.weights); ++m) {
+      Values& from = by_piece(stencil.first + m);
+      Values& to = by_piece(stencil.first + m + 1);
+      for (std::size_t n = 0; n < kCount; ++n) {
+        from[n] -= stencil.weights[m] * by[n];
+        to[n] += stencil.weights[m] * by[n];
+      }
     }
   }
 

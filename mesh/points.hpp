@@ -28,6 +28,12 @@ struct ColumnWeights {
   Interpolation levels;
 };
 
+inline void scale_weights(std::vector<ColumnWeights>& columns, double factor) {
+  for (ColumnWeights& column : columns) {
+    for (double& weight : column.levels.weights) weight *= factor;
+  }
+}
+
 /// For a field on the nodes that is 0 on the grid's mirrors.
 PointStencil nodal_stencil(const Grid& grid, const Vec3& position);
 

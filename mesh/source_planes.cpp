@@ -178,29 +178,40 @@ class SourcePlanes::Gatherer {
   std::vector<float> row_;  // a bundle's sum
 };
 
-SourcePlanes::SourcePlanes(const Scenario& scenario, const Grid& grid, const Spread& spread,
-                           const std::vector<Field>& fields, const Block& region, int threads) {
-  const auto spreads = spread_within(scenario, grid, spread, region, threads);
+SourcePlanes::Driving SourcePlanes::driving_of(const Scenario& scenario, const Grid& grid,
+                                               const Spread& spread, const Block& region,
+                                               int threads) {
+  auto spreads = spread_within(scenario, grid, spread, region, threads);
   std::map<std::tuple<TimeFunction, bool, double, bool>, int> series_of;
   std::vector<std::pair<const Source*, SourceTiming>> distinct;
-  std::vector<Placed> placed;
+  Driving driving;
   for (std::size_t n = 0; n < spreads.size(); ++n) {
     const Source& source = scenario.sources[n];
-    for (const std::unique_ptr<SpreadSource>& part : spreads[n]) {
+    for (std::unique_ptr<SpreadSource>& part : spreads[n]) {
       const auto [entry, fresh] =
           series_of.try_emplace({source.time_function, source.may_precede_zero, part->timing.offset,
                                  part->timing.is_differenced},
                                 distinct.size());
       if (fresh) distinct.emplace_back(&source, part->timing);
-      placed.push_back({*part, part->box(), entry->second});
+      driving.sources.emplace_back(std::move(part), entry->second);
     }
   }
-  series_.resize(distinct.size());
+  driving.series.resize(distinct.size());
   const StepDispersion dispersion(scenario);
   parallel_for(distinct.size(), threads, [&](std::size_t n) {
-    series_[n] = integrate_over_steps(scenario, dispersion, *distinct[n].first, distinct[n].second);
+    driving.series[n] =
+        integrate_over_steps(scenario, dispersion, *distinct[n].first, distinct[n].second);
   });
+  return driving;
+}
 
+SourcePlanes::SourcePlanes(Driving driving, int steps, const std::vector<Field>& fields,
+                           const Block& region, int threads)
+    : series_(std::move(driving.series)) {
+  std::vector<Placed> placed;
+  placed.reserve(driving.sources.size());
+  for (const auto& [source, series] : driving.sources)
+    placed.push_back({*source, source->box(), series});
   for (const Placed& source : placed) {
     const int end = std::min(source.box.end(0), region.begin[0] + region.size[0]);
     for (int i = std::max(source.box.first[0], region.begin[0]); i < end; ++i)
@@ -210,7 +221,7 @@ SourcePlanes::SourcePlanes(const Scenario& scenario, const Grid& grid, const Spr
   for (const auto& entry : planes_) order.push_back(entry.first);
   parallel_for(order.size(), threads, [&](std::size_t n) {
     Plane& plane = planes_.at(order[n]);
-    Gatherer gatherer(series_, scenario.steps, order[n], plane);
+    Gatherer gatherer(series_, steps, order[n], plane);
     for (int field = 0; field < std::ssize(fields); ++field) gatherer.gather(fields[field], field);
     plane.sources = {};
     std::erase_if(plane.targets,

@@ -38,9 +38,19 @@ class SourcePlanes {
 
   using Spread = std::function<SpreadSources(const Source&)>;
 
-  /// Only the targets within `region` are right.
-  SourcePlanes(const Scenario& scenario, const Grid& grid, const Spread& spread,
-               const std::vector<Field>& fields, const Block& region, int threads);
+  /// Sources, each with the number of its series.
+  struct Driving {
+    std::vector<StepIntegrals> series;
+    std::vector<std::pair<std::unique_ptr<SpreadSource>, int>> sources;
+  };
+
+  /// Those of a scenario that lie in a zone, and reach the region.
+  static Driving driving_of(const Scenario& scenario, const Grid& grid, const Spread& spread,
+                            const Block& region, int threads);
+
+  /// For a run of so many steps. Only the targets within `region` are right.
+  SourcePlanes(Driving driving, int steps, const std::vector<Field>& fields, const Block& region,
+               int threads);
 
   [[nodiscard]] const std::vector<StepIntegrals>& series() const { return series_; }
   /// Those of plane i from column j0 up to j1, in the order of their columns.

@@ -143,23 +143,54 @@ std::vector<double> StepDispersion::distort(std::span<const double> integrals, d
   return values;
 }
 
-std::vector<double> StepDispersion::restore(std::vector<double> readings, int tail,
-                                            double offset) const {
-  const auto steps = static_cast<int>(readings.size());
-  if (is_kept_) return {readings.begin(), readings.end() - tail};
-  if (const double width = std::min(quieting_, tail / kSmoothingReach); width > kLeastQuieting)
-    readings = smooth(readings, width);
-  fade_in(readings.rbegin(), tail * 3 / 4);
+std::vector<double> StepDispersion::distort_transposed(std::span<const double> by,
+                                                       double offset) const {
+  const auto [earliest, end] = reach(0, static_cast<double>(by.size()));
+  std::vector<double> padded(static_cast<std::size_t>(-earliest));
+  padded.insert(padded.end(), by.begin(), by.end());
+  std::vector<double> values =
+      warp(true, by.size(), end - earliest)
+          .transposed(padded, offset - origin_, earliest + offset - origin_);
+  values.resize(by.size());
+  round_to_peak(values);
+  return values;
+}
 
+std::pair<const FrequencyWarp&, double> StepDispersion::warp_back(int steps, double offset) const {
   // Both ends move away from the origin, and must not wrap around into the record. A source that
   // peaks long after the record has put nothing into it.
   const double origin = std::min(origin_, 8.0 * steps + kFarOrigin);
   const double growth = (1 / slope(pi) - 1) * std::max(origin, steps - origin);
-  const double start = offset - origin;
-  std::vector<double> values =
-      warp(false, readings.size(), steps + growth + 2 * spread_at(steps + growth))(readings, start,
-                                                                                   start);
+  return {warp(false, steps, steps + growth + 2 * spread_at(steps + growth)), offset - origin};
+}
+
+double StepDispersion::quieting_with(int tail) const {
+  const double width = std::min(quieting_, tail / kSmoothingReach);
+  return width > kLeastQuieting ? width : 0;
+}
+
+std::vector<double> StepDispersion::restore(std::vector<double> readings, int tail,
+                                            double offset) const {
+  const auto steps = static_cast<int>(readings.size());
+  if (is_kept_) return {readings.begin(), readings.end() - tail};
+  if (const double width = quieting_with(tail); width > 0) readings = smooth(readings, width);
+  fade_in(readings.rbegin(), tail * 3 / 4);
+  const auto [back, start] = warp_back(steps, offset);
+  std::vector<double> values = back(readings, start, start);
   values.resize(steps - tail);
+  round_to_peak(values);
+  return values;
+}
+
+std::vector<double> StepDispersion::restore_transposed(std::span<const double> by, int tail,
+                                                       double offset) const {
+  const int steps = static_cast<int>(by.size()) + tail;
+  const auto [back, start] = warp_back(steps, offset);
+  std::vector<double> values = back.transposed(by, start, start);
+  values.resize(steps);
+  fade_in(values.rbegin(), tail * 3 / 4);
+  if (const double width = quieting_with(tail); width > 0)
+    values = smooth_transposed(values, width);
   round_to_peak(values);
   return values;
 }

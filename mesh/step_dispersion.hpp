@@ -30,11 +30,22 @@ class StepDispersion {
   [[nodiscard]] std::vector<double> restore(std::vector<double> readings, int tail,
                                             double offset) const;
 
+  // The transposes of those two take a misfit's derivatives by the results to those by the inputs.
+  /// For all steps from 0 on. It leaves out how distort() mends the ends.
+  [[nodiscard]] std::vector<double> distort_transposed(std::span<const double> by,
+                                                       double offset) const;
+  [[nodiscard]] std::vector<double> restore_transposed(std::span<const double> by, int tail,
+                                                       double offset) const;
+
  private:
   [[nodiscard]] double true_frequency(double own) const;
   [[nodiscard]] double slope(double own) const;
   [[nodiscard]] double own_frequency(double frequency) const;
   [[nodiscard]] const FrequencyWarp& warp(bool forward, std::size_t inputs, double outputs) const;
+  /// For so many readings, with the time of the first in it.
+  [[nodiscard]] std::pair<const FrequencyWarp&, double> warp_back(int steps, double offset) const;
+  /// 0 if readings with that tail are not smoothed.
+  [[nodiscard]] double quieting_with(int tail) const;
 
   double origin_;    // the time that neither transform moves
   bool is_kept_;     // as the older scheme did

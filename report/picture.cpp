@@ -36,7 +36,14 @@ Colours colours_of(ColourScale::Palette palette) {
                          {52, 128, 164},
                          {52, 78, 138},
                          {40, 34, 84}}};
-  const Stops& stops = palette == ColourScale::Palette::rock ? kRock : kShaking;
+  // This one is palest in the middle.
+  constexpr Stops kSigns{{{24, 64, 140},
+                          {112, 160, 208},
+                          {232, 238, 244},
+                          {246, 234, 228},
+                          {220, 132, 106},
+                          {150, 24, 36}}};
+  const Stops stops = std::array{kShaking, kRock, kSigns}[static_cast<int>(palette)];
   Colours colours{};
   for (int n = 0; n < 256; ++n) {
     const int stop = std::min(4, n / 51);

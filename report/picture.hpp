@@ -10,7 +10,7 @@ namespace starquake {
 
 /// Values as colours. Those beyond its ends get the colours there.
 struct ColourScale {
-  enum class Palette : std::uint8_t { shaking, rock };
+  enum class Palette : std::uint8_t { shaking, rock, signs };
 
   Palette palette = Palette::shaking;
   double least = 0;

@@ -111,12 +111,13 @@ void Buffer::retire() const {
   starpu_data_release(handle_);
 }
 
-HostView::HostView(const Buffer& buffer, starpu_data_access_mode mode) : buffer_(buffer) {
+HostView::HostView(const Buffer& buffer, starpu_data_access_mode mode, bool clears)
+    : buffer_(buffer) {
   if (starpu_data_acquire(buffer.handle(), mode) != 0) {
     throw RunError("StarPU cannot bring a buffer to the host");
   }
   data_ = buffer.host();
-  if (mode == STARPU_W && starpu_data_get_home_node(buffer.handle()) < 0) {
+  if (mode == STARPU_W && clears && starpu_data_get_home_node(buffer.handle()) < 0) {
     std::memset(buffer.host() - Buffer::kMargin, 0, starpu_data_get_size(buffer.handle()));
   }
 }

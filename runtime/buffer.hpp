@@ -63,8 +63,10 @@ class Buffer {
 /// Waits for the tasks submitted so far on a buffer, and holds it on the host.
 class HostView {
  public:
-  /// The mode is STARPU_R, or STARPU_W for a buffer's first filling, which starts from zeros.
-  explicit HostView(const Buffer& buffer, starpu_data_access_mode mode = STARPU_R);
+  /// The mode is STARPU_R, or STARPU_W for a buffer's first filling. That starts from zeros if it
+  /// `clears`.
+  explicit HostView(const Buffer& buffer, starpu_data_access_mode mode = STARPU_R,
+                    bool clears = true);
   HostView(const HostView&) = delete;
   HostView& operator=(const HostView&) = delete;
   ~HostView() { starpu_data_release(buffer_.handle()); }

@@ -28,6 +28,12 @@ int first_node(const Domain& whole, const Domain& part, int axis) {
   return static_cast<int>(std::lround((part.corner[axis] - whole.corner[axis]) / whole.spacing));
 }
 
+Survey Survey::of(Scenario scenario, std::string name) {
+  Shot shot{std::move(name), std::exchange(scenario.sources, {}), scenario.still_points,
+            scenario.epoch};
+  return {.common = std::move(scenario), .shots = {std::move(shot)}};
+}
+
 Domain Survey::domain_of(std::size_t shot) const {
   constexpr double kRounding = 1e-7;
   const Domain& whole = common.domain;

@@ -29,6 +29,9 @@ struct Survey {
   std::optional<double> aperture;  // m
   std::vector<bool> on_ground;     // the relative receivers whose z counts from it
 
+  /// With the scenario's sources as its one shot.
+  static Survey of(Scenario scenario, std::string name = "");
+
   /// The part of the domain that a shot is simulated in: whole nodes, at least as far as the
   /// aperture from each of its sources along x and y.
   [[nodiscard]] Domain domain_of(std::size_t shot) const;

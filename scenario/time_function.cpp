@@ -27,6 +27,7 @@ class TimeFunction::Shape {
   [[nodiscard]] virtual double value(double u) const = 0;
   [[nodiscard]] virtual double integral(double u) const = 0;
   [[nodiscard]] virtual const Figures& figures() const = 0;
+  [[nodiscard]] virtual std::vector<double> sample_places() const { return {}; }
 };
 
 namespace {
@@ -121,6 +122,11 @@ class Polyline final : public Shape {
     return integrals_[n] + into * (values_[n] + into * slope(n) / 2);
   }
   [[nodiscard]] const Figures& figures() const override { return figures_; }
+  [[nodiscard]] std::vector<double> sample_places() const override {
+    std::vector<double> places(values_.size());
+    for (std::size_t n = 0; n < places.size(); ++n) places[n] = time(n);
+    return places;
+  }
 
  private:
   [[nodiscard]] double time(std::size_t n) const {
@@ -235,6 +241,12 @@ double TimeFunction::integral(double time) const {
   const Shape::Figures& figures = shape_->figures();
   return height_ * width_ *
          shape_->integral(std::clamp((time - delay_) / width_, figures.begin, figures.end));
+}
+
+std::vector<double> TimeFunction::sample_times() const {
+  std::vector<double> times = shape_->sample_places();
+  for (double& time : times) time = delay_ + width_ * time;
+  return times;
 }
 
 bool TimeFunction::is_smooth() const {

@@ -42,6 +42,8 @@ class TimeFunction {
   /// A frequency at the low end of what g radiates, in Hz: 1 / (2 pi sigma) for a Gaussian.
   [[nodiscard]] double main_frequency() const;
   [[nodiscard]] double peak_time() const;
+  /// None unless it is sampled.
+  [[nodiscard]] std::vector<double> sample_times() const;
 
   // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 in a defaulted comparison
   std::partial_ordering operator<=>(const TimeFunction&) const = default;

@@ -1,11 +1,13 @@
 #include "solver/block_store.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <deque>
 
 #include "solver/new_block.hpp"
 #include "support/system/parallel.hpp"
+#include "support/text/sizes.hpp"
 
 namespace starquake {
 namespace {
@@ -33,6 +35,23 @@ void give_buffers(HostMemory* memory, BlockPhase& data) {
   }
 }
 
+/// Null stands for zeros.
+void copy_on_host(const Buffer* from, const Buffer& to, int threads) {
+  constexpr std::size_t kAtOnce = 1 << 20;
+  std::optional<HostView> source;
+  if (from != nullptr) source.emplace(*from);
+  const HostView target(to, STARPU_W, /*clears=*/false);
+  parallel_for(divide_up(to.floats(), kAtOnce), threads, [&](std::size_t piece) {
+    const std::size_t count = std::min(kAtOnce, to.floats() - piece * kAtOnce);
+    float* first = to.host() - Buffer::kMargin + piece * kAtOnce;
+    if (from == nullptr) {
+      std::fill_n(first, count, 0.0F);
+    } else {
+      std::copy_n(from->host() - Buffer::kMargin + piece * kAtOnce, count, first);
+    }
+  });
+}
+
 /// The first column of each plane that a stencil reads beyond a block, and those in its corners.
 std::vector<std::array<int, 2>> columns_beyond(const Block& block, const Stencil& stencil) {
   std::array<std::vector<int>, 2> outside;
@@ -56,7 +75,7 @@ std::vector<std::array<int, 2>> columns_beyond(const Block& block, const Stencil
 BlockStore::BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
                        const Partition& partition, const Owners& owners, const Schemes& schemes,
                        const Placement& placement, const PlaneVisitor& restore,
-                       const SharedMedium* medium)
+                       const SharedMedium* medium, const BlockStore* lender)
     : runtime_(runtime),
       partition_(partition),
       schemes_(schemes),
@@ -64,7 +83,7 @@ BlockStore::BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetu
       threads_(setup.machine.cores),
       thickest_(setup.plan.cut.block_size[0]),
       goes_to_disk_(setup.plan.runtime.host_block_bytes.has_value()) {
-  lay_out_blocks(placement);
+  lay_out_blocks(placement, lender);
   if (setup.plan.built_on_gpu) {
     for (const Scheme& scheme : schemes) {
       build_on_device(runtime, scenario, scheme, placement, medium,
@@ -91,7 +110,7 @@ BlockStore::BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetu
   });
 }
 
-void BlockStore::lay_out_blocks(const Placement& placement) {
+void BlockStore::lay_out_blocks(const Placement& placement, const BlockStore* lender) {
   data_.resize(blocks());
   for (std::int64_t block = 0; block < blocks(); ++block) {
     data_[block].probes = placement.probes_before(schemes_.size(), block);
@@ -108,6 +127,9 @@ void BlockStore::lay_out_blocks(const Placement& placement) {
         data.layout =
             lay_out(grid, data.block, *equation, phase, placement.of(grid.zone, phase, block));
         data.first_probe = placement.probes_before(grid.zone, block);
+        if (lender == nullptr) continue;
+        data.holder = lender->at(block).zones[grid.zone][phase].holder;
+        data.layout.constant_floats = data.layout.medium.values.floats;  // which comes last
       }
     }
   }
@@ -246,6 +268,40 @@ void BlockStore::visit_planes(const PlaneVisitor& visit) const {
     }
     for_each_plane(group, 0, 0, visit);
   });
+}
+
+std::vector<const Buffer*> BlockStore::changing_buffers() const {
+  std::vector<const Buffer*> all;
+  for (const BlockData& block : data_) {
+    block.for_each_phase([&](const BlockPhase& data) {
+      std::ranges::remove_copy(data.buffers(), std::back_inserter(all), &data.constants);
+    });
+  }
+  return all;
+}
+
+void BlockStore::make_room(const Buffer& buffer) const {
+  if (!goes_to_disk_) return;
+  buffer.evict(STARPU_MAIN_RAM, runtime_.overflow_node());
+  runtime_.check();
+}
+
+void BlockStore::copy_state(std::vector<Buffer>& copies) const {
+  const std::vector<const Buffer*> all = changing_buffers();
+  for (std::size_t n = 0; n < all.size(); ++n) {
+    if (n == copies.size()) copies.emplace_back(nullptr, all[n]->floats() - 2 * Buffer::kMargin);
+    copy_on_host(all[n], copies[n], threads_);
+    for (const Buffer* buffer : {all[n], &std::as_const(copies[n])}) make_room(*buffer);
+  }
+}
+
+void BlockStore::restore_state(const std::vector<Buffer>& copies) const {
+  const std::vector<const Buffer*> all = changing_buffers();
+  for (std::size_t n = 0; n < all.size(); ++n) {
+    copy_on_host(copies.empty() ? nullptr : &copies[n], *all[n], threads_);
+    make_room(*all[n]);
+    if (!copies.empty()) make_room(copies[n]);
+  }
 }
 
 }  // namespace starquake

@@ -26,11 +26,12 @@ using PlaneVisitor = std::function<void(std::span<const BlockPhase> block, int i
 class BlockStore {
  public:
   /// The runtime, the partition and the schemes must outlive it. If there is a `restore`, it
-  /// writes the state. If there is a `medium`, that of the blocks is cut from it.
+  /// writes the state. If there is a `medium`, that of the blocks is cut from it. With a `lender`
+  /// of the same plan, which must outlive it, they read that one's instead.
   BlockStore(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
              const Partition& partition, const Owners& owners, const Schemes& schemes,
              const Placement& placement, const PlaneVisitor& restore = {},
-             const SharedMedium* medium = nullptr);
+             const SharedMedium* medium = nullptr, const BlockStore* lender = nullptr);
 
   [[nodiscard]] std::int64_t blocks() const { return partition_.count(); }
   [[nodiscard]] const BlockData& at(std::int64_t block) const { return data_[block]; }
@@ -39,6 +40,14 @@ class BlockStore {
 
   /// It waits for the submitted tasks.
   void visit_planes(const PlaneVisitor& visit) const;
+  /// Copies all that the steps change into buffers on the host, or on the disk if the blocks go
+  /// there. It makes those if there are none yet. Both wait for the submitted tasks.
+  void copy_state(std::vector<Buffer>& copies) const;
+  /// Takes it back from there, or to rest without any.
+  void restore_state(const std::vector<Buffer>& copies) const;
+  [[nodiscard]] bool goes_to_disk() const { return goes_to_disk_; }
+  /// For a buffer that goes with the blocks, after it has been held on the host.
+  void make_room(const Buffer& buffer) const;
 
  private:
   /// Consecutive blocks.
@@ -47,7 +56,7 @@ class BlockStore {
     std::int64_t end;
   };
 
-  void lay_out_blocks(const Placement& placement);
+  void lay_out_blocks(const Placement& placement, const BlockStore* lender);
   void allocate(const RunSetup& setup, const Owners& owners);
   /// What the phase of that number reads in a zone, or an amendment after all phases.
   [[nodiscard]] std::vector<BlockWork::Feed> feeds_of(std::int64_t block, int zone, int phase,
@@ -60,6 +69,7 @@ class BlockStore {
   /// Visits the planes of each block's zones, and so many around them, in parallel.
   void for_each_plane(const Group& group, int before, int after, const PlaneVisitor& visit) const;
   [[nodiscard]] std::vector<const Buffer*> buffers_of(const Group& group) const;
+  [[nodiscard]] std::vector<const Buffer*> changing_buffers() const;
 
   Runtime& runtime_;
   const Partition& partition_;

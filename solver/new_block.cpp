@@ -38,6 +38,7 @@ void fill_plane(const Scenario& scenario, const Equation& equation, const Shared
     }
   }
   const BlockPhase& holder = *block[0].holder;
+  if (&holder != &block[equation.recorded()]) return;
   float* medium = holder.layout.medium.values.in(holder.constants.host());
   if (shared == nullptr) return equation.fill_medium(where, holder.layout, i, medium);
   shared->copy_for(scenario, holder)
@@ -49,6 +50,8 @@ void build_on_device(Runtime& runtime, const Scenario& scenario, const Scheme& s
                      int threads, std::span<BlockPhase> block) {
   const Equation& equation = *scheme.equation;
   const int zone = scheme.grid.zone;
+  const bool borrows = block[0].holder != &block[equation.recorded()];
+  if (borrows) shared = nullptr;
   const auto table_floats = [&](const BlockPhase& data) {
     return size_class(shared != nullptr ? data.layout.medium.values.floats
                                         : data.layout.constant_floats);
@@ -67,7 +70,7 @@ void build_on_device(Runtime& runtime, const Scenario& scenario, const Scheme& s
                     data.layout, constants);
   }
   const Layout& layout = block[equation.recorded()].layout;
-  parallel_for(shared != nullptr ? 0 : layout.medium.around(layout.nx),
+  parallel_for(shared != nullptr || borrows ? 0 : layout.medium.around(layout.nx),
                layout.medium.arrays > 0 ? threads : 1, [&](std::size_t plane) {
                  equation.fill_medium(block[0].block, layout,
                                       static_cast<int>(plane) - layout.medium.before,

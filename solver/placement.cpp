@@ -98,27 +98,19 @@ class ProbePlacer {
   std::vector<PointTables>& tables_;
 };
 
-/// Their weights are no product along the axes, so they are always read column by column.
-std::vector<std::vector<Piece>> strain_channels(const Scenario& scenario, const Schemes& schemes,
-                                                std::vector<ProbePlacer>& placers, int threads) {
-  const std::size_t components = scenario.output.components();
-  std::vector<std::vector<std::pair<int, ColumnWeights>>> weights(scenario.receivers.size() *
-                                                                  components);
-  parallel_for(weights.size(), threads, [&](std::size_t n) {
-    const Receiver& receiver = scenario.receivers[n / components];
-    if (!scenario.zone_of(receiver)) return;
-    std::map<int, std::vector<StrainPart>> by_zone;
-    for (const StrainPart& part :
-         strain_parts(scenario, receiver, static_cast<int>(n % components)))
-      by_zone[*scenario.zone_of(Receiver{"", part.position})].push_back(part);
-    for (const auto& [zone, parts] : by_zone) {
-      for (const ColumnWeights& column : schemes[zone].equation->strain(parts))
-        weights[n].emplace_back(zone, column);
-    }
-  });
+std::vector<ProbePlacer> placers_for(const Schemes& schemes, const Partition& partition,
+                                     Placement& placement) {
+  std::vector<ProbePlacer> placers;
+  for (const auto& [grid, equation] : schemes)
+    placers.emplace_back(grid, partition, *equation, placement.tables[grid.zone]);
+  return placers;
+}
+
+std::vector<std::vector<Piece>> place_columns(std::vector<Reading> readings,
+                                              std::vector<ProbePlacer> placers) {
   std::vector<std::vector<Piece>> channels;
-  for (auto& own : weights) {
-    const auto columns = std::move(own);
+  for (Reading& own : readings) {
+    const Reading columns = std::move(own);
     std::vector<Piece>& pieces = channels.emplace_back();
     for (int n = 0; n < std::ssize(columns); ++n) {
       if (const std::optional<Piece> piece =
@@ -166,26 +158,60 @@ int Placement::probes_before(std::size_t zone, std::int64_t block) const {
   return static_cast<int>(count);
 }
 
+Reading reading_of(const Scenario& scenario, const Schemes& schemes, std::size_t channel) {
+  const std::size_t components = scenario.output.components();
+  const Receiver& receiver = scenario.receivers[channel / components];
+  const auto component = static_cast<int>(channel % components);
+  Reading reading;
+  const auto add = [&](int zone, const std::vector<ColumnWeights>& columns) {
+    for (const ColumnWeights& column : columns) reading.emplace_back(zone, column);
+  };
+  const std::optional<int> own = scenario.zone_of(receiver);
+  if (!own) return reading;
+  if (!scenario.output.is_strain()) {
+    const auto& [grid, equation] = schemes[*own];
+    add(*own, equation->reading(grid, equation->channels()[component], receiver.position));
+    return reading;
+  }
+  std::map<int, std::vector<StrainPart>> by_zone;
+  for (const StrainPart& part : strain_parts(scenario, receiver, component))
+    by_zone[*scenario.zone_of(Receiver{"", part.position})].push_back(part);
+  for (const auto& [zone, parts] : by_zone) add(zone, schemes[zone].equation->strain(parts));
+  return reading;
+}
+
+Placement place_readings(std::vector<std::vector<PointTables>> sources,
+                         std::vector<Reading> channels, const Schemes& schemes,
+                         const Partition& partition) {
+  Placement placement{schemes[0].equation->recorded(), std::move(sources)};
+  placement.channels =
+      place_columns(std::move(channels), placers_for(schemes, partition, placement));
+  for (const Scheme& scheme : schemes) sort_probes(scheme.grid.zone, placement);
+  return placement;
+}
+
 Placement place_points(const Scenario& scenario, const Schemes& schemes, const Partition& partition,
-                       bool probes_by_column, int threads) {
+                       bool probes_by_column, int threads, std::vector<Reading> more) {
   static_assert(Probe::kWidth == kMostLagrangePoints);
   Placement placement{.recorded = schemes[0].equation->recorded()};
   for (const Scheme& scheme : schemes)
     placement.tables.push_back(place_sources(scenario, partition, scheme, threads));
-  std::vector<ProbePlacer> placers;
-  for (const auto& [grid, equation] : schemes)
-    placers.emplace_back(grid, partition, *equation, placement.tables[grid.zone]);
+  // A strain's weights are no product along the axes, so it is always read column by column.
   if (scenario.output.is_strain()) {
-    placement.channels = strain_channels(scenario, schemes, placers, threads);
-  } else {
-    const std::vector<int> fields = schemes[0].equation->channels();
-    for (const Receiver& receiver : scenario.receivers) {
-      const std::optional<int> zone = scenario.zone_of(receiver);
-      for (const int field : fields) {
-        placement.channels.push_back(
-            zone ? placers[*zone].add_channel(field, receiver.position, probes_by_column)
-                 : std::vector<Piece>());
-      }
+    std::vector<Reading> readings(scenario.receivers.size() * scenario.output.components());
+    parallel_for(readings.size(), threads,
+                 [&](std::size_t n) { readings[n] = reading_of(scenario, schemes, n); });
+    std::ranges::move(more, std::back_inserter(readings));
+    return place_readings(std::move(placement.tables), std::move(readings), schemes, partition);
+  }
+  std::vector<ProbePlacer> placers = placers_for(schemes, partition, placement);
+  const std::vector<int> fields = schemes[0].equation->channels();
+  for (const Receiver& receiver : scenario.receivers) {
+    const std::optional<int> zone = scenario.zone_of(receiver);
+    for (const int field : fields) {
+      placement.channels.push_back(
+          zone ? placers[*zone].add_channel(field, receiver.position, probes_by_column)
+               : std::vector<Piece>());
     }
   }
   for (const Scheme& scheme : schemes) sort_probes(scheme.grid.zone, placement);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "codelets/block_layout.hpp"
@@ -34,7 +35,19 @@ struct Placement {
   [[nodiscard]] int probes_before(std::size_t zone, std::int64_t block) const;
 };
 
+/// A channel as a sum over columns, each with its zone.
+using Reading = std::vector<std::pair<int, ColumnWeights>>;
+
+/// The nth of the receivers' channels. From any thread.
+Reading reading_of(const Scenario& scenario, const Schemes& schemes, std::size_t channel);
+
+/// For sources that are placed already, by zone, and any channels.
+Placement place_readings(std::vector<std::vector<PointTables>> sources,
+                         std::vector<Reading> channels, const Schemes& schemes,
+                         const Partition& partition);
+
+/// Strains may be followed by `more` channels.
 Placement place_points(const Scenario& scenario, const Schemes& schemes, const Partition& partition,
-                       bool probes_by_column, int threads);
+                       bool probes_by_column, int threads, std::vector<Reading> more = {});
 
 }  // namespace starquake

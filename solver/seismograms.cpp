@@ -3,15 +3,12 @@
 #include <algorithm>
 #include <numeric>
 
-#include "mesh/step_dispersion.hpp"
-#include "support/numerics/filters.hpp"
 #include "support/numerics/response_spectrum.hpp"
 #include "support/system/parallel.hpp"
 
 namespace starquake {
 namespace {
 
-/// 1 for a quantity that is the sum of its readings in time, and -1 for their difference.
 int integrations_for(Quantity quantity) {
   if (quantity == Quantity::acceleration) return -1;
   return quantity == Quantity::velocity || quantity == Quantity::pressure ? 0 : 1;
@@ -19,50 +16,72 @@ int integrations_for(Quantity quantity) {
 
 }  // namespace
 
+TraceMaker::TraceMaker(const Scenario& scenario, double time_offset)
+    : scenario_(scenario),
+      time_offset_(time_offset),
+      integrations_(integrations_for(scenario.output.quantity)),
+      tail_(std::max(0, scenario.steps - scenario.steps_in_duration)),
+      dispersion_(scenario),
+      resample_((scenario.first_sample_time() - scenario.time_at(first_step(integrations_))) /
+                    scenario.time_step,
+                scenario.output_interval / scenario.time_step, scenario.output_samples,
+                scenario.steps - tail_) {}
+
+// Sums lie half a step later, and differences half a step earlier. The water's pressure is half
+// a step ahead of its velocity.
+double TraceMaker::first_step(int integrations) const {
+  return time_offset_ + 1 + (scenario_.output.has_hydrophones ? 0.5 : 0.5 * integrations);
+}
+
+template <class Iterator>
+void TraceMaker::integrate(Iterator begin, Iterator end, int integrations) const {
+  const double dt = scenario_.time_step;
+  if (integrations > 0) {
+    std::partial_sum(begin, end, begin);
+    std::for_each(begin, end, [dt](double& value) { value *= dt; });
+  } else if (integrations < 0) {
+    std::adjacent_difference(begin, end, begin);
+    std::for_each(begin, end, [dt](double& value) { value /= dt; });
+  }
+}
+
+std::vector<double> TraceMaker::true_values(std::span<const float> readings,
+                                            int integrations) const {
+  std::vector<double> values(readings.begin(), readings.begin() + scenario_.steps);
+  integrate(values.begin(), values.end(), integrations);
+  return dispersion_.restore(std::move(values), tail_, first_step(integrations));
+}
+
+std::vector<float> TraceMaker::samples(std::span<const float> readings) const {
+  return resample_(true_values(readings, integrations_));
+}
+
+std::vector<double> TraceMaker::transposed(std::span<const double> by_samples) const {
+  std::vector<double> values = dispersion_.restore_transposed(resample_.transposed(by_samples),
+                                                              tail_, first_step(integrations_));
+  integrate(values.rbegin(), values.rend(), integrations_);
+  return values;
+}
+
 std::vector<Seismogram> seismograms_from(const std::vector<std::vector<float>>& readings,
                                          const Scenario& scenario, double time_offset,
                                          int threads) {
   if (readings.empty()) return {};
   const Output& output = scenario.output;
-  const double dt = scenario.time_step;
-  // Sums lie half a step later, and differences half a step earlier. The water's pressure is half
-  // a step ahead of its velocity.
-  const auto first_of = [&](int integrations) {
-    return time_offset + 1 + (output.has_hydrophones ? 0.5 : 0.5 * integrations);
-  };
-  const int tail = std::max(0, scenario.steps - scenario.steps_in_duration);
-  const StepDispersion dispersion(scenario);
-  const auto true_values = [&](std::vector<double> values, int integrations) {
-    if (integrations > 0) {
-      std::partial_sum(values.begin(), values.end(), values.begin());
-      for (double& value : values) value *= dt;
-    } else if (integrations < 0) {
-      std::adjacent_difference(values.begin(), values.end(), values.begin());
-      for (double& value : values) value /= dt;
-    }
-    return dispersion.restore(std::move(values), tail, first_of(integrations));
-  };
-  const int integrations = integrations_for(output.quantity);
-  const Resampler resample(
-      (scenario.first_sample_time() - scenario.time_at(first_of(integrations))) / dt,
-      scenario.output_interval / dt, scenario.output_samples, scenario.steps - tail);
-
+  const TraceMaker maker(scenario, time_offset);
   std::vector<Seismogram> seismograms(scenario.receivers.size());
   parallel_for(seismograms.size(), threads, [&](std::size_t n) {
-    const Receiver& receiver = scenario.receivers[n];
-    const auto rates = [&](int c) {
-      const std::vector<float>& own = readings[n * output.components() + c];
-      return std::vector<double>(own.begin(), own.end());
-    };
+    const std::span own = std::span(readings).subspan(n * output.components());
     Seismogram& seismogram = seismograms[n];
-    seismogram = {receiver.name, scenario.first_sample_time(), scenario.output_interval};
-    for (int c = 0; c < output.components(); ++c) {
+    seismogram = {scenario.receivers[n].name, scenario.first_sample_time(),
+                  scenario.output_interval};
+    for (int c = 0; c < output.components(); ++c)
       seismogram.channels.push_back(
-          {names_of(output.quantity).components[c], resample(true_values(rates(c), integrations))});
+          {names_of(output.quantity).components[c], maker.samples(own[c])});
+    if (output.has_spectra_at_receivers()) {
+      seismogram.spectrum = rotd50(maker.accelerations(own[0]), maker.accelerations(own[1]),
+                                   scenario.time_step, output.periods);
     }
-    if (output.has_spectra_at_receivers())
-      seismogram.spectrum =
-          rotd50(true_values(rates(0), -1), true_values(rates(1), -1), dt, output.periods);
   });
   return seismograms;
 }

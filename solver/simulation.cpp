@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "schedulers/resident.hpp"
 #include "solver/peak_maps.hpp"
@@ -26,7 +27,7 @@ int steps_ahead(const RunSetup& setup) {
 
 Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
                        SnapshotFile* snapshots, const CheckpointReader* from,
-                       const SharedMedium* medium)
+                       const SharedMedium* medium, GradientRole role)
     : runtime_(runtime),
       scenario_(scenario),
       plan_(setup.plan),
@@ -40,6 +41,7 @@ Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetu
       threads_(setup.machine.cores),
       partition_(setup.grid, plan_.cut),
       owners_(partition_, plan_.owners, plan_.runtime.cpus, plan_.runtime.gpus, plan_.strip_rows()),
+      role_(std::move(role)),
       snapshots_(snapshots),
       stager_(runtime),
       watchdog_(scenario, equation_) {
@@ -47,8 +49,17 @@ Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetu
     halo_ = std::make_unique<HaloCodelet>(runtime, tasks_);
     codelets_.push_back(halo_.get());
   }
+  if (role_.job) {
+    frames_ = std::make_unique<FrameCodelet>(runtime, tasks_, equation_.phases()[0].variant);
+    codelets_.push_back(frames_.get());
+    frame_jobs_.resize(partition_.count());
+  }
+  if (role_.place) watchdog_.allow_growth();
   const Placement placement =
-      place_points(scenario, schemes_, partition_, probes_by_column_, threads_);
+      role_.place ? role_.place(schemes_, partition_)
+                  : place_points(scenario, schemes_, partition_, probes_by_column_, threads_,
+                                 role_.more_readings ? role_.more_readings(schemes_)
+                                                     : std::vector<Reading>());
   recorder_ = std::make_unique<Recorder>(placement, equation_.phases()[equation_.recorded()].turn,
                                          scenario.steps, plan_, ranks());
   std::optional<StoredState> stored;
@@ -63,8 +74,9 @@ Simulation::Simulation(Runtime& runtime, const Scenario& scenario, const RunSetu
       stored->zone(block[0].zone).restore(block, i, *from);
     };
   }
-  store_ = std::make_unique<BlockStore>(runtime, scenario, setup, partition_, owners_, schemes_,
-                                        placement, restore, medium);
+  store_ = std::make_unique<BlockStore>(
+      runtime, scenario, setup, partition_, owners_, schemes_, placement, restore, medium,
+      role_.forward != nullptr ? &role_.forward->blocks() : nullptr);
   if (ranks().broadcast(snapshots != nullptr))
     snapshot_taker_ =
         std::make_unique<SnapshotTaker>(runtime, scenario, plan_, partition_, snapshots);
@@ -122,6 +134,7 @@ void Simulation::advance(int steps, const Observer& observer,
   for (int end = step_ + steps; step_ < end;) {
     int pass = std::min(plan_.order.pass_steps(), end - step_);
     if (snapshot_taker_) pass = std::min(pass, snapshot_taker_->longest_pass(step_));
+    if (frames_) pass = std::min(pass, role_.longest_pass(step_));
     if (is_last && is_last()) end = step_ + pass;
     recorder_->begin_pass(step_, pass, step_ + pass == end);
     if (snapshot_taker_) snapshot_taker_->begin_pass(step_, pass);
@@ -142,6 +155,8 @@ void Simulation::advance(int steps, const Observer& observer,
 
 void Simulation::submit_pass(int steps, const std::function<void()>& waiting) {
   const PassOrder order(partition_, plan_.order, turns_, step_, steps);
+  for (std::int64_t block = 0; block < std::ssize(frame_jobs_); ++block)
+    frame_jobs_[block] = role_.job(block, step_);
   for (std::int64_t window = 0; window < order.windows(); ++window, ++windows_) {
     if (plan_.order.window) stager_.admit(buffers_of(order.blocks_of(window)), waiting);
     order.for_each_visit(
@@ -165,6 +180,7 @@ void Simulation::submit(const Visit& visit, std::int64_t round) {
               .block = runtime_.is_traced() ? traced_number(visit.block) : 0,
               .step = visit.step};
   const BlockData& block = store_->at(visit.block);
+  if (frames_) submit_frame_job(visit.block, hints);
   codelet_for(visit).submit(
       visit, block, recorder_->recording(visit),
       snapshot_taker_ ? snapshot_taker_->exposure(visit, equation_) : Exposure{}, hints);
@@ -174,6 +190,16 @@ void Simulation::submit(const Visit& visit, std::int64_t round) {
     if (work.completes && work.data->meets_a_face(visit.window))
       halo_->submit(*work.data, visit.step, hints);
   }
+}
+
+/// Before a block's first task in a pass, its neighbours' faces still hold that pass's first step.
+void Simulation::submit_frame_job(std::int64_t block, const Hints& hints) {
+  std::optional<FrameJob> job = std::exchange(frame_jobs_[block], std::nullopt);
+  if (!job) return;
+  job->block = &store_->at(block);
+  job->step = step_;
+  job->recorded = equation_.recorded();
+  frames_->submit(*job, hints);
 }
 
 UpdateCodelet& Simulation::codelet_for(const Visit& visit) {
@@ -204,7 +230,11 @@ Stager::Window Simulation::buffers_of(const std::vector<std::int64_t>& blocks) c
     const BlockData& own = store_->at(block);
     own.for_each_phase([&](const BlockPhase& data) {
       for (const Buffer* buffer : data.buffers()) window[buffer] = processor;
+      window[&data.holder->constants] = processor;
     });
+    if (const std::optional<FrameJob> job = frames_ ? frame_jobs_[block] : std::nullopt) {
+      for (const Buffer* buffer : job->buffers()) window[buffer] = processor;
+    }
     for (const Buffer* face : own.faces_read()) window.try_emplace(face, processor);
   }
   return window;
@@ -231,6 +261,12 @@ void Simulation::collect_up_to(int step) {
     peak_ = now->peak;
   }
   if (snapshot_taker_) snapshot_taker_->collect_before(step);
+}
+
+void Simulation::rewind(int step, const std::vector<Buffer>& state) {
+  store_->restore_state(state);
+  step_ = step;
+  watchdog_.allow_growth();
 }
 
 std::map<std::string, TaskCount> Simulation::take_task_counts() {

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "codelets/frame_task.hpp"
 #include "codelets/halo.hpp"
 #include "codelets/update.hpp"
 #include "runtime/runtime.hpp"
@@ -34,6 +35,22 @@ struct Progress {
 /// Called now and then. It may throw to stop the run.
 using Observer = std::function<void(const Progress&)>;
 
+class Simulation;
+
+/// A simulation's part in a gradient.
+struct GradientRole {
+  /// The steps that a pass from one may take. Only its first can have a job.
+  std::function<int(int step)> longest_pass;
+  /// For a block before a step, if it has one. The simulation fills in the block and the step.
+  std::function<std::optional<FrameJob>(std::int64_t block, int step)> job;
+  /// For a forward run: what it records after its receivers' strains.
+  std::function<std::vector<Reading>(const Schemes&)> more_readings;
+  /// For an adjoint run: the forward one, which lends its medium, and its own sources and
+  /// receivers.
+  const Simulation* forward = nullptr;
+  std::function<Placement(const Schemes&, const Partition&)> place;
+};
+
 /// A scenario's blocks, and the task graph that advances them.
 class Simulation {
  public:
@@ -42,7 +59,7 @@ class Simulation {
   /// the first alone has that file, and all make the same calls. A `medium` spares it building one.
   Simulation(Runtime& runtime, const Scenario& scenario, const RunSetup& setup,
              SnapshotFile* snapshots = nullptr, const CheckpointReader* from = nullptr,
-             const SharedMedium* medium = nullptr);
+             const SharedMedium* medium = nullptr, GradientRole role = {});
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
   ~Simulation();
@@ -61,6 +78,16 @@ class Simulation {
   /// Writes a checkpoint. Throws RunError.
   void save(const std::filesystem::path& file);
 
+  /// Goes back to the state that blocks().copy_state() has taken after that many steps. What it
+  /// records is then of no use.
+  void rewind(int step, const std::vector<Buffer>& state);
+  [[nodiscard]] const BlockStore& blocks() const { return *store_; }
+  [[nodiscard]] const Schemes& schemes() const { return schemes_; }
+  /// Of each step, as [channel][step].
+  [[nodiscard]] const std::vector<std::vector<float>>& readings() const {
+    return recorder_->traces();
+  }
+
   /// Per codelet, since the last call.
   std::map<std::string, TaskCount> take_task_counts();
   void visit_columns(const ColumnVisitor& visit, int zone = 0) const {
@@ -77,6 +104,7 @@ class Simulation {
   void label_buffers() const;
   void submit_pass(int steps, const std::function<void()>& waiting);
   void submit(const Visit& visit, std::int64_t round);
+  void submit_frame_job(std::int64_t block, const Hints& hints);
   [[nodiscard]] UpdateCodelet& codelet_for(const Visit& visit);
   [[nodiscard]] Stager::Window buffers_of(const std::vector<std::int64_t>& blocks) const;
   void wait_for_room(const std::function<void()>& waiting);
@@ -96,6 +124,9 @@ class Simulation {
   Pending tasks_;
   std::map<std::pair<int, Part>, UpdateCodelet> updates_;  // by turn and part, as they are needed
   std::unique_ptr<HaloCodelet> halo_;                      // null if the updates pack the faces
+  GradientRole role_;
+  std::unique_ptr<FrameCodelet> frames_;             // null without one
+  std::vector<std::optional<FrameJob>> frame_jobs_;  // by block, that this pass has yet to submit
   std::vector<CodeletBase*> codelets_;
   std::unique_ptr<BlockStore> store_;
   std::unique_ptr<Recorder> recorder_;

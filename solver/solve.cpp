@@ -141,10 +141,15 @@ RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& r
                 Options request, Warnings& warnings, const Ranks& ranks) {
   // All ranks must have the same phases.
   if (std::ranges::max(ranks.all_gather(int{request.wavefront == 0})) > 0) request.wavefront = 0;
-  const Workload workload = workload_of(scenario, request);
-  const Plan plan = ranks.is_alone()
-                        ? make_plan(workload, machine, rates, request, warnings)
-                        : make_joint_plan({workload, machine, rates, request}, ranks, warnings);
+  return set_up(scenario, {workload_of(scenario, request), machine, rates, request}, warnings,
+                ranks);
+}
+
+RunSetup set_up(const Scenario& scenario, const Problem& problem, Warnings& warnings,
+                const Ranks& ranks) {
+  const auto& [workload, machine, rates, request, in_windows] = problem;
+  const Plan plan = ranks.is_alone() ? make_plan(workload, machine, rates, request, warnings)
+                                     : make_joint_plan(problem, ranks, warnings);
   const Partition partition(workload.grid, plan.cut);
   RunSetup setup{
       .grid = workload.grid,

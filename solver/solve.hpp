@@ -16,6 +16,9 @@ namespace starquake {
 /// together.
 RunSetup set_up(const Scenario& scenario, const Machine& machine, const Rates& rates,
                 Options request, Warnings& warnings, const Ranks& ranks = Ranks::alone());
+/// The same for work that takes more than the scenario does.
+RunSetup set_up(const Scenario& scenario, const Problem& problem, Warnings& warnings,
+                const Ranks& ranks = Ranks::alone());
 
 /// The steps that warm StarPU's models for every kind of worker.
 int calibration_steps(const Plan& plan);

@@ -2,7 +2,6 @@
 
 #include <memory>
 
-#include "mesh/source_planes.hpp"
 #include "support/system/parallel.hpp"
 
 namespace starquake {
@@ -43,12 +42,21 @@ PointTables tables_of(const SourcePlanes& planes, const Block& block) {
 
 std::vector<PointTables> place_sources(const Scenario& scenario, const Partition& partition,
                                        const Scheme& scheme, int threads) {
+  const auto spread = [&](const Source& source) { return scheme.equation->spread(source); };
+  return place_sources(
+      SourcePlanes::driving_of(scenario, scheme.grid, spread,
+                               partition.territory().refined(scheme.grid.fineness), threads),
+      scenario.steps, partition, scheme, threads);
+}
+
+std::vector<PointTables> place_sources(SourcePlanes::Driving driving, int steps,
+                                       const Partition& partition, const Scheme& scheme,
+                                       int threads) {
   const Equation& equation = *scheme.equation;
   const int fineness = scheme.grid.fineness;
   const Phase& phase = equation.phases()[equation.recorded()];
   const auto planes = std::make_shared<const SourcePlanes>(
-      scenario, scheme.grid, [&](const Source& source) { return equation.spread(source); },
-      phase.fields, partition.territory().refined(fineness), threads);
+      std::move(driving), steps, phase.fields, partition.territory().refined(fineness), threads);
   std::vector<PointTables> tables(partition.count());
   parallel_for(tables.size(), threads, [&](std::size_t n) {
     tables[n] = tables_of(*planes, partition.block(static_cast<std::int64_t>(n)).refined(fineness));

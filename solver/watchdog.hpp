@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "scenario/scenario.hpp"
 #include "solver/recorder.hpp"
 #include "store/checkpoints/checkpoint_file.hpp"
@@ -18,6 +20,8 @@ class Watchdog {
 
   [[nodiscard]] const EnergyBounds& bounds() const { return bounds_; }
   void resume(int step, const EnergyBounds& bounds);
+  /// From now on the energy may grow, as it does in a run that is driven to its end or goes back.
+  void allow_growth() { sources_end_ = HUGE_VAL; }
 
   /// Throws RunError if a field is not finite, or the energy has grown.
   void check(const StepMeasures& now);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "codelets/equations/adjoint.hpp"
+
 namespace starquake {
 
 int Phase::halo() const {
@@ -56,6 +58,26 @@ std::vector<int> Equation::channels() const {
 }
 
 int Equation::halo() const { return std::ranges::max(phases_, {}, &Phase::face_width).face_width; }
+
+std::vector<ColumnWeights> Equation::reading(const Grid& grid, int field,
+                                             const Vec3& position) const {
+  const PointStencil all = stencil(grid, phases_[recorded_].fields[field], position);
+  const auto& [x, y, z] = all;
+  const std::vector<double> factors = gains(box_of(all));
+  std::vector<ColumnWeights> columns;
+  auto factor = factors.begin();
+  for (int a = 0; a < x.count; ++a) {
+    for (int b = 0; b < y.count; ++b) {
+      Interpolation& levels =
+          columns.emplace_back(ColumnWeights{field, x.first + a, y.first + b, z}).levels;
+      for (int c = 0; c < z.count; ++c)
+        levels.weights[c] *= x.weights[a] * y.weights[b] * *factor++;
+    }
+  }
+  return columns;
+}
+
+std::unique_ptr<Adjoint> Equation::adjoint() const { return nullptr; }
 
 void for_each_tile(const std::array<int, 3>& all, const std::array<int, 3>& size, int i,
                    const std::function<void(const NodeBox&)>& body) {

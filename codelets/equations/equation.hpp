@@ -141,6 +141,8 @@ class Migration {
                        std::span<const Update> phases) const = 0;
 };
 
+class Adjoint;
+
 /// All that the solver knows of the physics in one zone.
 class Equation {
  public:
@@ -211,6 +213,12 @@ class Equation {
   [[nodiscard]] virtual std::vector<double> gains(const NodeBox& box) const {
     return std::vector<double>(box.size(), 1);
   }
+  /// The weights of a field at a position, column by column.
+  [[nodiscard]] std::vector<ColumnWeights> reading(const Grid& grid, int field,
+                                                   const Vec3& position) const;
+
+  /// Null if it has no gradient. The equation must outlive it.
+  [[nodiscard]] virtual std::unique_ptr<Adjoint> adjoint() const;
 
  protected:
   void set_phases(std::vector<Phase> phases, int recorded, std::vector<Amendment> amendments = {});

@@ -8,7 +8,8 @@
 
 namespace starquake {
 
-/// That of a staggered velocity, from the first arrays of its medium.
+/// That of a staggered velocity, from the first arrays of its medium. A fluid's is its Courant
+/// number squared.
 STARQUAKE_INLINE float buoyancy_at(const Update& update, int field, int i, int j, int k) {
   const MediumLayout& medium = update.layout.medium;
   const float* here = update.medium + medium.at(i, j, 0) + k;
@@ -20,15 +21,10 @@ STARQUAKE_INLINE float buoyancy_at(const Update& update, int field, int i, int j
                                         : 1]);
 }
 
-STARQUAKE_INLINE void inject(const Update& update, const SourceTarget& target) {
-  if (update.step < target.first_step || update.step >= target.end_step) return;
+/// A target's terms in the update's step, added to a sum.
+STARQUAKE_INLINE float add_terms(const Update& update, const SourceTarget& target, float sum) {
   const SourceLayout& sources = update.layout.sources;
   const float* amplitudes = sources.amplitudes.in(update.constants);
-  float* at = update.state + update.written + update.layout.column(target.i, target.j) +
-              target.field * update.layout.stride + target.k;
-  // A solid's terms are forces. Each rounding of its field radiates noise, so they take only one.
-  const bool is_force = update.layout.is_staggered;
-  float sum = is_force ? 0 : *at;
   for (std::int64_t n = target.first_term; n < target.end_term; ++n) {
     const SourceTerm& term = sources.terms.in(update.constants)[n];
     const SourceSeries& series = sources.series.in(update.constants)[term.series];
@@ -36,6 +32,16 @@ STARQUAKE_INLINE void inject(const Update& update, const SourceTarget& target) {
     if (age < 0 || age >= series.steps) continue;
     sum = fmaf(term.weight, amplitudes[series.first_amplitude + age], sum);
   }
+  return sum;
+}
+
+STARQUAKE_INLINE void inject(const Update& update, const SourceTarget& target) {
+  if (update.step < target.first_step || update.step >= target.end_step) return;
+  float* at = update.state + update.written + update.layout.column(target.i, target.j) +
+              target.field * update.layout.stride + target.k;
+  // Each rounding of a solid's field radiates noise, so forces take only one.
+  const bool is_force = update.layout.sources.are_forces;
+  const float sum = add_terms(update, target, is_force ? 0 : *at);
   *at = is_force ? fmaf(sum, buoyancy_at(update, target.field, target.i, target.j, target.k), *at)
                  : sum;
 }

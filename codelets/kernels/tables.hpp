@@ -34,6 +34,7 @@ struct SourceLayout {
   int target_count = 0;
   int first_step = 0;
   int end_step = 0;
+  bool are_forces = false;  // which the buoyancy multiplies
 
   Offset<SourceTarget> targets;  // all four in the constants
   Offset<SourceTerm> terms;

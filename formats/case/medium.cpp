@@ -8,6 +8,7 @@
 #include "formats/case/physics.hpp"
 #include "formats/case/terrain.hpp"
 #include "formats/models/properties.hpp"
+#include "scenario/medium/given_values.hpp"
 #include "scenario/medium/profile.hpp"
 #include "scenario/medium/remapped_medium.hpp"
 
@@ -61,6 +62,7 @@ Model read_layers(const Description& keys, const Scenario& scenario, MaterialRul
   rules.settle(has_q,
                std::ranges::any_of(all, [](const LayerKeys& one) { return one.density.is_given; }));
   std::vector<Layer> layers;
+  std::vector<Layer> found;  // without the Q that rules supply
   Profile profile;
   double previous_top = 0;
   for (const LayerKeys& layer : all) {
@@ -80,6 +82,9 @@ Model read_layers(const Description& keys, const Scenario& scenario, MaterialRul
                           (layers.empty() || profile.points.back().material.vs == 0));
     if (!layers.empty()) profile.points.push_back({top, profile.points.back().material});
     profile.points.push_back({top, material, layer.top.place});
+    found.push_back({top,
+                     {material.vp, material.vs, material.density, layer.qp.value_or(kMissing),
+                      layer.qs.value_or(kMissing)}});
     if (top <= domain.end(2)) {
       layers.push_back({top, material});
     } else if (previous_top <= domain.end(2)) {
@@ -94,7 +99,9 @@ Model read_layers(const Description& keys, const Scenario& scenario, MaterialRul
     std::erase_if(layers, [](const Layer& layer) { return layer.material.vs == 0; });
     if (layers.empty()) layers.push_back({sea->depth, profile.points[0].material});
   }
-  return {std::make_shared<LayeredMedium>(std::move(layers)), sea};
+  return {std::make_shared<LayeredMedium>(
+              std::move(layers), given_layers(std::move(found), rules, Samples::Kind::layers)),
+          sea};
 }
 
 Model read_any_model(const Description& keys, const Scenario& scenario, const MaterialRules& rules,

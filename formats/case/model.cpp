@@ -13,6 +13,7 @@
 #include "formats/models/profile_file.hpp"
 #include "formats/models/properties.hpp"
 #include "formats/models/segy_cube.hpp"
+#include "scenario/medium/given_values.hpp"
 #include "scenario/medium/gridded_sea.hpp"
 #include "support/text/suggest.hpp"
 
@@ -220,8 +221,11 @@ Model read_model(const ModelKeys& keys, const Domain& domain, MaterialRules rule
     const std::optional<Sea> sea = take_sea(profile, rules, domain);
     rules.settle(profile.has_q() || (background != nullptr && background->has_q()),
                  profile.has_density() || (background != nullptr && background->has_density()));
-    return Model{std::make_shared<LayeredMedium>(layers_of(profile, background, rules, domain)),
-                 sea};
+    LayeredMedium::Given given;
+    if (!keys.file && background == nullptr)
+      given = given_layers({{0, model.constants}}, rules, Samples::Kind::constant);
+    return Model{
+        std::make_shared<LayeredMedium>(layers_of(profile, background, rules, domain), given), sea};
   };
 
   const fs::path path = keys.file && !keys.file.held ? file_of(keys.file) : fs::path();

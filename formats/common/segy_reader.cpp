@@ -69,6 +69,7 @@ SegyReader::SegyReader(const std::filesystem::path& path, std::optional<bool> bi
   };
   unit_ = field(SEGY_BIN_MEASUREMENT_SYSTEM) == 2 ? kFoot : 1;
   is_first_revision_ = field(SEGY_BIN_SEGY_REVISION) == 0;
+  interval_ = field(SEGY_BIN_INTERVAL);
 
   // Revision 0 may have anything in the count of extended headers, but some writers that do count
   // them leave the revision at 0.

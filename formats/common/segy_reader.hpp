@@ -34,6 +34,8 @@ class SegyReader {
 
   [[nodiscard]] int traces() const { return traces_; }
   [[nodiscard]] int samples() const { return samples_; }
+  /// That of its binary header, in microseconds.
+  [[nodiscard]] int interval() const { return interval_; }
   /// Of the lengths in it, in m.
   [[nodiscard]] double unit() const { return unit_; }
   /// Whether it is of revision 0, which assigns none of a trace header's bytes from 181 on.
@@ -57,6 +59,7 @@ class SegyReader {
   double unit_ = 1;
   long first_trace_ = 0;
   int samples_ = 0;
+  int interval_ = 0;
   int trace_bytes_ = 0;  // without the header
   int traces_ = 0;
 };

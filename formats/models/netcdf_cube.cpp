@@ -67,6 +67,7 @@ class NetcdfCube final : public CubeFile {
     }
     settle_depth_unit(hints, domain);
     chunk_width = file_->chunk_sizes(variable_)[place_[1]];
+    note_order();
   }
 
   void read(const Index& first, const Index& count, std::span<float> values) const override {
@@ -85,7 +86,8 @@ class NetcdfCube final : public CubeFile {
     Dataset::Sizes start(dimensions_.size(), 0);
     Dataset::Sizes extent(dimensions_.size(), 1);
     for (int axis = 0; axis < 3; ++axis) {
-      start[place_[axis]] = falls_[axis] ? sizes_[axis] - first[axis] - count[axis] : first[axis];
+      start[place_[axis]] =
+          order.falls[axis] ? sizes_[axis] - first[axis] - count[axis] : first[axis];
       extent[place_[axis]] = count[axis];
     }
     std::vector<double> stored(std::size_t{1} * count[0] * count[1] * count[2]);
@@ -96,7 +98,7 @@ class NetcdfCube final : public CubeFile {
     for (int axis = 0; axis < 3; ++axis) {
       for (int other = 0; other < 3; ++other)
         stride[axis] *= place_[other] > place_[axis] ? count[other] : 1;
-      if (!falls_[axis]) continue;
+      if (!order.falls[axis]) continue;
       origin += (count[axis] - 1) * stride[axis];
       stride[axis] = -stride[axis];
     }
@@ -118,7 +120,7 @@ class NetcdfCube final : public CubeFile {
     NetcdfAxis axis = read_netcdf_axis(*file_, dimension, role);
     sizes_[role.axis] = static_cast<int>(axis.at.size());
     units_of_axes_[role.axis] = axis.unit;
-    falls_[role.axis] = axis.falls;
+    order.falls[role.axis] = axis.falls;
     axes[role.axis] = std::move(axis.at);
     if (role.axis == 2 && sizes_[2] > 1 && axes[2].back() <= 0) {
       refuse(
@@ -128,12 +130,25 @@ class NetcdfCube final : public CubeFile {
     }
   }
 
+  void note_order() {
+    for (int axis = 0; axis < 3; ++axis) {
+      order.place[axis] = static_cast<int>(
+          std::ranges::count_if(place_, [&](std::size_t other) { return other < place_[axis]; }));
+    }
+    double first = 0;
+    if (units_.below < HUGE_VAL)
+      file_->read(variable_, Dataset::Sizes(dimensions_.size(), 0),
+                  Dataset::Sizes(dimensions_.size(), 1), &first);
+    order.unit = units_.unit_of(unpack_(first));
+  }
+
   void close_seam() {
     std::vector<double>& at = axes[1];
     double widest = 0;
     for (std::size_t n = 1; n < at.size(); ++n) widest = std::max(widest, at[n] - at[n - 1]);
     const double gap = at.front() + 360 - at.back();
-    if (gap > 1e-3 * widest && gap < 1.5 * widest) at.push_back(at.front() + 360);
+    closes_seam = gap > 1e-3 * widest && gap < 1.5 * widest;
+    if (closes_seam) at.push_back(at.front() + 360);
   }
 
   [[nodiscard]] double extent(int axis) const { return axes[axis].back() - axes[axis].front(); }
@@ -183,7 +198,6 @@ class NetcdfCube final : public CubeFile {
   std::array<std::size_t, 3> place_{};  // of each axis among the dimensions
   Index sizes_{};
   std::array<std::optional<double>, 3> units_of_axes_;  // where the file states them
-  std::array<bool, 3> falls_{};                         // in the file
 };
 
 }  // namespace

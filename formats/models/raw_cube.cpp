@@ -77,6 +77,7 @@ class HeldCube final : public CubeFile {
                        fmt::format("its shape is [{}], and not the [{}] that the case gives",
                                    fmt::join(shape_, ", "), fmt::join(*geometry.shape, ", ")));
     }
+    order.unit = units_.unit_of(std::get<std::vector<float>>(array_->values).back());
     axes = geometry.axes(shape_);
   }
 

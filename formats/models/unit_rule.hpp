@@ -25,9 +25,9 @@ struct UnitRule {
     const double result = (*this)(value);
     return static_cast<float>(std::abs(result) > FLT_MAX ? result * HUGE_VAL : result);
   }
-  [[nodiscard]] double operator()(double value) const {
-    return value < below ? value * factor : value;
-  }
+  [[nodiscard]] double operator()(double value) const { return value * unit_of(value); }
+  /// That of a missing value is the smaller numbers'.
+  [[nodiscard]] double unit_of(double value) const { return value >= below ? 1 : factor; }
 };
 
 }  // namespace starquake

@@ -3,7 +3,9 @@
 #include <libmseed.h>
 
 #include <algorithm>
+#include <cmath>
 #include <exception>
+#include <map>
 #include <memory>
 
 #include "formats/seismograms/channels.hpp"
@@ -82,32 +84,48 @@ void write_miniseed(const std::filesystem::path& path, const Scenario& scenario,
   sink.file.close();
 }
 
-std::vector<Seismogram> read_miniseed(const std::filesystem::path& path, Instant epoch) {
+std::vector<RecordedTrace> read_miniseed(const std::filesystem::path& path) {
   std::string bytes = read_file(path);
-  std::vector<Seismogram> traces;
-  hptime_t before = 0;
+  std::vector<RecordedTrace> traces;
+  std::map<std::string, std::size_t> latest;  // by channel
   for (std::size_t at = 0; at < bytes.size();) {
     MSRecord* parsed = nullptr;
     const auto rest = static_cast<int>(std::min<std::size_t>(bytes.size() - at, MAXRECLEN));
     const int status = msr_parse(&bytes[at], rest, &parsed, -1, /*dataflag=*/1, /*verbose=*/0);
     const std::unique_ptr<MSRecord, void (*)(MSRecord*)> record(
         parsed, [](MSRecord* own) { msr_free(&own); });
-    if (status != MS_NOERROR || record->sampletype != 'f')
-      throw InputError({path.string()},
-                       "there is no whole record of floats at byte " + std::to_string(at));
+    if (status != MS_NOERROR)
+      throw InputError({path.string()}, "there is no whole record at byte " + std::to_string(at));
     at += record->reclen;
-    // All traces begin at one time.
-    if (traces.empty() || record->starttime <= before) {
-      const Instant start(std::chrono::microseconds(record->starttime));
-      traces.push_back({record->station,
-                        seconds_between(epoch, start),
-                        1 / record->samprate,
-                        {{record->channel}}});
+    if (record->sampletype == 'a' || record->numsamples == 0 || !(record->samprate > 0)) continue;
+    RecordedTrace own{{record->network, record->station, record->location},
+                      record->channel,
+                      std::nullopt,
+                      Instant(std::chrono::microseconds(record->starttime)),
+                      0,
+                      1 / record->samprate};
+    const std::string name = own.code.text() + "." + own.channel;
+    if (record->sampletype == 'i')
+      throw InputError({path.string()}, name +
+                                            " holds whole numbers, as raw counts are. Remove the "
+                                            "instrument's response, and save it as floats.");
+    const auto goes_on = [&](const RecordedTrace& trace) {
+      const double late =
+          seconds_between(trace.reference.value_or(Instant()), own.reference.value_or(Instant()));
+      return trace.interval == own.interval &&
+             std::abs(late / own.interval - static_cast<double>(trace.samples.size())) < 0.5;
+    };
+    const auto [entry, fresh] = latest.try_emplace(name);
+    if (fresh || !goes_on(traces[entry->second])) {
+      entry->second = traces.size();
+      traces.push_back(own);
     }
-    before = record->starttime;
-    std::vector<float>& samples = traces.back().channels[0].samples;
-    const auto* first = static_cast<const float*>(record->datasamples);
-    samples.insert(samples.end(), first, first + record->numsamples);
+    std::vector<float>& samples = traces[entry->second].samples;
+    const auto append = [&](const auto* first) {
+      samples.insert(samples.end(), first, first + record->numsamples);
+    };
+    record->sampletype == 'f' ? append(static_cast<const float*>(record->datasamples))
+                              : append(static_cast<const double*>(record->datasamples));
   }
   return traces;
 }

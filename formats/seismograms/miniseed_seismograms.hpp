@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "formats/seismograms/recorded_trace.hpp"
 #include "scenario/scenario.hpp"
 #include "scenario/seismogram.hpp"
 
@@ -12,8 +13,7 @@ namespace starquake {
 void write_miniseed(const std::filesystem::path& path, const Scenario& scenario,
                     const std::vector<Seismogram>& seismograms);
 
-/// A seismogram of one channel for each trace, in the file's order. Times count from the `epoch`.
-/// Throws InputError.
-std::vector<Seismogram> read_miniseed(const std::filesystem::path& path, Instant epoch);
+/// A trace for each stretch without a gap, in the order of their first records. Throws InputError.
+std::vector<RecordedTrace> read_miniseed(const std::filesystem::path& path);
 
 }  // namespace starquake

@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "support/system/files.hpp"
+#include "support/text/text.hpp"
 
 namespace starquake {
 namespace {
@@ -67,6 +68,11 @@ struct Header {
     texts[field].fill(' ');
     text.copy(texts[field].data(), texts[field].size());
   }
+  [[nodiscard]] std::string text(Label field) const {
+    const std::string_view all(texts[field].data(), texts[field].size());
+    const std::string_view own = trim(all.substr(0, all.find('\0')));
+    return std::string(own == "-12345" ? "" : own);
+  }
 };
 static_assert(sizeof(Header) == 632);
 
@@ -77,6 +83,15 @@ Header undefined_header() {
   for (std::size_t field = 0; field < header.texts.size(); ++field)
     header.set(static_cast<Label>(field), field == kevnm_end ? "" : "-12345");
   return header;
+}
+
+std::optional<Instant> reference_of(const Header& header) {
+  const std::int32_t* date = &header.wholes[nzyear];
+  const std::optional<Instant> new_year = instant_of({date[0], 1, 1});
+  if (!new_year || std::any_of(date, date + 6, [](int part) { return part < 0 || part > 9999; }))
+    return std::nullopt;
+  return after(*new_year,
+               (((date[1] - 1) * 24.0 + date[2]) * 60 + date[3]) * 60 + date[4] + date[5] / 1e3);
 }
 
 double origin_time_of(const Source& hypocentre) {
@@ -184,6 +199,11 @@ bool is_sac(const std::filesystem::path& path) {
 }
 
 Seismogram read_sac(const std::filesystem::path& path, Site* site) {
+  RecordedTrace trace = read_sac_trace(path, site);
+  return {path.stem().string(), trace.start, trace.interval, {{"", std::move(trace.samples)}}};
+}
+
+RecordedTrace read_sac_trace(const std::filesystem::path& path, Site* site) {
   const auto refuse = [&](const std::string& cause) { throw InputError({path.string()}, cause); };
   const RandomAccessFile file(path, RandomAccessFile::Mode::read);
   Header header{};
@@ -223,7 +243,16 @@ Seismogram read_sac(const std::filesystem::path& path, Site* site) {
     if (real[stla] != kUndefined) site->location = {real[stla], real[stlo]};
     if (real[baz] != kUndefined) site->bearing = {1e3 * real[dist], real[az], real[baz]};
   }
-  return {path.stem().string(), header.reals[b], header.reals[delta], {{"", std::move(samples)}}};
+  RecordedTrace trace{{header.text(knetwk), header.text(kstnm), header.text(khole)},
+                      header.text(kcmpnm),
+                      std::nullopt,
+                      reference_of(header),
+                      header.reals[b],
+                      header.reals[delta],
+                      std::move(samples)};
+  if (header.reals[cmpaz] != kUndefined && header.reals[cmpinc] != kUndefined)
+    trace.orientation = {header.reals[cmpaz], header.reals[cmpinc] - 90.0};
+  return trace;
 }
 
 }  // namespace starquake

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/seismograms/channels.hpp"
+#include "formats/seismograms/recorded_trace.hpp"
 #include "scenario/scenario.hpp"
 #include "scenario/seismogram.hpp"
 
@@ -31,5 +31,7 @@ bool is_sac(const std::filesystem::path& path);
 /// Throws InputError.
 /// A `site` gets the place and the bearing that the header has.
 Seismogram read_sac(const std::filesystem::path& path, Site* site = nullptr);
+/// The same with its labels.
+RecordedTrace read_sac_trace(const std::filesystem::path& path, Site* site = nullptr);
 
 }  // namespace starquake

@@ -11,7 +11,7 @@
 namespace starquake {
 namespace {
 
-class Samples {
+class GivenSamples {
  public:
   void add(double time, double value, const Place& place) {
     if (!(std::abs(value) <= FLT_MAX && std::abs(time) <= 1e8))
@@ -38,7 +38,7 @@ class Samples {
   std::vector<float> values_;
 };
 
-void add_table(const std::filesystem::path& path, Samples& samples) {
+void add_table(const std::filesystem::path& path, GivenSamples& samples) {
   const Names times{"time", "t"};
   const auto is_title = [](const TextRows& row, bool has_begun) {
     return !has_begun && !row.is_number(0);
@@ -62,13 +62,13 @@ TimeFunction read_time_function(const Dataset& lists) {
   std::vector<double> values(count);
   lists.read(lists.variable("time"), {0}, {count}, times.data());
   lists.read(lists.variable("value"), {0}, {count}, values.data());
-  Samples samples;
+  GivenSamples samples;
   for (std::size_t n = 0; n < count; ++n) samples.add(times[n], values[n], {lists.name()});
   return std::move(samples).function(lists.name());
 }
 
 TimeFunction read_time_function_file(const std::filesystem::path& path) {
-  Samples samples;
+  GivenSamples samples;
   if (is_sac(path) || lower_case(path.extension().string()) == ".sac") {
     const Seismogram trace = read_sac(path);
     const Place place{path.string()};

@@ -6,16 +6,8 @@
 #include <map>
 #include <set>
 
-#include "formats/common/segy_reader.hpp"
-
 namespace starquake {
 namespace {
-
-/// Whether a trace is no recording of the ground, but a time break, a sweep or the like.
-bool is_auxiliary(const SegyReader::Header& header) {
-  const int kind = header[SEGY_TR_TRACE_ID];
-  return (kind >= 3 && kind <= 10) || (kind >= 18 && kind <= 22);
-}
 
 Vec3 position_in(const SegyReader& file, const SegyReader::Header& header, int x_byte, double depth,
                  const Locator& locator, const Place& place) {
@@ -36,6 +28,28 @@ Vec3 position_in(const SegyReader& file, const SegyReader::Header& header, int x
 
 }  // namespace
 
+bool is_auxiliary(const SegyReader::Header& header) {
+  const int kind = header[SEGY_TR_TRACE_ID];
+  return (kind >= 3 && kind <= 10) || (kind >= 18 && kind <= 22);
+}
+
+bool is_placed(const SegyReader::Header& header) {
+  return header[SEGY_TR_SOURCE_X] != 0 || header[SEGY_TR_SOURCE_Y] != 0 ||
+         header[SEGY_TR_GROUP_X] != 0 || header[SEGY_TR_GROUP_Y] != 0;
+}
+
+Vec3 source_in(const SegyReader& file, const SegyReader::Header& header, const Locator& locator,
+               const Place& place) {
+  return position_in(file, header, SEGY_TR_SOURCE_X,
+                     header.scaled(SEGY_TR_SOURCE_DEPTH, SEGY_TR_ELEV_SCALAR), locator, place);
+}
+
+Vec3 group_in(const SegyReader& file, const SegyReader::Header& header, const Locator& locator,
+              const Place& place) {
+  const double elevation = header.scaled(SEGY_TR_RECV_GROUP_ELEV, SEGY_TR_ELEV_SCALAR);
+  return position_in(file, header, SEGY_TR_GROUP_X, std::max(0.0, -elevation), locator, place);
+}
+
 std::vector<FieldRecord> read_segy_geometry(const std::filesystem::path& path,
                                             const Locator& locator) {
   const SegyReader file(path);
@@ -47,14 +61,11 @@ std::vector<FieldRecord> read_segy_geometry(const std::filesystem::path& path,
   bool has_coordinates = false;
   for (int trace = 0; trace < file.traces(); ++trace) {
     const SegyReader::Header header = file.header(trace);
-    const bool is_placed = header[SEGY_TR_SOURCE_X] != 0 || header[SEGY_TR_SOURCE_Y] != 0 ||
-                           header[SEGY_TR_GROUP_X] != 0 || header[SEGY_TR_GROUP_Y] != 0;
-    if (is_auxiliary(header) || (header.is_dead() && !is_placed)) continue;
-    has_coordinates = has_coordinates || is_placed;
+    if (is_auxiliary(header) || (header.is_dead() && !is_placed(header))) continue;
+    has_coordinates = has_coordinates || is_placed(header);
     const auto height = [&](int byte) { return header.scaled(byte, SEGY_TR_ELEV_SCALAR); };
     const int number = header[SEGY_TR_FIELD_RECORD];
-    const Vec3 source =
-        position_in(file, header, SEGY_TR_SOURCE_X, height(SEGY_TR_SOURCE_DEPTH), locator, place);
+    const Vec3 source = source_in(file, header, locator, place);
     const auto [entry, fresh] = by_shot.try_emplace({number, source}, records.size());
     if (fresh) {
       numbers.insert(number);
@@ -64,10 +75,8 @@ std::vector<FieldRecord> read_segy_geometry(const std::filesystem::path& path,
                           .place = place}});
     }
     FieldRecord& record = records[entry->second];
-    const double elevation = height(SEGY_TR_RECV_GROUP_ELEV);
-    record.has_elevations = record.has_elevations || elevation > 0;
-    const Vec3 group =
-        position_in(file, header, SEGY_TR_GROUP_X, std::max(0.0, -elevation), locator, place);
+    record.has_elevations = record.has_elevations || height(SEGY_TR_RECV_GROUP_ELEV) > 0;
+    const Vec3 group = group_in(file, header, locator, place);
     if (seen.emplace(entry->second, group).second) record.receivers.push_back(group);
   }
   if (!has_coordinates)

@@ -15,6 +15,9 @@
 
 #include <string_view>
 
+#include "scenario/gradient.hpp"
+#include "scenario/held.hpp"
+#include "scenario/survey.hpp"
 #include "store/results/stored_results.hpp"
 
 namespace starquake::python {
@@ -32,5 +35,17 @@ inline nb::object text_of(std::string_view bytes) {
 
 /// As a _core.Part.
 nb::dict hand_over(StoredResults::Part part);
+/// As a _core.Derivatives.
+nb::dict hand_over(Gradient gradient, const Scenario& scenario);
+
+/// [receiver, component, sample], with a survey's shots in front.
+using Traces = nb::ndarray<const float, nb::c_contig, nb::device::cpu>;
+/// The traces must outlive them. Throws InputError.
+Observations observations_of(const Traces& traces, bool are_adjoint_sources, const Survey& survey);
+
+/// Python holds it, so that the array can go without Python's lock.
+struct ArrayHandle {
+  std::shared_ptr<HeldArray> array;
+};
 
 }  // namespace starquake::python

@@ -12,10 +12,6 @@
 namespace starquake::python {
 namespace {
 
-// Python holds these two, so that what they point to can go without its lock.
-struct ArrayHandle {
-  std::shared_ptr<HeldArray> array;
-};
 struct HeldHandle {
   std::shared_ptr<const Held> held;
 };

@@ -155,6 +155,7 @@ void bind_results(nb::module_& module) {
       .def("summary",
            [](const StoredResults& folder) { return text_of(format_json(folder.summary())); })
       .def("report", [](const StoredResults& folder) { return text_of(folder.report()); })
+      .def("gradient", [](const StoredResults& folder) { return GridsHandle{folder.gradient()}; })
       .def(
           "read",
           [](const StoredResults& folder, std::optional<std::size_t> shot) {

@@ -7,11 +7,13 @@
 #include <utility>
 
 #include "api/checked_case.hpp"
+#include "api/gradient_workflow.hpp"
 #include "api/run_workflow.hpp"
 #include "api/survey_workflow.hpp"
 #include "formats/seismograms/netcdf_results.hpp"
 #include "python/core/bindings.hpp"
 #include "store/common/result_files.hpp"
+#include "store/results/observed_data.hpp"
 #include "support/system/parallel.hpp"
 #include "support/text/sizes.hpp"
 
@@ -63,6 +65,12 @@ class Job final : public Listener {
   CaseHandle pick_shot(const CaseHandle& given, const std::string& name) {
     return unlocked([&] { return CaseHandle{CheckedCase::shot_of(given.checked, name)}; });
   }
+  CaseHandle change_model(const CaseHandle& given,
+                          const std::map<std::string, ArrayHandle>& model) {
+    CheckedCase::Values values;
+    for (const auto& [name, handle] : model) values[name] = handle.array;
+    return unlocked([&] { return CaseHandle{given.checked->with_model(values)}; });
+  }
 
   nb::tuple run(Session& session, const CaseHandle& given, const Options& options) {
     std::vector<StoredResults::Part> parts;
@@ -91,6 +99,29 @@ class Job final : public Listener {
       return workflow.report();
     });
     return outcome(report, parts);
+  }
+
+  nb::tuple gradient(Session& session, const CaseHandle& given, const Options& options,
+                     const std::variant<Traces, std::filesystem::path>& data, bool is_adjoint) {
+    const auto* traces = std::get_if<Traces>(&data);
+    CheckedCase::Shared own = given.checked;
+    Gradient sum;
+    const std::string report = unlocked([&] {
+      if (traces != nullptr)
+        own = CheckedCase::for_use(own, traces->ndim() == 4 ? Use::survey : Use::sources);
+      const auto observe = [&](const Survey& survey) {
+        return traces != nullptr
+                   ? observations_of(*traces, is_adjoint, survey)
+                   : Observations{read_observations(std::get<1>(data), survey).of, is_adjoint};
+      };
+      GradientWorkflow workflow(own->survey ? *own->survey : Survey::of(own->scenario), observe,
+                                call(session, options, *own));
+      session.resources.guard([&] { workflow.perform(); });
+      sum = std::move(workflow.gradient());
+      return workflow.report();
+    });
+    return nb::make_tuple(text_of(json_), text_of(report),
+                          hand_over(std::move(sum), own->scenario));
   }
 
   void warn(const std::string& warning) override {
@@ -143,6 +174,8 @@ nb::dict facts_of(const CaseHandle& given) {
   facts["steps"] = scenario.steps;
   facts["time_step"] = scenario.time_step;
   facts["max_frequency"] = scenario.max_frequency();
+  facts["is_survey"] = given.checked->survey.has_value();
+  facts["interval"] = scenario.output_interval;
   nb::list warnings;
   for (const std::string& warning : given.checked->warnings) warnings.append(text_of(warning));
   facts["warnings"] = warnings;
@@ -185,7 +218,9 @@ void bind_work(nb::module_& module) {
       .def("take_warnings", &Job::take_warnings)
       .def("check", &Job::check)
       .def("pick_shot", &Job::pick_shot)
+      .def("change_model", &Job::change_model)
       .def("run", &Job::run)
+      .def("gradient", &Job::gradient)
       .def("survey", &Job::survey);
 }
 

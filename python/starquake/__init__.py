@@ -8,14 +8,18 @@
 Units are SI. x points north, y east and z down.
 """
 
+from importlib import import_module as _import
+from types import ModuleType as _Module
+
 from ._case import Case
 from ._errors import BadInput, Error, InputWarning, Stopped
+from ._gradient import Gradient, SourceGradient
 from ._grids import Grids
 from ._load import core as _loaded
 from ._options import Flags
 from ._progress import Status
 from ._result import Result
-from ._running import open, run, survey
+from ._running import gradient, open, run, survey
 from ._survey import SurveyResult
 from ._worker import release
 
@@ -26,14 +30,24 @@ __all__ = [
     "Case",
     "Error",
     "Flags",
+    "Gradient",
     "Grids",
     "InputWarning",
     "Result",
+    "SourceGradient",
     "Status",
     "Stopped",
     "SurveyResult",
+    "gradient",
     "open",
     "release",
     "run",
     "survey",
 ]
+
+
+def __getattr__(name: str) -> _Module:
+    """PyTorch is optional, and slow to import."""
+    if name != "torch":
+        raise AttributeError(f"module 'starquake' has no attribute '{name}'")
+    return _import(".torch", __name__)

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from ._errors import InputWarning, as_keywords
+from ._held import model_values
 from ._keys import keys_of
 from ._load import core
 from ._options import PathLike
-from ._worker import perform
+from ._worker import Work, perform
 
 
 def warn(messages: Iterable[str]) -> None:
@@ -61,8 +62,20 @@ class Case:
 
     def shot(self, name: str) -> Self:
         """One shot as its survey simulates it, for `run`. The model is not read again."""
+        return self._derive(lambda job, _: job.pick_shot(self._checked, name))
+
+    def with_model(self, vp: Any = None, vs: Any = None, density: Any = None) -> Self:
+        """The same case with other values at its model's samples, each shaped like its gradient.
+
+        The seismograms keep their interval and low-pass filter, though the time step follows the model.
+        """
+        given = {"vp": vp, "vs": vs, "density": density}
+        model = {name: model_values(one, name) for name, one in given.items() if one is not None}
+        return self._derive(lambda job, _: job.change_model(self._checked, model))
+
+    def _derive(self, work: Work[core.Case]) -> Self:
         case = type(self).__new__(type(self))
-        case._take(perform(lambda job, _: job.pick_shot(self._checked, name)))
+        case._take(perform(work))
         warn(message for message in case.warnings if message not in self.warnings)
         return case
 
@@ -76,6 +89,7 @@ class Case:
         self.grid, self.spacing = facts["grid"], facts["spacing"]
         self.steps, self.time_step = facts["steps"], facts["time_step"]
         self.max_frequency = facts["max_frequency"]
+        self._is_survey, self._interval = facts["is_survey"], facts["interval"]
         self.warnings = tuple(facts["warnings"])
 
     def __repr__(self) -> str:

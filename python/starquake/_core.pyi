@@ -40,6 +40,8 @@ class Facts(TypedDict):
     steps: int
     time_step: float
     max_frequency: float
+    is_survey: bool
+    interval: float
     warnings: list[str]
 
 class Case:
@@ -70,10 +72,21 @@ class Part(TypedDict):
     maps: Grids | None
     snapshots: Grids | None
 
+# Along north, east and down in SI units; then how the user's cube holds them: the place of each of
+# those axes, whether it falls, and the unit.
+BySamples: TypeAlias = tuple[NDArray[np.float32], Sequence[int], Sequence[bool], float]
+
+@type_check_only
+class Derivatives(TypedDict):
+    model: dict[str, BySamples | None]
+    illumination: NDArray[np.float32]
+    sources: list[tuple[int, Sequence[float], Sequence[float], Sequence[float]]]
+
 class Folder:
     def __init__(self, path: Path, /) -> None: ...
     def summary(self) -> str: ...
     def report(self) -> str: ...
+    def gradient(self) -> Grids: ...
     def read(self, shot: int | None) -> Part: ...
 
 class Options:
@@ -88,6 +101,16 @@ class Job:
     def take_warnings(self) -> list[str]: ...
     def check(self, keys: Keys, /) -> Case: ...
     def pick_shot(self, case: Case, name: str, /) -> Case: ...
+    def change_model(self, case: Case, model: Mapping[str, Array], /) -> Case: ...
+    def gradient(
+        self,
+        session: Session,
+        case: Case,
+        options: Options,
+        data: NDArray[np.float32] | Path,
+        is_adjoint: bool,
+        /,
+    ) -> tuple[str, str, Derivatives]: ...
     def run(
         self, session: Session, case: Case, options: Options, /
     ) -> tuple[str, str, list[Part]]: ...

@@ -131,6 +131,12 @@ def cube(value: Any, key: str, table: Mapping[str, Any]) -> core.Held:
     return core.Held(core.Kind.ARRAY, key, [("", [], values, {})], b"")
 
 
+def model_values(value: Any, key: str) -> core.Array:
+    """A constant, those of layers, or a cube."""
+    values = numbers_of(value if _has_coordinates(value) else _in_order(value, key), key)
+    return _copy(values, is_double=values.ndim < 2)
+
+
 def _pair(table: dict[str, Any], name: str, default: float | None) -> NDArray[np.float64]:
     key, value = f"topography.{name}", table.pop(name, default)
     if value is None:

@@ -12,7 +12,7 @@ PathLike = str | os.PathLike[str]
 
 
 class Flags(TypedDict, total=False):
-    """The keywords of `run` and `survey`, which mean what the program's flags do.
+    """The keywords of `run`, `survey` and `gradient`, which mean what the program's flags do.
 
     None of them changes the answer, and the planner chooses what you leave out or give as None.
     Memory is in bytes, or is a size such as "12G".

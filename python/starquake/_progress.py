@@ -40,7 +40,7 @@ class Bar:
             return
         self._shown = mark
         line = f"[{'#' * int(_WIDTH * status.share):.<{_WIDTH}}] {int(100 * status.share):3}%"
-        if status.shots:
+        if status.shots > 1:
             line += f"  {status.shots_done} of {status.shots} shots"
         if gained > 0:
             minutes, rest = divmod(round(seconds * (1 - status.share) / gained), 60)

@@ -20,6 +20,11 @@ float blend(float a, float b, float share) {
   return std::min(a, b) <= 0 && !std::isnan(between) ? std::min(a, b) : between;
 }
 
+/// That of one of the four columns around a point.
+double share_of_corner(const Cube::Between& x, const Cube::Between& y, int corner) {
+  return (corner / 2 == 0 ? 1.0 - x.share : x.share) * (corner % 2 == 0 ? 1.0 - y.share : y.share);
+}
+
 }  // namespace
 
 Cube::Cube(std::unique_ptr<CubeFile> file, const Domain& domain)
@@ -131,6 +136,43 @@ Cube::Between Cube::locate_depth(double depth) const {
   return found;
 }
 
+Samples Cube::samples() const {
+  using From = CubeFile::Coordinates;
+  const From from = file_->coordinates;
+  Samples own{from == From::local        ? Samples::Kind::local
+              : from == From::geographic ? Samples::Kind::geographic
+                                         : Samples::Kind::map,
+              file_->axes, file_->order};
+  if (file_->closes_seam) own.axes[1].pop_back();
+  return own;
+}
+
+void Cube::pull_back(const Vec2& point, std::span<const Between> depths, std::span<const double> by,
+                     std::size_t property, SampleSums& sums) const {
+  const Vec2 there = in_file(point);
+  const Between x = locate(0, there[0]);
+  const Between y = locate(1, there[1]);
+  int begin = levels_;
+  int end = 0;
+  for (const Between& z : depths) {
+    if (z.first < 0) continue;
+    begin = std::min(begin, z.first);
+    end = std::max(end, z.first + (z.share > 0 ? 2 : 1));
+  }
+  for (int corner = 0; corner < 4 && x.first >= 0 && y.first >= 0 && begin < end; ++corner) {
+    const double share = share_of_corner(x, y, corner);
+    if (share == 0) continue;
+    const std::span<double> column = sums.at(property, x.first + corner / 2, y.first + corner % 2,
+                                             first_level_ + begin, first_level_ + end);
+    for (std::size_t n = 0; n < depths.size(); ++n) {
+      const Between& z = depths[n];
+      if (z.first < 0) continue;
+      column[z.first - begin] += share * (1.0 - z.share) * by[n];
+      if (z.share > 0) column[z.first + 1 - begin] += share * z.share * by[n];
+    }
+  }
+}
+
 Vec2 Cube::in_file(const Vec2& point) const {
   if (file_->coordinates == CubeFile::Coordinates::local) return point;
   if (file_->coordinates == CubeFile::Coordinates::map) return domain_.frame.to_map(point);
@@ -188,8 +230,7 @@ std::optional<Cube::Top> Cube::Reader::top(const Vec2& point) {
   const std::span depths = std::span(cube_.file_->axes[2]).subspan(cube_.first_level_);
   Top top{.last_zero = HUGE_VAL, .first_positive = -HUGE_VAL};
   for (int corner = 0; corner < 4; ++corner) {
-    const double share =
-        (corner / 2 == 0 ? 1.0 - x.share : x.share) * (corner % 2 == 0 ? 1.0 - y.share : y.share);
+    const double share = share_of_corner(x, y, corner);
     if (share == 0) continue;
     const std::span values(column(x.first + corner / 2, y.first + corner % 2), cube_.levels_);
     const std::size_t k =

@@ -36,6 +36,8 @@ class CubeFile {
   std::shared_ptr<const Projection> projection;  // if they are projected
   std::array<std::vector<double>, 3> axes;
   std::size_t chunk_width = 1;  // samples to the east that cost as much to read as one
+  SampleOrder order;
+  bool closes_seam = false;  // with a last longitude that is the first again
 };
 
 /// Interpolates a file's samples within a domain. It keeps only some tiles of them in memory.
@@ -65,6 +67,10 @@ class Cube {
   /// Where its samples lie along an axis of the domain; nothing unless the two run in parallel.
   [[nodiscard]] std::optional<std::vector<double>> coordinates(int axis) const;
   [[nodiscard]] Between locate_depth(double depth) const;
+  [[nodiscard]] Samples samples() const;
+  /// The transpose of Reader::interpolate(). It adds to the sums of that property.
+  void pull_back(const Vec2& point, std::span<const Between> depths, std::span<const double> by,
+                 std::size_t property, SampleSums& sums) const;
 
   class Reader;
 

@@ -19,8 +19,6 @@
 namespace starquake {
 namespace {
 
-constexpr std::array kProperties{&Material::vp, &Material::vs, &Material::density, &Material::qp,
-                                 &Material::qs};
 constexpr std::array<double, 3> kMostParts{4, 4, 16};
 constexpr std::ptrdiff_t kMostPointsAcross = 16;  // in a cell, along x or y
 constexpr int kMostBands = 4096;
@@ -59,7 +57,7 @@ GriddedMedium::GriddedMedium(GriddedModel model, const Domain& domain, const Ran
 
 GriddedMedium::Readers GriddedMedium::readers() const {
   Readers all;
-  for (std::size_t p = 0; p < kProperties.size(); ++p) {
+  for (std::size_t p = 0; p < kMaterialMembers.size(); ++p) {
     if (model_.cubes[p]) all.of_cubes[p].emplace(*model_.cubes[p]);
   }
   return all;
@@ -67,7 +65,7 @@ GriddedMedium::Readers GriddedMedium::readers() const {
 
 GriddedMedium::Depths GriddedMedium::located(std::vector<double> depths) const {
   Depths found{std::move(depths)};
-  for (std::size_t p = 0; p < kProperties.size(); ++p) {
+  for (std::size_t p = 0; p < kMaterialMembers.size(); ++p) {
     if (!model_.cubes[p]) continue;
     for (const double depth : found.all)
       found.in_cubes[p].push_back(model_.cubes[p]->locate_depth(depth));
@@ -130,18 +128,18 @@ void GriddedMedium::interpolate_at(Readers& readers, const Vec2& point, const De
   std::ranges::fill(materials, model_.constants);
   std::vector<float>& values = readers.values;
   values.resize(count);
-  for (std::size_t p = 0; p < kProperties.size(); ++p) {
+  for (std::size_t p = 0; p < kMaterialMembers.size(); ++p) {
     if (!model_.cubes[p]) continue;
     readers.of_cubes[p]->interpolate(point, std::span(depths.in_cubes[p]).subspan(first, count),
                                      values);
-    for (std::size_t n = 0; n < count; ++n) materials[n].*kProperties[p] = values[n];
+    for (std::size_t n = 0; n < count; ++n) materials[n].*kMaterialMembers[p] = values[n];
   }
 }
 
 void GriddedMedium::raise_solid(Readers& readers, const Vec2& point, std::span<const double> depths,
                                 std::span<Material> materials) const {
   const std::size_t guide = model_.cubes[1] ? 1 : 0;
-  const double first = materials[0].*kProperties[guide];
+  const double first = materials[0].*kMaterialMembers[guide];
   if (!model_.cubes[guide] ||
       !((guide == 1 && first == 0) || (domain_.terrain && std::isnan(first))))
     return;
@@ -339,12 +337,14 @@ Material GriddedMedium::at_point(const Vec3& position) const {
   return material;
 }
 
+int GriddedMedium::node_at(const SampleBox& box, int axis, int index) const {
+  const double at =
+      (box.corner[axis] + index * box.spacing - domain_.corner[axis]) / domain_.spacing;
+  return static_cast<int>(std::clamp(at + 0.5, 0.0, domain_.nodes[axis] - 1.0));
+}
+
 void GriddedMedium::sample(const SampleBox& box, std::span<Material> values) const {
-  const auto node = [&](int axis, int index) {
-    const double at =
-        (box.corner[axis] + index * box.spacing - domain_.corner[axis]) / domain_.spacing;
-    return static_cast<int>(std::clamp(at + 0.5, 0.0, domain_.nodes[axis] - 1.0));
-  };
+  const auto node = [&](int axis, int index) { return node_at(box, axis, index); };
   const int first = node(2, 0);
   std::vector<Material> column(node(2, box.count[2] - 1) - first + 1);
   Readers own = readers();

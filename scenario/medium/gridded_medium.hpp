@@ -37,6 +37,13 @@ class GriddedMedium final : public Medium {
   [[nodiscard]] MediumBounds bounds() const override { return bounds_; }
   [[nodiscard]] MediumBounds bounds_between(double top, double bottom) const override;
   [[nodiscard]] std::uint64_t fingerprint() const override { return fingerprint_; }
+  // gridded_gradient.cpp has these three.
+  [[nodiscard]] ModelSamples samples() const override;
+  void pull_back(const SampleBox& box, std::span<const ByMaterial> by,
+                 SampleSums& sums) const override;
+  void pull_back_point(const Vec3& position, const ByMaterial& by, SampleSums& sums) const override;
+  void pull_back_points(const std::array<int, 3>& first, int columns,
+                        std::span<const ByMaterial> by, SampleSums& sums) const override;
 
   /// The depth of the model's water over a point of the domain, or the nearest.
   [[nodiscard]] double floor_at(const Vec2& point) const;
@@ -80,6 +87,13 @@ class GriddedMedium final : public Medium {
                    std::span<Material> materials) const;
   /// The nodes of column (i, j) from `first` down. Returns whether a cell holds a sharp contrast.
   bool evaluate(Readers& readers, int i, int j, int first, std::span<Material> nodes) const;
+  /// The nearest to one of a box's points along an axis.
+  [[nodiscard]] int node_at(const SampleBox& box, int axis, int index) const;
+  /// The reverse of evaluate_at() and of evaluate(), for a misfit's derivatives.
+  void pull_back_at(Readers& readers, const Vec2& point, const Depths& depths, std::size_t first,
+                    std::span<const ByMaterial> by, SampleSums& sums) const;
+  void pull_back_nodes(Readers& readers, int i, int j, int first, std::span<const ByMaterial> by,
+                       SampleSums& sums) const;
   [[noreturn]] void refuse(const Vec3& position, const MaterialFault& fault) const;
   void survey(const Ranks& ranks);
 

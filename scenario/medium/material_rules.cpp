@@ -69,8 +69,7 @@ void MaterialRules::complete_all(std::span<Material> materials) const {
 }
 
 Material filled_from(Material material, const Material& other) {
-  using M = Material;
-  for (double M::*value : {&M::vp, &M::vs, &M::density, &M::qp, &M::qs}) {
+  for (double Material::*value : kMaterialMembers) {
     if (std::isnan(material.*value)) material.*value = other.*value;
   }
   return material;

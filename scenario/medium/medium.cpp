@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scenario/medium/lossy.hpp"
 #include "support/numerics/hash.hpp"
 
 namespace starquake {
@@ -89,6 +90,36 @@ std::uint64_t LayeredMedium::fingerprint() const {
   for (const auto& [top, material] : layers_)
     hash = hash_of(hash, hash_rounded(top), material.fingerprint());
   return hash;
+}
+
+ModelSamples LayeredMedium::samples() const {
+  if (given_.by_values) return given_.samples;
+  Samples own{Samples::Kind::layers, {{{0}, {0}, {}}}};
+  for (const Layer& layer : layers_) own.axes[2].push_back(layer.top);
+  return {own, layers_.back().material.vs > 0 ? own : Samples{}, own};
+}
+
+void Medium::pull_back_point(const Vec3& position, const ByMaterial& by, SampleSums& sums) const {
+  pull_back({position, 0, {1, 1, 1}}, {&by, 1}, sums);
+}
+
+void LayeredMedium::pull_back(const SampleBox& box, std::span<const ByMaterial> by,
+                              SampleSums& sums) const {
+  for (std::size_t n = 0; n < by.size(); ++n) {
+    const double depth = box.corner[2] + static_cast<double>(n % box.count[2]) * box.spacing;
+    pull_back_points({0, 0, static_cast<int>(layer_at(layers_, depth))}, 1, by.subspan(n, 1), sums);
+  }
+}
+
+void LayeredMedium::pull_back_points(const std::array<int, 3>& first, int columns,
+                                     std::span<const ByMaterial> by, SampleSums& sums) const {
+  for (std::size_t n = 0; n < by.size(); ++n) {
+    const int layer = first[2] + static_cast<int>(n % (by.size() / columns));
+    const Material own = given_.by_values ? given_.by_values(layer, by[n])
+                                          : by[n].by_members(layers_[layer].material);
+    for (std::size_t p = 0; p < kSampled; ++p)
+      sums.at(p, 0, 0, layer, layer + 1)[0] += own.*kMaterialMembers[p];
+  }
 }
 
 }  // namespace starquake

@@ -2,9 +2,12 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
+
+#include "scenario/medium/samples.hpp"
 
 namespace starquake {
 
@@ -24,6 +27,9 @@ struct Material {
   bool operator==(const Material&) const = default;
   [[nodiscard]] std::uint64_t fingerprint() const;
 };
+
+inline constexpr std::array kMaterialMembers{&Material::vp, &Material::vs, &Material::density,
+                                             &Material::qp, &Material::qs};
 
 struct Layer {
   double top = 0;  // m
@@ -58,6 +64,8 @@ struct SampleBox {
   std::array<int, 3> count{};
 };
 
+struct ByMaterial;
+
 class Medium {
  public:
   virtual ~Medium() = default;
@@ -81,12 +89,22 @@ class Medium {
   virtual void sample_points(const std::array<int, 3>& /*first*/, int /*columns*/,
                              std::span<Material> /*values*/) const {}
 
+  /// Its own numbers. None if no gradient can be taken by them.
+  [[nodiscard]] virtual ModelSamples samples() const { return {}; }
+  /// These two take a misfit's derivatives by what sample() and sample_points() give to those by
+  /// the samples, and add them to the sums. From any thread.
+  virtual void pull_back(const SampleBox& /*box*/, std::span<const ByMaterial> /*by*/,
+                         SampleSums& /*sums*/) const {}
+  virtual void pull_back_points(const std::array<int, 3>& /*first*/, int /*columns*/,
+                                std::span<const ByMaterial> /*by*/, SampleSums& /*sums*/) const {}
+
   /// If it is draped over the ground: the same with its depths counted from there.
   [[nodiscard]] virtual std::shared_ptr<const Medium> undraped() const { return nullptr; }
 
   [[nodiscard]] Material at(const Vec3& position) const;
   /// The same as a 3D model has it there, and not as the nearest node does.
   [[nodiscard]] virtual Material at_point(const Vec3& position) const { return at(position); }
+  virtual void pull_back_point(const Vec3& position, const ByMaterial& by, SampleSums& sums) const;
 };
 
 /// The layer that holds a depth.
@@ -95,17 +113,31 @@ std::size_t layer_at(std::span<const Layer> layers, double depth);
 /// The first layer reaches up, and the last one down, without end.
 class LayeredMedium final : public Medium {
  public:
+  /// What a gradient is taken by, if that is not the layers as they are.
+  struct Given {
+    ModelSamples samples;
+    std::function<Material(int layer, const ByMaterial& by)> by_values;
+  };
+
   /// At least one layer, from the top down.
-  explicit LayeredMedium(std::vector<Layer> layers) : layers_(std::move(layers)) {}
+  explicit LayeredMedium(std::vector<Layer> layers, Given given = {})
+      : layers_(std::move(layers)), given_(std::move(given)) {}
 
   void sample(const SampleBox& box, std::span<Material> values) const override;
   [[nodiscard]] MediumBounds bounds() const override;
   [[nodiscard]] MediumBounds bounds_between(double top, double bottom) const override;
   [[nodiscard]] std::uint64_t fingerprint() const override;
   [[nodiscard]] std::span<const Layer> layers() const override { return layers_; }
+  [[nodiscard]] ModelSamples samples() const override;
+  void pull_back(const SampleBox& box, std::span<const ByMaterial> by,
+                 SampleSums& sums) const override;
+  /// Its points are its layers.
+  void pull_back_points(const std::array<int, 3>& first, int columns,
+                        std::span<const ByMaterial> by, SampleSums& sums) const override;
 
  private:
   std::vector<Layer> layers_;
+  Given given_;
 };
 
 }  // namespace starquake

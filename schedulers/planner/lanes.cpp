@@ -18,12 +18,37 @@ namespace {
 constexpr double kPointsToFillGpu = 12e6;
 constexpr int kMostSlots = 8;
 
+/// Of what is left on the host. Without a cap, half of its memory stays free for other programs.
+double spare_of(const Problem& problem, double left) {
+  const double kept =
+      problem.request.host_memory ? 0 : host_limit(problem) - problem.machine.memory_bytes / 2;
+  return std::max(0.0, left - kept);
+}
+
+Lanes one_lane(const Problem& problem, const Plan& plan) {
+  const auto& [workload, machine, rates, request, in_windows] = problem;
+  double gpu_room = HUGE_VAL;
+  for (int gpu = 0; gpu < std::min<int>(plan.runtime.gpus, machine.gpus.size()); ++gpu)
+    gpu_room = std::min(gpu_room, machine.gpus[gpu].usable_bytes(request.gpu_memory));
+  const bool has_own_gpu = gpu_room < HUGE_VAL && !plan.runtime.gpu_block_bytes;
+  return {
+      .lanes = {{.name = "all",
+                 .machine = machine,
+                 .rates = rates,
+                 .request = request,
+                 .updates_per_second = workload.points() * workload.steps / plan.predicted.seconds,
+                 .spare_host_bytes = spare_of(problem, host_limit(problem) - plan.ram_bytes()),
+                 .spare_gpu_bytes =
+                     has_own_gpu ? std::max(0.0, gpu_room - plan.predicted.gpu_bytes) : 0}}};
+}
+
 class LanePlanner {
  public:
-  LanePlanner(const Problem& problem, std::size_t shots, double medium_bytes)
+  LanePlanner(const Problem& problem, std::size_t shots, double medium_bytes, double wanted_bytes)
       : problem_(problem),
         shots_(static_cast<int>(std::min<std::size_t>(shots, INT_MAX))),
         medium_bytes_(medium_bytes),
+        wanted_bytes_(wanted_bytes),
         host_left_(host_limit(problem)) {
     lanes_.shares_medium = medium_bytes > 0 && medium_bytes <= host_left_ / 2;
     if (lanes_.shares_medium) host_left_ -= medium_bytes;
@@ -41,7 +66,12 @@ class LanePlanner {
     const bool has_cores = cores > 0 && add_cores(cores, gpus);
     if (lanes_.lanes.empty()) return std::nullopt;
     int streams = 1;
-    for (const Lane& lane : lanes_.lanes) streams = std::max(streams, lane.slots);
+    int slots = 0;
+    for (const Lane& lane : lanes_.lanes) {
+      streams = std::max(streams, lane.slots);
+      slots += lane.slots;
+    }
+    for (Lane& lane : lanes_.lanes) lane.spare_host_bytes = spare_of(problem_, host_left_) / slots;
     lanes_.workers = RuntimeSettings{.scheduler = std::string(kResidentScheduler),
                                      .cpus = has_cores ? cores : 0,
                                      .gpus = gpus,
@@ -90,9 +120,11 @@ class LanePlanner {
     if (lane.builds_on_gpu) room -= medium_bytes_;
     lane.slots = static_cast<int>(
         std::min({std::ceil(kPointsToFillGpu / problem_.workload.points()) + 1, 1.0 * kMostSlots,
-                  room / bytes, host_left_ / gpus_left / plan->ram_bytes()}));
+                  room / bytes, std::max(1.0, room / (bytes + wanted_bytes_)),
+                  host_left_ / gpus_left / plan->ram_bytes()}));
     if (lane.slots < 1) return false;
     host_left_ -= lane.slots * plan->ram_bytes();
+    lane.spare_gpu_bytes = room / lane.slots - bytes;
     lanes_.lanes.push_back(std::move(lane));
     return true;
   }
@@ -117,7 +149,9 @@ class LanePlanner {
       if (tried != cores / (cores / tried) && tried != shots_) continue;  // the same size as more
       Lane lane = group_of(cores / tried);
       const std::optional<Plan> plan = plan_on(lane);
-      if (!plan || tried * plan->predicted.host_bytes > host_left_) break;
+      if (!plan ||
+          tried * (plan->predicted.host_bytes + (tried > 1 ? wanted_bytes_ : 0)) > host_left_)
+        break;
       const double seconds = std::ceil(1.0 * shots_ / tried) * plan->predicted.seconds;
       if (seconds > least) continue;
       least = seconds;
@@ -130,7 +164,10 @@ class LanePlanner {
       lane.name =
           end - first == 1 ? fmt::format("cpu{}", first) : fmt::format("cpu{}-{}", first, end - 1);
       lane.first_processor = gpus + first;
-      if (plan_on(lane)) lanes_.lanes.push_back(std::move(lane));
+      const std::optional<Plan> plan = plan_on(lane);
+      if (!plan) continue;
+      host_left_ -= plan->predicted.host_bytes;
+      lanes_.lanes.push_back(std::move(lane));
     }
     return groups > 0;
   }
@@ -138,27 +175,28 @@ class LanePlanner {
   const Problem& problem_;
   int shots_;
   double medium_bytes_;
+  double wanted_bytes_;
   double host_left_;
   Lanes lanes_;
 };
 
 }  // namespace
 
-Lanes plan_lanes(const Problem& problem, std::size_t shots, double medium_bytes,
-                 Warnings& warnings) {
+Lanes plan_lanes(const Problem& problem, std::size_t shots, double medium_bytes, Warnings& warnings,
+                 double wanted_bytes) {
   const auto& [workload, machine, rates, request, in_windows] = problem;
   const Plan whole = make_plan(workload, machine, rates, request, warnings);
   // StarPU's own policies know nothing of owners, and so nothing of lanes.
   if (whole.runtime.is_resident() && request.gpus.value_or(0) <= std::ssize(machine.gpus)) {
-    if (std::optional<Lanes> lanes = LanePlanner(problem, shots, medium_bytes).plan())
+    if (std::optional<Lanes> lanes = LanePlanner(problem, shots, medium_bytes, wanted_bytes).plan())
       return *lanes;
   }
-  return {.lanes = {{.name = "all",
-                     .machine = machine,
-                     .rates = rates,
-                     .request = request,
-                     .updates_per_second =
-                         workload.points() * workload.steps / whole.predicted.seconds}}};
+  return one_lane(problem, whole);
+}
+
+Lanes plan_one_lane(const Problem& problem, Warnings& warnings) {
+  return one_lane(problem, make_plan(problem.workload, problem.machine, problem.rates,
+                                     problem.request, warnings));
 }
 
 }  // namespace starquake

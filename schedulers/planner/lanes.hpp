@@ -20,6 +20,9 @@ struct Lane {
   bool builds_on_gpu = false;
   int slots = 1;  // shots at once; the memory of the largest is set aside for each
   double updates_per_second = 0;
+  /// What each slot may take beyond that, of the host and of a GPU.
+  double spare_host_bytes = 0;
+  double spare_gpu_bytes = 0;
 };
 
 /// How one process takes part in a survey.
@@ -32,8 +35,12 @@ struct Lanes {
 };
 
 /// A pure function. The problem is that of the largest shot, `shots` is about how many will come,
-/// and `medium_bytes` is what the medium of all would take. Throws InputError like make_plan().
-Lanes plan_lanes(const Problem& problem, std::size_t shots, double medium_bytes,
-                 Warnings& warnings);
+/// and `medium_bytes` is what the medium of all would take. Shots run side by side only where each
+/// can have `wanted_bytes` to spare. Throws InputError like make_plan().
+Lanes plan_lanes(const Problem& problem, std::size_t shots, double medium_bytes, Warnings& warnings,
+                 double wanted_bytes = 0);
+
+/// For shots that each have the machine to themselves.
+Lanes plan_one_lane(const Problem& problem, Warnings& warnings);
 
 }  // namespace starquake

@@ -18,6 +18,7 @@ inline constexpr const char* kNetcdfFile = "seismograms.nc";
 inline constexpr const char* kPeakMotionFile = "peak_motion.nc";
 inline constexpr const char* kSnapshotsFile = "snapshots.nc";
 inline constexpr const char* kSpectraFile = "spectra.csv";
+inline constexpr const char* kGradientFile = "gradient.nc";
 inline constexpr const char* kReportFile = "report.html";
 
 inline constexpr const char* kSurveyFile = "survey.sgy";
@@ -27,7 +28,7 @@ inline constexpr const char* kShotsFolder = "shots";
 /// Those files that a run may write beside run.json.
 inline constexpr std::array kResultFiles{kMiniseedFile, kStationXmlFile, kSegyFile,
                                          kNetcdfFile,   kPeakMotionFile, kSnapshotsFile,
-                                         kSpectraFile,  kReportFile};
+                                         kSpectraFile,  kGradientFile,   kReportFile};
 
 /// What follows a receiver's name in seismograms/.
 inline constexpr const char* kCsvEnding = ".csv";

@@ -100,8 +100,11 @@ class RunFiles {
       }
       join_sensors(std::move(traces), gather);
     } else if (has(kMiniseedFile)) {
-      join_sensors(read_miniseed(folder_ / kMiniseedFile, gather.epoch.value_or(Instant())),
-                   gather);
+      std::vector<Seismogram> traces;
+      for (RecordedTrace& trace : read_miniseed(folder_ / kMiniseedFile))
+        traces.push_back(
+            {.interval = trace.interval, .channels = {{"", std::move(trace.samples)}}});
+      join_sensors(std::move(traces), gather);
     }
     return !gather.seismograms.empty();
   }
@@ -217,6 +220,12 @@ StoredResults::StoredResults(const fs::path& folder) : folder_(absolute(folder))
   summary_ = read_json(folder_ / kRunJson, kJsonFormat, kSummary);
 }
 
+std::shared_ptr<const NetcdfFile> StoredResults::gradient() const {
+  std::shared_ptr<const NetcdfFile> file = RunFiles(folder_, summary_).grids(kGradientFile);
+  if (!file) throw InputError({folder_.string()}, "there is no gradient.nc here");
+  return file;
+}
+
 std::string StoredResults::report() const {
   return exists(folder_ / kReportFile) ? read_file(folder_ / kReportFile) : "";
 }
@@ -224,6 +233,8 @@ std::string StoredResults::report() const {
 StoredResults::Part StoredResults::read(std::optional<std::size_t> shot) const try {
   if (std::error_code ignored; last_write_time(folder_ / kRunJson, ignored) != written_)
     throw InputError({folder_.string()}, "these results have been replaced since they were opened");
+  if (summary_.contains("misfit"))
+    throw InputError({folder_.string()}, "this folder holds a gradient, and no seismograms");
   if (shot) return read_shot(*shot);
   const RunFiles files(folder_, summary_);
   Gather gather = files.layout();

@@ -28,6 +28,8 @@ class StoredResults {
   [[nodiscard]] const Json& summary() const { return summary_; }
   /// Empty if there is none.
   [[nodiscard]] std::string report() const;
+  /// If the summary is a gradient's, which has a misfit.
+  [[nodiscard]] std::shared_ptr<const NetcdfFile> gradient() const;
   /// The run, or that shot of the survey. The seismograms come from any format that is there.
   [[nodiscard]] Part read(std::optional<std::size_t> shot) const;
 

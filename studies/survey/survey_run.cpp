@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <utility>
 
@@ -27,6 +28,15 @@ struct Order {
 /// What a rank tells the first. Nothing means that a signal has reached it.
 using News = std::optional<ShotReport>;
 
+/// MPI counts in ints, so news goes in pieces of this size and a shorter one.
+constexpr std::size_t kLongestMessage = std::size_t{1} << 26U;
+
+void send_news(const News& news, const Ranks& ranks) {
+  const std::string bytes = pack(news);
+  for (std::size_t at = 0; at <= bytes.size(); at += kLongestMessage)
+    ranks.send(0, Topic::kReports, bytes.substr(at, kLongestMessage));
+}
+
 std::vector<Dispatcher::Job> jobs_of(const Survey& survey, const std::vector<ShotOutcome>& shots) {
   std::vector<Dispatcher::Job> jobs;
   for (std::size_t shot = 0; shot < shots.size(); ++shot) {
@@ -46,14 +56,13 @@ std::vector<Dispatcher::Device> rates_of(const std::vector<std::vector<SurveyDev
 class Leader {
  public:
   Leader(const Survey& survey, const std::vector<std::vector<SurveyDevice>>& devices,
-         ShotRunner& runner, SurveyFolder* folder, const Ranks& ranks, const SurveyWatch& watch)
+         ShotRunner& runner, const ShotKeeper& keeper, const Ranks& ranks, const SurveyWatch& watch)
       : survey_(survey),
         runner_(runner),
-        folder_(folder),
+        keeper_(keeper),
         ranks_(ranks),
         watch_(watch),
-        results_{folder != nullptr ? folder->earlier()
-                                   : std::vector<ShotOutcome>(survey.shots.size())},
+        results_{keeper.earlier},
         dispatcher_(rates_of(devices), jobs_of(survey, results_.shots)) {
     for (int rank = 0; rank < ranks.count(); ++rank) {
       first_device_.push_back(results_.devices.size());
@@ -68,7 +77,9 @@ class Leader {
       if (!stopped_) deal();
       for (ShotReport& report : runner_.take_reports(kPatience)) take(0, std::move(report));
       while (const std::optional<Ranks::Message> message = ranks_.poll(Topic::kReports)) {
-        News news = unpack<News>(message->bytes);
+        std::string& bytes = arriving_[message->from] += message->bytes;
+        if (message->bytes.size() == kLongestMessage) continue;
+        News news = unpack<News>(std::exchange(bytes, {}));
         news ? take(message->from, std::move(*news)) : stop();
       }
       ranks_.check();
@@ -105,11 +116,11 @@ class Leader {
       ++results_.devices[device].shots;
       results_.updates += survey_.updates_of(report.shot);
     }
-    const auto bytes = static_cast<double>(report.record.size());
+    const auto bytes =
+        report.gradient ? kQueueBytes / 2 : static_cast<double>(report.record.size());
     store_.wait_for_room(bytes);
     store_.add(bytes, [this, report = std::move(report)] {
-      if (folder_ != nullptr && report.outcome.is_done())
-        folder_->add(report.shot, report.outcome, report.record);
+      if (report.outcome.is_done()) keeper_.keep(report);
       watch_.ended(report.shot, report.outcome);
     });
   }
@@ -127,7 +138,7 @@ class Leader {
 
   const Survey& survey_;
   ShotRunner& runner_;
-  SurveyFolder* folder_;
+  const ShotKeeper& keeper_;
   const Ranks& ranks_;
   const SurveyWatch& watch_;
   SurveyResults results_;
@@ -135,6 +146,7 @@ class Leader {
   std::vector<std::size_t> first_device_;  // by rank
   std::vector<int> rank_of_;               // by device
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::map<int, std::string> arriving_;  // by rank
   std::size_t under_way_ = 0;
   bool stopped_ = false;
   Background store_{kQueueBytes};
@@ -154,17 +166,16 @@ std::vector<std::vector<SurveyDevice>> gather_devices(const Lanes& lanes, const 
 
 SurveyResults lead_survey(const Survey& survey,
                           const std::vector<std::vector<SurveyDevice>>& devices, ShotRunner& runner,
-                          SurveyFolder* folder, const Ranks& ranks, const SurveyWatch& watch) {
-  return Leader(survey, devices, runner, folder, ranks, watch).run();
+                          const ShotKeeper& keeper, const Ranks& ranks, const SurveyWatch& watch) {
+  return Leader(survey, devices, runner, keeper, ranks, watch).run();
 }
 
 void follow_survey(ShotRunner& runner, const Ranks& ranks, const SurveyWatch& watch) {
   bool has_asked_to_stop = false;
   while (true) {
-    for (ShotReport& report : runner.take_reports(kPatience))
-      ranks.send(0, Topic::kReports, pack(News(std::move(report))));
+    for (ShotReport& report : runner.take_reports(kPatience)) send_news(std::move(report), ranks);
     if (watch.must_stop() && !std::exchange(has_asked_to_stop, true))
-      ranks.send(0, Topic::kReports, pack(News()));
+      send_news(std::nullopt, ranks);
     while (const std::optional<Ranks::Message> message = ranks.poll(Topic::kOrders)) {
       const auto order = unpack<Order>(message->bytes);
       if (order.kind == Order::Kind::leave) return;

@@ -4,8 +4,8 @@
 #include <functional>
 #include <vector>
 
-#include "store/results/survey_folder.hpp"
 #include "studies/survey/shot_runner.hpp"
+#include "support/system/ranks.hpp"
 
 namespace starquake {
 
@@ -17,15 +17,22 @@ struct SurveyWatch {
   std::function<void(std::size_t shot, const ShotOutcome&)> ended;
 };
 
+/// Where the first rank puts the shots.
+struct ShotKeeper {
+  std::vector<ShotOutcome> earlier;  // of each shot
+  /// On another thread, for each that is done.
+  std::function<void(const ShotReport&)> keep;
+};
+
 /// The devices of all ranks, in the order of the ranks. All call it together.
 std::vector<std::vector<SurveyDevice>> gather_devices(const Lanes& lanes, const Ranks& ranks);
 
-/// For the first rank: deals the shots that the folder lacks to all the devices as they become
-/// free, and stores them there unless it is null. Returns the shots and the devices. If any rank
+/// For the first rank: deals the shots that the keeper lacks to all the devices as they become
+/// free, and gives them to it. Returns the shots and the devices. If any rank
 /// was stopped, shots are left waiting.
 SurveyResults lead_survey(const Survey& survey,
                           const std::vector<std::vector<SurveyDevice>>& devices, ShotRunner& runner,
-                          SurveyFolder* folder, const Ranks& ranks, const SurveyWatch& watch);
+                          const ShotKeeper& keeper, const Ranks& ranks, const SurveyWatch& watch);
 
 /// For the others meanwhile.
 void follow_survey(ShotRunner& runner, const Ranks& ranks, const SurveyWatch& watch);

@@ -7,3 +7,10 @@
 #else
 #define STARQUAKE_CLONED(extension)
 #endif
+
+/// Before a loop whose turns touch no value of each other's, so that it may take several at once.
+#if defined(__clang__)
+#define STARQUAKE_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define STARQUAKE_INDEPENDENT _Pragma("GCC ivdep")
+#endif

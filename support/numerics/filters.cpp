@@ -6,6 +6,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "support/numerics/cloned.hpp"
 #include "support/numerics/lagrange.hpp"
 
 namespace starquake {
@@ -20,30 +21,80 @@ constexpr double kKaiserBeta = 7.86;
 constexpr double kHalfWidth = 25;  // new samples
 constexpr double kCutOff = 0.9;    // of their Nyquist frequency
 
-}  // namespace
-
-double low_pass_gain(double frequency) { return 1 / (1 + std::pow(frequency, 8)); }
-
-std::vector<double> smooth(std::span<const double> values, double width) {
-  const auto reach = static_cast<std::ptrdiff_t>(kSmoothingReach * width);
+/// From `reach` before a value on.
+std::vector<double> smoothing_taps(std::ptrdiff_t reach, double width) {
   std::vector<double> taps;
   for (std::ptrdiff_t n = -reach; n <= reach; ++n) {
     const double square = std::pow(static_cast<double>(n) / width, 2);
     taps.push_back((15 + square * (square - 10)) * std::exp(-square / 2));
   }
   const double area = std::accumulate(taps.begin(), taps.end(), 0.0);
+  for (double& tap : taps) tap /= area;
+  return taps;
+}
+
+STARQUAKE_CLONED("avx2")
+void add_multiple(double* __restrict sums, const double* __restrict values, std::ptrdiff_t count,
+                  double factor) {
+  for (std::ptrdiff_t n = 0; n < count; ++n) sums[n] += factor * values[n];
+}
+
+/// Adds to each sum the values around its place, times the taps. Those beyond the ends are 0.
+void convolve(std::span<const double> values, std::span<const double> taps,
+              std::span<double> sums) {
+  const std::ptrdiff_t reach = std::ssize(taps) / 2;
+  for (std::ptrdiff_t shift = -reach; shift <= reach; ++shift) {
+    const std::ptrdiff_t first = std::max<std::ptrdiff_t>(0, -shift);
+    const std::ptrdiff_t count = std::min(std::ssize(sums), std::ssize(values) - shift) - first;
+    if (count > 0) add_multiple(&sums[first], &values[first + shift], count, taps[reach + shift]);
+  }
+}
+
+}  // namespace
+
+double low_pass_gain(double frequency) { return 1 / (1 + std::pow(frequency, 8)); }
+
+std::vector<double> smooth(std::span<const double> values, double width) {
+  const auto reach = static_cast<std::ptrdiff_t>(kSmoothingReach * width);
   const std::ptrdiff_t end = std::max<std::ptrdiff_t>(0, std::ssize(values) - reach);
   std::vector<double> smoothed(values.begin(), values.end());
   std::fill_n(smoothed.begin(), end, 0.0);
-  for (std::ptrdiff_t shift = -reach; shift <= reach; ++shift) {
-    const double weight = taps[reach + shift] / area;
-    for (std::ptrdiff_t n = std::max<std::ptrdiff_t>(0, -shift); n < end; ++n)
-      smoothed[n] += weight * values[n + shift];
-  }
+  convolve(values, smoothing_taps(reach, width), std::span(smoothed).first(end));
   return smoothed;
 }
 
-Resampler::Resampler(double first, double spacing, int count, int available) {
+std::vector<double> smooth_transposed(std::span<const double> values, double width) {
+  const auto reach = static_cast<std::ptrdiff_t>(kSmoothingReach * width);
+  const std::ptrdiff_t end = std::max<std::ptrdiff_t>(0, std::ssize(values) - reach);
+  std::vector<double> spread(values.begin(), values.end());
+  std::fill_n(spread.begin(), end, 0.0);
+  convolve(values.first(end), smoothing_taps(reach, width), spread);
+  return spread;
+}
+
+AliasFilter::AliasFilter(int nth) {
+  constexpr double kBeta = 6.6;  // of Kaiser's window
+  const int most = reach(nth);
+  for (int n = -most; n <= most; ++n) {
+    const double phase = pi * n / nth;
+    taps_.push_back(
+        n == 0 ? std::cyl_bessel_i(0.0, kBeta)
+               : std::sin(phase) / phase *
+                     std::cyl_bessel_i(0.0, kBeta * std::sqrt(1 - 1.0 * n * n / most / most)));
+  }
+  const double area = std::accumulate(taps_.begin(), taps_.end(), 0.0);
+  // As floats, so that the last digits of a maths library change no bit.
+  for (double& tap : taps_) tap = static_cast<float>(tap / area);
+}
+
+std::vector<double> AliasFilter::operator()(std::span<const double> values) const {
+  std::vector<double> filtered(values.size() + taps_.size() / 2);
+  convolve(values, taps_, filtered);
+  return filtered;
+}
+
+Resampler::Resampler(double first, double spacing, int count, int available)
+    : available_(available) {
   for (int n = 0; n < count; ++n) {
     const double position = first + n * spacing;
     if (spacing > kMostUnfiltered) {
@@ -55,6 +106,10 @@ Resampler::Resampler(double first, double spacing, int count, int available) {
     stencils_.push_back({std::max(0, near.first),
                          {near.weights.begin() + skipped, near.weights.begin() + near.count}});
   }
+}
+
+double Resampler::reach(double spacing) {
+  return spacing > kMostUnfiltered ? kHalfWidth * spacing : kLagrangePoints / 2.0;
 }
 
 Resampler::Stencil Resampler::band_limited(double position, double spacing, int available) {
@@ -92,6 +147,15 @@ std::vector<float> Resampler::operator()(std::span<const double> values) const {
         std::inner_product(weights.begin(), weights.end(), values.begin() + first, 0.0)));
   }
   return samples;
+}
+
+std::vector<double> Resampler::transposed(std::span<const double> samples) const {
+  std::vector<double> values(available_);
+  for (std::size_t n = 0; n < samples.size(); ++n) {
+    const auto& [first, weights] = stencils_[n];
+    add_multiple(values.data() + first, weights.data(), std::ssize(weights), samples[n]);
+  }
+  return values;
 }
 
 }  // namespace starquake

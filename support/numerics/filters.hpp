@@ -19,6 +19,24 @@ inline constexpr double kSmoothingReach = 6;
 /// the square of w times the width. The values are 0 before the first. The last few stay as they
 /// are.
 std::vector<double> smooth(std::span<const double> values, double width);
+std::vector<double> smooth_transposed(std::span<const double> values, double width);
+
+/// A filter that has no delay, and half its gain at the Nyquist frequency of every nth value. It
+/// keeps the band up to 0.7 of that to 4e-4, and leaves as much of all above 1.3.
+class AliasFilter {
+ public:
+  explicit AliasFilter(int nth);
+
+  /// The values that it reaches to each side.
+  static int reach(int nth) { return nth > 1 ? kReachInPeriods * nth : 0; }
+  /// The values are 0 outside those given. It returns as many more as it reaches.
+  [[nodiscard]] std::vector<double> operator()(std::span<const double> values) const;
+
+ private:
+  static constexpr int kReachInPeriods = 7;
+
+  std::vector<double> taps_;
+};
 
 /// Takes evenly spaced values, which are 0 before the first, to other evenly spaced positions. If
 /// those are further apart, it keeps the lowest 80% of the band that they can hold, and removes
@@ -28,7 +46,11 @@ class Resampler {
   /// Positions count in the `available` values.
   Resampler(double first, double spacing, int count, int available);
 
+  /// The values that a sample takes from each side.
+  static double reach(double spacing);
+
   [[nodiscard]] std::vector<float> operator()(std::span<const double> values) const;
+  [[nodiscard]] std::vector<double> transposed(std::span<const double> samples) const;
 
  private:
   struct Stencil {
@@ -38,6 +60,7 @@ class Resampler {
 
   static Stencil band_limited(double position, double spacing, int available);
 
+  int available_;
   std::vector<Stencil> stencils_;
 };
 

@@ -46,13 +46,18 @@ FrequencyWarp::FrequencyWarp(std::size_t inputs, std::size_t period,
   }
 }
 
+Complex FrequencyWarp::phase(std::size_t n, double first_input, double first_output) const {
+  const std::size_t middle = inputs_ / 2;
+  const double own = 2 * pi * static_cast<double>(n) / static_cast<double>(period_);
+  return std::polar(1.0, own * first_output -
+                             stencils_[n].frequency * (first_input + static_cast<double>(middle)));
+}
+
 std::vector<double> FrequencyWarp::operator()(std::span<const double> values, double first_input,
                                               double first_output) const {
-  // The middle of the room for inputs goes to time 0.
-  const std::size_t middle = inputs_ / 2;
   std::vector<double> padded(2 * inputs_);
   for (std::size_t n = 0; n < values.size(); ++n)
-    padded[n < middle ? n + padded.size() - middle : n - middle] = values[n] * corrections_[n];
+    padded[padded_place(n)] = values[n] * corrections_[n];
   std::vector<Complex> room(inputs_ + 2 * std::size_t{kReach} + 1);
   Complex* known = room.data() + kReach;
   forward_.transform_real(padded.data(), known);
@@ -70,16 +75,36 @@ std::vector<double> FrequencyWarp::operator()(std::span<const double> values, do
     Complex sum = 0;
     for (int tap = 0; tap < 2 * kReach; ++tap)
       sum += stencil.weights[tap] * known[stencil.first + tap];
-    const double own = 2 * pi * static_cast<double>(n) / static_cast<double>(period_);
-    spectrum[n] =
-        sum * std::polar(1.0, own * first_output -
-                                  stencil.frequency * (first_input + static_cast<double>(middle)));
+    spectrum[n] = sum * phase(n, first_input, first_output);
   }
   std::vector<Complex> signal(period_);
   backward_.transform(spectrum.data(), signal.data());
   std::vector<double> real(period_);
   std::ranges::transform(signal, real.begin(), [](Complex value) { return value.real(); });
   return real;
+}
+
+std::vector<double> FrequencyWarp::transposed(std::span<const double> values, double first_input,
+                                              double first_output) const {
+  std::call_once(padded_is_made_, [&] { padded_.emplace(2 * inputs_, false); });
+  std::vector<Complex> signal(values.begin(), values.end());
+  signal.resize(period_);
+  std::vector<Complex> spectrum(period_);
+  backward_.transform(signal.data(), spectrum.data());
+
+  std::vector<Complex> known(2 * inputs_);
+  for (std::size_t n = 0; n < stencils_.size(); ++n) {
+    const Stencil& stencil = stencils_[n];
+    const Complex turned = spectrum[n] * phase(n, first_input, first_output);
+    for (int tap = 0, at = stencil.first; tap < 2 * kReach; ++tap, ++at)
+      known[at < 0 ? at + std::ssize(known) : at] += stencil.weights[tap] * turned;
+  }
+  std::vector<Complex> padded(known.size());
+  padded_->transform(known.data(), padded.data());
+  std::vector<double> inputs(inputs_);
+  for (std::size_t n = 0; n < inputs_; ++n)
+    inputs[n] = padded[padded_place(n)].real() * corrections_[n];
+  return inputs;
 }
 
 }  // namespace starquake

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <functional>
 #include <kissfft/kissfft.hh>
+#include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -28,6 +30,9 @@ class FrequencyWarp {
   /// One period. The times of the first input and output count in samples.
   [[nodiscard]] std::vector<double> operator()(std::span<const double> values, double first_input,
                                                double first_output) const;
+  /// Its transpose: from up to a period, to all that it has room for as inputs.
+  [[nodiscard]] std::vector<double> transposed(std::span<const double> values, double first_input,
+                                               double first_output) const;
 
  private:
   static constexpr int kReach = 6;
@@ -39,12 +44,22 @@ class FrequencyWarp {
     std::array<double, 2 * std::size_t{kReach}> weights;
   };
 
+  /// What the nth of the output's frequencies is turned by.
+  [[nodiscard]] std::complex<double> phase(std::size_t n, double first_input,
+                                           double first_output) const;
+  /// Where an input lies in the transform of twice their number. The middle one goes to time 0.
+  [[nodiscard]] std::size_t padded_place(std::size_t n) const {
+    return n < inputs_ / 2 ? n + 2 * inputs_ - inputs_ / 2 : n - inputs_ / 2;
+  }
+
   std::size_t inputs_;
   std::size_t period_;
   kissfft<double> forward_;
   kissfft<double> backward_;
   std::vector<double> corrections_;  // of each input, for what interpolation does to it
   std::vector<Stencil> stencils_;
+  mutable std::optional<kissfft<double>> padded_;  // for the transpose alone
+  mutable std::once_flag padded_is_made_;
 };
 
 }  // namespace starquake

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "codelets/equations/acoustic/adjoint.hpp"
+#include "codelets/equations/acoustic/density_term.hpp"
 #include "codelets/equations/acoustic/kernels.hpp"
 
 namespace starquake {
@@ -10,70 +12,10 @@ namespace {
 
 using acoustic::kReach;
 
-/// The weights of a node's neighbours in the density's term along one axis, from -kReach on.
-using Weights = std::array<double, 2 * kReach + 1>;
-
-/// They are those that the kernels apply to a field at rest, absorbing layers included. A constant
-/// pressure is then a solution, and no solution near it can grow.
-Weights weights_at_rest(const FluidDamping& damping) {
-  const double share = damping.at_rest();
-  Weights weights{};
-  for (int distance = -kReach; distance <= kReach; ++distance) {
-    const double first = std::copysign(1.0, distance) * acoustic::first(std::abs(distance));
-    weights[kReach + distance] =
-        share * (share * acoustic::second(std::abs(distance)) + damping.slope_at_rest() * first);
-  }
-  return weights;
-}
-
-/// The density's term in a box, from s = 1 / gain at all the nodes that its stencils reach.
-class DensityTerm {
- public:
-  /// The first `flat_axes` are those along which nothing varies.
-  DensityTerm(const Grid& grid, const FluidEdges& edges, const NodeBox& own, int flat_axes)
-      : own_(own), around_(own), flat_axes_(flat_axes) {
-    for (int axis = flat_axes; axis < 3; ++axis) {
-      around_.first[axis] -= kReach;
-      around_.count[axis] += 2 * kReach;
-      for (int index = own.first[axis]; index < own.end(axis); ++index)
-        weights_[axis].push_back(
-            weights_at_rest(edges.at(axis, std::min(index, grid.size[axis] - 1))));
-    }
-  }
-
-  [[nodiscard]] const NodeBox& around() const { return around_; }
-
-  void take(std::span<const FluidNode> nodes) {
-    for (const FluidNode& node : nodes) values_.push_back(static_cast<float>(1 / node.gain));
-  }
-
-  /// -h^2 laplacian(s) / s
-  [[nodiscard]] double restoring(int i, int j, int k) const {
-    const std::array node{i, j, k};
-    const std::array<std::ptrdiff_t, 3> steps{std::ptrdiff_t{around_.count[1]} * around_.count[2],
-                                              around_.count[2], 1};
-    const float* here = &values_[around_.place(i, j, k)];
-    double sum = 0;
-    for (int axis = flat_axes_; axis < 3; ++axis) {
-      const Weights& weights = weights_[axis][node[axis] - own_.first[axis]];
-      for (int n = -kReach; n <= kReach; ++n)
-        sum += weights[kReach + n] * (here[n * steps[axis]] - *here);
-    }
-    return -sum / *here;
-  }
-
- private:
-  NodeBox own_;
-  NodeBox around_;
-  int flat_axes_;
-  std::array<std::vector<Weights>, 3> weights_;
-  std::vector<float> values_;
-};
-
 class FluidSource final : public SpreadSource {
  public:
   FluidSource(const Grid& grid, const Fluid& fluid, const Source& source)
-      : SpreadSource({.offset = -0.5}),
+      : SpreadSource(kPressureTiming),
         pressure_(source.pressure),
         stencil_(nodal_stencil(grid, source.position)) {
     // It adds to the older of the two pressures, which the update subtracts.
@@ -100,6 +42,7 @@ AcousticEquation::AcousticEquation(const Scenario& scenario)
     : scenario_(scenario),
       grid_(scenario),
       edges_(grid_, scenario.medium->bounds()),
+      main_frequency_(FluidAdjoint::main_frequency(scenario)),
       gridded_(scenario.medium->layers().empty()),
       with_density_(has_density_term(scenario)) {
   const bool with_gain = with_density_ && !scenario.output.snapshots.views.empty();
@@ -120,6 +63,7 @@ AcousticEquation::AcousticEquation(const Scenario& scenario)
     .cpu_planes = cpu::kScalarPlanes,
     .variant = std::string(gridded_ ? "gridded" : "layered") + (with_density_ ? "_density" : "")
   };
+  pressure.coefficients.of[0][0] = static_cast<float>(-1 / (2 - 2 * std::cos(main_frequency_)));
   set_phases({std::move(pressure)}, /*recorded=*/0);
 }
 
@@ -135,7 +79,8 @@ const Fluid& AcousticEquation::fluid() const {
 
 Equation::EdgeRows AcousticEquation::edges_at(int /*phase*/, int axis, int index) const {
   const FluidDamping damping = edges_.at(axis, index);
-  return {damping.a, damping.a_slope, damping.b, damping.b_slope};
+  const auto [plain, summed] = FluidAdjoint::stretch_of(damping, main_frequency_);
+  return {damping.a, damping.a_slope, damping.b, damping.b_slope, plain - 1, summed};
 }
 
 double AcousticEquation::layer_thickness(int axis) const {
@@ -179,6 +124,11 @@ void AcousticEquation::fill_box(const Block& block, const Layout& layout, const 
     if (term) set(acoustic::restoring, term->restoring(i, j, k));
     if (phases()[0].medium.gain >= 0) set(acoustic::gain, gain);
   });
+}
+
+std::unique_ptr<Adjoint> AcousticEquation::adjoint() const {
+  return std::make_unique<FluidAdjoint>(scenario_, *this, grid_, edges_,
+                                        [this]() -> const Fluid& { return fluid(); });
 }
 
 std::vector<double> AcousticEquation::gains(const NodeBox& box) const {

@@ -21,6 +21,7 @@ class AcousticEquation final : public Equation {
   [[nodiscard]] bool has_local_medium() const override { return !(gridded_ && with_density_); }
   [[nodiscard]] SpreadSources spread(const Source& source) const override;
   [[nodiscard]] std::vector<double> gains(const NodeBox& box) const override;
+  [[nodiscard]] std::unique_ptr<Adjoint> adjoint() const override;
 
  private:
   /// A plan must not pay for it.
@@ -30,6 +31,7 @@ class AcousticEquation final : public Equation {
   const Scenario& scenario_;
   Grid grid_;
   FluidEdges edges_;
+  double main_frequency_;
   bool gridded_;
   bool with_density_;
   mutable std::optional<Fluid> fluid_;

@@ -5,7 +5,7 @@
 
 #include "mesh/averaging_region.hpp"
 #include "mesh/backus.hpp"
-#include "support/numerics/lagrange.hpp"
+#include "mesh/points.hpp"
 
 namespace starquake {
 
@@ -34,33 +34,66 @@ std::vector<FluidCell> Fluid::cells(const NodeBox& box) const {
   });
 }
 
+FluidNode Fluid::node_of(double density, double vp) const {
+  return {vp, has_gain_ ? std::sqrt(density / least_density_) : 1};
+}
+
 std::vector<FluidNode> Fluid::nodes(const NodeBox& box) const {
   std::vector<FluidNode> nodes;
   nodes.reserve(box.size());
-  for (const auto& [density, vp] : cells(box))
-    nodes.push_back({vp, has_gain_ ? std::sqrt(density / least_density_) : 1});
+  for (const auto& [density, vp] : cells(box)) nodes.push_back(node_of(density, vp));
   return nodes;
+}
+
+std::vector<std::pair<Vec3, double>> Fluid::around(const Vec3& position) const {
+  if (!medium_.layers().empty()) return {{position, 1}};
+  PointStencil linear;
+  for (int axis = 0; axis < 3; ++axis) {
+    linear[axis] = interpolate_at((position[axis] - grid_.corner[axis]) / grid_.spacing, 0,
+                                  grid_.size[axis], /*points=*/2);
+  }
+  std::vector<std::pair<Vec3, double>> points;
+  box_of(linear).for_each([&](int i, int j, int k) {
+    const auto& [x, y, z] = linear;
+    points.emplace_back(grid_.position(i, j, k),
+                        x.weights[i - x.first] * y.weights[j - y.first] * z.weights[k - z.first]);
+  });
+  return points;
 }
 
 double Fluid::relative_density(const Vec3& position) const {
   if (!has_gain_) return 1;
-  if (!medium_.layers().empty()) return medium_.at(position).density / least_density_;
-  std::array<Interpolation, 3> around;
-  for (int axis = 0; axis < 3; ++axis) {
-    around[axis] = interpolate_at((position[axis] - grid_.corner[axis]) / grid_.spacing, 0,
-                                  grid_.size[axis], /*points=*/2);
-  }
-  const auto& [x, y, z] = around;
   double density = 0;
-  for (int a = 0; a < x.count; ++a) {
-    for (int b = 0; b < y.count; ++b) {
-      for (int c = 0; c < z.count; ++c) {
-        density += x.weights[a] * y.weights[b] * z.weights[c] *
-                   medium_.at(grid_.position(x.first + a, y.first + b, z.first + c)).density;
-      }
-    }
-  }
+  for (const auto& [point, weight] : around(position))
+    density += weight * medium_.at(point).density;
   return density / least_density_;
+}
+
+void Fluid::pull_back(const Vec3& position, double by, SampleSums& sums) const {
+  for (const auto& [point, weight] : around(position)) {
+    const ByMaterial own{by * weight / (least_density_ * relative_density(position))};
+    medium_.pull_back({point, grid_.spacing, {1, 1, 1}}, {&own, 1}, sums);
+  }
+}
+
+void Fluid::pull_back(
+    const NodeBox& box,
+    const std::function<std::vector<ByNode>(std::span<const FluidNode>)>& by_nodes,
+    SampleSums& sums) const {
+  const Averaging::Region region(averaging_, box);
+  Averaging::Region::Channel<ModulusForm> means(region, {}, {});
+  region.fill(means);
+  const std::vector<ByNode> by = by_nodes(region.collect([&](std::size_t place) {
+    return node_of(means[place][0], 1 / std::sqrt(means.form().slowness_squared(means[place], 0)));
+  }));
+  auto own = by.begin();
+  box.for_each([&](int i, int j, int k) {
+    const std::size_t place = region.place(i, j, k);
+    const auto [density, compliance, loss] = means[place];
+    means.add_by(place, {(own->gain - own->vp) / (2 * density), -own->vp / (2 * compliance)});
+    ++own;
+  });
+  region.pull_back(sums, means);
 }
 
 }  // namespace starquake

@@ -1,13 +1,18 @@
 #pragma once
 
+#include <functional>
+#include <span>
 #include <vector>
 
 #include "mesh/averaging.hpp"
+#include "mesh/step_integrals.hpp"
 
 namespace starquake {
 
 /// The scheme is stable for any arrangement of densities within a ratio of 10.
 inline constexpr double kMaxDensityRatio = 8;
+
+inline constexpr SourceTiming kPressureTiming{.offset = -0.5};
 
 /// Whether a fluid's density varies.
 bool has_density_term(const Scenario& scenario);
@@ -35,7 +40,23 @@ class Fluid {
   /// The square of the gain, between the nodes too.
   [[nodiscard]] double relative_density(const Vec3& position) const;
 
+  /// A misfit's derivatives by the logarithms of a node's.
+  struct ByNode {
+    double vp = 0;
+    double gain = 0;
+  };
+  /// Takes those of a box, which it asks for with the box's nodes, to the model's samples.
+  void pull_back(const NodeBox& box,
+                 const std::function<std::vector<ByNode>(std::span<const FluidNode>)>& by_nodes,
+                 SampleSums& sums) const;
+  /// The same for a derivative by the logarithm of relative_density().
+  void pull_back(const Vec3& position, double by, SampleSums& sums) const;
+
  private:
+  [[nodiscard]] FluidNode node_of(double density, double vp) const;
+  /// The points whose densities make that of a position, with their weights.
+  [[nodiscard]] std::vector<std::pair<Vec3, double>> around(const Vec3& position) const;
+
   Grid grid_;
   const Medium& medium_;
   Averaging averaging_;

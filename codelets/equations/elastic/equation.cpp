@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "codelets/equations/elastic/adjoint/solid_adjoint.hpp"
 #include "codelets/equations/elastic/edges.hpp"
 #include "codelets/equations/elastic/interfaces.hpp"
 #include "codelets/equations/elastic/migration.hpp"
@@ -129,6 +130,12 @@ PointStencil ElasticEquation::stencil(const Grid& grid, Field field, const Vec3&
 
 std::vector<ColumnWeights> ElasticEquation::strain(std::span<const StrainPart> parts) const {
   return strain_in_solid(grid_, solid(), parts);
+}
+
+std::unique_ptr<Adjoint> ElasticEquation::adjoint() const {
+  if (scenario_.domain.terrain) return nullptr;
+  return std::make_unique<SolidAdjoint>(
+      *this, grid_, [this]() -> const Solid& { return solid(); }, attenuation_.has_value());
 }
 
 void ElasticEquation::start(const InitialState& initial, Field field, int i, int j,

@@ -28,6 +28,7 @@ class ElasticEquation final : public Equation {
   [[nodiscard]] PointStencil stencil(const Grid& grid, Field field,
                                      const Vec3& position) const override;
   [[nodiscard]] std::vector<ColumnWeights> strain(std::span<const StrainPart> parts) const override;
+  [[nodiscard]] std::unique_ptr<Adjoint> adjoint() const override;
 
  private:
   [[nodiscard]] Phase phase_for(elastic::Work work) const;

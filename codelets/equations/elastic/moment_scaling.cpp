@@ -35,27 +35,65 @@ MomentScaling::MomentScaling(const Grid& grid, const Solid& solid, const Vec3& p
       !is_level(medium, position, grid.spacing))
     return;
 
-  // Right on a jump, half of the source lies on each side.
-  double shear_compliance = 0;
-  double compliance = 0;
   double coupling = 0;
   const double rounding = 1e-6 * grid.spacing;
-  for (const double side : {depth - rounding, depth + rounding}) {
-    const Material own =
-        medium.at_point({x, y, std::clamp(side, top + rounding, bottom - rounding)});
-    shear_compliance += 0.5 / own.mu();
-    compliance += 0.5 / own.p_modulus();
+  for (const int n : {0, 1}) {
+    const double side = n == 0 ? depth - rounding : depth + rounding;
+    sides_[n] = {x, y, std::clamp(side, top + rounding, bottom - rounding)};
+    const Material own = medium.at_point(sides_[n]);
+    shear_compliance_ += 0.5 / own.mu();
+    compliance_ += 0.5 / own.p_modulus();
     coupling += 0.5 * own.lambda() / own.p_modulus();
   }
   const auto nearest = [&](int axis) {
     return static_cast<int>(std::lround(grid.index_at(axis, position[axis])));
   };
-  for (const SolidCell& cell :
-       solid.cells({{nearest(0), nearest(1), begin}, {1, 1, end - begin}})) {
+  column_ = {{nearest(0), nearest(1), begin}, {1, 1, end - begin}};
+  for (const SolidCell& cell : solid.cells(column_)) {
     const Moduli& c = cell.moduli;
-    levels_.push_back(
-        {{c.shear[1] * shear_compliance, c.shear[0] * shear_compliance, c.along[2] * compliance},
-         {c.between[1] * compliance - coupling, c.between[0] * compliance - coupling}});
+    levels_.push_back({c.shear[1] * shear_compliance_, c.shear[0] * shear_compliance_,
+                       c.along[2] * compliance_, c.between[1] * compliance_ - coupling,
+                       c.between[0] * compliance_ - coupling});
+  }
+}
+
+MomentScaling MomentScaling::only(int level, int number) const {
+  MomentScaling one = *this;
+  std::ranges::fill(one.levels_, Level{});
+  one.levels_[level][number] = 1;
+  return one;
+}
+
+void MomentScaling::pull_back(const Solid& solid, std::span<const Level> by,
+                              SampleSums& sums) const {
+  const std::vector<SolidCell> cells = solid.cells(column_);
+  double by_shear_compliance = 0;
+  double by_compliance = 0;
+  double by_coupling = 0;
+  const auto by_cell = [&](int /*i*/, int /*j*/, int k, const NormalModuli& /*moduli*/) {
+    const Level& own = by[k - begin_];
+    const Moduli& c = cells[k - begin_].moduli;
+    BySolidCell cell;
+    cell.normal.along[2].value = own[2] * compliance_;
+    by_compliance += own[2] * c.along[2];
+    for (int axis = 0; axis < 2; ++axis) {
+      cell.shear[1 - axis].value = own[axis] * shear_compliance_;
+      by_shear_compliance += own[axis] * c.shear[1 - axis];
+      cell.normal.between[1 - axis].value = own[3 + axis] * compliance_;
+      by_compliance += own[3 + axis] * c.between[1 - axis];
+      by_coupling -= own[3 + axis];
+    }
+    return cell;
+  };
+  solid.pull_back_cells(column_, by_cell, sums);
+  for (const Vec3& side : sides_) {
+    const Material own = solid.medium().at_point(side);
+    const double p = own.p_modulus();
+    const double mu = own.mu();
+    solid.medium().pull_back_point(side,
+                                   {.p_modulus = {(by_coupling * mu - by_compliance / 2) / (p * p)},
+                                    .mu = {-by_coupling / p - by_shear_compliance / (2 * mu * mu)}},
+                                   sums);
   }
 }
 

@@ -10,6 +10,24 @@ namespace starquake {
 struct NormalModuli {
   std::array<Lossy, 3> along;    // c11, c22 and c33
   std::array<Lossy, 3> between;  // c23, c13 and c12
+
+  static NormalModuli of(const Material& material) {
+    const Lossy modulus = lossy_p_modulus(material);
+    const Lossy lambda = modulus - (lossy_mu(material) + lossy_mu(material));
+    return {{modulus, modulus, modulus}, {lambda, lambda, lambda}};
+  }
+};
+
+/// A misfit's derivatives by those.
+struct ByNormalModuli {
+  std::array<ByLossy, 3> along;
+  std::array<ByLossy, 3> between;
+
+  /// If they are those of one material.
+  [[nodiscard]] ByMaterial by_material(double by_density) const {
+    const ByLossy lambda = between[0] + between[1] + between[2];
+    return {by_density, along[0] + along[1] + along[2] + lambda, lambda * -2.0};
+  }
 };
 
 /// With n the axis and a and b the next two: the density, 1 / cnn, can / cnn, cbn / cnn, and caa,
@@ -24,9 +42,7 @@ struct NormalForm {
     Values common{material.density};
     common[kPressureLoss] = loss_of(material.qp);
     common[kShearLoss] = loss_of(material.qs);
-    const Lossy modulus{material.p_modulus(), material.p_modulus() * common[kPressureLoss]};
-    const Lossy lambda = modulus - Lossy{2 * material.mu(), 2 * material.mu() * common[kShearLoss]};
-    return with_moduli(common, {{modulus, modulus, modulus}, {lambda, lambda, lambda}}, 2);
+    return with_moduli(common, NormalModuli::of(material), 2);
   }
   [[nodiscard]] static Values turned(const Values& from, int axis) {
     return with_moduli(from, moduli(from, axis), axis - 1);
@@ -55,7 +71,55 @@ struct NormalForm {
                {1.0, from[4] * from[1] + from[2] * from[2], from[5] * from[1] + from[3] * from[3]});
   }
 
+  [[nodiscard]] static ByMaterial pull_of(const Material& material, const Values& by) {
+    return pull_with_moduli(NormalModuli::of(material), 2, by).by_material(by[0]);
+  }
+  [[nodiscard]] static Values pull_turned(const Values& from, int axis, const Values& by) {
+    return pull_moduli(from, axis, pull_with_moduli(moduli(from, axis), axis - 1, by));
+  }
+  /// No step takes its density.
+  [[nodiscard]] static Values pull_moduli(const Values& from, int n, const ByNormalModuli& by) {
+    const int a = (n + 1) % 3;
+    const int b = (n + 2) % 3;
+    const NormalModuli c = moduli(from, n);
+    const Lossy to_a{from[2], from[8]};
+    const Lossy to_b{from[3], from[9]};
+    const ByLossy by_cb = by.between[b] + by.along[a] * to_a;
+    const ByLossy by_ca = by.between[a] + by.along[b] * to_b + by.between[n] * to_a;
+    Values values{};
+    std::size_t at = 1;
+    for (const ByLossy& held :
+         {(by.along[n] + by_cb * to_a + by_ca * to_b).before_inverse(c.along[n]),
+          by.along[a] * c.between[b] + by.between[n] * c.between[a] + by_cb * c.along[n],
+          by.along[b] * c.between[a] + by_ca * c.along[n], by.along[a], by.along[b],
+          by.between[n]}) {
+      values[at + 6] = held.loss;
+      values[at++] = held.value;
+    }
+    return values;
+  }
+
  private:
+  [[nodiscard]] static ByNormalModuli pull_with_moduli(const NormalModuli& c, int n,
+                                                       const Values& by) {
+    const auto held = [&](std::size_t at) { return ByLossy{by[at], by[at + 6]}; };
+    const int a = (n + 1) % 3;
+    const int b = (n + 2) % 3;
+    const Lossy compliance = c.along[n].inverse();
+    const Lossy to_a = c.between[b] * compliance;
+    const Lossy to_b = c.between[a] * compliance;
+    const ByLossy by_to_a = held(2) - held(4) * c.between[b] - held(6) * c.between[a];
+    const ByLossy by_to_b = held(3) - held(5) * c.between[a];
+    ByNormalModuli all;
+    all.along[n] =
+        (held(1) + by_to_a * c.between[b] + by_to_b * c.between[a]).before_inverse(compliance);
+    all.along[a] = held(4);
+    all.along[b] = held(5);
+    all.between[n] = held(6);
+    all.between[b] = by_to_a * compliance - held(4) * to_a;
+    all.between[a] = by_to_b * compliance - held(5) * to_b - held(6) * to_a;
+    return all;
+  }
   [[nodiscard]] static Values with_moduli(Values values, const NormalModuli& c, int n) {
     const int a = (n + 1) % 3;
     const int b = (n + 2) % 3;

@@ -13,12 +13,10 @@
 namespace starquake {
 namespace {
 
-/// Step n takes the velocities to (n + 3/2) dt. It is of the second order, so it needs the change
-/// of the force.
 class SolidForce final : public SpreadSource {
  public:
   SolidForce(const Grid& grid, const Solid& solid, const Source& source)
-      : SpreadSource({.offset = 0.5, .is_differenced = true}),
+      : SpreadSource(kForceTiming),
         force_(source.force),
         scale_(-grid.spacing / (horizontal_near(grid) * grid.time_step)),
         footprint_(grid, solid.medium(), solid.nominal(source.position)) {}
@@ -42,14 +40,14 @@ class SolidForce final : public SpreadSource {
 
 class SolidMoment final : public SpreadSource {
  public:
-  SolidMoment(const Grid& grid, const Solid& solid, const Source& source)
-      : SpreadSource({}),
+  SolidMoment(const Grid& grid, const Solid& solid, const Vec3& position,
+              const MomentTensor& moment, MomentScaling scaling)
+      : SpreadSource(kMomentTiming),
         grid_(grid),
         solid_(solid),
-        moment_(source.moment),
-        footprint_(grid, solid.medium(), solid.nominal(source.position)),
-        scaling_(grid, solid, solid.nominal(source.position), footprint_.box().first[2],
-                 footprint_.box().end(2)) {
+        moment_(moment),
+        footprint_(grid, solid.medium(), solid.nominal(position)),
+        scaling_(std::move(scaling)) {
     if (!is_at_surface() || moment_.zz == 0) return;
     NodeBox top = box_of({footprint_.along(0, false), footprint_.along(1, false), {0, 1}});
     couplings_ = {solid.couplings(top, 0), solid.couplings(top, 1)};
@@ -216,36 +214,7 @@ void add_forces(const SpreadSource& spread, ColumnForces& forces) {
   }
 }
 
-}  // namespace
-
-PointStencil staggered_stencil(const Grid& grid, const Medium& medium, Field field,
-                               const Vec3& position) {
-  PointStencil stencil;
-  for (int axis = 0; axis < 3; ++axis)
-    stencil[axis] = stencil_along(grid, medium, axis, component_of(field) == axis, position);
-  return stencil;
-}
-
-SpreadSources spread_in_solid(const Grid& grid, const Solid& solid, const Source& source) {
-  SpreadSources all;
-  if (source.force != Vec3{}) all.push_back(std::make_unique<SolidForce>(grid, solid, source));
-  if (source.moment.scalar_moment() == 0) return all;
-  auto moment = std::make_unique<SolidMoment>(grid, solid, source);
-  if (grid.is_curved) all.push_back(moment->tilted());
-  all.push_back(std::move(moment));
-  return all;
-}
-
-std::vector<ColumnWeights> strain_in_solid(const Grid& grid, const Solid& solid,
-                                           std::span<const StrainPart> parts) {
-  ColumnForces forces;
-  Source source{.time_function = TimeFunction::triangle(1, 0)};
-  for (const StrainPart& part : parts) {
-    source.position = part.position;
-    source.moment = part.weights;
-    for (const std::unique_ptr<SpreadSource>& spread : spread_in_solid(grid, solid, source))
-      add_forces(*spread, forces);
-  }
+std::vector<ColumnWeights> as_reading(const Grid& grid, ColumnForces forces) {
   std::vector<ColumnWeights> all;
   for (auto& column : forces) {
     const int field = column.first[0];
@@ -262,6 +231,53 @@ std::vector<ColumnWeights> strain_in_solid(const Grid& grid, const Solid& solid,
       all.push_back({field, i, j, levels});
   }
   return all;
+}
+
+}  // namespace
+
+PointStencil staggered_stencil(const Grid& grid, const Medium& medium, Field field,
+                               const Vec3& position) {
+  PointStencil stencil;
+  for (int axis = 0; axis < 3; ++axis)
+    stencil[axis] = stencil_along(grid, medium, axis, component_of(field) == axis, position);
+  return stencil;
+}
+
+MomentScaling scaling_at(const Grid& grid, const Solid& solid, const Vec3& position) {
+  const Vec3 nominal = solid.nominal(position);
+  const NodeBox box = Footprint(grid, solid.medium(), nominal).box();
+  return {grid, solid, nominal, box.first[2], box.end(2)};
+}
+
+SpreadSources spread_in_solid(const Grid& grid, const Solid& solid, const Source& source) {
+  SpreadSources all;
+  if (source.force != Vec3{}) all.push_back(std::make_unique<SolidForce>(grid, solid, source));
+  if (source.moment.scalar_moment() == 0) return all;
+  auto moment = std::make_unique<SolidMoment>(grid, solid, source.position, source.moment,
+                                              scaling_at(grid, solid, source.position));
+  if (grid.is_curved) all.push_back(moment->tilted());
+  all.push_back(std::move(moment));
+  return all;
+}
+
+std::vector<ColumnWeights> strain_in_solid(const Grid& grid, const Solid& solid,
+                                           std::span<const StrainPart> parts) {
+  ColumnForces forces;
+  Source source{.time_function = TimeFunction::triangle(1, 0)};
+  for (const StrainPart& part : parts) {
+    source.position = part.position;
+    source.moment = part.weights;
+    for (const std::unique_ptr<SpreadSource>& spread : spread_in_solid(grid, solid, source))
+      add_forces(*spread, forces);
+  }
+  return as_reading(grid, std::move(forces));
+}
+
+std::vector<ColumnWeights> strain_in_solid(const Grid& grid, const Solid& solid,
+                                           const StrainPart& part, MomentScaling scaling) {
+  ColumnForces forces;
+  add_forces(SolidMoment(grid, solid, part.position, part.weights, std::move(scaling)), forces);
+  return as_reading(grid, std::move(forces));
 }
 
 }  // namespace starquake

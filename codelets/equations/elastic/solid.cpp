@@ -1,6 +1,5 @@
 #include "codelets/equations/elastic/solid.hpp"
 
-#include "codelets/equations/elastic/normal_form.hpp"
 #include "codelets/equations/elastic/vertical.hpp"
 #include "mesh/averaging_region.hpp"
 
@@ -31,23 +30,36 @@ bool Solid::is_smooth(const Scenario& scenario, const Grid& grid) {
          grid.has_even_levels();
 }
 
-std::vector<SolidCell> Solid::cells(const NodeBox& box) const {
+/// The averages of a box, at each field's place.
+struct Solid::Channels {
   using Region = Averaging::Region;
   using Single = Region::Channel<ModulusForm>;
-  const Region region(averaging_, box);
-  const auto at_velocity = [&](int axis) {
-    return Single(region, {}, {axis == 0, axis == 1, axis == 2});
-  };
-  const auto at_shear = [&](int axis) {
-    return Single(region, {.is_shear = true, .parallel_axis = axis},
-                  {axis != 0, axis != 1, axis != 2});
-  };
-  Region::Channel<NormalForm> normal(region, {}, {});
-  std::array inertia{at_velocity(0), at_velocity(1), at_velocity(2)};
-  std::array shear{at_shear(0), at_shear(1), at_shear(2)};
-  region.fill(normal, inertia[0], inertia[1], inertia[2], shear[0], shear[1], shear[2]);
 
-  return region.collect([&](std::size_t place) {
+  Region region;
+  Region::Channel<NormalForm> normal{region, {}, {}};
+  std::array<Single, 3> inertia{at_velocity(0), at_velocity(1), at_velocity(2)};
+  std::array<Single, 3> shear{at_shear(0), at_shear(1), at_shear(2)};
+
+  Channels(const Averaging& averaging, const NodeBox& box) : region(averaging, box) {
+    region.fill(normal, inertia[0], inertia[1], inertia[2], shear[0], shear[1], shear[2]);
+  }
+  void pull_back(SampleSums& sums) {
+    region.pull_back(sums, normal, inertia[0], inertia[1], inertia[2], shear[0], shear[1],
+                     shear[2]);
+  }
+
+  [[nodiscard]] Single at_velocity(int axis) const {
+    return {region, {}, {axis == 0, axis == 1, axis == 2}};
+  }
+  [[nodiscard]] Single at_shear(int axis) const {
+    return {region, {.is_shear = true, .parallel_axis = axis}, {axis != 0, axis != 1, axis != 2}};
+  }
+};
+
+std::vector<SolidCell> Solid::cells(const NodeBox& box) const {
+  const Channels all(averaging_, box);
+  return all.region.collect([&](std::size_t place) {
+    const auto& [region, normal, inertia, shear] = all;
     SolidCell cell{.pressure_loss = normal[place][NormalForm::kPressureLoss],
                    .shear_loss = normal[place][NormalForm::kShearLoss]};
     const NormalModuli c = NormalForm::moduli(normal[place], 0);
@@ -63,6 +75,70 @@ std::vector<SolidCell> Solid::cells(const NodeBox& box) const {
     }
     if (cell.shear_loss > 0) cell.bound_losses();
     return cell;
+  });
+}
+
+void Solid::pull_back(const NodeBox& box, const ByCell& by_cell, SampleSums& sums) const {
+  is_smooth_ ? pull_back_nodes(box, by_cell, sums) : pull_back_cells(box, by_cell, sums);
+}
+
+void Solid::pull_back_cells(const NodeBox& box, const ByCell& by_cell, SampleSums& sums) const {
+  Channels all(averaging_, box);
+  box.for_each([&](int i, int j, int k) {
+    auto& [region, normal, inertia, shear] = all;
+    const std::size_t place = region.place(i, j, k);
+    const BySolidCell by = by_cell(i, j, k, NormalForm::moduli(normal[place], 0));
+    normal.add_by(place, NormalForm::pull_moduli(normal[place], 0, by.normal));
+    for (int n = 0; n < 3; ++n) {
+      inertia[n].add_by(place, {by.density[n]});
+      shear[n].add_by(place, shear[n].form().pull_modulus(shear[n][place], 0, 0, by.shear[n]));
+    }
+  });
+  all.pull_back(sums);
+}
+
+/// The kernels take the mean of two nodes' densities, and of four nodes' compliances.
+void Solid::pull_back_nodes(const NodeBox& box, const ByCell& by_cell, SampleSums& sums) const {
+  const NodeBox around{box.first, {box.count[0] + 1, box.count[1] + 1, box.count[2] + 1}};
+  const std::size_t levels = around.count[2];
+  const NodeBox tops{around.first, {around.count[0], around.count[1], 1}};
+  std::vector<Material> nodes(around.size());
+  tops.for_each([&](int i, int j, int k) {
+    sample_nodes(i, j, k, std::span(nodes).subspan(around.place(i, j, k), levels));
+  });
+  std::vector<Lossy> compliances(nodes.size());
+  for (std::size_t n = 0; n < nodes.size(); ++n) compliances[n] = lossy_mu(nodes[n]).inverse();
+
+  const std::array<std::size_t, 3> next{around.count[1] * levels, levels, 1};
+  std::vector<ByMaterial> by_nodes(nodes.size());
+  box.for_each([&](int i, int j, int k) {
+    const std::size_t own = around.place(i, j, k);
+    const BySolidCell by = by_cell(i, j, k, NormalModuli::of(nodes[own]));
+    by_nodes[own] += by.normal.by_material(0);
+    for (int n = 0; n < 3; ++n) {
+      for (const std::size_t node : {own, own + next[n]})
+        by_nodes[node].density += by.density[n] / 2;
+      const std::size_t a = next[(n + 1) % 3];
+      const std::size_t b = next[(n + 2) % 3];
+      const std::array four{own, own + a, own + b, own + a + b};
+      Lossy sum;
+      for (const std::size_t node : four) sum = sum + compliances[node];
+      const ByLossy by_sum = by.shear[n].before_inverse(sum.inverse()) * 4.0;
+      for (const std::size_t node : four)
+        by_nodes[node].mu += by_sum.before_inverse(compliances[node]);
+    }
+  });
+
+  const int top = grid_.in_domain(2, around.first[2]);
+  std::vector<ByMaterial> inside;
+  tops.for_each([&](int i, int j, int first) {
+    inside.assign(grid_.in_domain(2, around.end(2) - 1) - top + 1, {});
+    for (int k = first; k < around.end(2); ++k)
+      inside[grid_.in_domain(2, k) - top] += by_nodes[around.place(i, j, k)];
+    medium_.pull_back({grid_.position(grid_.in_domain(0, i), grid_.in_domain(1, j), top),
+                       grid_.spacing,
+                       {1, 1, static_cast<int>(inside.size())}},
+                      inside, sums);
   });
 }
 

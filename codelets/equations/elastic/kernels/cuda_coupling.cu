@@ -18,6 +18,18 @@ __global__ void take_columns(const __grid_constant__ Update update, Shape shape,
     take_ends<kPassing>(update, shape, i, columns.j0 + static_cast<int>(thread % width));
 }
 
+/// What a push reads lies far apart, and its divisions would have it wait for one after another.
+STARQUAKE_KERNEL void announce_end(const Update& update, int end, int i, int j) {
+  const Layout& layout = update.layout;
+  const int k = level_from(end, layout.nz, vx, 0);
+  for (int c = 0; c < 3 && !layout.is_water; ++c) {
+    cuda::Quad::announce(update.state + update.written + layout.column(i, j) + c * layout.stride +
+                         k);
+    if (c == 0 || layout.medium.inertia == Inertia::inverse)
+      cuda::Quad::announce(update.medium + layout.medium.at(i, j, c) + k);
+  }
+}
+
 /// A thread block takes some columns of one plane, and shares their sums along x.
 template <Passing kPassing>
 __global__ void give_columns(const __grid_constant__ Update update,
@@ -27,13 +39,15 @@ __global__ void give_columns(const __grid_constant__ Update update,
   const int per_plane = (columns.j1 - columns.j0 + kThreads - 1) / kThreads;
   const int i = columns.i0 + static_cast<int>(blockIdx.x) / per_plane;
   const int j0 = columns.j0 + static_cast<int>(blockIdx.x) % per_plane * kThreads;
+  const int j = j0 + static_cast<int>(threadIdx.x);
+  if (kPassing == Passing::push && j < columns.j1) announce_end(update, end, i, j);
   const Crossover across(update, other, shape, end);
   const int first = across.first(j0);
   const int count = across.end(min(j0 + kThreads, columns.j1) - 1) - first;
   for (int n = static_cast<int>(threadIdx.x); n < count; n += kThreads)
     rows[n] = across.along_x(i, first + n);
   __syncthreads();
-  if (const int j = j0 + static_cast<int>(threadIdx.x); j < columns.j1)
+  if (j < columns.j1)
     give_end<kPassing>(update, across.sum(1, j, [&](int y) { return rows[y - first]; }), end, i, j);
 }
 

@@ -1,0 +1,115 @@
+#include "codelets/equations/acoustic/adjoint.hpp"
+
+#include <complex>
+#include <numbers>
+#include <optional>
+
+#include "codelets/equations/acoustic/correlate.hpp"
+#include "codelets/equations/acoustic/density_term.hpp"
+#include "support/numerics/cloned.hpp"
+
+namespace starquake {
+namespace {
+
+template <bool kDensity>
+[[gnu::always_inline]] inline void correlate_columns(const Update& update,
+                                                     const Correlation& arrays) {
+  const int levels = update.layout.nz;
+  for (int i = 0; i < update.layout.nx; ++i) {
+    for (int j = 0; j < update.layout.ny; ++j) {
+      const acoustic::CorrelatedColumn<kDensity> column(update, arrays, i, j);
+      STARQUAKE_INDEPENDENT
+      for (int k = 0; k < levels; ++k) column.add(k);
+    }
+  }
+}
+
+STARQUAKE_CLONED("avx2")
+void correlate_fluid(const Update& update, const Correlation& arrays) {
+  if (arrays.sums.arrays == acoustic::sums_with_density)
+    return correlate_columns<true>(update, arrays);
+  correlate_columns<false>(update, arrays);
+}
+
+/// Only the ratios of densities matter, so a model with one density has no derivative by it.
+Adjoint::Form fluid_form(const Scenario& scenario) {
+  const bool with_density = has_density_term(scenario) || scenario.medium->samples()[2].size() > 1;
+  Adjoint::Form form{.sums = with_density ? acoustic::sums_with_density : acoustic::restoring_sum,
+                     .target_sums = with_density ? acoustic::target_sum : -1,
+                     .tile = {48, 48, 192},
+                     .cpu = correlate_fluid};
+#if STARQUAKE_CUDA
+  form.cuda = acoustic::cuda_correlation(with_density);
+#endif
+  return form;
+}
+
+}  // namespace
+
+double FluidAdjoint::main_frequency(const Scenario& scenario) {
+  constexpr double kOverPulse = 1.3;
+  return kOverPulse * 2 * std::numbers::pi * scenario.source_band().high * scenario.time_step;
+}
+
+std::array<double, 2> FluidAdjoint::stretch_of(const FluidDamping& damping, double frequency) {
+  if (damping.a == 0) return {1, 0};
+  const std::complex delay = std::polar(1.0, -frequency);
+  const std::complex stretch = (1.0 - damping.b * delay) / (1 + damping.a - damping.b * delay);
+  const std::complex sum = 1.0 / (1.0 - delay);
+  const double summed = stretch.imag() / sum.imag();
+  return {stretch.real() - summed * sum.real(), summed};
+}
+
+FluidAdjoint::FluidAdjoint(const Scenario& scenario, const Equation& equation, const Grid& grid,
+                           const FluidEdges& edges, std::function<const Fluid&()> fluid)
+    : Adjoint(fluid_form(scenario)),
+      equation_(equation),
+      grid_(grid),
+      edges_(edges),
+      fluid_(std::move(fluid)) {}
+
+double FluidAdjoint::typical_field(const Source& source) const {
+  return std::abs(source.pressure) * source.time_function.peak() / grid_.spacing;
+}
+
+std::vector<SourceChannel> FluidAdjoint::channels_of(const Source& source,
+                                                     bool /*is_one_of_many*/) const {
+  std::vector weights = equation_.reading(grid_, 0, source.position);
+  scale_weights(weights,
+                1 / (grid_.spacing * grid_.time_step * fluid_().relative_density(source.position)));
+  return {{kPressurePart, source.pressure, kPressureTiming, std::move(weights)}};
+}
+
+void FluidAdjoint::take(const Source& source, std::span<const double> derivatives,
+                        SampleSums& samples) {
+  if (takes_density())
+    fluid_().pull_back(source.position, -source.pressure * derivatives[0], samples);
+}
+
+void FluidAdjoint::pull_back(const NodeBox& box, const Sums& sums, double factor,
+                             SampleSums& samples) const {
+  std::optional<DensityTerm> term;
+  if (takes_density()) term.emplace(grid_, edges_, box, 0);
+  const NodeBox& around = term ? term->around() : box;
+  const auto by_nodes = [&](std::span<const FluidNode> nodes) {
+    if (term) term->take(nodes);
+    std::vector<Fluid::ByNode> by(nodes.size());
+    std::vector<double> by_gains(term ? nodes.size() : 0);
+    FieldColumn column{};
+    box.for_each([&](int i, int j, int k) {
+      if (k == box.first[2]) column = sums(i, j);
+      const auto sum = [&](int array) { return factor * column.first[array * column.stride + k]; };
+      const std::size_t own = around.place(i, j, k);
+      const double courant = nodes[own].vp * grid_.time_step / grid_.spacing;
+      by[own].vp = 2 * sum(acoustic::inertia_sum) / (courant * courant);
+      if (!term) return;
+      term->pull_back(i, j, k, sum(acoustic::restoring_sum), by_gains);
+      by_gains[own] += sum(acoustic::target_sum);
+    });
+    for (std::size_t n = 0; n < by_gains.size(); ++n) by[n].gain = by_gains[n];
+    return by;
+  };
+  fluid_().pull_back(around, by_nodes, samples);
+}
+
+}  // namespace starquake

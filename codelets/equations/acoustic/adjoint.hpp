@@ -1,0 +1,44 @@
+#pragma once
+
+#include "codelets/equations/acoustic/edges.hpp"
+#include "codelets/equations/acoustic/fluid.hpp"
+#include "codelets/equations/adjoint.hpp"
+#include "codelets/equations/equation.hpp"
+
+namespace starquake {
+
+/// All that it is given must outlive it.
+class FluidAdjoint final : public Adjoint {
+ public:
+  /// Where the sources' gradient is strongest, in radians per step.
+  static double main_frequency(const Scenario& scenario);
+  /// The two factors of a StretchRow, which are exact at that frequency.
+  static std::array<double, 2> stretch_of(const FluidDamping& damping, double frequency);
+
+  /// fluid() gives the medium, which a plan must not pay for.
+  FluidAdjoint(const Scenario& scenario, const Equation& equation, const Grid& grid,
+               const FluidEdges& edges, std::function<const Fluid&()> fluid);
+
+  [[nodiscard]] double typical_field(const Source& source) const override;
+  [[nodiscard]] double typical_inertia() const override { return 1; }
+  [[nodiscard]] double force_per_weight(int /*field*/, int /*i*/, int /*j*/,
+                                        int /*k*/) const override {
+    return -1;
+  }
+  [[nodiscard]] std::vector<SourceChannel> channels_of(const Source& source,
+                                                       bool is_one_of_many) const override;
+  void take(const Source& source, std::span<const double> derivatives,
+            SampleSums& samples) override;
+  void pull_back(const NodeBox& box, const Sums& sums, double factor,
+                 SampleSums& samples) const override;
+
+ private:
+  [[nodiscard]] bool takes_density() const { return form().target_sums >= 0; }
+
+  const Equation& equation_;
+  const Grid& grid_;
+  const FluidEdges& edges_;
+  std::function<const Fluid&()> fluid_;
+};
+
+}  // namespace starquake

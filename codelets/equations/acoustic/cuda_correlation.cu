@@ -1,0 +1,28 @@
+#include "codelets/equations/acoustic/correlate.hpp"
+#include "codelets/kernels/cuda/planes.cuh"
+
+namespace starquake::acoustic {
+namespace {
+
+template <bool kDensity>
+__global__ void correlate_nodes(const __grid_constant__ Update update,
+                                const __grid_constant__ Correlation arrays,
+                                cuda::PlaneThreads threads) {
+  threads.with_place(
+      [&](int i, int j, int k) { CorrelatedColumn<kDensity>(update, arrays, i, j).add(k); });
+}
+
+template <bool kDensity>
+void correlate_fluid(const Update& update, const Correlation& arrays, cuda::Stream stream) {
+  const cuda::PlaneThreads threads(update.layout.all(), update.layout.nz);
+  cuda::launch(correlate_nodes<kDensity>, threads.blocks(), cuda::PlaneThreads::kThreads, stream,
+               update, arrays, threads);
+}
+
+}  // namespace
+
+cuda::CorrelationKernel cuda_correlation(bool with_density) {
+  return with_density ? correlate_fluid<true> : correlate_fluid<false>;
+}
+
+}  // namespace starquake::acoustic
