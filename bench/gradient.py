@@ -9,6 +9,7 @@ import argparse
 import time
 import warnings
 from collections.abc import Callable, Iterator
+from importlib import import_module
 from typing import Any, TypeVar
 
 import numpy as np
@@ -67,7 +68,9 @@ def measure(physics: str, grid: list[int], steps: int, repeats: int) -> tuple[fl
     sq.gradient(small := case_of(physics, [60, 60, 40], 200), 0 * sq.run(small).data)
     case = case_of(physics, grid, steps)
     print(f"{physics}: {case}", flush=True)
-    forward, result = min((timed(lambda: sq.run(case, quiet=True)) for _ in range(repeats)), key=lambda t: t[0])
+    forward, result = min(
+        (timed(lambda: sq.run(case, quiet=True)) for _ in range(repeats)), key=lambda t: t[0]
+    )
     observed = 0.9 * np.roll(result.data, 3, axis=2)
     times = []
     for _ in range(repeats):
@@ -86,8 +89,7 @@ def measure(physics: str, grid: list[int], steps: int, repeats: int) -> tuple[fl
 
 
 def rival_gradient(physics: str, grid: list[int], steps: int, **settings: Any) -> None:
-    import deepwave
-    import torch
+    deepwave, torch = import_module("deepwave"), import_module("torch")
 
     cells = CELLS[physics]
     nodes = [grid[0] - 2 * cells, grid[1] - 2 * cells, grid[2] - cells]
@@ -134,8 +136,7 @@ def rival_settings() -> Iterator[dict[str, Any]]:
 
 def measure_rival(physics: str, grid: list[int], steps: int, apart: int) -> float:
     """With and without compression, in the fewest segments that fit."""
-    import torch
-
+    torch = import_module("torch")
     rival_gradient(physics, [60, 60, 40], 20)
     best: dict[bool, float] = {}
     for settings in rival_settings():

@@ -140,7 +140,8 @@ void GradientFolder::take_up(ShotSums& sums, Warnings& warnings) {
 void GradientFolder::keep(std::size_t first, const Gradient& sum) {
   const std::size_t count = sum.misfits.size();
   create_directories(path_ / kCheckpointFolder);
-  FileWriter file(replacement_.stage(name_of(first, count)));
+  Replacement change(path_);  // its own, since the other may be staging a trace
+  FileWriter file(change.stage(name_of(first, count)));
   file.write(header_of(sum, fingerprint_).dump() + "\n");
   for (const std::vector<float>* values : arrays_of(sum))
     file.write({reinterpret_cast<const char*>(values->data()), values->size() * sizeof(float)});
@@ -148,9 +149,9 @@ void GradientFolder::keep(std::size_t first, const Gradient& sum) {
   for (const auto& [other, its_count] : stored_parts()) {
     const bool is_within = other >= first && other < first + count;
     if ((drops_stored_ || is_within) && std::pair(other, its_count) != std::pair(first, count))
-      replacement_.remove(name_of(other, its_count));
+      change.remove(name_of(other, its_count));
   }
-  replacement_.commit();
+  change.commit();
   drops_stored_ = false;
 }
 

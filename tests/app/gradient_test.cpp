@@ -160,6 +160,12 @@ TEST_F(Gradients, KillsLoseNoFinishedShot) {
   EXPECT_FALSE(exists(at("out/checkpoint")));
 }
 
+TEST_F(Gradients, ATraceShowsTheFrames) {
+  put_case(all_kinds().back(), 3);
+  gradient_with({"--trace"});
+  EXPECT_THAT(call({"trace", "out"}).out, HasSubstr("\nframe "));
+}
+
 TEST_F(Gradients, ReadEachFormatAlike) {
   put_case(smooth_solid(), 2);
   const auto misfit = [&](const std::string& data, const Words& flags) {

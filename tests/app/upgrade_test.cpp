@@ -133,6 +133,15 @@ TEST_F(Stored, WorkThatBeganOnAUniformGridGoesOnThere) {
   }
 }
 
+TEST_F(Stored, AGradientGoesOnFromItsSums) {
+  take("gradient_1");
+  const Json json =
+      json_of({"gradient", "case.toml", "--observed", "observed.sgy", "-o", "out", "--resume"});
+  EXPECT_EQ(json["shots_resumed"], 3);
+  EXPECT_EQ(json["shots_done"], 4);
+  EXPECT_NEAR(json["misfit"], 43.371458, 1e-3);
+}
+
 TEST_F(Stored, WorkThatBeganInZonesKeepsThem) {
   take("survey_3");
 

@@ -1,18 +1,25 @@
 """What goes into a gradient, and how it comes back."""
 
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
 import starquake as sq
 import xarray
-from cases import save, shots, small, speeds
+from cases import EARTH, ROOT, save, shots, small, speeds
 
 STEADY = {"output": {"interval": 0.03}, "layer": None}
 
 
 def model(vs):
-    return {"vs": vs, "vp": 4200, "density": 2300, "spacing": [200, 200, 100], "corner": [0, -400, 0]}
+    return {
+        "vs": vs,
+        "vp": 4200,
+        "density": 2300,
+        "spacing": [200, 200, 100],
+        "corner": [0, -400, 0],
+    }
 
 
 def pair(make=small):
@@ -58,7 +65,9 @@ def test_it_has_the_order_and_the_unit_of_the_array():
     axes = {"x": 200.0 * np.arange(6), "y": 200.0 * np.arange(5) - 400, "z": 100.0 * np.arange(9)}
     cube = xarray.DataArray(speeds() / 1000, axes, attrs={"units": "km/s"})
     turned = cube.isel(y=slice(None, None, -1)).transpose("z", "x", "y")
-    other = sq.Case(small(model={"vs": turned, "vp": 4200, "density": 2300, "x_axis": "north"}, **STEADY))
+    other = sq.Case(
+        small(model={"vs": turned, "vp": 4200, "density": 2300, "x_axis": "north"}, **STEADY)
+    )
     found = sq.gradient(other, observed).vs
     expected = 1000 * usual[:, ::-1].transpose(2, 0, 1)
     np.testing.assert_allclose(found, expected, atol=1e-3 * np.abs(expected).max())
@@ -81,6 +90,33 @@ def test_the_program_gives_the_same_and_it_opens(program):
         np.testing.assert_array_equal(other.sources[0].time_function, own.sources[0].time_function)
     with xarray.open_dataset("out/gradient.nc") as stored:
         np.testing.assert_array_equal(stored["vs"], own.vs)
+
+
+def test_a_stored_gradient_opens_whole():
+    stored = sq.open(ROOT / "tests/stored/gradient_1/unbroken")
+    case, data = (ROOT / "tests/stored/gradient_1" / name for name in ("case.toml", "observed.sgy"))
+    anew = sq.gradient(case, data)
+    assert stored.vs is None and len(stored.sources) == 7
+    for name in ("misfit", "vp", "density", "illumination"):
+        np.testing.assert_allclose(getattr(stored, name), getattr(anew, name), rtol=1e-2, atol=1e-9)
+    assert stored.sources[6].pressure == pytest.approx(anew.sources[6].pressure, rel=1e-2)
+
+
+@pytest.mark.parametrize("kind", ["MSEED", "SAC"])
+def test_it_reads_a_network_s_traces(kind):
+    keys = small(EARTH, time={"duration": 2.4, "origin": "2021-03-04T05:06:07"})
+    keys["output"] = {"interval": 0.03}
+    case = sq.Case(keys)
+    other = sq.Case({**keys, "output": {"interval": 0.005}}).with_model(vs=[1700])
+    stream = sq.run(other).to_obspy().select(station="ONE")
+    Path("data").mkdir()
+    for trace in stream:
+        trace.write(f"data/{trace.id}", format=kind)
+    expected = sq.run(case.with_model(vs=[1700])).data
+    expected[1] = np.nan
+    found, usual = sq.gradient(case, "data"), sq.gradient(case, expected)
+    assert found.misfit == pytest.approx(usual.misfit, rel=2e-3)
+    assert found.vs == pytest.approx(usual.vs, rel=2e-3)
 
 
 def test_another_model_keeps_the_samples_times():

@@ -171,8 +171,9 @@ def test_runs_leave_nothing_behind():
     assert bytes_after - bytes_before < 60 * 1024
 
 
-@pytest.mark.parametrize("name", ["earthquake", "marine"])
+@pytest.mark.parametrize("name", ["earthquake", "marine", "migration", "checkerboard"])
 def test_the_examples_run(name):
+    """The inversion is held to one iteration."""
     script = ROOT / f"examples/python/{name}.py"
-    subprocess.run([sys.executable, "-W", "error::UserWarning", script], check=True)
+    subprocess.run([sys.executable, "-W", "error::UserWarning", script, "1"], check=True)
     assert Path(f"{name}.png").stat().st_size > 10_000
