@@ -14,10 +14,10 @@ void BlockFrames::add_zone(const Shape& shape, const Adjoint::Form& form) {
     return own;
   };
   const int components = shape.fields.components();
-  zones.push_back(
-      {{components, append(components, frame_floats),
-        append(components * form.work_kinds, work_floats), append(form.sums, sum_floats)},
-       form});
+  zones.push_back({{components, form.work_kinds, append(components, frame_floats),
+                    append(components * form.work_kinds + form.own_work, work_floats),
+                    append(form.sums, sum_floats)},
+                   form});
 }
 
 std::vector<const Buffer*> FrameJob::buffers() const {
@@ -55,6 +55,7 @@ void FrameJob::run_zone(int zone, const DeviceBuffers& buffers, Stream... stream
   if (correlated != nullptr) {
     arrays.frame_values = shapes.frame.values.in(buffers[correlated]);
     arrays.sum_values = shapes.sums.values.in(buffers[&kept->sums]);
+    arrays.span = span;
     if constexpr (sizeof...(stream) > 0) {
       form.cuda(update, arrays, stream...);
     } else {

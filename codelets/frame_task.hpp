@@ -44,6 +44,7 @@ struct FrameJob {
   int forward_step = 0;                // of that
   bool prepares = false;               // for the frame of this step
   FrameFilter filter;
+  FrameSpan span;
 
   /// Those beside the block's own.
   [[nodiscard]] std::vector<const Buffer*> buffers() const;

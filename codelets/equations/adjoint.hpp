@@ -31,6 +31,7 @@ class Adjoint {
     int before = 0;  // the margins of a frame, in columns
     int after = 0;
     int work_kinds = 1;  // of FrameArrays::Work
+    int own_work = 0;    // arrays after those
     int sums = 0;
     int target_sums = -1;       // the array for a TargetWeighing, if it needs one
     std::array<int, 3> tile{};  // that pull_back() takes best at once

@@ -17,6 +17,14 @@ struct FrameFilter {
   float decays[kStates] = {};
 };
 
+/// Sums a field over the steps from the one before a frame's to the one before the next frame's,
+/// from its three steps around each of the two.
+struct FrameSpan {
+  int apart = 1;
+  float of_earlier[3] = {};
+  float of_later[3] = {};
+};
+
 /// A block's part of a frame in one zone, and what goes with it in the adjoint run. All three have
 /// the same rows and margins.
 struct FrameArrays {
@@ -26,6 +34,7 @@ struct FrameArrays {
   static constexpr int kIllumination = 0;
 
   int components = 0;
+  int kinds = 0;  // of the work. The equation may have arrays of its own after those
   WideArrays frame;
   WideArrays work;
   WideArrays sums;
@@ -33,9 +42,7 @@ struct FrameArrays {
   [[nodiscard]] STARQUAKE_INLINE int work_array(int kind, int component = 0) const {
     return kind * components + component;
   }
-  [[nodiscard]] STARQUAKE_INLINE bool has(Work kind) const {
-    return work_array(kind) < work.arrays;
-  }
+  [[nodiscard]] STARQUAKE_INLINE bool has(Work kind) const { return kind < kinds; }
 };
 
 /// Those on a device, a step after the frame's. The update's two copies have the adjoint field at
@@ -44,6 +51,7 @@ struct Correlation : FrameArrays {
   const float* frame_values = nullptr;
   float* work_values = nullptr;
   float* sum_values = nullptr;
+  FrameSpan span;
 
   [[nodiscard]] STARQUAKE_INLINE const float* in_frame(int i, int j, int component) const {
     return frame_values + frame.at(i, j, component);

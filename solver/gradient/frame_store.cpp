@@ -76,7 +76,8 @@ GradientRole FrameStore::adjoint_role() {
                     .correlated = before >= 0 ? &buffer(block, before) : nullptr,
                     .forward_step = times_.step_of(before),
                     .prepares = now >= 0,
-                    .filter = times_.filter};
+                    .filter = times_.filter,
+                    .span = times_.span};
   };
   return {longest_pass, job};
 }

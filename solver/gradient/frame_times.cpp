@@ -111,6 +111,23 @@ FrameFilter fit_losses(const Scenario& scenario, const Attenuation& attenuation,
   return filter;
 }
 
+/// By the polynomial through those six steps.
+FrameSpan span_of(int apart) {
+  const std::array steps{0, 1, 2, apart, apart + 1, apart + 2};
+  FrameSpan span{apart};
+  for (int n = 0; n < 6; ++n) {
+    double sum = n < std::min(3, apart) ? 1 : 0;
+    for (int step = 3; step < apart; ++step) {
+      double weight = 1;
+      for (int other = 0; other < 6; ++other)
+        weight *= other == n ? 1 : 1.0 * (step - steps[other]) / (steps[n] - steps[other]);
+      sum += weight;
+    }
+    (n < 3 ? span.of_earlier : span.of_later)[n % 3] = static_cast<float>(sum);
+  }
+  return span;
+}
+
 }  // namespace
 
 FrameTimes::FrameTimes(const Scenario& scenario) {
@@ -124,6 +141,7 @@ FrameTimes::FrameTimes(const Scenario& scenario) {
   const std::unique_ptr<Equation> equation = make_equation(scenario);
   lag = equation->phases()[equation->recorded()].is_staggered ? 0 : 1;
   steps = scenario.steps + lag + AliasFilter::reach(apart);
+  span = span_of(apart);
   if (scenario.attenuation)
     filter = fit_losses(scenario, *scenario.attenuation, spectrum, end, apart);
 }

@@ -18,6 +18,7 @@ struct FrameTimes {
   int steps = 0;
   /// With Q, it gives what a modulus's loss adds to the stress, over that loss and the strain.
   FrameFilter filter;
+  FrameSpan span;
 
   [[nodiscard]] int frames() const { return (steps - 1) / apart; }
   [[nodiscard]] int step_of(int frame) const { return (frame + 1) * apart; }

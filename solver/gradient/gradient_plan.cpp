@@ -35,7 +35,8 @@ GradientLoad::GradientLoad(const Scenario& scenario, const Options& request)
         block_shape(grid, {{0, 0}, {1, 1}}, equation->phases()[equation->recorded()]);
     const double array = 1.0 * grid.fineness * grid.fineness * shape.pitch * sizeof(float);
     frame_column += array * shape.fields.components();
-    more_column += array * (shape.fields.components() * form.work_kinds + form.sums);
+    more_column +=
+        array * (shape.fields.components() * form.work_kinds + form.own_work + form.sums);
     margin = form.before + form.after;
   }
   const double state_column = forward.written_share * forward.column_bytes;

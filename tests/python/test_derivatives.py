@@ -36,18 +36,15 @@ def solid(model=None, **changes):
     }
 
 
-def fluid(*properties):
-    """It is two wavelengths wide: in a smaller one, the absorbing layers' part weighs much."""
+def fluid(*properties, **changes):
+    """It is less than a wavelength wide, so the absorbing layers' part weighs much."""
     model = {name: rock()[name] * 0.55 for name in properties}
-    pulse = {**RICKER, "frequency": 3}
     return solid(
         {"density": 1000, **model},
         physics="acoustic",
-        domain={"x": [0, 1200], "y": [0, 1000], "depth": 800, "spacing": 50},
-        time={"duration": 1.2},
-        output={"interval": 0.02},
-        source=[{"position": [330, 420, 370], "pressure": 1e6, "time_function": pulse}],
+        source=[{"position": [330, 420, 370], "pressure": 1e6, "time_function": RICKER}],
         receiver=[{"name": "R", "position": np.add(PLACES, [0, 0, 60])}],
+        **changes,
     )
 
 
@@ -79,6 +76,9 @@ def zoned():
 CASES = {
     "acoustic": lambda: fluid("vp"),
     "acoustic with density": lambda: fluid("vp", "density"),
+    "acoustic, short steps": lambda: fluid(
+        "vp", "density", boundaries={"top": "absorbing"}, time={"duration": 3.2, "step": 0.003}
+    ),
     "elastic": solid,
     "no surface": lambda: solid(boundaries={"top": "absorbing"}),
     "displacement": lambda: solid(output={"interval": 0.04, "quantity": "displacement"}),

@@ -1,7 +1,6 @@
 #include "codelets/equations/acoustic/adjoint.hpp"
 
-#include <complex>
-#include <numbers>
+#include <algorithm>
 #include <optional>
 
 #include "codelets/equations/acoustic/correlate.hpp"
@@ -15,11 +14,19 @@ template <bool kDensity>
 [[gnu::always_inline]] inline void correlate_columns(const Update& update,
                                                      const Correlation& arrays) {
   const int levels = update.layout.nz;
+  const AxisLayout& edges = update.layout.axes[2];
+  const int plain_end = std::min(edges.high, levels);
+  std::vector<std::pair<int, acoustic::Stretch>> layers;
+  for (int k = 0; k < levels; ++k) {
+    if (edges.absorbs(k))
+      layers.emplace_back(k, acoustic::Stretch(edges, update.constants, k, arrays.span.apart));
+  }
   for (int i = 0; i < update.layout.nx; ++i) {
     for (int j = 0; j < update.layout.ny; ++j) {
       const acoustic::CorrelatedColumn<kDensity> column(update, arrays, i, j);
       STARQUAKE_INDEPENDENT
-      for (int k = 0; k < levels; ++k) column.add(k);
+      for (int k = edges.low; k < plain_end; ++k) column.add(k);
+      for (const auto& [k, stretch] : layers) column.add(k, stretch);
     }
   }
 }
@@ -34,7 +41,8 @@ void correlate_fluid(const Update& update, const Correlation& arrays) {
 /// Only the ratios of densities matter, so a model with one density has no derivative by it.
 Adjoint::Form fluid_form(const Scenario& scenario) {
   const bool with_density = has_density_term(scenario) || scenario.medium->samples()[2].size() > 1;
-  Adjoint::Form form{.sums = with_density ? acoustic::sums_with_density : acoustic::restoring_sum,
+  Adjoint::Form form{.own_work = 3,
+                     .sums = with_density ? acoustic::sums_with_density : acoustic::restoring_sum,
                      .target_sums = with_density ? acoustic::target_sum : -1,
                      .tile = {48, 48, 192},
                      .cpu = correlate_fluid};
@@ -45,20 +53,6 @@ Adjoint::Form fluid_form(const Scenario& scenario) {
 }
 
 }  // namespace
-
-double FluidAdjoint::main_frequency(const Scenario& scenario) {
-  constexpr double kOverPulse = 1.3;
-  return kOverPulse * 2 * std::numbers::pi * scenario.source_band().high * scenario.time_step;
-}
-
-std::array<double, 2> FluidAdjoint::stretch_of(const FluidDamping& damping, double frequency) {
-  if (damping.a == 0) return {1, 0};
-  const std::complex delay = std::polar(1.0, -frequency);
-  const std::complex stretch = (1.0 - damping.b * delay) / (1 + damping.a - damping.b * delay);
-  const std::complex sum = 1.0 / (1.0 - delay);
-  const double summed = stretch.imag() / sum.imag();
-  return {stretch.real() - summed * sum.real(), summed};
-}
 
 FluidAdjoint::FluidAdjoint(const Scenario& scenario, const Equation& equation, const Grid& grid,
                            const FluidEdges& edges, std::function<const Fluid&()> fluid)

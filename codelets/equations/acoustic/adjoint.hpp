@@ -10,11 +10,6 @@ namespace starquake {
 /// All that it is given must outlive it.
 class FluidAdjoint final : public Adjoint {
  public:
-  /// Where the sources' gradient is strongest, in radians per step.
-  static double main_frequency(const Scenario& scenario);
-  /// The two factors of a StretchRow, which are exact at that frequency.
-  static std::array<double, 2> stretch_of(const FluidDamping& damping, double frequency);
-
   /// fluid() gives the medium, which a plan must not pay for.
   FluidAdjoint(const Scenario& scenario, const Equation& equation, const Grid& grid,
                const FluidEdges& edges, std::function<const Fluid&()> fluid);

@@ -8,8 +8,10 @@ template <bool kDensity>
 __global__ void correlate_nodes(const __grid_constant__ Update update,
                                 const __grid_constant__ Correlation arrays,
                                 cuda::PlaneThreads threads) {
-  threads.with_place(
-      [&](int i, int j, int k) { CorrelatedColumn<kDensity>(update, arrays, i, j).add(k); });
+  threads.with_place([&](int i, int j, int k) {
+    CorrelatedColumn<kDensity>(update, arrays, i, j)
+        .add(k, Stretch(update.layout.axes[2], update.constants, k, arrays.span.apart));
+  });
 }
 
 template <bool kDensity>

@@ -42,7 +42,6 @@ AcousticEquation::AcousticEquation(const Scenario& scenario)
     : scenario_(scenario),
       grid_(scenario),
       edges_(grid_, scenario.medium->bounds()),
-      main_frequency_(FluidAdjoint::main_frequency(scenario)),
       gridded_(scenario.medium->layers().empty()),
       with_density_(has_density_term(scenario)) {
   const bool with_gain = with_density_ && !scenario.output.snapshots.views.empty();
@@ -63,7 +62,6 @@ AcousticEquation::AcousticEquation(const Scenario& scenario)
     .cpu_planes = cpu::kScalarPlanes,
     .variant = std::string(gridded_ ? "gridded" : "layered") + (with_density_ ? "_density" : "")
   };
-  pressure.coefficients.of[0][0] = static_cast<float>(-1 / (2 - 2 * std::cos(main_frequency_)));
   set_phases({std::move(pressure)}, /*recorded=*/0);
 }
 
@@ -79,8 +77,7 @@ const Fluid& AcousticEquation::fluid() const {
 
 Equation::EdgeRows AcousticEquation::edges_at(int /*phase*/, int axis, int index) const {
   const FluidDamping damping = edges_.at(axis, index);
-  const auto [plain, summed] = FluidAdjoint::stretch_of(damping, main_frequency_);
-  return {damping.a, damping.a_slope, damping.b, damping.b_slope, plain - 1, summed};
+  return {damping.a, damping.a_slope, damping.b, damping.b_slope};
 }
 
 double AcousticEquation::layer_thickness(int axis) const {

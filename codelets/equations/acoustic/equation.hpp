@@ -31,7 +31,6 @@ class AcousticEquation final : public Equation {
   const Scenario& scenario_;
   Grid grid_;
   FluidEdges edges_;
-  double main_frequency_;
   bool gridded_;
   bool with_density_;
   mutable std::optional<Fluid> fluid_;
