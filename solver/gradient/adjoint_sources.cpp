@@ -33,9 +33,9 @@ class ColumnForces final : public SpreadSource {
 
   [[nodiscard]] NodeBox box() const override { return box_; }
   void in_plane(Field field, int i, const Add& add) const override {
-    for (const ColumnWeights& column :
-         std::ranges::equal_range(columns_, i, {}, &ColumnWeights::i)) {
-      if (fields_[column.field] == field) add(column.j, 1, column.levels, 0);
+    for (auto column = std::ranges::lower_bound(columns_, i, {}, &ColumnWeights::i);
+         column != columns_.end() && column->i == i; ++column) {
+      if (fields_[column->field] == field) add(column->j, 1, column->levels, 0);
     }
   }
 

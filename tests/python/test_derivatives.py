@@ -102,6 +102,11 @@ def values_of(keys, name):
     return np.asarray(keys["model"][name], float)
 
 
+def step_of(keys):
+    """With Q, the rounding of the memory variables would drown a smaller difference."""
+    return 0.01 if "attenuation" in keys else 0.003
+
+
 def misfit(case, observed):
     result = sq.run(case, cpus=2)
     return 0.5 * np.sum((result.data.astype(float) - observed) ** 2) * result.interval
@@ -137,7 +142,9 @@ def test_by_the_model(kind):
         if values.ndim == 0 and keys.get("physics") == "acoustic":
             assert abs(by_values * values) < 1e-2 * gradient.misfit  # pressures do not feel it
             continue
-        ratios[name] = compare(case, observed, name, values, by_values, 3e-3 * values * pattern)
+        ratios[name] = compare(
+            case, observed, name, values, by_values, step_of(keys) * values * pattern
+        )
     assert ratios == pytest.approx(dict.fromkeys(ratios, 1), abs=0.01)
 
 
@@ -150,7 +157,7 @@ def test_right_under_the_surface(kind):
     for name in keys["model"].keys() - {"spacing"}:
         values = values_of(keys, name)
         change = np.zeros_like(values)
-        change[..., 0] = 4e-3 * values[..., 0] * (1 + smooth(values.shape[:2], 3))
+        change[..., 0] = step_of(keys) * values[..., 0] * (1 + smooth(values.shape[:2], 3))
         ratio = compare(case, observed, name, values, getattr(gradient, name), change)
         assert ratio == pytest.approx(1, abs=0.01), name
 
