@@ -87,8 +87,8 @@ AdjointSources::AdjointSources(const Scenario& scenario, const FrameTimes& times
     // Each is kept near 1 until the largest of all is known.
     const double unit = 1 / nearest_power(peaks[channel]);
     StepIntegrals& series = series_[channel] = {1, 1 + static_cast<int>(by.size())};
-    for (auto value = by.rbegin(); value != by.rend(); ++value)
-      series.values.push_back(static_cast<float>(unit * *value));
+    std::ranges::reverse(by);
+    for (const double value : by) series.values.push_back(static_cast<float>(unit * value));
   });
   misfit_ = std::accumulate(misfits.begin(), misfits.end(), 0.0);
   const double peak = nearest_power(std::ranges::max(peaks));

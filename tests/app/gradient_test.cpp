@@ -91,8 +91,28 @@ class Gradients : public Commands {
     }
   }
 
+  /// Half as much again as the smallest cap, which the refusal of a smaller one names.
+  Words small_cap(const std::string& cap, const Words& flags) {
+    const std::string refusal = call(gradient + flags + Words{"--overwrite", cap, "1M"}).err;
+    const std::size_t size =
+        refusal.find(cap, refusal.find("the least that would do")) + cap.size();
+    return {cap, fmt::format("{}M", 3 * std::stoi(refusal.substr(size)) / 2)};
+  }
+
+  void expect_to_stream(const std::string& cap, const Words& devices) {
+    put_case(smooth_solid(), 2);
+    std::string text = read_file(at("case.toml"));
+    text.replace(text.find("duration = 1.6"), 14, "duration = 0.4");
+    put("case.toml", text.replace(text.find("x = [0, 2000]"), 13, "x = [0, 20000]"));
+    const Words flags = one_shot + devices;
+    const Json tight = gradient_with(flags + small_cap(cap, flags));
+    EXPECT_EQ(tight["out_of_core"], true);
+    EXPECT_EQ(tight["checksum"], gradient_with(one_shot + on_cores)["checksum"]);
+  }
+
   const Words gradient{"gradient", "case.toml", "--observed", "data", "-o", "out"};
   const Words on_cores{"--gpus", "0"};
+  const Words on_gpu{"--gpus", "1", "--cpus", "0"};
   const Words one_shot{"--shot", "s0001"};
 };
 
@@ -108,11 +128,10 @@ TEST_F(Gradients, HaveTheSameBitsHoweverTheyAreComputed) {
 
 TEST_F(Gradients, OnAGpuHaveTheBitsOfTheCores) {
   SKIP_WITHOUT_GPU();
-  const Words on_gpu{"--gpus", "1", "--cpus", "0"};
   for (const Kind& kind : all_kinds()) {
     put_case(kind, 3);
     expect_the_same({}, {on_gpu, {"--scheduler", "dmda", "--cpus", "2", "--block-size", "17"}});
-    expect_the_same(one_shot, {on_gpu + Words{"--gpu-memory", "12M"}});
+    expect_the_same(one_shot, {on_gpu + small_cap("--gpu-memory", one_shot + on_gpu)});
   }
 }
 
@@ -125,6 +144,13 @@ TEST_F(Gradients, AreComputedAgainFromCheckpointsInLittleMemory) {
     EXPECT_GT(tight["frames"]["forward_runs"], 1.3) << cap;
     EXPECT_EQ(tight["checksum"], roomy["checksum"]) << cap;
   }
+}
+
+TEST_F(Gradients, StreamFromTheDisk) { expect_to_stream("--host-memory", on_cores); }
+
+TEST_F(Gradients, StreamThroughAGpu) {
+  SKIP_WITHOUT_GPU();
+  expect_to_stream("--gpu-memory", on_gpu);
 }
 
 TEST_F(Gradients, OfASurveyDoNotDependOnWhoTakesAShot) {
