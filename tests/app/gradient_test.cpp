@@ -102,6 +102,7 @@ class Gradients : public Commands {
   void expect_to_stream(const std::string& cap, const Words& devices) {
     put_case(smooth_solid(), 2);
     std::string text = read_file(at("case.toml"));
+    text.replace(text.find("[1000, 700"), 5, "[10000");
     text.replace(text.find("duration = 1.6"), 14, "duration = 0.4");
     put("case.toml", text.replace(text.find("x = [0, 2000]"), 13, "x = [0, 20000]"));
     const Words flags = one_shot + devices;
