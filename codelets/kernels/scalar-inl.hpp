@@ -5,6 +5,7 @@
 // back end's view of some nodes, as a Vector:
 //
 //   tap(axis, distance)      the newer field, that far along an axis
+//   look_down()              comes before the first tap along z
 //   older(), medium(array)   the field that the step replaces, and the medium
 //   absorbs(axis)            whether the nodes have memory variables, if kAbsorbs
 //   edge(axis, row)          a row of that axis's edge table
@@ -58,6 +59,7 @@ STARQUAKE_KERNEL V advanced(const Point& point) {
   const V own = V::splat(Rule::second(0)) * centre;
   V laplacian = second_difference<Rule>(point, 0, own);
   laplacian = laplacian + second_difference<Rule>(point, 1, own);
+  point.look_down();
   laplacian = laplacian + second_difference<Rule>(point, 2, own);
   return Rule::step(point, centre, laplacian);
 }

@@ -3,7 +3,10 @@
 #include <gtest/gtest.h>
 
 #include "codelets/equations/elastic/terrain/kernels.hpp"
+#include "codelets/kernels/cuda/scalar_tiling.hpp"
+#include "mesh/blocks.hpp"
 #include "scenario/zoning.hpp"
+#include "tests/helpers/scenarios.hpp"
 
 namespace starquake::test {
 namespace {
@@ -26,6 +29,31 @@ TEST(Tiling, FitsEveryChipAndEndsNoTileWithinTheRowsOfAnOpenBottom) {
         for (const int threads : {256, 384})
           expect_fits(nz, contents, {threads, kibibytes << 10, 132});
       }
+    }
+  }
+}
+
+TEST(Tiling, OfAScalarCoversItsColumnsAndFitsATuringCard) {
+  Dice dice(1);
+  for (int trial = 0; trial < 5000; ++trial) {
+    const auto size = [&] { return dice.between(1, dice.coin() ? 40 : 3000); };
+    const int nz = size();
+    const int reach = dice.coin() ? 6 : 1;
+    const Rect columns{7, 7 + size(), 3, 3 + size()};
+    const cuda::ScalarTiling tiling({.nz = nz, .pitch = column_pitch(nz)}, columns, reach,
+                                    dice.between(1, 528));
+    SCOPED_TRACE(trial);
+    ASSERT_GE(4 * tiling.quads * tiling.along_z, nz);
+    const int along_y = tiling.tiles / tiling.along_z;
+    ASSERT_EQ(divide_up(columns.j1 - columns.j0, tiling.rows), along_y);
+    ASSERT_LE(tiling.rows * tiling.quads, cuda::kMarchThreads);
+    ASSERT_LE(2 * reach * tiling.quads + 4 * tiling.rows, cuda::kMarchThreads) << "in the border";
+    ASSERT_LE(16 * (2 * tiling.size + cuda::kStagedQuads), cuda::kMostMarchBytes);
+    ASSERT_EQ(tiling.first_plane(0), columns.i0);
+    ASSERT_EQ(tiling.first_plane(tiling.marches), columns.i1);
+    for (int march = 0; march < tiling.marches; ++march) {
+      const int planes = tiling.first_plane(march + 1) - tiling.first_plane(march);
+      ASSERT_TRUE(planes >= 1 && planes <= cuda::ScalarTiling::kMostPlanes) << planes;
     }
   }
 }

@@ -197,6 +197,7 @@ class ScalarColumns {
       }
     }
 
+    STARQUAKE_KERNEL void look_down() const {}
     [[nodiscard]] STARQUAKE_KERNEL Vector tap(int axis, int distance) const {
       Vector all;
       STARQUAKE_UNROLL

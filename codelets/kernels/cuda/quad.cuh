@@ -71,6 +71,8 @@ struct Quad {
   }
   /// A plain assignment may be compiled to four stores.
   STARQUAKE_KERNEL void store(float* to) const { __stwb(reinterpret_cast<float4*>(to), raw); }
+  /// The caches give it up first.
+  STARQUAKE_KERNEL void stream(float* to) const { __stcs(reinterpret_cast<float4*>(to), raw); }
 
   [[nodiscard]] STARQUAKE_KERNEL Quad between(int begin, int end) const {
     return {{begin <= 0 && end > 0 ? raw.x : 0, begin <= 1 && end > 1 ? raw.y : 0,
@@ -159,6 +161,17 @@ STARQUAKE_KERNEL Quad first_lanes(int count, Quad a, Quad b) {
 STARQUAKE_KERNEL int afresh(int value) {
   asm volatile("" : "+r"(value));
   return value;
+}
+
+/// The same for an address in global memory, which it would otherwise work out anew in each plane.
+template <class Float>
+STARQUAKE_KERNEL Float* afresh(Float* address) {
+#ifdef __CUDA_ARCH__
+  std::size_t global = __cvta_generic_to_global(address);
+  asm volatile("" : "+l"(global));
+  address = static_cast<Float*>(__cvta_global_to_generic(global));
+#endif
+  return address;
 }
 
 /// Of the current device.

@@ -1,145 +1,195 @@
 #pragma once
 
-// A scalar rule as a cuda::RectKernel. A thread block marches a tile of y and z along x. Each
-// thread keeps its neighbours along x in registers, and finds the others in shared memory.
+// A scalar rule as a cuda::RectKernel. Each thread keeps its neighbours along x in registers, and
+// finds the others in shared memory.
 
 #include <cuda_pipeline.h>
 
-#include <algorithm>
-#include <cstdint>
-
 #include "codelets/kernels/cuda/quad.cuh"
-#include "support/text/sizes.hpp"
+#include "codelets/kernels/cuda/scalar_tiling.hpp"
 
 #include "codelets/kernels/scalar-inl.hpp"
 
 namespace starquake::cuda {
 
-inline constexpr int kMarchThreads = 256;
-/// Between these widths, a tile's border has no more quads than the tile has threads.
-inline constexpr int kFewestQuads = 6;
-inline constexpr int kMostQuads = 16;
-/// A thread's memory variables of z, and of x or else y, pass through shared memory. Those of all
-/// three axes would not fit that of a Turing card.
-inline constexpr int kStagedBytes = sizeof(float4) * 2 * kMemoryFields * kMarchThreads;
-
-/// As measured on an H100. A wide stencil takes long to fill its registers, so it marches further.
+/// As measured on an H100.
 template <class Rule>
 struct March {
   static constexpr bool kIsWide = Rule::kReach > 1;
   /// The planes ahead at which the streams from memory are called into the L2 cache.
   static constexpr int kPlanesAhead = kIsWide ? 1 : 2;
-  static constexpr int kMostPlanes = kIsWide ? 48 : 8;
   /// The thread blocks on a multiprocessor. With more, registers would spill.
   static constexpr int kResident = kIsWide ? 2 : 4;
+  static constexpr int kBorder = (Rule::kReach + 3) / 4;  // quads beyond a tile, along z
 };
 
-/// The levels [k0, k1) of some columns, and how they are cut into marches.
-struct MarchBox {
-  Rect columns;
-  int k0 = 0;
-  int k1 = 0;
-  int quads = 0;   // of a tile, along z
-  int rows = 0;    // along y
-  int tiles = 0;   // in a plane
-  int planes = 0;  // of a march
-  int marches = 0;
+/// Distances in bytes. If the threads worked them out, that would take as long as the stencil.
+struct MarchSteps {
+  std::ptrdiff_t plane;
+  std::ptrdiff_t to_front;  // from a written quad to the last that the next plane reads
+  std::ptrdiff_t medium_plane;
+  std::ptrdiff_t medium_array;
+  std::ptrdiff_t memory_plane[3]{};
+  std::ptrdiff_t memory_field[3]{};
+  bool packs;
 
-  void cut_into_tiles() {
-    if (columns.empty() || k0 >= k1) return;
-    const int all = divide_up(k1 - k0, Quad::kCount);
-    quads = std::max(kFewestQuads, divide_up(all, divide_up(all, kMostQuads)));
-    rows = kMarchThreads / quads;
-    tiles = divide_up(all, quads) * divide_up(columns.j1 - columns.j0, rows);
-  }
-
-  void cut_into_marches(int most_planes) {
-    if (tiles == 0) return;
-    const int count = divide_up(columns.i1 - columns.i0, most_planes);
-    planes = divide_up(columns.i1 - columns.i0, count);
-    marches = tiles * count;
-  }
-};
-
-/// Those of one launch.
-template <int kCount>
-struct MarchBoxes {
-  MarchBox of[kCount];
-};
-
-/// One plane of a tile, with a border of the stencil's reach.
-template <int kReach>
-struct SharedPlane {
-  static constexpr int kBorder = (kReach + 3) / 4;  // quads
-  static constexpr int kWidth = kMostQuads + 2 * kBorder;
-  static constexpr int kSize = (kMarchThreads / kFewestQuads + 2 * kReach) * kWidth;
-};
-
-/// The quad that one thread brings into shared memory, plane after plane.
-template <int kReach>
-class Feed {
- public:
-  using Plane = SharedPlane<kReach>;
-
-  /// `row` and `quad` count from the tile's first, which is at (j0, k0).
-  STARQUAKE_KERNEL Feed(const Update& update, const Rect& columns, int j0, int k0, int row,
-                        int quad, bool exists)
-      : slot_((row + kReach) * Plane::kWidth + quad + Plane::kBorder),
-        k_(k0 + Quad::kCount * quad) {
-    const int nz = update.layout.nz;
-    if (!exists || k_ < 0 || k_ >= nz || j0 + row >= columns.j1 + kReach) return;
-    const ScalarLine line = scalar_line(update, 1, j0 + row);
-    if (line.first == nullptr) return;
-    from_ = line.first + k_;
-    step_ = line.step;
-    kind_ = (line.sign < 0 ? kNegative : 0) | (k_ <= kReach || k_ + 4 + kReach >= nz ? kAtEnd : 0);
-  }
-
-  [[nodiscard]] STARQUAKE_KERNEL int slot() const { return slot_; }
-  [[nodiscard]] STARQUAKE_KERNEL int level() const { return k_; }
-  [[nodiscard]] STARQUAKE_KERNEL Quad load(int i) const {
-    return from_ == nullptr ? Quad::splat(0) : Quad::load(from_ + i * step_);
-  }
-  STARQUAKE_KERNEL void announce(int i) const {
-    if (from_ != nullptr) Quad::announce(from_ + i * step_);
-  }
-
-  /// With its mirror images along z. What nothing is put into stays 0.
-  STARQUAKE_KERNEL void put(const Layout& layout, Quad value, float4* plane) const {
-    if (from_ == nullptr) return;
-    if (kind_ == 0) {
-      plane[slot_] = value.raw;
-      return;
-    }
-    if ((kind_ & kNegative) != 0) value = Quad::splat(-1) * value;
-    const Mirrors& mirrors = layout.axes[2].mirrors;
-    const int slot = afresh(slot_);
-    const int first = afresh(k_);
-    float* row = reinterpret_cast<float*>(plane + slot / Plane::kWidth * Plane::kWidth);
-    const int row_begin = first - slot % Plane::kWidth * Quad::kCount;
-    const float values[] = {value.raw.x, value.raw.y, value.raw.z, value.raw.w};
-    STARQUAKE_UNROLL
-    for (int n = 0; n < Quad::kCount; ++n) {
-      const int k = first + n;
-      const int above = -k - row_begin;
-      const int below = 2 * mirrors.last - k - row_begin;
-      if (k <= mirrors.last) row[k - row_begin] = values[n];
-      if (mirrors.at_first && k > 0 && k <= kReach && above >= 0) row[above] = -values[n];
-      if (mirrors.at_last && k < mirrors.last && k >= mirrors.last - kReach &&
-          below < Quad::kCount * Plane::kWidth)
-        row[below] = -values[n];
+  /// The update's input must be its own state.
+  MarchSteps(const Update& update, int reach)
+      : plane(kBytes * update.layout.column(1, 0)),
+        to_front(kBytes * (update.input.state - update.state - update.written) +
+                 (reach + 1) * plane),
+        medium_plane(kBytes * update.layout.medium.plane),
+        medium_array(kBytes * update.layout.medium.stride),
+        packs(std::any_of(update.faces, update.faces + kSides,
+                          [](const float* face) { return face != nullptr; })) {
+    const Layout& layout = update.layout;
+    for (int axis = 0; axis < 3; ++axis) {
+      const AxisLayout& own = layout.axes[axis];
+      memory_field[axis] = kBytes * (axis < 2 ? layout.memory_stride(axis) : own.absorbing);
+      memory_plane[axis] = kMemoryFields * memory_field[axis] * (axis < 2 ? 1 : layout.ny);
     }
   }
 
  private:
-  static constexpr int kNegative = 1;
-  static constexpr int kAtEnd = 2;
+  static constexpr std::ptrdiff_t kBytes = sizeof(float);
+};
 
+template <class Float>
+STARQUAKE_KERNEL Float* moved(Float* address, std::ptrdiff_t bytes) {
+  using Byte = std::conditional_t<std::is_const_v<Float>, const char, char>;
+  return reinterpret_cast<Float*>(reinterpret_cast<Byte*>(address) + bytes);
+}
+
+/// A thread's memory variables. Those of the next plane arrive in shared memory during the barrier,
+/// and take no registers.
+class StagedMemory {
+ public:
+  STARQUAKE_KERNEL StagedMemory(const Update& update, const MarchSteps& steps, int i, int j, int k,
+                                float4* stage)
+      : along_x_(update.layout.axes[0]),
+        steps_(steps),
+        stage_(stage),
+        absorbs_{update.layout.axes[1].absorbs(j), update.layout.axes[2].absorbs(k)} {
+    STARQUAKE_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      const int first = axis > 0 || along_x_.absorbs(i) ? i : along_x_.high;
+      next_[axis] = afresh(update.state + update.layout.memory_at(axis, first, j, k, 0));
+    }
+  }
+
+  [[nodiscard]] STARQUAKE_KERNEL bool absorbs(int axis, int i) const {
+    return axis == 0 ? along_x_.absorbs(i) : absorbs_[axis - 1];
+  }
+  /// For a march's planes in turn, up to its end.
+  STARQUAKE_KERNEL void ask_for(int i, int end) const {
+    STARQUAKE_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!absorbs(axis, i)) continue;
+      STARQUAKE_UNROLL
+      for (int field = 0; field < kMemoryFields; ++field) {
+        __pipeline_memcpy_async(staged(axis, field), home(axis, field), sizeof(float4));
+        if (i + 1 < end && absorbs(axis, i + 1))
+          Quad::announce(moved(home(axis, field), steps_.memory_plane[axis]));
+      }
+    }
+  }
+  [[nodiscard]] STARQUAKE_KERNEL Quad recall(int axis, int field) const {
+    if (field == 0) __pipeline_wait_prior(1);
+    return {*staged(axis, field)};
+  }
+  /// The padding stays zero by itself.
+  STARQUAKE_KERNEL void remember(int axis, const Quad (&values)[kMemoryFields]) {
+    STARQUAKE_UNROLL
+    for (int field = 0; field < kMemoryFields; ++field) values[field].stream(home(axis, field));
+    next_[axis] = afresh(moved(next_[axis], steps_.memory_plane[axis]));
+  }
+
+ private:
+  [[nodiscard]] STARQUAKE_KERNEL float* home(int axis, int field) const {
+    return moved(next_[axis], field * steps_.memory_field[axis]);
+  }
+  [[nodiscard]] STARQUAKE_KERNEL float4* staged(int axis, int field) const {
+    return stage_ + std::ptrdiff_t{axis * kMemoryFields + field} * kMarchThreads;
+  }
+
+  const AxisLayout& along_x_;
+  const MarchSteps& steps_;
+  float4* stage_;
+  bool absorbs_[2];  // along y and z
+  float* next_[3]{};
+};
+
+/// A march's part of the edge tables. A load from memory would queue behind those of the next
+/// plane.
+class SharedEdges {
+ public:
+  /// All threads call it, and a barrier must follow.
+  STARQUAKE_KERNEL void fill(const Update& update, int axis, int first, int size) {
+    const AxisLayout& own = update.layout.axes[axis];
+    const int row = static_cast<int>(threadIdx.x) / kSpan;
+    const int index = first + static_cast<int>(threadIdx.x) % kSpan;
+    values_[axis][row][index % kSpan] =
+        index < size ? own.table.in(update.constants)[row * own.row_length + index] : 0;
+  }
+  [[nodiscard]] STARQUAKE_KERNEL Quad at(int axis, int row, int index) const {
+    const float* entry = &values_[axis][row][index & (kSpan - 1)];
+    return axis == 2 ? Quad::load(entry) : Quad::splat(*entry);
+  }
+
+ private:
+  static constexpr int kRows = 4;
+  static constexpr int kSpan = kMarchThreads / kRows;
+  static_assert(kSpan >= ScalarTiling::kMostPlanes && kSpan >= 4 * ScalarTiling::kMostQuads &&
+                kSpan >= kMarchThreads / ScalarTiling::kFewestQuads);
+
+  alignas(float4) float values_[3][kRows][kSpan];
+};
+
+/// The quad of a tile's border that a thread brings into shared memory, plane after plane.
+template <class Rule>
+class BorderFeed {
+ public:
+  STARQUAKE_KERNEL BorderFeed(const Update& update, const ScalarTiling& tiling, int rows, int i0,
+                              int j0, int k0, float4* planes) {
+    constexpr int kReach = Rule::kReach;
+    constexpr int kBorder = March<Rule>::kBorder;
+    const int thread = static_cast<int>(threadIdx.x);
+    int row = thread / tiling.quads - kReach;
+    int quad = thread % tiling.quads;
+    if (row >= kReach) {
+      const int at_ends = thread - 2 * kReach * tiling.quads;
+      row = at_ends / (2 * kBorder);
+      quad = at_ends % (2 * kBorder) - kBorder;
+      if (quad >= 0) quad += tiling.quads;
+      if (row >= rows) return;
+    } else if (row >= 0) {
+      row += rows;
+    }
+    slot_ = (row + kReach) * tiling.width + quad + kBorder;
+    const int k = k0 + Quad::kCount * quad;
+    const ScalarLine line = scalar_line(update, 1, j0 + row);
+    if (k < 0 || k >= update.layout.nz || line.first == nullptr) {
+      planes[slot_] = planes[tiling.size + slot_] = Quad::splat(0).raw;
+      return;
+    }
+    from_ = line.first + i0 * line.step + k;
+    step_ = static_cast<int>(line.step / Quad::kCount) * (line.sign < 0 ? -1 : 1);
+  }
+
+  STARQUAKE_KERNEL void ask_for_next(float4* plane) {
+    if (step_ == 0) return;
+    __pipeline_memcpy_async(plane + slot_, from_, sizeof(float4));
+    from_ = afresh(from_ + std::ptrdiff_t{Quad::kCount} * abs(afresh(step_)));
+  }
+  STARQUAKE_KERNEL void receive(float4* plane) const {
+    __pipeline_wait_prior(1);
+    if (step_ < 0) plane[slot_] = (Quad::splat(-1) * Quad{plane[slot_]}).raw;
+  }
+
+ private:
+  int slot_ = 0;
   const float* from_ = nullptr;
-  std::ptrdiff_t step_ = 0;
-  int slot_;
-  int k_;
-  int kind_ = 0;
+  int step_ = 0;  // in quads. It is negative for a mirror image, and 0 for none
 };
 
 /// A thread's quad, for scalar-inl.hpp.
@@ -147,244 +197,202 @@ template <class Rule, bool kMayAbsorb>
 struct MarchPoint {
   using Vector = Quad;
   static constexpr bool kAbsorbs = kMayAbsorb;
-
   static constexpr int kReach = Rule::kReach;
 
-  const Update& update;
+  const Layout& layout;
+  const SharedEdges& edges;
+  StagedMemory& memory;
   const Quad (&along_x)[2 * kReach + 1];
   const float4* shared;
-  int i;
-  int j;
-  int k;
-  float4* staged;
+  int width;
+  int index[3];
   Quad replaced;
   Quad media[Rule::kMedia + 1];
+  mutable float levels[2 * kReach + Quad::kCount];  // from kReach above its first
 
-  [[nodiscard]] STARQUAKE_KERNEL bool is_staged(int axis) const { return axis != 1 || !absorbs(0); }
-  [[nodiscard]] STARQUAKE_KERNEL float4* stage(int axis, int field) const {
-    return staged + std::ptrdiff_t{axis / 2 * kMemoryFields + field} * kMarchThreads;
-  }
-  /// Asks for the memory variables, which arrive during the barrier and take no registers.
-  STARQUAKE_KERNEL void load_layers() const {
+  STARQUAKE_KERNEL void look_down() const {
     STARQUAKE_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      if (!absorbs(axis) || !is_staged(axis)) continue;
-      STARQUAKE_UNROLL
-      for (int field = 0; field < kMemoryFields; ++field)
-        __pipeline_memcpy_async(stage(axis, field), memory(axis, field, i), sizeof(float4));
+    for (int n = -kReach; n < kReach + Quad::kCount; ++n) {
+      const float4 quad = n >> 2 == 0 ? along_x[kReach].raw : shared[n >> 2];
+      const int lane = n & 3;
+      levels[kReach + n] = lane == 0 ? quad.x : lane == 1 ? quad.y : lane == 2 ? quad.z : quad.w;
     }
-    __pipeline_commit();
-  }
-
-  [[nodiscard]] STARQUAKE_KERNEL float level(int offset) const {
-    const float4 quad = shared[offset >> 2];  // also its own, where mirror images may lie
-    const int lane = offset & 3;
-    return lane == 0 ? quad.x : lane == 1 ? quad.y : lane == 2 ? quad.z : quad.w;
+    const Mirrors& mirrors = layout.axes[2].mirrors;
+    if (mirrors.at_last && index[2] + Quad::kCount + kReach > mirrors.last + 1) {
+      const int last = afresh(mirrors.last - index[2]);
+      STARQUAKE_UNROLL
+      for (int n = 1; n < kReach + Quad::kCount; ++n) {
+        if (n > last && n <= last + kReach)
+          levels[kReach + n] = -reinterpret_cast<const float*>(shared)[2 * last - n];
+      }
+    }
+    if (!mirrors.at_first) return;
+    STARQUAKE_UNROLL
+    for (int top = kReach; top > 0; top -= Quad::kCount) {
+      STARQUAKE_UNROLL
+      for (int n = 1; n <= top; ++n) {
+        if (index[2] == kReach - top) levels[top - n] = -levels[top + n];
+      }
+    }
   }
   [[nodiscard]] STARQUAKE_KERNEL Quad tap(int axis, int distance) const {
     if (axis == 0) return along_x[kReach + distance];
-    if (axis == 1) return {shared[std::ptrdiff_t{distance} * SharedPlane<kReach>::kWidth]};
-    return {{level(distance), level(distance + 1), level(distance + 2), level(distance + 3)}};
+    if (axis == 1) return {shared[distance * width]};  // NOLINT(*-widening-*): 32 bits are faster
+    const float* first = levels + kReach + distance;
+    return {{first[0], first[1], first[2], first[3]}};
   }
 
   [[nodiscard]] STARQUAKE_KERNEL Quad older() const { return replaced; }
   [[nodiscard]] STARQUAKE_KERNEL Quad medium(int array) const { return media[array]; }
 
-  [[nodiscard]] STARQUAKE_KERNEL int index(int axis) const {
-    return axis == 0 ? i : axis == 1 ? j : k;
-  }
   [[nodiscard]] STARQUAKE_KERNEL bool absorbs(int axis) const {
-    return update.layout.axes[axis].absorbs(index(axis));
+    return memory.absorbs(axis, index[0]);
   }
   [[nodiscard]] STARQUAKE_KERNEL Quad edge(int axis, int row) const {
-    const AxisLayout& own = update.layout.axes[axis];
-    const float* entry = own.table.in(update.constants) + (row * own.row_length + index(axis));
-    return axis == 2 ? Quad::load(entry) : Quad::splat(*entry);
-  }
-
-  [[nodiscard]] STARQUAKE_KERNEL float* memory(int axis, int field, int plane) const {
-    return update.state + update.layout.memory_at(axis, plane, j, k, field);
+    return edges.at(axis, row, afresh(index[axis]));
   }
   [[nodiscard]] STARQUAKE_KERNEL Quad recall(int axis, int field) const {
-    return is_staged(axis) ? Quad{*stage(axis, field)} : Quad::load(memory(axis, field, i));
+    return memory.recall(axis, field);
   }
   STARQUAKE_KERNEL void remember(int axis, const Quad (&values)[kMemoryFields]) const {
-    STARQUAKE_UNROLL
-    for (int field = 0; field < kMemoryFields; ++field) {
-      values[field].store_between(0, update.layout.nz - k, memory(axis, field, i));
-      const int ahead = i + 2;
-      if (ahead < update.layout.nx && (axis != 0 || update.layout.axes[0].absorbs(ahead)))
-        Quad::announce(memory(axis, field, ahead));
-    }
+    memory.remember(axis, values);
   }
 };
 
-/// The quad of the tile's border that a thread feeds.
 template <int kReach>
-STARQUAKE_KERNEL Feed<kReach> border_feed(const Update& update, const Rect& columns,
-                                          const MarchBox& tiling, int j0, int k0) {
-  constexpr int kBorder = SharedPlane<kReach>::kBorder;
-  const int thread = static_cast<int>(threadIdx.x);
-  const int at_ends = thread - 2 * kReach * tiling.quads;
-  if (at_ends < 0) {
-    const int row = thread / tiling.quads - kReach;
-    return {update, columns, j0, k0, row < 0 ? row : tiling.rows + row, thread % tiling.quads,
-            true};
+STARQUAKE_KERNEL void pack(const Update& update, int i, int j, int k, Quad value) {
+  const Layout& layout = update.layout;
+  if (Rect{kReach, layout.nx - kReach, kReach, layout.ny - kReach}.holds(i, j)) return;
+  STARQUAKE_UNROLL
+  for (int side = 0; side < kSides; ++side) {
+    if (float* slot = update.face_slot(side, i, j)) value.store(slot + k);
   }
-  const int row = at_ends / (2 * kBorder);
-  const int quad = at_ends % (2 * kBorder) - kBorder;
-  return {update, columns, j0, k0, row, quad < 0 ? quad : tiling.quads + quad, row < tiling.rows};
 }
 
-template <class Rule, bool kAbsorbs, int kBoxes>
+template <class Rule, bool kAbsorbs>
 __global__ void __launch_bounds__(kMarchThreads, March<Rule>::kResident)
-    march(const __grid_constant__ Update update, const __grid_constant__ MarchBoxes<kBoxes> boxes) {
-  int block = static_cast<int>(blockIdx.x);
-  int box = 0;
-  while (kBoxes > 1 && block >= boxes.of[box].marches) block -= boxes.of[box++].marches;
-  const MarchBox tiling = boxes.of[box];
-  const Rect& columns = tiling.columns;
+    march(const __grid_constant__ Update update, const __grid_constant__ ScalarTiling tiling,
+          const __grid_constant__ MarchSteps steps) {
   constexpr int kReach = Rule::kReach;
-  constexpr int kSize = SharedPlane<kReach>::kSize;
-  constexpr int kPlanesAhead = March<Rule>::kPlanesAhead;
-
-  __shared__ float4 planes[2 * kSize];
-  extern __shared__ float4 staged[];
+  constexpr int kAhead = March<Rule>::kPlanesAhead;
+  extern __shared__ float4 planes[];  // two of them, and then the staged memory variables
+  __shared__ SharedEdges edges;
   const Layout& layout = update.layout;
   const int thread = static_cast<int>(threadIdx.x);
-  const int levels = Quad::kCount * tiling.quads;
-  const int along_z = (tiling.k1 - tiling.k0 + levels - 1) / levels;
+  const int block = static_cast<int>(blockIdx.x);
   const int tile = block % tiling.tiles;
-  const int k0 = tiling.k0 + tile % along_z * levels;
-  const int j0 = columns.j0 + tile / along_z * tiling.rows;
-  const int i0 = columns.i0 + block / tiling.tiles * tiling.planes;
-  const int i1 = min(i0 + tiling.planes, columns.i1);
+  const int k0 = tile % tiling.along_z * tiling.quads * Quad::kCount;
+  const int j0 = tiling.columns.j0 + tile / tiling.along_z * tiling.rows;
+  const int i0 = tiling.first_plane(block / tiling.tiles);
+  const int i1 = tiling.first_plane(block / tiling.tiles + 1);
+  const int rows = min(tiling.rows, tiling.columns.j1 - j0);
 
   const int row = thread / tiling.quads;
-  const Feed<kReach> own(update, columns, j0, k0, row, thread % tiling.quads, row < tiling.rows);
-  const Feed<kReach> border = border_feed<kReach>(update, columns, tiling, j0, k0);
+  const int quad = thread % tiling.quads;
   const int j = j0 + row;
-  const int k = own.level();
-  const bool advances = row < tiling.rows && j < columns.j1 && k < tiling.k1;
-  const bool in_y_face = j < kReach || j >= layout.ny - kReach;
-  const auto load_along_x = [&](int i) {
-    if (i >= 0 && i < layout.nx) return own.load(i);
+  const int k = k0 + Quad::kCount * quad;
+  const int slot = (row + kReach) * tiling.width + quad + March<Rule>::kBorder;
+  const bool advances = row < rows && k < layout.nz;
+  const auto load_anywhere = [&](int i) {
     const ScalarLine line = scalar_line(update, 0, i);
     if (!advances || line.first == nullptr) return Quad::splat(0);
     return Quad::splat(line.sign) * Quad::load(line.first + afresh(j) * line.step + afresh(k));
   };
 
-  Quad along_x[2 * kReach + 1];
-  STARQUAKE_UNROLL
-  for (int n = 0; n < 2 * kReach; ++n) along_x[n + 1] = load_along_x(i0 - kReach + n);
-  Quad front = load_along_x(i0 + kReach);
-  Quad beside = border.load(i0);
-  for (int n = thread; n < 2 * kSize; n += kMarchThreads) planes[n] = Quad::splat(0).raw;
-  __syncthreads();
+  StagedMemory memory(update, steps, i0, j, k, &planes[2 * tiling.size + thread]);
+  BorderFeed<Rule> border(update, tiling, rows, i0, j0, k0, planes);
+  // The groups of copies take turns, a border's and the memory variables', so each wait skips one.
+  const auto plane_of = [&](int i) { return &planes[i % 2 == 0 ? 0 : tiling.size]; };
+  border.ask_for_next(plane_of(i0));
+  __pipeline_commit();
+  if (kAbsorbs && advances) memory.ask_for(i0, i1);
+  __pipeline_commit();
+  float* out = afresh(update.state + update.written + layout.column(i0, j) + k);
+  const float* medium = afresh(update.medium + layout.medium.at(i0, j, 0) + k);
+  Quad along_x[2 * kReach + 1]{};
+  Quad front{};
+  const auto fill_registers = [&](const auto& load) {
+    STARQUAKE_UNROLL
+    for (int n = 0; n < 2 * kReach; ++n) along_x[n + 1] = load(n - kReach);
+    front = load(kReach);
+  };
+  if (i0 < kReach || i0 + kReach >= layout.nx) {
+    fill_registers([&](int ahead) { return load_anywhere(i0 + ahead); });
+  } else if (advances) {
+    fill_registers([&](int ahead) {
+      return Quad::load(moved(out, steps.to_front + (ahead - kReach - 1) * steps.plane));
+    });
+  }
+  if constexpr (kAbsorbs) {
+    edges.fill(update, 0, i0, layout.nx);
+    edges.fill(update, 1, j0, layout.ny);
+    edges.fill(update, 2, k0, layout.nz);
+  }
 
-  const std::ptrdiff_t plane_floats = layout.column(1, 0);
-  float* out = update.state + update.written + layout.column(i0, j) + k;
-  const float* medium = update.medium + layout.medium.at(i0, j, 0) + k;
-  for (int i = i0; i < i1; ++i, out += plane_floats, medium += layout.medium.plane) {
-    float4* plane = planes + (i & 1) * kSize;
+  for (int i = i0; i < i1; ++i, out = afresh(moved(out, steps.plane)),
+           medium = afresh(moved(medium, steps.medium_plane))) {
+    float4* plane = plane_of(i);
     STARQUAKE_UNROLL
     for (int n = 0; n < 2 * kReach; ++n) along_x[n] = along_x[n + 1];
     along_x[2 * kReach] = front;
-    own.put(layout, along_x[kReach], plane);
-    border.put(layout, beside, plane);
+    if (row < rows) plane[slot] = along_x[kReach].raw;
 
-    MarchPoint<Rule, kAbsorbs> point{update,    along_x,   plane + own.slot(), i,
-                                     afresh(j), afresh(k), staged + thread};
+    MarchPoint<Rule, kAbsorbs> point{layout,       edges,        memory,   along_x,
+                                     plane + slot, tiling.width, {i, j, k}};
     if (advances) {
       if (Rule::kIsWave) point.replaced = Quad::load(out);
       STARQUAKE_UNROLL
       for (int n = 0; n < Rule::kMedia; ++n)
-        point.media[n] = Quad::load(medium + n * layout.medium.stride);
-      if constexpr (kAbsorbs) point.load_layers();
+        point.media[n] = Quad::load(moved(medium, n * steps.medium_array));
     }
     if (i + 1 < i1) {
-      front = load_along_x(i + 1 + kReach);
-      beside = border.load(i + 1);
+      if (i + 1 + kReach >= layout.nx) {
+        front = load_anywhere(afresh(i + 1 + kReach));
+      } else if (advances) {
+        front = Quad::load(moved(out, steps.to_front));
+      }
     }
-    if (advances && i + kPlanesAhead < i1) {
-      if (i + kPlanesAhead + kReach + 1 < layout.nx) own.announce(i + kPlanesAhead + kReach + 1);
-      if (Rule::kIsWave) Quad::announce(out + kPlanesAhead * plane_floats);
+    if (advances && i + kAhead < i1) {
+      if (!March<Rule>::kIsWide && i + 1 + kReach + kAhead < layout.nx)
+        Quad::announce(moved(out, steps.to_front + kAhead * steps.plane));
+      if (Rule::kIsWave) Quad::announce(moved(out, kAhead * steps.plane));
       STARQUAKE_UNROLL
       for (int n = 0; n < (Rule::kGridded ? Rule::kMedia : 0); ++n)
-        Quad::announce(medium + kPlanesAhead * layout.medium.plane + n * layout.medium.stride);
+        Quad::announce(moved(medium, kAhead * steps.medium_plane + n * steps.medium_array));
     }
+    border.receive(plane);
     __syncthreads();
-    if (!advances) continue;
-    if (kAbsorbs) __pipeline_wait_prior(0);
+    if (i + 1 < i1) border.ask_for_next(plane_of(i + 1));
+    __pipeline_commit();
 
-    Quad next = advanced<Rule>(point);
-    if (k + Quad::kCount > layout.nz) next = next.between(0, layout.nz - k);
-    next.store(out);
-    if (!in_y_face && i >= kReach && i < layout.nx - kReach) continue;
-    STARQUAKE_UNROLL
-    for (int side = 0; side < kSides; ++side) {
-      if (float* slot = update.face_slot(side, i, afresh(j))) next.store(slot + afresh(k));
+    if (advances) {
+      const Quad next = advanced<Rule>(point).between(0, layout.nz - k);
+      if (kAbsorbs && i + 1 < i1) memory.ask_for(i + 1, i1);
+      next.stream(out);
+      if (steps.packs) pack<kReach>(update, i, afresh(j), afresh(k), next);
     }
+    __pipeline_commit();
   }
 }
 
-/// Launches marches of the length with which the thread blocks end soonest.
-template <class Rule, bool kAbsorbs, int kBoxes>
-void queue_marches(const Update& update, MarchBoxes<kBoxes> boxes, Stream stream) {
-  constexpr int kToStart = 2;  // planes' worth of time
-  const int at_once = device_attribute(cudaDevAttrMultiProcessorCount) * March<Rule>::kResident;
-  const auto cut = [&](int planes) {
-    int marches = 0;
-    for (MarchBox& box : boxes.of) {
-      box.cut_into_marches(planes);
-      marches += box.marches;
-    }
-    return marches;
-  };
-  for (MarchBox& box : boxes.of) box.cut_into_tiles();
-  int best = 1;
-  std::int64_t least = INT64_MAX;
-  for (int planes = 1; planes <= March<Rule>::kMostPlanes; ++planes) {
-    const std::int64_t time = std::int64_t{divide_up(cut(planes), at_once)} * (planes + kToStart);
-    if (time <= least) best = planes;
-    least = std::min(least, time);
-  }
-  const int marches = cut(best);
-  if (marches == 0) return;
-  const auto kernel = march<Rule, kAbsorbs, kBoxes>;
-  if (kAbsorbs)
-    cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel),
-                         cudaFuncAttributeMaxDynamicSharedMemorySize, kStagedBytes);
-  launch_sharing(kernel, marches, kMarchThreads, kAbsorbs ? kStagedBytes : 0, stream, update,
-                 boxes);
-}
-
-/// The absorbing layers' code would slow the other points, so they have a launch of their own.
 template <class Rule>
 void scalar_kernel(const Update& update, const Rect& columns, Stream stream) {
-  const Layout& layout = update.layout;
-  const auto& [x, y, z] = layout.axes;
-  // With the layers along z go enough levels to fill a tile and whole sectors of the cache.
-  constexpr int kSector = 8;
-  const int top = std::min(round_up(z.low, kSector), layout.nz);
-  const int bottom = z.high >= layout.nz
-                         ? layout.nz
-                         : std::max(top, std::min(z.high, layout.nz - Quad::kCount * kFewestQuads) /
-                                             kSector * kSector);
-  const Rect inside = columns.within({x.low, x.high, y.low, y.high});
-  queue_marches<Rule, false>(update, MarchBoxes<1>{{{inside, top, bottom}}}, stream);
-  if constexpr (Rule::kIsWave) {
-    if (z.absorbing == 0) return;
-    queue_marches<Rule, true>(
-        update,
-        MarchBoxes<6>{{{columns.within({x.low, x.high, 0, y.low}), 0, layout.nz},
-                       {columns.within({x.low, x.high, y.high, layout.ny}), 0, layout.nz},
-                       {inside, 0, top},
-                       {inside, bottom, layout.nz},
-                       {columns.within({0, x.low, 0, layout.ny}), 0, layout.nz},
-                       {columns.within({x.high, layout.nx, 0, layout.ny}), 0, layout.nz}}},
-        stream);
+  if (columns.empty()) return;
+  const ScalarTiling tiling(
+      update.layout, columns, Rule::kReach,
+      device_attribute(cudaDevAttrMultiProcessorCount) * March<Rule>::kResident);
+  const bool absorbs = Rule::kIsWave && update.layout.absorbs();
+  const auto kernel = absorbs ? march<Rule, Rule::kIsWave> : march<Rule, false>;
+  static_assert(kMostMarchBytes + sizeof(SharedEdges) <= 64 << 10);
+  // The limit holds for all streams, so it is the same for any tiling.
+  if (absorbs) {
+    cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel),
+                         cudaFuncAttributeMaxDynamicSharedMemorySize, kMostMarchBytes);
   }
+  const int quads = 2 * tiling.size + (absorbs ? kStagedQuads : 0);
+  launch_sharing(kernel, tiling.tiles * tiling.marches, kMarchThreads,
+                 quads * static_cast<int>(sizeof(float4)), stream, update, tiling,
+                 MarchSteps(update, Rule::kReach));
 }
 
 }  // namespace starquake::cuda
