@@ -26,8 +26,9 @@ template <bool kDensity>
     for (int j = 0; j < update.layout.ny; ++j) {
       const acoustic::CorrelatedColumn<kDensity> column(update, arrays, i, j);
       STARQUAKE_INDEPENDENT
-      for (int k = edges.low; k < plain_end; ++k) column.add(k);
-      for (const auto& [k, stretch] : layers) column.add(k, stretch);
+      for (int k = edges.low; k < plain_end; ++k) column.template add<1>(k);
+      for (const auto& layer : layers)
+        column.template add<1>(layer.first, [&](int /*level*/) { return layer.second; });
     }
   }
 }

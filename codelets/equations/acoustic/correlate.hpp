@@ -2,6 +2,8 @@
 
 // What a frame adds to a fluid's sums, for CPU and CUDA alike.
 
+#include <type_traits>
+
 #include "codelets/kernels/frame_kernels.hpp"
 
 namespace starquake::acoustic {
@@ -61,6 +63,24 @@ class Stretch {
   float between_ = 1;  // the decay in the steps between two frames
 };
 
+/// Neighbours along z, which a GPU's thread loads at once.
+template <int kCount>
+struct alignas(kCount * sizeof(float)) Levels {
+  float of[kCount];
+
+  STARQUAKE_INLINE static Levels load(const float* from) {
+    if constexpr (kCount == 1) return {*from};
+    return *reinterpret_cast<const Levels*>(from);
+  }
+  STARQUAKE_INLINE void store(float* to) const {
+    if constexpr (kCount == 1) {
+      *to = of[0];
+    } else {
+      *reinterpret_cast<Levels*>(to) = *this;
+    }
+  }
+};
+
 /// One column's arrays.
 template <bool kDensity>
 class CorrelatedColumn {
@@ -69,6 +89,7 @@ class CorrelatedColumn {
       : span_(arrays.span),
         along_x_(update.layout.axes[0], update.constants, i, span_.apart),
         along_y_(update.layout.axes[1], update.constants, j, span_.apart),
+        along_z_(update.layout.axes[2]),
         forward_(arrays.in_frame(i, j, 0)),
         work_(arrays.in_work(i, j, FrameArrays::step_before)),
         now_(update.state + update.layout.column(i, j) + update.written),
@@ -76,27 +97,49 @@ class CorrelatedColumn {
         sums_(arrays.in_sums(i, j, 0)),
         apart_(arrays.sums.stride) {}
 
-  /// With the level's stretch, or with none.
-  template <class... AlongZ>
-  STARQUAKE_INLINE void add(int k, const AlongZ&... along_z) const {
-    ThreeSteps field{{work_[k], now_[k], after_[k]}};
-    if (along_x_.acts()) along_x_.apply(span_, work_[apart_ + k], field);
-    if (along_y_.acts()) along_y_.apply(span_, work_[2 * apart_ + k], field);
-    ((along_z.acts() ? along_z.apply(span_, work_[3 * apart_ + k], field) : void()), ...);
-    const auto [before, now, after] = field.of;
-    const float forward = forward_[k];
-    const float squares = sums_[FrameArrays::kIllumination * apart_ + k] + forward * forward;
-    const float inertia =
-        sums_[inertia_sum * apart_ + k] + forward * ((after - now) - (now - before));
-    if (kDensity) sums_[restoring_sum * apart_ + k] += forward * now;
-    sums_[FrameArrays::kIllumination * apart_ + k] = squares;
-    sums_[inertia_sum * apart_ + k] = inertia;
+  /// The kCount levels from k. stretch_at(level) gives that along z; null stands for none.
+  template <int kCount, class StretchAt = std::nullptr_t>
+  STARQUAKE_INLINE void add(int k, const StretchAt& stretch_at = nullptr) const {
+    using Own = Levels<kCount>;
+    const Own before = Own::load(work_ + k);
+    const Own now = Own::load(now_ + k);
+    const Own after = Own::load(after_ + k);
+    const Own forward = Own::load(forward_ + k);
+    const auto sum = [&](int array) { return sums_ + array * apart_ + k; };
+    Own squares = Own::load(sum(FrameArrays::kIllumination));
+    Own inertia = Own::load(sum(inertia_sum));
+    Own restoring = kDensity ? Own::load(sum(restoring_sum)) : Own{};
+    ThreeSteps fields[kCount];
+    for (int n = 0; n < kCount; ++n) fields[n] = {{before.of[n], now.of[n], after.of[n]}};
+    const auto stretch = [&](int axis, const auto& at) {
+      float* home = work_ + (1 + axis) * apart_ + k;
+      Own kept = Own::load(home);
+      for (int n = 0; n < kCount; ++n) {
+        if (const Stretch own = at(k + n); own.acts()) own.apply(span_, kept.of[n], fields[n]);
+      }
+      kept.store(home);
+    };
+    if (along_x_.acts()) stretch(0, [&](int /*level*/) { return along_x_; });
+    if (along_y_.acts()) stretch(1, [&](int /*level*/) { return along_y_; });
+    if constexpr (!std::is_null_pointer_v<StretchAt>) {
+      if (along_z_.absorbs(k)) stretch(2, stretch_at);
+    }
+    for (int n = 0; n < kCount; ++n) {
+      const float* field = fields[n].of;
+      squares.of[n] += forward.of[n] * forward.of[n];
+      inertia.of[n] += forward.of[n] * ((field[2] - field[1]) - (field[1] - field[0]));
+      restoring.of[n] += forward.of[n] * field[1];
+    }
+    squares.store(sum(FrameArrays::kIllumination));
+    inertia.store(sum(inertia_sum));
+    if (kDensity) restoring.store(sum(restoring_sum));
   }
 
  private:
   FrameSpan span_;
   Stretch along_x_;
   Stretch along_y_;
+  const AxisLayout& along_z_;
   const float* forward_;
   float* work_;  // the step before, and then what each axis's stretch keeps
   const float* now_;
