@@ -79,6 +79,7 @@ class HeldCube final : public CubeFile {
     }
     order.unit = units_.unit_of(std::get<std::vector<float>>(array_->values).back());
     axes = geometry.axes(shape_);
+    is_in_memory = true;
   }
 
   void read(const Index& first, const Index& count, std::span<float> values) const override {

@@ -187,29 +187,38 @@ CubeFile::Index Cube::count_from(const Key& first) const {
           std::min<int>(tile_size_[1], file_->axes[1].size() - first[1]), levels_};
 }
 
-Cube::Tile Cube::tile(const Key& first) const {
-  const CubeFile::Index count = count_from(first);
+Cube::Tile Cube::find_or_add(const Key& first) const {
   const std::scoped_lock lock(mutex_);
   if (const auto known = tile_at_.find(first); known != tile_at_.end()) {
     tiles_.splice(tiles_.begin(), tiles_, known->second);
   } else {
-    auto values =
-        std::make_shared<std::vector<float>>(std::size_t{1} * count[0] * count[1] * count[2]);
-    try {
-      file_->read({first[0], first[1], first_level_}, count, *values);
-    } catch (const InputError&) {
-      file_->watch.require_unchanged();  // which would be the better explanation
-      throw;
-    }
-    file_->watch.require_unchanged();
     if (tiles_.size() == most_tiles_) {
       tile_at_.erase(tiles_.back().first);
       tiles_.pop_back();
     }
-    tiles_.emplace_front(first, std::move(values));
+    tiles_.emplace_front(first, std::make_shared<TileValues>());
     tile_at_[first] = tiles_.begin();
   }
   return tiles_.front().second;
+}
+
+Cube::Tile Cube::tile(const Key& first) const {
+  Tile own = find_or_add(first);
+  const std::scoped_lock filling(own->mutex);
+  if (!own->all.empty()) return own;
+  const CubeFile::Index count = count_from(first);
+  std::vector<float> values(std::size_t{1} * count[0] * count[1] * count[2]);
+  std::unique_lock reading(file_mutex_, std::defer_lock);
+  if (!file_->is_in_memory) reading.lock();
+  try {
+    file_->read({first[0], first[1], first_level_}, count, values);
+  } catch (const InputError&) {
+    file_->watch.require_unchanged();  // which would be the better explanation
+    throw;
+  }
+  file_->watch.require_unchanged();
+  own->all = std::move(values);
+  return own;
 }
 
 const float* Cube::Reader::column(int i, int j) {
@@ -218,7 +227,7 @@ const float* Cube::Reader::column(int i, int j) {
   auto& [key, tile] = held_[2 * (i / rows % 2) + j / columns % 2];
   if (!tile || key != first) tile = cube_.tile(first);
   key = first;
-  return tile->data() +
+  return tile->all.data() +
          (std::ptrdiff_t{i - first[0]} * cube_.count_from(first)[1] + j - first[1]) * cube_.levels_;
 }
 
@@ -264,8 +273,16 @@ void Cube::Reader::interpolate(const Vec2& point, std::span<const Between> depth
   const float* far = x.share > 0 && y.share > 0 ? column(next(x), next(y))
                      : x.share > 0              ? north
                                                 : east;
+  if (far == near) {
+    std::ranges::transform(depths, values.begin(), [&](const Between& z) {
+      if (z.first < 0) return NAN;
+      return z.share > 0
+                 ? blend(near[z.first], near[std::min(z.first + 1, cube_.levels_ - 1)], z.share)
+                 : near[z.first];
+    });
+    return;
+  }
   const auto level = [&](int k) {
-    if (far == near) return near[k];
     return blend(blend(near[k], east[k], y.share), blend(north[k], far[k], y.share), x.share);
   };
 

@@ -26,8 +26,8 @@ class CubeFile {
   explicit CubeFile(const std::filesystem::path& path) : name(path.string()), watch(path) {}
   virtual ~CubeFile() = default;
 
-  /// A box of samples in SI units, depth fastest, with NaN for none. One thread calls it at a time.
-  /// Throws InputError.
+  /// A box of samples in SI units, depth fastest, with NaN for none. Throws InputError. One thread
+  /// calls it at a time, unless it is_in_memory.
   virtual void read(const Index& first, const Index& count, std::span<float> values) const = 0;
 
   std::string name;
@@ -37,6 +37,7 @@ class CubeFile {
   std::array<std::vector<double>, 3> axes;
   std::size_t chunk_width = 1;  // samples to the east that cost as much to read as one
   SampleOrder order;
+  bool is_in_memory = false;
   bool closes_seam = false;  // with a last longitude that is the first again
 };
 
@@ -75,7 +76,12 @@ class Cube {
   class Reader;
 
  private:
-  using Tile = std::shared_ptr<const std::vector<float>>;
+  /// The first thread that needs its values reads them.
+  struct TileValues {
+    std::mutex mutex;
+    std::vector<float> all;
+  };
+  using Tile = std::shared_ptr<TileValues>;
   using Key = std::array<int, 2>;
 
   [[nodiscard]] bool is_turned() const;
@@ -84,6 +90,7 @@ class Cube {
   [[nodiscard]] Between locate(int axis, double coordinate) const;
   /// The samples of the tile that begins with that column, along each axis.
   [[nodiscard]] CubeFile::Index count_from(const Key& first) const;
+  [[nodiscard]] Tile find_or_add(const Key& first) const;
   [[nodiscard]] Tile tile(const Key& first) const;
 
   std::unique_ptr<CubeFile> file_;
@@ -94,7 +101,8 @@ class Cube {
   Key tile_size_{};
   std::size_t most_tiles_ = 0;
 
-  mutable std::mutex mutex_;
+  mutable std::mutex file_mutex_;
+  mutable std::mutex mutex_;                       // of these two
   mutable std::list<std::pair<Key, Tile>> tiles_;  // the last used comes first
   mutable std::map<Key, std::list<std::pair<Key, Tile>>::iterator> tile_at_;
 };
