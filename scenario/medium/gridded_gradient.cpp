@@ -17,6 +17,8 @@ ModelSamples GriddedMedium::samples() const {
       all[p] = model_.cubes[p]->samples();
     } else if (!std::isnan(model_.constants.*kMaterialMembers[p])) {
       all[p] = {Samples::Kind::constant, {{{0}, {0}, {0}}}};
+    } else {
+      all[p].is_derived = model_.rules.derive && (model_.cubes[0] || model_.cubes[1]);
     }
   }
   return all;

@@ -30,6 +30,7 @@ struct Samples {
   Kind kind = Kind::none;
   std::array<std::vector<double>, 3> axes;  // in m or degrees. Those of layers have their tops
   SampleOrder order;
+  bool is_derived = false;  // from a cube, so that it changes with that one's samples
 
   [[nodiscard]] bool is_cube() const { return kind >= Kind::local; }
   [[nodiscard]] std::size_t size() const {

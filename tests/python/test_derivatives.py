@@ -200,6 +200,17 @@ def test_through_a_derived_property():
     assert ratio == pytest.approx(1, abs=0.01)
 
 
+@pytest.mark.parametrize("density", [{"derive": "brocher"}, {"density": 1000}])
+def test_from_a_uniform_fluid(density):
+    """Its run has no term for the density, which a derived one would still change."""
+    vp = np.full(rock()["vp"].shape, 2100.0)
+    keys = {**fluid("vp"), "model": {"spacing": 100, "vp": vp, **density}}
+    case, observed = sq.Case(keys), slower(keys)
+    gradient = sq.gradient(case, observed)
+    change = step_of(keys) * vp * gradient.vp / np.abs(gradient.vp).max()  # as in an inversion
+    assert compare(case, observed, "vp", vp, gradient.vp, change) == pytest.approx(1, abs=0.01)
+
+
 @pytest.mark.parametrize("kind", ["attenuation", "a step", "acoustic with density"])
 def test_by_the_source(kind):
     keys = CASES[kind]()

@@ -40,9 +40,10 @@ void correlate_fluid(const Update& update, const Correlation& arrays) {
   correlate_columns<false>(update, arrays);
 }
 
-/// Only the ratios of densities matter, so a model with one density has no derivative by it.
+/// Only the ratios of densities matter, so a model that can have but one has no derivative by it.
 Adjoint::Form fluid_form(const Scenario& scenario) {
-  const bool with_density = has_density_term(scenario) || scenario.medium->samples()[2].size() > 1;
+  const Samples density = scenario.medium->samples()[2];
+  const bool with_density = has_density_term(scenario) || density.size() > 1 || density.is_derived;
   Adjoint::Form form{.own_work = 3,
                      .sums = with_density ? acoustic::sums_with_density : acoustic::restoring_sum,
                      .target_sums = with_density ? acoustic::target_sum : -1,
