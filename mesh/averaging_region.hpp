@@ -15,7 +15,8 @@ class Averaging::Region {
   template <class Form>
   class Channel;
 
-  Region(const Averaging& owner, const NodeBox& box) : owner_(owner), box_(box) {
+  Region(const Averaging& owner, const NodeBox& box, bool is_pulled_back = false)
+      : owner_(owner), box_(box), is_pulled_back_(is_pulled_back) {
     for (int axis = 0; axis < 3; ++axis) {
       for (int index = box.first[axis]; index < box.end(axis); ++index)
         node_at_[axis].push_back(owner.node_of(axis, index));
@@ -44,10 +45,10 @@ class Averaging::Region {
         materials.swap(before);
         sample(x, y, materials);
         if (y > 0 && materials == before) {
-          (channels.repeat_columns(y), ...);
+          (channels.repeat_columns(x, y), ...);
         } else {
           bundle(materials, columns);
-          (channels.take_columns(y, columns), ...);
+          (channels.take_columns(x, y, columns), ...);
         }
       }
       (channels.end_plane(x), ...);
@@ -55,7 +56,8 @@ class Averaging::Region {
     (channels.end_volume(), ...);
   }
 
-  /// After fill() and the channels' add_by(): adds the derivatives by the model's samples.
+  /// If it `is_pulled_back`, after fill() and the channels' add_by(): adds the derivatives by the
+  /// model's samples.
   template <class... Channels>
   void pull_back(SampleSums& sums, Channels&... channels) const {
     (channels.pull_volume(), ...);
@@ -68,12 +70,11 @@ class Averaging::Region {
       for (int y = 0; y < pieces_.count[1]; y += kBundled) {
         sample(x, y, materials);
         bundle(materials, plane[y / kBundled]);
-        (channels.take_columns(y, plane[y / kBundled]), ...);
       }
-      (channels.pull_plane(x), ...);
+      (channels.pull_plane(x, plane), ...);
       for (int y = 0; y < pieces_.count[1]; y += kBundled) {
         by_columns.assign(levels, {});
-        (channels.pull_columns(y, plane[y / kBundled], by_columns), ...);
+        (channels.pull_columns(x, y, plane[y / kBundled], by_columns), ...);
         for (int lane = 0; lane < columns_from(y); ++lane) {
           for (std::size_t k = 0; k < levels; ++k)
             by[(y + lane) * levels + k] = by_columns[k].at(lane);
@@ -97,11 +98,12 @@ class Averaging::Region {
   /// make(place in a channel) for each index of the box.
   template <class Make>
   [[nodiscard]] auto collect(const Make& make) const {
-    std::vector<decltype(make(0))> cells;
-    cells.reserve(box_.size());
+    std::vector<decltype(make(0))> cells(box_.size());
+    auto next = cells.begin();
     for (const int i : node_at_[0]) {
       for (const int j : node_at_[1]) {
-        for (const int k : node_at_[2]) cells.push_back(make(padded_.place(i, j, k)));
+        const std::size_t top = padded_.place(i, j, padded_.first[2]);
+        for (const int k : node_at_[2]) *next++ = make(top + (k - padded_.first[2]));
       }
     }
     return cells;
@@ -153,6 +155,7 @@ class Averaging::Region {
 
   const Averaging& owner_;
   NodeBox box_;
+  bool is_pulled_back_;
   std::array<std::vector<int>, 3> node_at_;  // for each of the box's indices
   NodeBox nodes_;
   NodeBox padded_;  // to whole bundles of levels

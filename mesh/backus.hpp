@@ -2,7 +2,8 @@
 
 // Backus's rule: across layers, long waves feel the means of certain combinations of the moduli. A
 // form holds those combinations for one axis after another, as Values for a CellFilter. The first
-// kSharpened are the medium's; the others are what a loss of 1 / Q changes in them.
+// kSharpened are the medium's; the others are what a loss of 1 / Q changes in them. A form that
+// is the same along each axis has no kTurns, and needs no turned().
 //
 // Each pull_ function takes a misfit's derivatives by the result of its namesake to those by the
 // input.
@@ -17,6 +18,7 @@ namespace starquake {
 struct ModulusForm {
   using Values = std::array<double, 3>;
   static constexpr std::size_t kSharpened = 2;
+  static constexpr bool kTurns = true;
 
   bool is_shear = false;
   int parallel_axis = -1;  // along which the modulus is averaged, and not its inverse

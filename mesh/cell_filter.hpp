@@ -53,15 +53,16 @@ class CellFilter {
   /// The pieces that it reads.
   [[nodiscard]] int begin() const { return begin_; }
   [[nodiscard]] int end() const { return end_; }
+  [[nodiscard]] std::size_t faces() const { return fluxes_.size(); }
 
   /// Filters a Bundle of lines, and calls put(n, bundle) for each cell from 0. piece(m) counts from
   /// begin(). Only the first kSharpened values take a flux.
   ///
   /// allow(n, before, after, change_before, change_after) returns the shares of a flux that may
   /// pass between cell n and the one before, from their means and from what all of it would add to
-  /// them. With kAsksAlways it is also asked where there is no flux.
-  template <std::size_t kSharpened, bool kAsksAlways = false, class Piece, class Allow, class Put>
-  void apply(const Piece& piece, const Allow& allow, const Put& put) const {
+  /// them. With `asks_always` it is also asked where there is no flux.
+  template <std::size_t kSharpened, class Piece, class Allow, class Put>
+  void apply(const Piece& piece, const Allow& allow, bool asks_always, const Put& put) const {
     using Lines = std::decay_t<decltype(piece(0))>;
     using Changes = Bundle<std::array<double, kSharpened>>;
     const auto mean_of = [&](const Stencil& stencil) {
@@ -82,7 +83,7 @@ class CellFilter {
         change_after.members[n][lane] = -flux.members[n][lane] * inverse_lengths_[face + 1];
       });
       const PerLane shares =
-          kAsksAlways || flux.members != Changes{}.members
+          asks_always || flux.members != Changes{}.members
               ? allow(static_cast<int>(face), before, after, change_before, change_after)
               : PerLane{};
       const auto add = [&](const Changes& change) {
@@ -97,37 +98,30 @@ class CellFilter {
     }
   }
 
-  /// The transpose of that, with the fluxes' shares held. by(n, bundle) gives a misfit's
-  /// derivatives by cell n, which has those values. Those by piece m are added to by_piece(m).
-  template <std::size_t kSharpened, class Piece, class Allow, class By, class ByPiece>
-  void pull_back(const Piece& piece, const Allow& allow, const By& by,
-                 const ByPiece& by_piece) const {
-    using Lines = std::decay_t<decltype(piece(0))>;
-    std::array<PerLane, 2> shares{};  // of the last two faces
+  /// The transpose of that, with the shares(face) of the fluxes held. by(n) gives a misfit's
+  /// derivatives by cell n. Those by piece m are added to by_piece(m).
+  template <std::size_t kSharpened, class Shares, class By, class ByPiece>
+  void pull_back(const Shares& shares, const By& by, const ByPiece& by_piece) const {
+    using Lines = std::decay_t<decltype(by(0))>;
     Lines before{};
-    const auto pull_flux = [&](std::size_t face, const Lines& after) {
+    for (std::size_t face = 0; face < faces(); ++face) {
+      const Lines after = face + 1 < faces() ? by(face) : Lines{};
+      const Stencil& mean = means_[face + 1];
+      if (face + 1 < faces()) {
+        Lines& first = by_piece(mean.first);
+        for_each_value<Lines::kMembers>(
+            [&](std::size_t n, int lane) { first.members[n][lane] += after.members[n][lane]; });
+        pull_jumps(mean, after, by_piece);
+      }
+      const PerLane share = shares(face);
       Bundle<std::array<double, kSharpened>> flux;
       for_each_value<kSharpened>([&](std::size_t n, int lane) {
-        flux.members[n][lane] =
-            shares[face % 2][lane] * (before.members[n][lane] * inverse_lengths_[face] -
-                                      after.members[n][lane] * inverse_lengths_[face + 1]);
+        flux.members[n][lane] = share[lane] * (before.members[n][lane] * inverse_lengths_[face] -
+                                               after.members[n][lane] * inverse_lengths_[face + 1]);
       });
       pull_jumps(fluxes_[face], flux, by_piece);
       before = after;
-    };
-    apply<kSharpened, true>(
-        piece,
-        [&](int face, const auto&... values) { return shares[face % 2] = allow(face, values...); },
-        [&](int cell, const Lines& values) {
-          const Lines own = by(cell, values);
-          const Stencil& mean = means_[cell + 1];
-          Lines& first = by_piece(mean.first);
-          for_each_value<Lines::kMembers>(
-              [&](std::size_t n, int lane) { first.members[n][lane] += own.members[n][lane]; });
-          pull_jumps(mean, own, by_piece);
-          pull_flux(cell, own);
-        });
-    pull_flux(fluxes_.size() - 1, {});
+    }
   }
 
  private:

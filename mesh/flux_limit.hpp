@@ -2,10 +2,31 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 
 #include "support/numerics/bundle.hpp"
 
 namespace starquake {
+
+/// The shares of a bundle's fluxes, which are whole multiples of 2^-kHalvings.
+class Shares {
+ public:
+  static constexpr int kHalvings = 6;
+
+  void set(const PerLane& shares) {
+    for (int lane = 0; lane < kBundled; ++lane)
+      parts_[lane] = static_cast<std::uint8_t>(static_cast<int>(shares[lane] * (1 << kHalvings)));
+  }
+  [[nodiscard]] PerLane get() const {
+    PerLane shares;
+    for (int lane = 0; lane < kBundled; ++lane)
+      shares[lane] = parts_[lane] * (1.0 / (1 << kHalvings));
+    return shares;
+  }
+
+ private:
+  std::array<std::uint8_t, kBundled> parts_{};
+};
 
 /// Cuts a CellFilter's fluxes to what leaves both cells well inside what is physical and stable.
 template <class Form>
@@ -16,7 +37,6 @@ struct FluxLimit {
   /// `most_taken` holds for cells whose squared speed could be this much higher under the time
   /// step, as at the default one. It falls to nothing at the step's limit.
   static constexpr double kFullHeadroom = 0.16;
-  static constexpr int kHalvings = 6;
 
   const Form& form;
   int axis;
@@ -50,7 +70,7 @@ struct FluxLimit {
     try_to_add(1);
     if (shares == open) return shares;
     for_each_lane([&](int lane) { open[lane] -= shares[lane]; });
-    for (int n = 1; n <= kHalvings; ++n) try_to_add(1.0 / (1 << n));
+    for (int n = 1; n <= Shares::kHalvings; ++n) try_to_add(1.0 / (1 << n));
     return shares;
   }
 

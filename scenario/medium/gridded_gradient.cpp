@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "scenario/medium/given_values.hpp"
 #include "scenario/medium/gridded_medium.hpp"
@@ -29,19 +30,18 @@ void GriddedMedium::pull_back_at(Readers& readers, const Vec2& point, const Dept
                                  SampleSums& sums) const {
   std::vector<Material> found(by.size());
   interpolate_at(readers, point, depths, first, found);
-  for (std::size_t n = 0; n < by.size(); ++n)
-    found[n] = before_rules(found[n], model_.background ? &*model_.background : nullptr,
-                            depths.all[first + n], model_.rules, by[n]);
+  take_before_rules(found, model_.background ? &*model_.background : nullptr,
+                    std::span(depths.all).subspan(first), model_.rules, by);
   std::vector<double> own(by.size());
   for (std::size_t p = 0; p < kSampled; ++p) {
+    if (!model_.cubes[p] && std::isnan(model_.constants.*kMaterialMembers[p])) continue;
     for (std::size_t n = 0; n < by.size(); ++n) own[n] = found[n].*kMaterialMembers[p];
     if (model_.cubes[p]) {
       model_.cubes[p]->pull_back(point, std::span(depths.in_cubes[p]).subspan(first, by.size()),
                                  own, p, sums);
-      continue;
+    } else {
+      sums.at(p, 0, 0, 0, 1)[0] += std::accumulate(own.begin(), own.end(), 0.0);
     }
-    double& constant = sums.at(p, 0, 0, 0, 1)[0];
-    for (const double value : own) constant += value;
   }
 }
 
@@ -77,14 +77,20 @@ void GriddedMedium::pull_back_nodes(Readers& readers, int i, int j, int first,
 void GriddedMedium::pull_back(const SampleBox& box, std::span<const ByMaterial> by,
                               SampleSums& sums) const {
   const int first = node_at(box, 2, 0);
+  const bool are_nodes = steps_by_nodes(box);
   std::vector<ByMaterial> column;
   Readers own = readers();
   auto next = by.begin();
   for (int i = 0; i < box.count[0]; ++i) {
     for (int j = 0; j < box.count[1]; ++j) {
-      column.assign(node_at(box, 2, box.count[2] - 1) - first + 1, {});
-      for (int k = 0; k < box.count[2]; ++k) column[node_at(box, 2, k) - first] += *next++;
-      pull_back_nodes(own, node_at(box, 0, i), node_at(box, 1, j), first, column, sums);
+      std::span<const ByMaterial> given(next, box.count[2]);
+      next += box.count[2];
+      if (!are_nodes) {
+        column.assign(node_at(box, 2, box.count[2] - 1) - first + 1, {});
+        for (int k = 0; k < box.count[2]; ++k) column[node_at(box, 2, k) - first] += given[k];
+        given = column;
+      }
+      pull_back_nodes(own, node_at(box, 0, i), node_at(box, 1, j), first, given, sums);
     }
   }
 }

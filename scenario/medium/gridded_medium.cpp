@@ -188,6 +188,7 @@ void GriddedMedium::evaluate_at(Readers& readers, const Vec2& point, const Depth
   if (model_.rules.needs.vs)
     raise_solid(readers, point, std::span(depths.all).subspan(first), materials);
   if (!model_.background) model_.rules.complete_all(materials);
+  if (!model_.background && !readers.checks) return;
   for (std::size_t n = 0; n < materials.size(); ++n) {
     const double depth = depths.all[first + n];
     if (model_.background)
@@ -343,16 +344,24 @@ int GriddedMedium::node_at(const SampleBox& box, int axis, int index) const {
   return static_cast<int>(std::clamp(at + 0.5, 0.0, domain_.nodes[axis] - 1.0));
 }
 
+bool GriddedMedium::steps_by_nodes(const SampleBox& box) const {
+  return box.spacing == domain_.spacing &&
+         node_at(box, 2, box.count[2] - 1) - node_at(box, 2, 0) == box.count[2] - 1;
+}
+
 void GriddedMedium::sample(const SampleBox& box, std::span<Material> values) const {
   const auto node = [&](int axis, int index) { return node_at(box, axis, index); };
   const int first = node(2, 0);
-  std::vector<Material> column(node(2, box.count[2] - 1) - first + 1);
+  const bool are_nodes = steps_by_nodes(box);
+  std::vector<Material> column(are_nodes ? 0 : node(2, box.count[2] - 1) - first + 1);
   Readers own = readers();
-  auto value = values.begin();
+  own.checks = false;
+  auto next = values.begin();
   for (int i = 0; i < box.count[0]; ++i) {
-    for (int j = 0; j < box.count[1]; ++j) {
-      evaluate(own, node(0, i), node(1, j), first, column);
-      for (int k = 0; k < box.count[2]; ++k) *value++ = column[node(2, k) - first];
+    for (int j = 0; j < box.count[1]; ++j, next += box.count[2]) {
+      evaluate(own, node(0, i), node(1, j), first,
+               are_nodes ? std::span(next, box.count[2]) : column);
+      for (int k = 0; !are_nodes && k < box.count[2]; ++k) next[k] = column[node(2, k) - first];
     }
   }
 }

@@ -64,6 +64,7 @@ class GriddedMedium final : public Medium {
     std::array<std::optional<Cube::Reader>, 5> of_cubes;
     std::vector<float> values;
     bool met_water = false;
+    bool checks = true;  // the constructor has checked the nodes
   };
 
   [[nodiscard]] Readers readers() const;
@@ -89,6 +90,8 @@ class GriddedMedium final : public Medium {
   bool evaluate(Readers& readers, int i, int j, int first, std::span<Material> nodes) const;
   /// The nearest to one of a box's points along an axis.
   [[nodiscard]] int node_at(const SampleBox& box, int axis, int index) const;
+  /// Whether those along z are one node after another.
+  [[nodiscard]] bool steps_by_nodes(const SampleBox& box) const;
   /// The reverse of evaluate_at() and of evaluate(), for a misfit's derivatives.
   void pull_back_at(Readers& readers, const Vec2& point, const Depths& depths, std::size_t first,
                     std::span<const ByMaterial> by, SampleSums& sums) const;

@@ -7,7 +7,7 @@
 #include "support/numerics/cloned.hpp"
 
 /// Before a function that works on bundles, and throws nothing.
-#define STARQUAKE_BUNDLED STARQUAKE_CLONED("avx2") __attribute__((flatten))
+#define STARQUAKE_BUNDLED STARQUAKE_CLONED("avx512f", "avx2") __attribute__((flatten))
 
 namespace starquake {
 

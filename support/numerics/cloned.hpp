@@ -1,11 +1,11 @@
 #pragma once
 
-/// Compiles a function again for processors with that extension, and picks one at start-up. Nothing
-/// is contracted, so both give the same bits.
+/// Compiles a function again for processors with those extensions, and picks one at start-up.
+/// Nothing is contracted, so all give the same bits.
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
-#define STARQUAKE_CLONED(extension) __attribute__((target_clones(extension, "default")))
+#define STARQUAKE_CLONED(...) __attribute__((target_clones(__VA_ARGS__, "default")))
 #else
-#define STARQUAKE_CLONED(extension)
+#define STARQUAKE_CLONED(...)
 #endif
 
 /// Before a loop whose turns touch no value of each other's, so that it may take several at once.

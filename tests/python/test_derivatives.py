@@ -140,7 +140,7 @@ def test_by_the_model(kind):
         assert by_values.shape == values.shape
         pattern = smooth(values.shape, seed, np.divide(values.shape, 7)) if values.ndim else 1
         if values.ndim == 0 and keys.get("physics") == "acoustic":
-            assert abs(by_values * values) < 1e-2 * gradient.misfit  # pressures do not feel it
+            assert by_values == 0  # pressures do not feel it
             continue
         ratios[name] = compare(
             case, observed, name, values, by_values, step_of(keys) * values * pattern

@@ -92,6 +92,14 @@ void FluidAdjoint::take(const Source& source, const SourceGradient& gradient,
 
 void FluidAdjoint::pull_back(const NodeBox& box, const Sums& sums, double factor,
                              SampleSums& samples) const {
+  if (!takes_density() && fluid_().has_one_density()) {
+    const auto inertia = [&](int i, int j) {
+      const FieldColumn column = sums(i, j);
+      return column.first + acoustic::inertia_sum * column.stride;
+    };
+    return fluid_().pull_back_slownesses(
+        box, inertia, -factor * std::pow(grid_.spacing / grid_.time_step, 2), samples);
+  }
   std::optional<DensityTerm> term;
   if (takes_density()) term.emplace(grid_, edges_, box, 0);
   const NodeBox& around = term ? term->around() : box;

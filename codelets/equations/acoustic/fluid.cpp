@@ -3,11 +3,41 @@
 #include <array>
 #include <cmath>
 
+#include "codelets/equations/acoustic/fluid_form.hpp"
 #include "mesh/averaging_channel.hpp"
-#include "mesh/backus.hpp"
 #include "mesh/points.hpp"
 
 namespace starquake {
+namespace {
+
+/// The bounds hold only at the nodes.
+bool is_of_one_density(const Medium& medium) {
+  return medium.bounds().density_min == medium.bounds().density_max &&
+         (medium.points(0).empty() || medium.samples()[2].kind == Samples::Kind::constant);
+}
+
+template <bool kDensity>
+struct FluidMeans {
+  Averaging::Region region;
+  Averaging::Region::Channel<FluidForm<kDensity>> channel;
+
+  FluidMeans(const Averaging& averaging, const NodeBox& box, double least_density,
+             bool is_pulled_back = false)
+      : region(averaging, box, is_pulled_back), channel(region, {least_density}, {}) {
+    region.fill(channel);
+  }
+
+  /// make(density, vp) for each node.
+  template <class Make>
+  [[nodiscard]] auto collect(const Make& make) const {
+    return region.collect([&](std::size_t place) {
+      return make(channel.form().density(channel[place]),
+                  1 / std::sqrt(channel.form().slowness_squared(channel[place], 0)));
+    });
+  }
+};
+
+}  // namespace
 
 bool has_density_term(const Scenario& scenario) {
   constexpr double kRounding = 1e-6;
@@ -22,15 +52,12 @@ Fluid::Fluid(const Scenario& scenario)
           scenario,
           {.smoothing = Smoothing::lanczos, .most_taken = 0.15, .mirrors_closed_sides = true}),
       least_density_(medium_.bounds().density_min),
-      has_gain_(has_density_term(scenario)) {}
+      has_gain_(has_density_term(scenario)),
+      has_one_density_(is_of_one_density(medium_)) {}
 
 std::vector<FluidCell> Fluid::cells(const NodeBox& box) const {
-  const Averaging::Region region(averaging_, box);
-  Averaging::Region::Channel<ModulusForm> means(region, {}, {});
-  region.fill(means);
-  return region.collect([&](std::size_t place) {
-    return FluidCell{means[place][0],
-                     1 / std::sqrt(means.form().slowness_squared(means[place], 0))};
+  return FluidMeans<true>(averaging_, box, least_density_).collect([](double density, double vp) {
+    return FluidCell{density, vp};
   });
 }
 
@@ -39,10 +66,9 @@ FluidNode Fluid::node_of(double density, double vp) const {
 }
 
 std::vector<FluidNode> Fluid::nodes(const NodeBox& box) const {
-  std::vector<FluidNode> nodes;
-  nodes.reserve(box.size());
-  for (const auto& [density, vp] : cells(box)) nodes.push_back(node_of(density, vp));
-  return nodes;
+  const auto make = [&](double density, double vp) { return node_of(density, vp); };
+  return has_one_density_ ? FluidMeans<false>(averaging_, box, least_density_).collect(make)
+                          : FluidMeans<true>(averaging_, box, least_density_).collect(make);
 }
 
 std::vector<std::pair<Vec3, double>> Fluid::around(const Vec3& position) const {
@@ -80,20 +106,32 @@ void Fluid::pull_back(
     const NodeBox& box,
     const std::function<std::vector<ByNode>(std::span<const FluidNode>)>& by_nodes,
     SampleSums& sums) const {
-  const Averaging::Region region(averaging_, box);
-  Averaging::Region::Channel<ModulusForm> means(region, {}, {});
-  region.fill(means);
-  const std::vector<ByNode> by = by_nodes(region.collect([&](std::size_t place) {
-    return node_of(means[place][0], 1 / std::sqrt(means.form().slowness_squared(means[place], 0)));
-  }));
+  FluidMeans<true> means(averaging_, box, least_density_, /*is_pulled_back=*/true);
+  const std::vector<ByNode> by =
+      by_nodes(means.collect([&](double density, double vp) { return node_of(density, vp); }));
   auto own = by.begin();
   box.for_each([&](int i, int j, int k) {
-    const std::size_t place = region.place(i, j, k);
-    const auto [density, compliance, loss] = means[place];
-    means.add_by(place, {(own->gain - own->vp) / (2 * density), -own->vp / (2 * compliance)});
+    const std::size_t place = means.region.place(i, j, k);
+    const auto [compliance, density] = means.channel[place];
+    means.channel.add_by(place,
+                         {-own->vp / (2 * compliance), (own->gain - own->vp) / (2 * density)});
     ++own;
   });
-  region.pull_back(sums, means);
+  means.region.pull_back(sums, means.channel);
+}
+
+void Fluid::pull_back_slownesses(const NodeBox& box,
+                                 const std::function<const float*(int i, int j)>& by_column,
+                                 double factor, SampleSums& sums) const {
+  FluidMeans<false> means(averaging_, box, least_density_, /*is_pulled_back=*/true);
+  for (int i = box.first[0]; i < box.end(0); ++i) {
+    for (int j = box.first[1]; j < box.end(1); ++j) {
+      const float* by = by_column(i, j);
+      for (int k = box.first[2]; k < box.end(2); ++k)
+        means.channel.add_by(means.region.place(i, j, k), {factor * least_density_ * by[k]});
+    }
+  }
+  means.region.pull_back(sums, means.channel);
 }
 
 }  // namespace starquake

@@ -34,6 +34,7 @@ class Fluid {
   /// The scenario must outlive it.
   explicit Fluid(const Scenario& scenario);
 
+  [[nodiscard]] bool has_one_density() const { return has_one_density_; }
   /// Beyond a closed side lies its mirror image.
   [[nodiscard]] std::vector<FluidCell> cells(const NodeBox& box) const;
   [[nodiscard]] std::vector<FluidNode> nodes(const NodeBox& box) const;
@@ -49,6 +50,11 @@ class Fluid {
   void pull_back(const NodeBox& box,
                  const std::function<std::vector<ByNode>(std::span<const FluidNode>)>& by_nodes,
                  SampleSums& sums) const;
+  /// The same, and faster, if it has_one_density(). Those by the nodes' 1 / vp^2 are the factor
+  /// times a column's values.
+  void pull_back_slownesses(const NodeBox& box,
+                            const std::function<const float*(int i, int j)>& by_column,
+                            double factor, SampleSums& sums) const;
   /// The same for a derivative by the logarithm of relative_density().
   void pull_back(const Vec3& position, double by, SampleSums& sums) const;
 
@@ -62,6 +68,7 @@ class Fluid {
   Averaging averaging_;
   double least_density_;
   bool has_gain_;  // that differs from 1 anywhere
+  bool has_one_density_;
 };
 
 }  // namespace starquake

@@ -38,6 +38,7 @@ struct ByNormalModuli {
 struct NormalForm {
   using Values = std::array<double, 15>;
   static constexpr std::size_t kSharpened = 7;
+  static constexpr bool kTurns = true;
   static constexpr std::size_t kPressureLoss = 13;
   static constexpr std::size_t kShearLoss = 14;
 

@@ -40,7 +40,8 @@ struct Solid::Channels {
   std::array<Single, 3> inertia{at_velocity(0), at_velocity(1), at_velocity(2)};
   std::array<Single, 3> shear{at_shear(0), at_shear(1), at_shear(2)};
 
-  Channels(const Averaging& averaging, const NodeBox& box) : region(averaging, box) {
+  Channels(const Averaging& averaging, const NodeBox& box, bool is_pulled_back = false)
+      : region(averaging, box, is_pulled_back) {
     region.fill(normal, inertia[0], inertia[1], inertia[2], shear[0], shear[1], shear[2]);
   }
   void pull_back(SampleSums& sums) {
@@ -83,7 +84,7 @@ void Solid::pull_back(const NodeBox& box, const ByCell& by_cell, SampleSums& sum
 }
 
 void Solid::pull_back_cells(const NodeBox& box, const ByCell& by_cell, SampleSums& sums) const {
-  Channels all(averaging_, box);
+  Channels all(averaging_, box, /*is_pulled_back=*/true);
   box.for_each([&](int i, int j, int k) {
     auto& [region, normal, inertia, shear] = all;
     const std::size_t place = region.place(i, j, k);
