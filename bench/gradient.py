@@ -9,6 +9,7 @@ import argparse
 import time
 import warnings
 from collections.abc import Callable, Iterator
+from functools import partial
 from importlib import import_module
 from typing import Any, TypeVar
 
@@ -20,6 +21,7 @@ SPACING = 20.0
 CELLS = {"acoustic": 12, "elastic": 16}
 RECEIVERS = 20  # along each side
 GIBIBYTE = 2**30
+LONG_ENOUGH = 10  # s, after which Deepwave's run is not repeated
 
 
 def timed(work: Callable[[], T]) -> tuple[float, T]:
@@ -134,7 +136,7 @@ def rival_settings() -> Iterator[dict[str, Any]]:
             yield {"storage_compression": compression, "checkpoint_segments": segments}
 
 
-def measure_rival(physics: str, grid: list[int], steps: int, apart: int) -> float:
+def measure_rival(physics: str, grid: list[int], steps: int, apart: int, repeats: int) -> float:
     """With and without compression, in the fewest segments that fit."""
     torch = import_module("torch")
     rival_gradient(physics, [60, 60, 40], 20)
@@ -144,13 +146,17 @@ def measure_rival(physics: str, grid: list[int], steps: int, apart: int) -> floa
             continue
         torch.cuda.empty_cache()
         torch.cuda.reset_peak_memory_stats()
-        start = time.perf_counter()
+        work = partial(
+            rival_gradient, physics, grid, steps, model_gradient_sampling_interval=apart, **settings
+        )
+        times: list[float] = []
         try:
-            rival_gradient(physics, grid, steps, model_gradient_sampling_interval=apart, **settings)
+            while len(times) < repeats and sum(times) < LONG_ENOUGH:
+                times.append(timed(work)[0])
         except (RuntimeError, MemoryError) as error:
             print(f"  Deepwave with {settings}: {str(error)[:60]}", flush=True)
             continue
-        best[settings["storage_compression"]] = seconds = time.perf_counter() - start
+        best[settings["storage_compression"]] = seconds = min(times)
         peak = torch.cuda.max_memory_allocated() / GIBIBYTE
         print(f"  Deepwave with {settings}: {seconds:.2f} s, peak {peak:.1f} GiB", flush=True)
     torch.cuda.empty_cache()
@@ -170,7 +176,8 @@ def main() -> None:
     for physics in arguments.physics:
         seconds, apart = measure(physics, grid, arguments.steps, arguments.repeats)
         if arguments.rival:
-            rival = measure_rival(physics, grid, arguments.steps // apart * apart, apart)
+            steps = arguments.steps // apart * apart
+            rival = measure_rival(physics, grid, steps, apart, arguments.repeats)
             print(f"  {rival / seconds:.2f} times as fast as Deepwave")
 
 

@@ -154,7 +154,11 @@ class Bench:
             time.sleep(0.1)
         start = time.time()
         began = date_of(self.call("wait", self.submit(short, "urgent", 1))["start"])
-        written = [file.stat() for file in (self.folder / "urgent" / long.name).glob("*/*.ckpt")]
+        written: list[os.stat_result] = []
+        # A large checkpoint may take longer than the urgent job.
+        while not written and self.listing(number)["status"] is None:
+            written = [one.stat() for one in (self.folder / "urgent" / long.name).glob("*/*.ckpt")]
+            time.sleep(0.05)
         self.call("wait", number)
         self.result_of(short, "urgent")
         step = self.result_of(long, "urgent")["resumed_from_step"]
