@@ -26,6 +26,7 @@ class RawCube final : public CubeFile {
                               fmt::join(shape_, ", "), bytes, file_.size()));
     }
     axes = geometry.axes(shape_);
+    reads_side_by_side = true;
   }
 
   void read(const Index& first, const Index& count, std::span<float> values) const override {
@@ -34,14 +35,17 @@ class RawCube final : public CubeFile {
                                             std::size_t{1} * count[2], 1};
     const bool swap =
         geometry_.big_endian.value_or(false) != (std::endian::native == std::endian::big);
-    std::vector<std::uint32_t> row(count[fast]);
+    // Whole rows follow one another in the file.
+    const int at_once = count[fast] == shape_[fast] ? count[middle] : 1;
+    std::vector<std::uint32_t> rows(std::size_t{1} * at_once * count[fast]);
     for (int s = 0; s < count[slow]; ++s) {
       for (int m = 0; m < count[middle]; ++m) {
         const std::int64_t at =
             (std::int64_t{first[slow] + s} * shape_[middle] + first[middle] + m) * shape_[fast] +
             first[fast];
-        file_.read(at * 4, std::as_writable_bytes(std::span(row)));
-        for (std::size_t f = 0; f < row.size(); ++f) {
+        if (m % at_once == 0) file_.read(at * 4, std::as_writable_bytes(std::span(rows)));
+        const std::uint32_t* row = &rows[std::size_t{1} * (m % at_once) * count[fast]];
+        for (int f = 0; f < count[fast]; ++f) {
           values[s * stride[slow] + m * stride[middle] + f * stride[fast]] =
               units_.as_float(std::bit_cast<float>(swap ? __builtin_bswap32(row[f]) : row[f]));
         }
@@ -79,7 +83,7 @@ class HeldCube final : public CubeFile {
     }
     order.unit = units_.unit_of(std::get<std::vector<float>>(array_->values).back());
     axes = geometry.axes(shape_);
-    is_in_memory = true;
+    reads_side_by_side = true;
   }
 
   void read(const Index& first, const Index& count, std::span<float> values) const override {

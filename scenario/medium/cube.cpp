@@ -209,7 +209,7 @@ Cube::Tile Cube::tile(const Key& first) const {
   const CubeFile::Index count = count_from(first);
   std::vector<float> values(std::size_t{1} * count[0] * count[1] * count[2]);
   std::unique_lock reading(file_mutex_, std::defer_lock);
-  if (!file_->is_in_memory) reading.lock();
+  if (!file_->reads_side_by_side) reading.lock();
   try {
     file_->read({first[0], first[1], first_level_}, count, values);
   } catch (const InputError&) {

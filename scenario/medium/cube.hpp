@@ -27,7 +27,7 @@ class CubeFile {
   virtual ~CubeFile() = default;
 
   /// A box of samples in SI units, depth fastest, with NaN for none. Throws InputError. One thread
-  /// calls it at a time, unless it is_in_memory.
+  /// calls it at a time, unless it `reads_side_by_side`.
   virtual void read(const Index& first, const Index& count, std::span<float> values) const = 0;
 
   std::string name;
@@ -37,7 +37,7 @@ class CubeFile {
   std::array<std::vector<double>, 3> axes;
   std::size_t chunk_width = 1;  // samples to the east that cost as much to read as one
   SampleOrder order;
-  bool is_in_memory = false;
+  bool reads_side_by_side = false;
   bool closes_seam = false;  // with a last longitude that is the first again
 };
 
