@@ -13,6 +13,8 @@ SPACING = 100
 ABSORBING = 16
 STEP = 0.007
 
+LAYERS = """layer = [{ top = 0, vp = 4000, vs = 2000, density = 2600 },
+         { top = 1000, vp = 6000, vs = 3464, density = 2700 }]"""
 POINT_SOURCE = """
 [[source]]
 position = [0, 0, 1500]
@@ -43,10 +45,9 @@ class Site:
         half_x, half_y = ((n - 2 * ABSORBING - 1) * SPACING / 2 for n in (nx, ny))
         return Site(half_x, half_y, (nz - ABSORBING - 1) * SPACING, int(steps))
 
-    def case(self, more: str) -> str:
+    def case(self, more: str, medium: str = LAYERS) -> str:
         return f"""
-layer = [{{ top = 0, vp = 4000, vs = 2000, density = 2600 }},
-         {{ top = 1000, vp = 6000, vs = 3464, density = 2700 }}]
+{medium}
 boundaries = {{ absorbing_cells = {ABSORBING} }}
 [domain]
 x = [{-self.half_x}, {self.half_x}]

@@ -66,8 +66,8 @@ AcousticEquation::AcousticEquation(const Scenario& scenario)
 }
 
 Costs AcousticEquation::costs() const {
-  return gridded_ && with_density_ ? Costs{0.36, 0.31, kScalarFaceCosts}
-                                   : Costs{0.29, 0.27, kScalarFaceCosts};
+  return gridded_ && with_density_ ? Costs{0.36, 0.28, kScalarFaceCosts}
+                                   : Costs{0.29, 0.25, kScalarFaceCosts};
 }
 
 const Fluid& AcousticEquation::fluid() const {

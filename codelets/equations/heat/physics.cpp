@@ -25,7 +25,7 @@ class HeatEquation final : public Equation {
     set_phases({std::move(heat)}, /*recorded=*/0);
   }
 
-  [[nodiscard]] Costs costs() const override { return {0.13, 0.12, kScalarFaceCosts}; }
+  [[nodiscard]] Costs costs() const override { return {0.13, 0.10, kScalarFaceCosts}; }
 };
 
 }  // namespace
