@@ -42,7 +42,7 @@ class Averaging::Region::Channel {
   void repeat_columns(int x, int y) {
     const auto own = plane_.begin() + y * per_column_;
     std::copy(own - kBundled * per_column_, own, own);
-    if (Shares* shares = shares_of(2, line_down(x, y)))
+    if (FluxShares* shares = shares_of(2, line_down(x, y)))
       std::copy(shares - filter_along(2).faces(), shares, shares);
   }
   void end_plane(int x) {
@@ -106,7 +106,7 @@ class Averaging::Region::Channel {
     return x * bundles_across() + y / kBundled;
   }
   /// Null unless the region is pulled back.
-  [[nodiscard]] Shares* shares_of(int axis, std::ptrdiff_t line) {
+  [[nodiscard]] FluxShares* shares_of(int axis, std::ptrdiff_t line) {
     return shares_[axis].empty() ? nullptr : &shares_[axis][line * filter_along(axis).faces()];
   }
   [[nodiscard]] const CellFilter& filter_along(int axis) const {
@@ -121,7 +121,7 @@ class Averaging::Region::Channel {
     return owner.rule_.sharpens ? owner.top_speed(region_.nodes_.first[2] + level) : 0;
   }
   template <int kAxis>
-  [[nodiscard]] auto limits(const Form& form, std::ptrdiff_t line, Shares* kept) const {
+  [[nodiscard]] auto limits(const Form& form, std::ptrdiff_t line, FluxShares* kept) const {
     const auto bundle = static_cast<int>(line % per_column_);  // of levels, along x or y
     FluxLimit<Form> limit{form, kAxis, region_.owner_.rule_.most_taken};
     for (int lane = 0; lane < kBundled; ++lane)
@@ -156,7 +156,7 @@ class Averaging::Region::Channel {
   STARQUAKE_BUNDLED void pass(std::ptrdiff_t line, const Lines* pieces, std::ptrdiff_t step,
                               Lines* cells) {
     const Form form = form_;
-    Shares* kept = shares_of(kAxis, line);
+    FluxShares* kept = shares_of(kAxis, line);
     pieces += skipped(kAxis) * step;
     filter_along(kAxis).template apply<Form::kSharpened>(
         [&](int n) -> const Lines& { return pieces[n * step]; }, limits<kAxis>(form, line, kept),
@@ -176,7 +176,7 @@ class Averaging::Region::Channel {
                                    Lines* by_cells) {
     if constexpr (Form::kTurns) {
       const Form form = form_;
-      const Shares* kept = shares_of(kAxis, line);
+      const FluxShares* kept = shares_of(kAxis, line);
       pieces += skipped(kAxis) * step;
       filter_along(kAxis).template apply<Form::kSharpened>(
           [&](int n) -> const Lines& { return pieces[n * step]; },
@@ -193,7 +193,7 @@ class Averaging::Region::Channel {
   template <int kAxis>
   STARQUAKE_BUNDLED void pull(std::ptrdiff_t line, const Lines* by_cells, std::ptrdiff_t step,
                               Lines* by_pieces) {
-    const Shares* kept = shares_of(kAxis, line);
+    const FluxShares* kept = shares_of(kAxis, line);
     by_pieces += skipped(kAxis) * step;
     filter_along(kAxis).template pull_back<Form::kSharpened>(
         [&](std::size_t face) { return kept[face].get(); },
@@ -212,7 +212,7 @@ class Averaging::Region::Channel {
   std::vector<Lines> plane_;     // the same, in bundles of levels
   std::vector<Lines> volume_;    // after y
   std::vector<Lines> cells_;
-  std::array<std::vector<Shares>, 3> shares_;  // by axis, as [line][face]
+  std::array<std::vector<FluxShares>, 3> shares_;  // by axis, as [line][face]
   std::vector<Lines> by_column_;
   std::vector<Lines> by_filtered_;
   std::vector<Lines> by_plane_;

@@ -100,8 +100,8 @@ class CellFilter {
 
   /// The transpose of that, with the shares(face) of the fluxes held. by(n) gives a misfit's
   /// derivatives by cell n. Those by piece m are added to by_piece(m).
-  template <std::size_t kSharpened, class Shares, class By, class ByPiece>
-  void pull_back(const Shares& shares, const By& by, const ByPiece& by_piece) const {
+  template <std::size_t kSharpened, class SharesAt, class By, class ByPiece>
+  void pull_back(const SharesAt& shares, const By& by, const ByPiece& by_piece) const {
     using Lines = std::decay_t<decltype(by(0))>;
     Lines before{};
     for (std::size_t face = 0; face < faces(); ++face) {

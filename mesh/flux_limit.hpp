@@ -9,7 +9,7 @@
 namespace starquake {
 
 /// The shares of a bundle's fluxes, which are whole multiples of 2^-kHalvings.
-class Shares {
+class FluxShares {
  public:
   static constexpr int kHalvings = 6;
 
@@ -70,7 +70,7 @@ struct FluxLimit {
     try_to_add(1);
     if (shares == open) return shares;
     for_each_lane([&](int lane) { open[lane] -= shares[lane]; });
-    for (int n = 1; n <= Shares::kHalvings; ++n) try_to_add(1.0 / (1 << n));
+    for (int n = 1; n <= FluxShares::kHalvings; ++n) try_to_add(1.0 / (1 << n));
     return shares;
   }
 
