@@ -124,7 +124,7 @@ TEST(Averaging, KeepsAFluidsSlownessAtTheLongestStep) {
   for (const double step : {scenario.default_time_step(), scenario.longest_time_step()}) {
     scenario.time_step = step;
     double cells = -0.5;
-    for (const FluidCell& node : Fluid(scenario).cells({{}, {1, 1, 30}})) {
+    for (const FluidNode& node : Fluid(scenario).nodes({{}, {1, 1, 30}})) {
       EXPECT_LE(node.vp * step, 0.43 * 10 * (1 + 1e-12));
       cells += (std::pow(salt.vp / node.vp, 2) - 1) / (std::pow(salt.vp / water.vp, 2) - 1);
     }

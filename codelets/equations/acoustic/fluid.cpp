@@ -55,12 +55,6 @@ Fluid::Fluid(const Scenario& scenario)
       has_gain_(has_density_term(scenario)),
       has_one_density_(is_of_one_density(medium_)) {}
 
-std::vector<FluidCell> Fluid::cells(const NodeBox& box) const {
-  return FluidMeans<true>(averaging_, box, least_density_).collect([](double density, double vp) {
-    return FluidCell{density, vp};
-  });
-}
-
 FluidNode Fluid::node_of(double density, double vp) const {
   return {vp, has_gain_ ? std::sqrt(density / least_density_) : 1};
 }

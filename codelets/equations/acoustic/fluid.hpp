@@ -17,11 +17,6 @@ inline constexpr SourceTiming kPressureTiming{.offset = -0.5};
 /// Whether a fluid's density varies.
 bool has_density_term(const Scenario& scenario);
 
-struct FluidCell {
-  double density = 0;
-  double vp = 0;
-};
-
 /// The acoustic kernels advance q = p / gain, whose equation has no gradient of the density.
 struct FluidNode {
   double vp = 0;
@@ -36,7 +31,6 @@ class Fluid {
 
   [[nodiscard]] bool has_one_density() const { return has_one_density_; }
   /// Beyond a closed side lies its mirror image.
-  [[nodiscard]] std::vector<FluidCell> cells(const NodeBox& box) const;
   [[nodiscard]] std::vector<FluidNode> nodes(const NodeBox& box) const;
   /// The square of the gain, between the nodes too.
   [[nodiscard]] double relative_density(const Vec3& position) const;
